@@ -1,0 +1,1 @@
+//! The extension functions, a file for each family.

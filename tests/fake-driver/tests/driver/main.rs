@@ -1,0 +1,5 @@
+//! The fake driver, called in plain C style through the real loader.
+
+#[macro_use]
+mod ffi;
+mod ledger;

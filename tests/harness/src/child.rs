@@ -1,0 +1,131 @@
+//! Running part of a test in a fresh process.
+
+use std::cell::RefCell;
+use std::io::{self, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::process::{self, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, fs, thread};
+
+/// Names the closure that a child is to run: its position in the test, then within that closure, and so on.
+const TARGET: &str = "CLHPP_TEST_CHILD";
+const FINISHED: &str = "the child ran its closure to the end";
+pub const TIME_LIMIT: Duration = Duration::from_secs(120);
+
+thread_local! {
+    /// The position of the next closure, in the form of `TARGET`.
+    static POSITION: RefCell<Vec<u32>> = RefCell::new(vec![0]);
+}
+
+fn test_name() -> String {
+    thread::current().name().unwrap_or("(unnamed thread)").into()
+}
+
+/// Runs `body` in a fresh process, with each variable set to its value, or removed for `None`.
+///
+/// The process runs the calling test again, under the rules given for [`Fake::run`](crate::Fake::run) in the
+/// [crate's documentation](crate). The test fails if `body` panics, crashes or takes two minutes.
+///
+/// ```no_run
+/// harness::isolated(&[("OCL_ICD_VENDORS", Some("/nonexistent")), ("LD_PRELOAD", None)], || {
+///     assert_eq!(std::env::var("OCL_ICD_VENDORS").unwrap(), "/nonexistent");
+/// });
+/// ```
+#[track_caller]
+pub fn isolated(variables: &[(&str, Option<&str>)], body: impl FnOnce()) {
+    in_child(&[], variables, TIME_LIMIT, body);
+}
+
+#[track_caller]
+pub fn in_child(
+    wrapper: &[&str],
+    variables: &[(&str, Option<&str>)],
+    limit: Duration,
+    body: impl FnOnce(),
+) {
+    let here: String = POSITION.with_borrow_mut(|position| {
+        let here = position.iter().map(|index| format!("{index}/")).collect();
+        *position.last_mut().expect("there is always a level") += 1;
+        here
+    });
+    let target = env::var(TARGET).unwrap_or_default();
+    if here.starts_with(&target) && here != target {
+        supervise(command(wrapper, variables, &here), limit);
+    } else if target.starts_with(&here) {
+        POSITION.with_borrow_mut(|position| position.push(0));
+        let passed = panic::catch_unwind(AssertUnwindSafe(body)).is_ok();
+        if passed && here == target {
+            println!("\n{FINISHED}");
+        }
+        process::exit(if passed { 0 } else { 101 });
+    }
+}
+
+fn command(wrapper: &[&str], variables: &[(&str, Option<&str>)], target: &str) -> Command {
+    let executable = env::current_exe().expect("the test's executable");
+    let mut words = wrapper.iter().map(AsRef::as_ref).chain([executable.as_os_str()]);
+    let mut command = Command::new(words.next().expect("the executable is among the words"));
+    command
+        .args(words)
+        .args([&test_name(), "--exact", "--nocapture", "--include-ignored"])
+        .env(TARGET, target);
+    for &(name, value) in variables {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    command
+}
+
+#[track_caller]
+fn supervise(mut command: Command, limit: Duration) {
+    let (mut reader, writer) = io::pipe().expect("a pipe");
+    command
+        .stdin(Stdio::null())
+        .stdout(writer.try_clone().expect("a second end of the pipe"))
+        .stderr(writer);
+    let mut child =
+        command.spawn().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+    // The command holds write ends, which would keep the pipe open.
+    drop(command);
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).expect("the child's output");
+        sender.send(String::from_utf8_lossy(&bytes).into_owned())
+    });
+    let in_time = receiver.recv_timeout(limit).ok();
+    let hung = in_time.is_none();
+    let output = in_time.unwrap_or_else(|| {
+        child.kill().expect("the child can be killed");
+        receiver.recv_timeout(Duration::from_secs(5)).unwrap_or_default()
+    });
+    let status = child.wait().expect("the child's status");
+    output.lines().filter(|line| line.starts_with("SKIPPED ")).for_each(announce);
+    assert!(!hung, "the child hung, and was killed after {limit:?}:\n{output}");
+    assert!(status.success(), "the child failed with {status}:\n{output}");
+    let Some((said, _)) = output.split_once(FINISHED) else {
+        panic!("the child never ran its closure:\n{output}")
+    };
+    print!("{said}");
+}
+
+/// Writes a line of its own past libtest's capture, which sees only the printing macros.
+fn announce(line: &str) {
+    io::stderr().write_all(format!("\n{line}\n").as_bytes()).expect("standard error");
+}
+
+/// Says that the calling test skips something, and why. The caller then returns.
+///
+/// Prints `SKIPPED test: reason`, and appends that line to the file named by `CLHPP_TEST_SKIPS`, if that is set.
+pub fn skip(reason: impl std::fmt::Display) {
+    let line = format!("SKIPPED {}: {reason}", test_name());
+    announce(&line);
+    if let Some(path) = env::var_os("CLHPP_TEST_SKIPS") {
+        let file = fs::File::options().create(true).append(true).open(path);
+        file.and_then(|mut file| file.write_all(format!("{line}\n").as_bytes()))
+            .expect("CLHPP_TEST_SKIPS");
+    }
+}
