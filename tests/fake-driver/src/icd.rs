@@ -6,6 +6,8 @@ use crate::api::{
 use crate::api::{sampler::*, svm::*};
 use crate::call::lock;
 use crate::entry::prelude::*;
+use crate::ext::{command_buffer::*, forms::*, semaphore::*, sharing::*, usm::*};
+use crate::lean;
 use std::env;
 
 /// The functions of `cl_icd_dispatch`, in its order, by name. `_` is one that the driver lacks.
@@ -33,24 +35,65 @@ fn dispatch_table() -> Vec<(&'static str, usize)> {
         clGetEventProfilingInfo clFlush clFinish clEnqueueReadBuffer clEnqueueWriteBuffer clEnqueueCopyBuffer
         clEnqueueReadImage clEnqueueWriteImage clEnqueueCopyImage clEnqueueCopyImageToBuffer clEnqueueCopyBufferToImage
         clEnqueueMapBuffer clEnqueueMapImage clEnqueueUnmapMemObject clEnqueueNDRangeKernel clEnqueueTask
-        clEnqueueNativeKernel clEnqueueMarker clEnqueueWaitForEvents clEnqueueBarrier clGetExtensionFunctionAddress _ _
-        _ _ _ _ _ _ _ _ _ _ _ _ _ clSetEventCallback clCreateSubBuffer clSetMemObjectDestructorCallback
-        clCreateUserEvent clSetUserEventStatus clEnqueueReadBufferRect clEnqueueWriteBufferRect clEnqueueCopyBufferRect
-        _ _ _ _ clCreateSubDevices clRetainDevice clReleaseDevice clCreateImage clCreateProgramWithBuiltInKernels
-        clCompileProgram clLinkProgram clUnloadPlatformCompiler clGetKernelArgInfo clEnqueueFillBuffer
-        clEnqueueFillImage clEnqueueMigrateMemObjects clEnqueueMarkerWithWaitList clEnqueueBarrierWithWaitList
-        clGetExtensionFunctionAddressForPlatform _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ clCreateCommandQueueWithProperties
-        clCreatePipe clGetPipeInfo clSVMAlloc clSVMFree clEnqueueSVMFree clEnqueueSVMMemcpy clEnqueueSVMMemFill
-        clEnqueueSVMMap clEnqueueSVMUnmap clCreateSamplerWithProperties clSetKernelArgSVMPointer clSetKernelExecInfo _
-        clCloneKernel clCreateProgramWithIL clEnqueueSVMMigrateMem clGetDeviceAndHostTimer clGetHostTimer
-        clGetKernelSubGroupInfo clSetDefaultDeviceCommandQueue clSetProgramReleaseCallback
-        clSetProgramSpecializationConstant clCreateBufferWithProperties clCreateImageWithProperties
-        clSetContextDestructorCallback clGetKernelSuggestedLocalWorkSize
+        clEnqueueNativeKernel clEnqueueMarker clEnqueueWaitForEvents clEnqueueBarrier clGetExtensionFunctionAddress
+        clCreateFromGLBuffer clCreateFromGLTexture2D clCreateFromGLTexture3D clCreateFromGLRenderbuffer
+        clGetGLObjectInfo clGetGLTextureInfo clEnqueueAcquireGLObjects clEnqueueReleaseGLObjects clGetGLContextInfoKHR
+        clGetDeviceIDsFromD3D10KHR clCreateFromD3D10BufferKHR clCreateFromD3D10Texture2DKHR
+        clCreateFromD3D10Texture3DKHR clEnqueueAcquireD3D10ObjectsKHR clEnqueueReleaseD3D10ObjectsKHR clSetEventCallback
+        clCreateSubBuffer clSetMemObjectDestructorCallback clCreateUserEvent clSetUserEventStatus
+        clEnqueueReadBufferRect clEnqueueWriteBufferRect clEnqueueCopyBufferRect clCreateSubDevicesEXT clRetainDeviceEXT
+        clReleaseDeviceEXT clCreateEventFromGLsyncKHR clCreateSubDevices clRetainDevice clReleaseDevice clCreateImage
+        clCreateProgramWithBuiltInKernels clCompileProgram clLinkProgram clUnloadPlatformCompiler clGetKernelArgInfo
+        clEnqueueFillBuffer clEnqueueFillImage clEnqueueMigrateMemObjects clEnqueueMarkerWithWaitList
+        clEnqueueBarrierWithWaitList clGetExtensionFunctionAddressForPlatform clCreateFromGLTexture
+        clGetDeviceIDsFromD3D11KHR clCreateFromD3D11BufferKHR clCreateFromD3D11Texture2DKHR
+        clCreateFromD3D11Texture3DKHR _ clEnqueueAcquireD3D11ObjectsKHR clEnqueueReleaseD3D11ObjectsKHR _ _ _
+        clCreateFromEGLImageKHR clEnqueueAcquireEGLObjectsKHR clEnqueueReleaseEGLObjectsKHR clCreateEventFromEGLSyncKHR
+        clCreateCommandQueueWithProperties clCreatePipe clGetPipeInfo clSVMAlloc clSVMFree clEnqueueSVMFree
+        clEnqueueSVMMemcpy clEnqueueSVMMemFill clEnqueueSVMMap clEnqueueSVMUnmap clCreateSamplerWithProperties
+        clSetKernelArgSVMPointer clSetKernelExecInfo clGetKernelSubGroupInfoKHR clCloneKernel clCreateProgramWithIL
+        clEnqueueSVMMigrateMem clGetDeviceAndHostTimer clGetHostTimer clGetKernelSubGroupInfo
+        clSetDefaultDeviceCommandQueue clSetProgramReleaseCallback clSetProgramSpecializationConstant
+        clCreateBufferWithProperties clCreateImageWithProperties clSetContextDestructorCallback
+        clGetKernelSuggestedLocalWorkSize
     }
 }
 
-fn extension_address(_: &State, _: &str) -> usize {
-    0
+/// The current platform's own address for an extension function. Those past the fourth share the dispatch table's.
+fn extension_address(d: &State, name: &str) -> usize {
+    macro_rules! addresses {
+        ($($name:ident)*) => {
+            match name {
+                _ if d.script.hidden_functions.contains(&name) => return 0,
+                $(stringify!($name) => [$name::<1>, $name::<2>, $name::<3>, $name::<4>, $name::<0>].map(|it| it as usize),)*
+                _ => return 0,
+            }
+        };
+    }
+    let by_platform = addresses! {
+        clGetDeviceIDsFromD3D10KHR clCreateFromD3D10BufferKHR clCreateFromD3D10Texture2DKHR
+        clCreateFromD3D10Texture3DKHR clEnqueueAcquireD3D10ObjectsKHR clEnqueueReleaseD3D10ObjectsKHR
+        clGetDeviceIDsFromD3D11KHR clCreateFromD3D11BufferKHR clCreateFromD3D11Texture2DKHR
+        clCreateFromD3D11Texture3DKHR clEnqueueAcquireD3D11ObjectsKHR clEnqueueReleaseD3D11ObjectsKHR
+        clCreateFromEGLImageKHR clEnqueueAcquireEGLObjectsKHR clEnqueueReleaseEGLObjectsKHR clCreateEventFromEGLSyncKHR
+        clCreateProgramWithILKHR clCreateCommandQueueWithPropertiesKHR clReleaseDeviceEXT clRetainDeviceEXT
+        clCreateSubDevicesEXT clGetKernelSubGroupInfoKHR clCreateEventFromGLsyncKHR clGetGLContextInfoKHR
+        clCreateFromGLBuffer clCreateFromGLTexture clCreateFromGLRenderbuffer clGetGLObjectInfo clGetGLTextureInfo
+        clEnqueueAcquireGLObjects clEnqueueReleaseGLObjects clCreateFromGLTexture2D clCreateFromGLTexture3D
+        clHostMemAllocINTEL clDeviceMemAllocINTEL clSharedMemAllocINTEL clMemFreeINTEL clMemBlockingFreeINTEL
+        clGetMemAllocInfoINTEL clSetKernelArgMemPointerINTEL clEnqueueMemFillINTEL clEnqueueMemcpyINTEL
+        clEnqueueMemAdviseINTEL clEnqueueMigrateMemINTEL clEnqueueMemsetINTEL clGetKernelSuggestedLocalWorkSizeKHR
+        clCreateSemaphoreWithPropertiesKHR clEnqueueWaitSemaphoresKHR clEnqueueSignalSemaphoresKHR clGetSemaphoreInfoKHR
+        clReleaseSemaphoreKHR clRetainSemaphoreKHR clGetSemaphoreHandleForTypeKHR clReImportSemaphoreSyncFdKHR
+        clEnqueueAcquireExternalMemObjectsKHR clEnqueueReleaseExternalMemObjectsKHR clSetKernelArgDevicePointerEXT
+        clCreateCommandBufferKHR clFinalizeCommandBufferKHR clRetainCommandBufferKHR clReleaseCommandBufferKHR
+        clEnqueueCommandBufferKHR clCommandBarrierWithWaitListKHR clCommandCopyBufferKHR clCommandCopyBufferRectKHR
+        clCommandCopyBufferToImageKHR clCommandCopyImageKHR clCommandCopyImageToBufferKHR clCommandFillBufferKHR
+        clCommandFillImageKHR clCommandNDRangeKernelKHR clGetCommandBufferInfoKHR clCommandSVMMemcpyKHR
+        clCommandSVMMemFillKHR clGetImageRequirementsInfoEXT clUpdateMutableCommandsKHR clGetMutableCommandInfoKHR
+    };
+    // `clGetExtensionFunctionAddress` names no platform.
+    by_platform[d.current.platform.unwrap_or(4).min(4)]
 }
 
 entry!(d, clGetExtensionFunctionAddress(func_name: Text) -> usize, |result| result.0, Ok(extension_address(d, &func_name)));
@@ -71,7 +114,13 @@ extern "system" fn bootstrap(name: Text) -> usize {
 }
 
 fn start(d: &mut State) {
-    let table = dispatch_table();
+    let mut table = dispatch_table();
+    if env::var("FAKE_DRIVER_LEAN").is_ok_and(|value| value == "1") {
+        table
+            .iter_mut()
+            .for_each(|(name, address)| *address = lean::replacement(name).unwrap_or(*address));
+        (d.ledger.spare_words, d.script.forgetful) = (lean::SPARE_WORDS, true);
+    }
     d.ledger.dispatch =
         table.iter().map(|slot| slot.1).collect::<Vec<_>>().leak().as_ptr() as usize;
     d.script.platforms.get_or_insert_with(|| {

@@ -162,7 +162,7 @@ pub struct Ledger {
 impl Ledger {
     pub fn new_handle(&mut self) -> usize {
         // The backlog keeps the latest dead objects, so that most uses after release still show.
-        if self.recyclable.len() > 256 {
+        if self.recyclable.len() > 256 && self.spare_words == 0 {
             return self.recyclable.pop_front().expect("the length was checked");
         }
         let words = (0..=self.spare_words)

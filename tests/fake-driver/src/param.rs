@@ -63,7 +63,6 @@ unchecked! {
     (Notify4) -> Self: |it| it, Arg::pointer(it.map_or(0, |function| function as usize));
     (NotifyEvent) -> Self: |it| it, Arg::pointer(it.map_or(0, |function| function as usize));
     (NotifyFree) -> Self: |it| it, Arg::pointer(it.map_or(0, |function| function as usize));
-    (Props) -> Properties: |it| it.read(), it.read().show();
 }
 
 impl<T: Param> Param for List<T> {
@@ -151,9 +150,22 @@ impl Properties {
     pub fn get(&self, key: u64) -> Option<u64> {
         self.values(key)?.first().copied()
     }
+}
+
+impl Param for Props {
+    type Plain = Properties;
+
+    fn plain(self) -> Properties {
+        self.read()
+    }
 
     fn show(&self) -> Arg {
-        List(Some(self.words.clone()).filter(|words| !words.is_empty())).show()
+        List(Some(self.read().words).filter(|words| !words.is_empty())).show()
+    }
+
+    fn check(&self, state: &mut State) {
+        const CONTEXT_PLATFORM: u64 = 0x1084;
+        Platform::<OR_NULL>(self.read().get(CONTEXT_PLATFORM).unwrap_or(0) as usize).check(state);
     }
 }
 

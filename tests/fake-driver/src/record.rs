@@ -83,6 +83,19 @@ pub struct Call {
     pub via_platform: Option<usize>,
 }
 
+impl Call {
+    /// Records, in place of an array of pointers, what they point to.
+    pub(crate) fn show_contents(
+        &mut self,
+        parameter: &str,
+        contents: impl IntoIterator<Item = Arg>,
+    ) {
+        if let Some(arg) = self.args.iter_mut().find(|arg| arg.0 == parameter) {
+            arg.1 = Arg::List(contents.into_iter().collect());
+        }
+    }
+}
+
 impl Index<&str> for Call {
     type Output = Arg;
 

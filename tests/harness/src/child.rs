@@ -14,8 +14,8 @@ const FINISHED: &str = "the child ran its closure to the end";
 pub const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 thread_local! {
-    /// The position of the next closure, in the form of `TARGET`.
-    static POSITION: RefCell<Vec<u32>> = RefCell::new(vec![0]);
+    /// The closure that is running, in the form of `TARGET`, and how many have been met within it.
+    static POSITION: RefCell<(String, u32)> = RefCell::default();
 }
 
 fn test_name() -> String {
@@ -44,16 +44,15 @@ pub fn in_child(
     limit: Duration,
     body: impl FnOnce(),
 ) {
-    let here: String = POSITION.with_borrow_mut(|position| {
-        let here = position.iter().map(|index| format!("{index}/")).collect();
-        *position.last_mut().expect("there is always a level") += 1;
-        here
+    let here = POSITION.with_borrow_mut(|(within, met)| {
+        *met += 1;
+        format!("{within}{met}/")
     });
     let target = env::var(TARGET).unwrap_or_default();
     if here.starts_with(&target) && here != target {
         supervise(command(wrapper, variables, &here), limit);
     } else if target.starts_with(&here) {
-        POSITION.with_borrow_mut(|position| position.push(0));
+        POSITION.set((here.clone(), 0));
         let passed = panic::catch_unwind(AssertUnwindSafe(body)).is_ok();
         if passed && here == target {
             println!("\n{FINISHED}");

@@ -246,17 +246,30 @@ impl Driver {
     }
 
     /// Runs `program` with its first call failing, then its second, and so on until a run meets no failure. After each
-    /// run, checks as [`assert_clean`](Self::assert_clean) does. Gives the number of calls that it failed.
+    /// run, checks that there was no violation and that the program holds the references that it held before. Gives
+    /// the number of calls that it failed.
     #[track_caller]
     pub fn fail_each_call(&self, status: i32, mut program: impl FnMut()) -> u64 {
-        let mut failed = 0;
+        let held = || {
+            self.leaks()
+                .iter()
+                .map(|it| (it.made_by, it.handle, it.references - it.refused_releases))
+                .collect()
+        };
+        let (held_before, mut failed): (Vec<_>, _) = (held(), 0);
         loop {
             let before = self.failures();
             println!("failing call {}", failed + 1);
             self.fail_nth_overall(failed + 1, status);
             program();
             self.clear_failures();
-            self.assert_clean();
+            self.assert_no_violations();
+            assert_eq!(
+                held(),
+                held_before,
+                "references were leaked or lost when call {} failed",
+                failed + 1
+            );
             if self.failures() == before {
                 return failed;
             }

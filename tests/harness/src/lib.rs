@@ -42,6 +42,10 @@
 //! have no argument info. The built-in kernels are `fake.copy` and `fake.fill`. Devices are named `Fake device 0.0` and
 //! so on, with 8 compute units, work-groups of 256, allocations of up to 256 MiB, and every optional feature.
 //!
+//! A GL, EGL or Direct3D object is any name or pointer but 0: a buffer of 1024 bytes, or an RGBA8 image of 16 by 16 by 4.
+//! An imported semaphore starts signalled. The `configs` of `clUpdateMutableCommandsKHR` are recorded field by field.
+//! The loader keeps the extension functions of the dispatch table for itself, so those have no [`Call::via_platform`].
+//!
 //! | To get | Use |
 //! |---|---|
 //! | Old, empty, failing or several platforms; extensions | [`Platform`], [`Fake::platform`], [`Fake::no_platform`] |

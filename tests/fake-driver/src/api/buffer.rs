@@ -7,7 +7,7 @@ use crate::raw::{self, Block};
 
 pub const USE_HOST_PTR: u64 = 8;
 pub const COPY_HOST_PTR: u64 = 32;
-const BUFFER: u32 = 0x10F0;
+pub const BUFFER: u32 = 0x10F0;
 const PIPE: u32 = 0x10F7;
 
 /// The bytes of a new memory object: the host's own, or fresh ones.

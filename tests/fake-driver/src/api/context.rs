@@ -4,11 +4,6 @@ use super::device::devices_of_type;
 use crate::entry::prelude::*;
 use std::sync::Arc;
 
-/// Checks the platform that a context's properties name, if they name one.
-pub fn check_platform(d: &mut State, properties: &Properties) -> Outcome {
-    properties.get(0x1084).map_or(Ok(()), |platform| d.check(Kind::Platform, platform as usize))
-}
-
 pub fn add_destructor(d: &mut State, object: usize, notify: Notify2, user_data: usize) -> Outcome {
     let notify = notify.ok_or(INVALID_VALUE)?;
     d[object].contents.destructors.push(Arc::new(move || notify(object, user_data)));
@@ -42,12 +37,10 @@ creators! { d;
     fn clCreateContext(
         properties: Props, num_devices: u32, devices: In<Device>[num_devices], pfn_notify: Notify4, user_data: Address
     ) {
-        check_platform(d, &properties)?;
         create(d, properties, &devices, pfn_notify, user_data)
     }
 
     fn clCreateContextFromType(properties: Props, device_type: u64, pfn_notify: Notify4, user_data: Address) {
-        check_platform(d, &properties)?;
         let devices = devices_of_type(d, device_type)?;
         create(d, properties, &devices, pfn_notify, user_data)
     }

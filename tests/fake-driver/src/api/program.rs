@@ -160,13 +160,6 @@ pub fn create_with_il(d: &mut State, context: usize, il: &[u8]) -> Outcome<usize
     Ok(program)
 }
 
-/// Records, in place of an array of pointers, what they point to.
-fn record_contents(d: &mut State, parameter: &str, contents: impl Iterator<Item = Arg>) {
-    if let Some(arg) = d.current.call.args.iter_mut().find(|arg| arg.0 == parameter) {
-        arg.1 = Arg::List(contents.collect());
-    }
-}
-
 fn program_info(d: &mut State, program: usize, id: u32, room: usize, out: Out<u8>) -> Answer {
     let devices = d[program].numbers("CL_PROGRAM_DEVICES");
     d.answer(program, id, |d, name| {
@@ -221,7 +214,7 @@ creators! { d;
         let pieces: Vec<String> = pieces.collect();
         let program = create(d, context, &[], pieces.concat())?;
         d[program].learn(facts![CL_PROGRAM_SOURCE: &*pieces.concat()]);
-        record_contents(d, "strings", pieces.into_iter().map(Arg::Text));
+        d.current.call.show_contents("strings", pieces.into_iter().map(Arg::Text));
         Ok(program)
     }
 
@@ -230,7 +223,7 @@ creators! { d;
         binaries: In<Address>[num_devices], binary_status: Out<i32>
     ) {
         let binaries: Vec<List<u8>> = binaries.iter().zip(&*lengths).map(|(&at, &len)| In::at(at).list(len)).collect();
-        record_contents(d, "binaries", binaries.iter().map(Param::show));
+        d.current.call.show_contents("binaries", binaries.iter().map(Param::show));
         require(!device_list.is_empty() && binaries.len() == device_list.len(), INVALID_VALUE)?;
         let parsed = binaries.iter().map(|it| require(!it.is_empty(), INVALID_VALUE).and_then(|()| parse_binary(d, it)));
         let parsed: Vec<_> = parsed.collect();

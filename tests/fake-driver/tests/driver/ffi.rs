@@ -73,3 +73,18 @@ impl Drop for Session {
         cl!(clReleaseContext(self.context));
     }
 }
+
+/// Builds a source and makes its kernel `k`, which alone keeps the program alive.
+pub fn kernel(session: &Session, source: &std::ffi::CStr) -> usize {
+    let text = source.as_ptr();
+    let program = cl!(clCreateProgramWithSource(session.context, 1, &raw const text));
+    ok!(clBuildProgram(program));
+    let kernel = cl!(clCreateKernel(program, c"k".as_ptr()));
+    ok!(clReleaseProgram(program));
+    kernel
+}
+
+pub fn extension(driver: &harness::Driver, platform: usize, name: &str) -> usize {
+    let name = format!("{name}\0");
+    cl!(clGetExtensionFunctionAddressForPlatform(driver.platform(platform), name.as_ptr()))
+}

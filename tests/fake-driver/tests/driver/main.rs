@@ -2,4 +2,7 @@
 
 #[macro_use]
 mod ffi;
+mod commands;
+mod extensions;
 mod ledger;
+mod queries;
