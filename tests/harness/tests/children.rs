@@ -43,7 +43,7 @@ fn later_and_nested_closures_run_with_their_own_environment() {
 
 #[test]
 fn the_driver_adds_no_symbol_to_the_process() {
-    Fake::new().run(|_| {
+    Fake::new().env("LD_PRELOAD", "").run(|_| {
         let process = libloading::os::unix::Library::this();
         // SAFETY: the symbol is only read as an address.
         assert!(unsafe { process.get::<usize>(b"clGetExtensionFunctionAddress") }.is_err());
