@@ -1,0 +1,138 @@
+//! Reading, writing, copying and filling buffers.
+
+use super::device_command::DeviceCommand;
+use super::slots::issue;
+use super::target::{Enqueue, Target, Transfer, transfer, transfer_nothing};
+use crate::error::{Result, ensure, error};
+use crate::loader::api;
+use crate::object::buffer::Buffer;
+use crate::values::geometry::{resolve, within};
+use bytemuck::Pod;
+use std::ops::RangeBounds;
+
+impl<T: Pod> Buffer<T> {
+    /// Fills `data` from `offset` on. On a plain queue it blocks. C: `clEnqueueReadBuffer`.
+    #[doc(alias("clEnqueueReadBuffer", "enqueueReadBuffer"))]
+    #[inline(always)]
+    pub fn read<'host, Q: Transfer<'host>>(
+        &self,
+        queue: Q,
+        offset: usize,
+        data: &'host mut [T],
+    ) -> Result<Q::Output> {
+        within(offset, data.len(), self.len())?;
+        if data.is_empty() {
+            return transfer_nothing(&queue);
+        }
+        let (start, size, host) = (offset * size_of::<T>(), size_of_val(data), data.as_mut_ptr());
+        // SAFETY: the range is in bounds on both sides, and any bytes are a valid `T`.
+        unsafe {
+            transfer(&queue, |slots, blocking| {
+                slots.admit(&**self)?;
+                issue!(
+                    slots,
+                    api::clEnqueueReadBuffer(),
+                    self.as_raw(),
+                    blocking,
+                    start,
+                    size,
+                    host.cast()
+                )
+            })
+        }
+    }
+
+    /// Copies `data` to `offset`. On a plain queue it blocks. C: `clEnqueueWriteBuffer`.
+    #[doc(alias("clEnqueueWriteBuffer", "enqueueWriteBuffer"))]
+    #[inline(always)]
+    pub fn write<'host, Q: Transfer<'host>>(
+        &self,
+        queue: Q,
+        offset: usize,
+        data: &'host [T],
+    ) -> Result<Q::Output> {
+        within(offset, data.len(), self.len())?;
+        if data.is_empty() {
+            return transfer_nothing(&queue);
+        }
+        let (start, size, host) = (offset * size_of::<T>(), size_of_val(data), data.as_ptr());
+        // SAFETY: the range is in bounds on both sides.
+        unsafe {
+            transfer(&queue, |slots, blocking| {
+                slots.admit(&**self)?;
+                issue!(
+                    slots,
+                    api::clEnqueueWriteBuffer(),
+                    self.as_raw(),
+                    blocking,
+                    start,
+                    size,
+                    host.cast()
+                )
+            })
+        }
+    }
+
+    /// All elements, in a new `Vec`. It always blocks.
+    pub fn read_to_vec(&self, queue: impl Enqueue<Output = ()>) -> Result<Vec<T>> {
+        let no_memory = |()| error!(System, "no host memory for {} elements", self.len());
+        let mut data = bytemuck::try_zeroed_vec(self.len()).map_err(no_memory)?;
+        self.read(queue.queue().after(queue.wait_list()), 0, &mut data).map(|()| data)
+    }
+
+    /// Copies `range` to `offset` in `to`. Within one buffer, the two must not overlap.
+    /// C: `clEnqueueCopyBuffer`.
+    #[doc(alias("clEnqueueCopyBuffer", "enqueueCopyBuffer"))]
+    #[inline]
+    pub fn copy_to<Q: Target>(
+        &self,
+        queue: Q,
+        range: impl RangeBounds<usize>,
+        to: &Self,
+        offset: usize,
+    ) -> Result<Q::Output> {
+        let (range, unit) = (resolve(range, self.len())?, size_of::<T>());
+        within(offset, range.len(), to.len())?;
+        let overlap = self == to && range.start.abs_diff(offset) < range.len();
+        ensure!(!overlap, InvalidInput, "a copy of {range:?} to {offset} overlaps itself");
+        let command = match range.len() * unit {
+            0 => DeviceCommand::Nothing,
+            size => DeviceCommand::CopyBuffer {
+                from: (self, range.start * unit),
+                to: (to, offset * unit),
+                size,
+            },
+        };
+        // SAFETY: this is no launch.
+        unsafe { queue.submit(command) }
+    }
+
+    /// Sets each element of `range` to `value`, whose size must be a power of two up to 128.
+    /// C: `clEnqueueFillBuffer`.
+    #[doc(alias("clEnqueueFillBuffer", "enqueueFillBuffer"))]
+    #[inline]
+    pub fn fill<Q: Target>(
+        &self,
+        queue: Q,
+        range: impl RangeBounds<usize>,
+        value: T,
+    ) -> Result<Q::Output> {
+        let (range, pattern) = (resolve(range, self.len())?, fill_pattern(&value)?);
+        let (offset, size) = (range.start * pattern.len(), range.len() * pattern.len());
+        let command = match size {
+            0 => DeviceCommand::Nothing,
+            _ => DeviceCommand::FillBuffer { buffer: self, pattern, offset, size },
+        };
+        // SAFETY: this is no launch.
+        unsafe { queue.submit(command) }
+    }
+}
+
+/// The bytes of `value`, if OpenCL can fill with them.
+#[inline]
+pub(crate) fn fill_pattern<T: Pod>(value: &T) -> Result<&[u8]> {
+    let size = size_of::<T>();
+    let usable = size.is_power_of_two() && size <= 128;
+    ensure!(usable, InvalidInput, "a fill needs 1, 2, 4, ... or 128 bytes an element, not {size}");
+    Ok(bytemuck::bytes_of(value))
+}

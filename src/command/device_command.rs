@@ -1,0 +1,173 @@
+//! The commands that touch no host memory, as data, so that a queue can run them and a command
+//! buffer can record them. Whoever makes one has checked its bounds.
+
+use super::slots::{Slots, issue};
+use crate::error::{Error, Result};
+use crate::handle::objects::{Kernel, Memory};
+use crate::loader::api;
+use crate::object::image::Pixels;
+use crate::values::geometry::Placed;
+use crate::values::range::NDRange;
+use std::ptr;
+
+/// Offsets and sizes are in bytes.
+#[derive(Clone, Copy)]
+pub enum DeviceCommand<'a> {
+    /// A command of size zero.
+    Nothing,
+    Barrier,
+    CopyBuffer {
+        from: (&'a Memory, usize),
+        to: (&'a Memory, usize),
+        size: usize,
+    },
+    CopyRect {
+        from: (&'a Memory, Placed),
+        to: (&'a Memory, Placed),
+        extent: [usize; 3],
+    },
+    FillBuffer {
+        buffer: &'a Memory,
+        pattern: &'a [u8],
+        offset: usize,
+        size: usize,
+    },
+    CopyImage {
+        from: (&'a Memory, Pixels),
+        to: (&'a Memory, Pixels),
+    },
+    ImageToBuffer {
+        from: (&'a Memory, Pixels),
+        to: (&'a Memory, usize),
+    },
+    BufferToImage {
+        from: (&'a Memory, usize),
+        to: (&'a Memory, Pixels),
+    },
+    FillImage {
+        image: &'a Memory,
+        color: [u32; 4],
+        pixels: Pixels,
+    },
+    Launch {
+        kernel: &'a Kernel,
+        grid: &'a Grid,
+    },
+}
+
+/// The work-items of a launch. The ranges have the same number of dimensions.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    pub(crate) global: NDRange,
+    pub(crate) local: Option<NDRange>,
+    pub(crate) offset: Option<NDRange>,
+}
+
+impl Grid {
+    /// `work_dim`, and the offset, global size and local size as C takes them.
+    #[inline(always)]
+    pub(crate) fn pointers(&self) -> (u32, [*const usize; 3]) {
+        let or_null = |range: &Option<NDRange>| range.as_ref().map_or(ptr::null(), |r| r.as_ptr());
+        (
+            self.global.len() as u32,
+            [or_null(&self.offset), self.global.as_ptr(), or_null(&self.local)],
+        )
+    }
+}
+
+impl<'a> DeviceCommand<'a> {
+    /// The memory objects that it reads or writes.
+    #[inline(always)]
+    pub(crate) fn memory(&self) -> [Option<&'a Memory>; 2] {
+        match *self {
+            Self::Nothing | Self::Barrier | Self::Launch { .. } => [None, None],
+            Self::FillBuffer { buffer: one, .. } | Self::FillImage { image: one, .. } => {
+                [Some(one), None]
+            }
+            Self::CopyBuffer { from: (from, _), to: (to, _), .. }
+            | Self::CopyRect { from: (from, _), to: (to, _), .. }
+            | Self::CopyImage { from: (from, _), to: (to, _) }
+            | Self::ImageToBuffer { from: (from, _), to: (to, _) }
+            | Self::BufferToImage { from: (from, _), to: (to, _) } => [Some(from), Some(to)],
+        }
+    }
+
+    /// # Safety
+    /// A launch must meet the contract of [`Kernel::launch`].
+    #[inline(always)]
+    pub(super) unsafe fn issue(self, slots: Slots<'_>) -> Result<()> {
+        self.memory().into_iter().flatten().try_for_each(|memory| slots.admit(memory))?;
+        let queue = slots.queue;
+        // SAFETY: the borrows keep the objects alive, the bounds were checked, the driver copies
+        // what the pointers point to, and the caller vouches for a launch.
+        unsafe {
+            match self {
+                Self::Nothing => slots.nothing(),
+                Self::Barrier => slots.barrier(),
+                Self::CopyBuffer { from, to, size } => {
+                    let copy = api::clEnqueueCopyBuffer();
+                    issue!(slots, copy, from.0.as_raw(), to.0.as_raw(), from.1, to.1, size)
+                }
+                Self::CopyRect { from: (from, source), to: (to, target), extent } => issue!(
+                    slots,
+                    api::clEnqueueCopyBufferRect().on(queue)?,
+                    from.as_raw(),
+                    to.as_raw(),
+                    source.origin.as_ptr(),
+                    target.origin.as_ptr(),
+                    extent.as_ptr(),
+                    source.row,
+                    source.slice,
+                    target.row,
+                    target.slice,
+                ),
+                Self::FillBuffer { buffer, pattern, offset, size } => {
+                    let (fill, unit) = (api::clEnqueueFillBuffer().on(queue)?, pattern.len());
+                    issue!(
+                        slots,
+                        fill,
+                        buffer.as_raw(),
+                        pattern.as_ptr().cast(),
+                        unit,
+                        offset,
+                        size
+                    )
+                }
+                Self::CopyImage { from: (from, source), to: (to, target) } => {
+                    let (copy, size) = (api::clEnqueueCopyImage(), source.size.as_ptr());
+                    let (source, target) = (source.origin.as_ptr(), target.origin.as_ptr());
+                    issue!(slots, copy, from.as_raw(), to.as_raw(), source, target, size)
+                }
+                Self::ImageToBuffer { from: (from, pixels), to: (to, offset) } => {
+                    let copy = api::clEnqueueCopyImageToBuffer();
+                    let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
+                    issue!(slots, copy, from.as_raw(), to.as_raw(), origin, size, offset)
+                }
+                Self::BufferToImage { from: (from, offset), to: (to, pixels) } => {
+                    let copy = api::clEnqueueCopyBufferToImage();
+                    let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
+                    issue!(slots, copy, from.as_raw(), to.as_raw(), offset, origin, size)
+                }
+                Self::FillImage { image, color, pixels } => {
+                    let fill = api::clEnqueueFillImage().on(queue)?;
+                    let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
+                    // Drivers load the color as one vector.
+                    let color = crate::vector::UInt4::new(color);
+                    issue!(slots, fill, image.as_raw(), color.as_ptr().cast(), origin, size)
+                }
+                Self::Launch { kernel, grid } => {
+                    let (dimensions, [offset, global, local]) = grid.pointers();
+                    let launch = api::clEnqueueNDRangeKernel();
+                    issue!(slots, launch, kernel.as_raw(), dimensions, offset, global, local)
+                        .map_err(|error| launch_failed(error, kernel))
+                }
+            }
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+pub(crate) fn launch_failed(error: Error, kernel: &Kernel) -> Error {
+    error.about(format_args!("kernel `{}`", kernel.label()))
+}

@@ -1,0 +1,99 @@
+//! Kernels with a typed signature.
+
+use super::launch::EnqueueArgs;
+use super::target::Target;
+use crate::error::Result;
+use crate::handle::objects::{Kernel, Program};
+use crate::object::arg::{ArgFor, KernelParam};
+use crate::object::signature::{self, Checked};
+use std::marker::PhantomData;
+
+/// A kernel whose signature `S` is a tuple of [parameter types](KernelParam).
+///
+/// The signature is compared with the driver's once, when the functor is made, and the arguments
+/// with the signature at compile time. A call then costs what it does in C.
+///
+/// ```
+/// use clhpp::{Buffer, CommandQueue, Context, EnqueueArgs, KernelFunctor, Program};
+///
+/// let (context, queue) = (Context::get_default()?, CommandQueue::get_default()?);
+/// let source = "kernel void scale(global float *x, float by) { x[get_global_id(0)] *= by; }";
+/// let program = Program::from_source(context, source)?;
+/// program.build("-cl-kernel-arg-info")?;
+///
+/// let scale = KernelFunctor::<(Buffer<f32>, f32)>::new(&program, "scale")?;
+/// let x = Buffer::from_slice(context, &[1.0, 2.0])?;
+/// // SAFETY: there is one element for each work-item.
+/// unsafe { scale.call(EnqueueArgs::new(queue, x.len()), (&x, 10.0)) }?;
+/// assert_eq!(x.read_to_vec(queue)?, [10.0, 20.0]);
+///
+/// let error = KernelFunctor::<(Buffer<f32>, i32)>::new(&program, "scale").unwrap_err();
+/// assert_eq!(error.to_string(), "argument 1 (`by`) of kernel `scale` is `float`, not `int`");
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias = "make_kernel")]
+pub struct KernelFunctor<S> {
+    kernel: Kernel,
+    checked: Box<[Checked]>,
+    signature: PhantomData<fn(S)>,
+}
+
+impl<S: KernelParam> KernelFunctor<S> {
+    /// The kernel of this name in a built program. A certain mismatch with `S` is an error.
+    pub fn new(program: &Program, name: &str) -> Result<Self> {
+        Kernel::new(program, name)?.try_into()
+    }
+
+    /// How far each parameter could be checked.
+    pub fn checked(&self) -> &[Checked] {
+        &self.checked
+    }
+
+    /// The kernel, for queries and execution info.
+    pub fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
+    /// Sets every argument and launches.
+    ///
+    /// # Safety
+    /// As for [`Kernel::launch`]. Where [`checked`](Self::checked) is less than
+    /// [`Type`](Checked::Type), `S` must be right too.
+    #[inline(always)]
+    pub unsafe fn call<Q: Target, A: ArgFor<S>>(
+        &self,
+        range: EnqueueArgs<Q>,
+        arguments: A,
+    ) -> Result<Q::Output> {
+        // SAFETY: the arguments fit the signature and are borrowed across the launch, and the caller
+        // vouches for the rest.
+        unsafe {
+            self.kernel.set_arg(0, arguments)?;
+            self.kernel.launch(range)
+        }
+    }
+}
+
+/// Fails on a certain mismatch with `S`.
+impl<S: KernelParam> TryFrom<Kernel> for KernelFunctor<S> {
+    type Error = crate::Error;
+
+    fn try_from(kernel: Kernel) -> Result<Self> {
+        let mut shapes = Vec::new();
+        S::describe(&mut shapes);
+        let checked = signature::check(&kernel, &shapes)?.into();
+        Ok(Self { kernel, checked, signature: PhantomData })
+    }
+}
+
+impl<S> From<KernelFunctor<S>> for Kernel {
+    fn from(functor: KernelFunctor<S>) -> Self {
+        functor.kernel
+    }
+}
+
+impl<S> std::fmt::Debug for KernelFunctor<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("KernelFunctor").field(&self.kernel).field(&self.checked).finish()
+    }
+}

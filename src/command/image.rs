@@ -1,0 +1,221 @@
+//! Reading, writing, copying and filling images.
+
+use super::device_command::DeviceCommand;
+use super::slots::issue;
+use super::target::{Target, Transfer, transfer, transfer_nothing};
+use crate::error::{Result, ensure};
+use crate::loader::api;
+use crate::loader::call::{Function, Raw};
+use crate::object::buffer::Buffer;
+use crate::object::image::{Image, Pixels};
+use crate::object::image_kind::ImageKind;
+use crate::values::format::Color;
+use crate::values::geometry::{Pitch, RectLayout, Region, bytes, padded};
+use crate::values::memory::MemObjectType as Type;
+use bytemuck::Pod;
+
+/// `clEnqueueReadImage` and `clEnqueueWriteImage`, which differ in the host pointer.
+type ImageTransfer<P> = unsafe extern "system" fn(
+    Raw,
+    Raw,
+    u32,
+    *const usize,
+    *const usize,
+    usize,
+    usize,
+    P,
+    u32,
+    *const Raw,
+    *mut Raw,
+) -> i32;
+
+impl<K: ImageKind> Image<K> {
+    /// Reads `region` into the start of `data`, with no gaps. On a plain queue it blocks.
+    /// C: `clEnqueueReadImage`.
+    #[doc(alias("clEnqueueReadImage", "enqueueReadImage"))]
+    pub fn read<'host, Q: Transfer<'host>, T: Pod>(
+        &self,
+        queue: Q,
+        region: Region<K::Coords>,
+        data: &'host mut [T],
+    ) -> Result<Q::Output> {
+        self.read_pitched(queue, region, data, Pitch::TIGHT)
+    }
+
+    /// Like [`read`](Self::read), with rows and slices `pitch` elements of `data` apart.
+    pub fn read_pitched<'host, Q: Transfer<'host>, T: Pod>(
+        &self,
+        queue: Q,
+        region: Region<K::Coords>,
+        data: &'host mut [T],
+        pitch: Pitch,
+    ) -> Result<Q::Output> {
+        let (room, host) = ((data.len(), size_of::<T>()), data.as_mut_ptr().cast());
+        // SAFETY: `room` describes the slice, and any bytes are a valid `T`.
+        unsafe { self.transfer(&queue, api::clEnqueueReadImage(), region, pitch, room, host) }
+    }
+
+    /// Writes `region` from the start of `data`, which has no gaps. On a plain queue it blocks.
+    /// C: `clEnqueueWriteImage`.
+    #[doc(alias("clEnqueueWriteImage", "enqueueWriteImage"))]
+    pub fn write<'host, Q: Transfer<'host>, T: Pod>(
+        &self,
+        queue: Q,
+        region: Region<K::Coords>,
+        data: &'host [T],
+    ) -> Result<Q::Output> {
+        self.write_pitched(queue, region, data, Pitch::TIGHT)
+    }
+
+    /// Like [`write`](Self::write), with rows and slices `pitch` elements of `data` apart.
+    pub fn write_pitched<'host, Q: Transfer<'host>, T: Pod>(
+        &self,
+        queue: Q,
+        region: Region<K::Coords>,
+        data: &'host [T],
+        pitch: Pitch,
+    ) -> Result<Q::Output> {
+        let (room, host) = ((data.len(), size_of::<T>()), data.as_ptr().cast());
+        // SAFETY: `room` describes the slice, which is only read.
+        unsafe { self.transfer(&queue, api::clEnqueueWriteImage(), region, pitch, room, host) }
+    }
+
+    /// Sets each pixel of `region`. The color is `[i32; 4]` or `[u32; 4]` for integer channels that
+    /// are not normalised, and `[f32; 4]` for all others. C: `clEnqueueFillImage`.
+    #[doc(alias("clEnqueueFillImage", "enqueueFillImage"))]
+    pub fn fill<Q: Target>(
+        &self,
+        queue: Q,
+        region: Region<K::Coords>,
+        color: impl Into<Color>,
+    ) -> Result<Q::Output> {
+        let (pixels, color) = (self.locate(region)?, color.into().bits_for(self.format())?);
+        submit(queue, pixels, DeviceCommand::FillImage { image: self, color, pixels })
+    }
+
+    /// Copies `region` to `origin` in an image of the same format and any kind.
+    /// C: `clEnqueueCopyImage`.
+    #[doc(alias("clEnqueueCopyImage", "enqueueCopyImage"))]
+    pub fn copy_to<Q: Target, L: ImageKind>(
+        &self,
+        queue: Q,
+        region: Region<K::Coords>,
+        to: &Image<L>,
+        origin: L::Coords,
+    ) -> Result<Q::Output> {
+        let (from_format, to_format) = (self.format(), to.format());
+        ensure!(
+            from_format == to_format,
+            InvalidInput,
+            "cannot copy {from_format:?} to {to_format:?}"
+        );
+        let (source, mut size) = (self.locate(region)?, L::Coords::default());
+        size.as_mut().iter_mut().zip(source.size).for_each(|(side, length)| *side = length);
+        let flat = source.is_empty() || padded(size.as_ref(), 1) == source.size;
+        ensure!(flat, InvalidInput, "{:?} pixels do not fit an {}", region.size, L::CL_NAME);
+        let target = to.locate(Region::new(origin, size))?;
+        submit(queue, source, DeviceCommand::CopyImage { from: (self, source), to: (to, target) })
+    }
+
+    /// Copies `region`, with no gaps, to element `offset` of `to`. C: `clEnqueueCopyImageToBuffer`.
+    #[doc(alias("clEnqueueCopyImageToBuffer", "enqueueCopyImageToBuffer"))]
+    pub fn copy_to_buffer<Q: Target, T: Pod>(
+        &self,
+        queue: Q,
+        region: Region<K::Coords>,
+        to: &Buffer<T>,
+        offset: usize,
+    ) -> Result<Q::Output> {
+        let (pixels, start) = self.locate_with(region, to, offset)?;
+        submit(
+            queue,
+            pixels,
+            DeviceCommand::ImageToBuffer { from: (self, pixels), to: (to, start) },
+        )
+    }
+
+    /// Fills `region` from element `offset` of `from`, which has no gaps.
+    /// C: `clEnqueueCopyBufferToImage`.
+    #[doc(alias("clEnqueueCopyBufferToImage", "enqueueCopyBufferToImage"))]
+    pub fn copy_from_buffer<Q: Target, T: Pod>(
+        &self,
+        queue: Q,
+        region: Region<K::Coords>,
+        from: &Buffer<T>,
+        offset: usize,
+    ) -> Result<Q::Output> {
+        let (pixels, start) = self.locate_with(region, from, offset)?;
+        submit(
+            queue,
+            pixels,
+            DeviceCommand::BufferToImage { from: (from, start), to: (self, pixels) },
+        )
+    }
+
+    /// The size of `pixels` in bytes, rows and slices.
+    pub(super) fn extent(&self, pixels: Pixels) -> Result<[usize; 3]> {
+        let [width, height, depth] = pixels.size;
+        Ok([bytes(width, self.pixel_size())?, height, depth])
+    }
+
+    /// Checks `region` against this image and `buffer`, and gives the offset in bytes.
+    fn locate_with<T: Pod>(
+        &self,
+        region: Region<K::Coords>,
+        buffer: &Buffer<T>,
+        offset: usize,
+    ) -> Result<(Pixels, usize)> {
+        let (pixels, layout) =
+            (self.locate(region)?, RectLayout::new([offset, 0, 0], Pitch::TIGHT));
+        let placed =
+            layout.place(self.extent(pixels)?, ("the buffer", buffer.len(), size_of::<T>()))?;
+        Ok((pixels, placed.map_or(0, |placed| placed.origin[0])))
+    }
+
+    /// # Safety
+    /// `host` must hold `len` elements of `unit` bytes for `'host`, with the access that `function`
+    /// needs.
+    unsafe fn transfer<'host, Q: Transfer<'host>, P>(
+        &self,
+        queue: &Q,
+        function: Function<ImageTransfer<P>>,
+        region: Region<K::Coords>,
+        pitch: Pitch,
+        (len, unit): (usize, usize),
+        host: P,
+    ) -> Result<Q::Output> {
+        let (pixels, layout) = (self.locate(region)?, RectLayout::new([0; 3], pitch));
+        let Some(placed) = layout.place(self.extent(pixels)?, ("the slice", len, unit))? else {
+            return transfer_nothing(queue);
+        };
+        let slice_pitch = match K::TYPE {
+            // Drivers step from layer to layer by either pitch, so both get that distance.
+            Type::IMAGE1D_ARRAY => placed.row,
+            Type::IMAGE2D_ARRAY | Type::IMAGE3D => placed.slice,
+            _ => 0,
+        };
+        let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
+        // SAFETY: the region is inside the image and, with these pitches, inside the host memory.
+        unsafe {
+            transfer(queue, |slots, blocking| {
+                slots.admit(&**self)?;
+                issue!(
+                    slots,
+                    function,
+                    self.as_raw(),
+                    blocking,
+                    origin,
+                    size,
+                    placed.row,
+                    slice_pitch,
+                    host
+                )
+            })
+        }
+    }
+}
+
+fn submit<Q: Target>(queue: Q, pixels: Pixels, command: DeviceCommand<'_>) -> Result<Q::Output> {
+    // SAFETY: no caller passes a launch.
+    unsafe { queue.submit(if pixels.is_empty() { DeviceCommand::Nothing } else { command }) }
+}

@@ -1,0 +1,151 @@
+//! Launching kernels.
+
+use super::device_command::{DeviceCommand, Grid, launch_failed};
+use super::slots::issue;
+use super::target::{Enqueue, Target, enqueue};
+use crate::error::{Error, Result, ensure, error};
+use crate::handle::objects::Kernel;
+use crate::info::queue;
+use crate::loader::api;
+use crate::loader::call::call;
+use crate::loader::gate::OnPlatform;
+use crate::values::range::NDRange;
+use crate::values::version::Version;
+
+/// Where a kernel is launched, and over which work-items.
+///
+/// ```
+/// use clhpp::{CommandQueue, EnqueueArgs};
+///
+/// let queue = CommandQueue::get_default()?;
+/// let simple = EnqueueArgs::new(queue, 1024);
+/// let tiled = EnqueueArgs::new(queue.with_event(), [640, 480]).local([16, 16]).offset([0, 32]);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct EnqueueArgs<Q> {
+    queue: Q,
+    grid: Grid,
+}
+
+impl<Q: Target> EnqueueArgs<Q> {
+    /// `global` work-items, in groups that the driver chooses. With a size of zero, the launch only
+    /// honours its wait list.
+    #[inline(always)]
+    pub fn new(queue: Q, global: impl Into<NDRange>) -> Self {
+        Self { queue, grid: Grid { global: global.into(), local: None, offset: None } }
+    }
+
+    /// Sets the size of a work-group.
+    #[inline(always)]
+    pub fn local(mut self, local: impl Into<NDRange>) -> Self {
+        self.grid.local = Some(local.into());
+        self
+    }
+
+    /// Sets the first global id.
+    #[inline(always)]
+    pub fn offset(mut self, offset: impl Into<NDRange>) -> Self {
+        self.grid.offset = Some(offset.into());
+        self
+    }
+}
+
+impl Grid {
+    /// Checks that the ranges agree, and says whether there is any work-item.
+    #[inline(always)]
+    pub(crate) fn has_work(&self) -> Result<bool> {
+        #[cold]
+        #[inline(never)]
+        fn misfit(global: NDRange, what: &str, other: NDRange) -> Error {
+            error!(InvalidInput, "the {what} {other:?} does not fit the global size {global:?}")
+        }
+        let Self { global, local, offset } = *self;
+        match (local, offset) {
+            (Some(local), _) if local.len() != global.len() || local.is_void() => {
+                Err(misfit(global, "local size", local))
+            }
+            (_, Some(offset)) if offset.len() != global.len() => {
+                Err(misfit(global, "offset", offset))
+            }
+            _ => Ok(!global.is_void()),
+        }
+    }
+}
+
+impl Kernel {
+    /// Enqueues the kernel with the arguments that are set. C: `clEnqueueNDRangeKernel`.
+    ///
+    /// # Safety
+    /// A kernel can write anywhere, so the caller vouches for what it does:
+    /// - The kernel, the queue and the arguments share a context, and each argument is alive.
+    /// - With these arguments and work-items, it stays in bounds and does nothing else that OpenCL C
+    ///   leaves undefined.
+    /// - Until it ends, SVM that it uses is not dropped, grown or touched by the host, and memory
+    ///   that it uses is not mapped. Buffers and images may be dropped as soon as this returns.
+    #[doc(alias("clEnqueueNDRangeKernel", "enqueueNDRangeKernel"))]
+    #[inline(always)]
+    pub unsafe fn launch<Q: Target>(&self, range: EnqueueArgs<Q>) -> Result<Q::Output> {
+        let EnqueueArgs { queue, grid } = range;
+        // SAFETY: the caller's promise is passed on.
+        unsafe {
+            match grid.has_work()? {
+                true => queue.submit(DeviceCommand::Launch { kernel: self, grid: &grid }),
+                false => queue.submit(DeviceCommand::Nothing),
+            }
+        }
+    }
+
+    /// Enqueues one work-item. C: `clEnqueueNDRangeKernel`, or `clEnqueueTask` before 2.0.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    #[doc(alias("clEnqueueTask", "enqueueTask"))]
+    pub unsafe fn launch_task<Q: Enqueue>(&self, queue: Q) -> Result<Q::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe {
+            if queue.queue().platform_has(Version::V2_0)? {
+                return self.launch(EnqueueArgs::new(queue, 1).local(1));
+            }
+            let task = api::clEnqueueTask().on(queue.queue())?;
+            enqueue(&queue, |slots| issue!(slots, task, self.as_raw()))
+                .map_err(|e| launch_failed(e, self))
+        }
+    }
+
+    /// The local size that the driver would choose for this launch.
+    /// C: `clGetKernelSuggestedLocalWorkSize`, or `clGetKernelSuggestedLocalWorkSizeKHR` before 3.1.
+    ///
+    /// # Safety
+    /// The driver looks at the arguments, so each must be set and alive, and the kernel must share
+    /// the queue's context.
+    #[doc(alias("clGetKernelSuggestedLocalWorkSize", "clGetKernelSuggestedLocalWorkSizeKHR"))]
+    pub unsafe fn suggested_local_size<Q: Enqueue>(
+        &self,
+        range: EnqueueArgs<Q>,
+    ) -> Result<NDRange> {
+        let (queue, grid) = (range.queue.queue(), range.grid);
+        ensure!(grid.has_work()?, InvalidInput, "the global size {:?} is empty", grid.global);
+        let device = queue.get_info::<queue::Device>()?;
+        let core = api::clGetKernelSuggestedLocalWorkSize().on(&device);
+        let ((dimensions, [offset, global, _]), mut local) = (grid.pointers(), [0; 3]);
+        // SAFETY: the two functions have one signature, each array has `dimensions` entries, and the
+        // caller vouches for the arguments.
+        unsafe {
+            let name = "clGetKernelSuggestedLocalWorkSizeKHR";
+            let suggest =
+                device.core_or_extension(core, "cl_khr_suggested_local_work_size", name)?;
+            call!(
+                suggest,
+                queue.as_raw(),
+                self.as_raw(),
+                dimensions,
+                offset,
+                global,
+                local.as_mut_ptr()
+            )
+        }?;
+        Ok(grid.global.with_sizes(local))
+    }
+}

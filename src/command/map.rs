@@ -1,0 +1,236 @@
+//! Mapping buffers and images into host memory.
+
+use super::slots::private::Completion as _;
+use super::slots::{Slots, issue};
+use super::target::{Enqueue, Transfer, enqueue, transfer};
+use crate::error::{Result, ensure};
+use crate::handle::objects::{CommandQueue, Event, Memory};
+use crate::loader::api;
+use crate::loader::call::{Raw, create};
+use crate::object::buffer::Buffer;
+use crate::object::image::Image;
+use crate::object::image_kind::ImageKind;
+use crate::values::geometry::{Pitch, RectLayout, Region, resolve};
+use crate::values::memory::{MapFlags, MemObjectType};
+use bytemuck::Pod;
+use std::ops::{Deref, DerefMut, RangeBounds};
+use std::ptr::{self, NonNull};
+
+/// A part of a buffer or image, as a slice. Dropping it enqueues the unmap.
+/// C: `clEnqueueUnmapMemObject`.
+///
+/// ```
+/// use clhpp::{Buffer, CommandQueue, Context, MapFlags};
+///
+/// let queue = CommandQueue::get_default()?;
+/// let buffer = Buffer::<u32>::zeroed(Context::get_default()?, 3)?;
+/// // SAFETY: nothing else uses the buffer.
+/// let mut mapped = unsafe { buffer.map(queue, 1.., MapFlags::WRITE) }?;
+/// mapped.fill(7);
+/// mapped.unmap(queue)?;
+/// assert_eq!(buffer.read_to_vec(queue)?, [0, 7, 7]);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias("clEnqueueUnmapMemObject", "enqueueUnmapMemObject"))]
+#[derive(Debug)]
+#[must_use = "dropping it unmaps the memory"]
+pub struct Mapped<'a, T> {
+    memory: &'a Memory,
+    queue: CommandQueue,
+    /// Null if nothing is mapped, or no longer.
+    address: Raw,
+    len: usize,
+    pitch: Pitch,
+    event: Option<Event>,
+    elements: std::marker::PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: it is a borrow of elements, and any thread may unmap.
+unsafe impl<T: Send> Send for Mapped<'_, T> {}
+// SAFETY: a shared reference only reads.
+unsafe impl<T: Sync> Sync for Mapped<'_, T> {}
+
+impl<'a, T> Mapped<'a, T> {
+    /// # Safety
+    /// `map` must hand the slots to a map call, and return its address or null for nothing.
+    unsafe fn new<Q: Transfer<'a>>(
+        memory: &'a Memory,
+        queue: &Q,
+        flags: MapFlags,
+        map: impl FnOnce(Slots<'_>, u32) -> Result<Raw>,
+    ) -> Result<Self> {
+        let access = MapFlags::READ | MapFlags::WRITE;
+        let known = flags == MapFlags::WRITE_INVALIDATE_REGION
+            || (access.contains(flags) && !flags.is_empty());
+        ensure!(known, InvalidInput, "{flags} is no way to map");
+        let mut mapped = Self {
+            memory,
+            queue: queue.queue().try_clone()?,
+            address: ptr::null_mut(),
+            len: 0,
+            pitch: Pitch::TIGHT,
+            event: None,
+            elements: std::marker::PhantomData,
+        };
+        // SAFETY: the caller vouches for `map`, which uses no host memory of ours.
+        let output = unsafe {
+            transfer(queue, |slots, blocking| {
+                slots.admit(memory)?;
+                map(slots, blocking).map(|address| mapped.address = address)
+            })
+        };
+        mapped.event = output?.into_event();
+        let aligned = mapped.address.cast::<T>().is_aligned();
+        ensure!(aligned, InvalidInput, "the mapping is not aligned to {} bytes", align_of::<T>());
+        Ok(mapped)
+    }
+
+    /// For an image, the distances between rows and slices in elements of the slice.
+    pub fn pitch(&self) -> Pitch {
+        self.pitch
+    }
+
+    /// The event of the map command, if [`with_event`](CommandQueue::with_event) asked for it.
+    pub fn event(&self) -> Option<&Event> {
+        self.event.as_ref()
+    }
+
+    /// Enqueues the unmap as dropping does, but with a wait list, an event and an error to see.
+    pub fn unmap<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output> {
+        unmap(self.memory, &mut self.address, &queue)
+    }
+}
+
+fn unmap<Q: Enqueue>(memory: &Memory, address: &mut Raw, queue: &Q) -> Result<Q::Output> {
+    // SAFETY: the address is a mapping of this object, and no slice of it is left.
+    unsafe {
+        enqueue(queue, |slots| {
+            if address.is_null() {
+                return slots.nothing();
+            }
+            slots.admit(memory)?;
+            issue!(slots, api::clEnqueueUnmapMemObject(), memory.as_raw(), *address)
+                .inspect(|()| *address = ptr::null_mut())
+        })
+    }
+}
+
+impl<T> Drop for Mapped<'_, T> {
+    fn drop(&mut self) {
+        // A map that did not block may still be running, and an unordered queue would overtake it.
+        let _ = unmap(self.memory, &mut self.address, &self.queue.after(self.event.as_slice()));
+    }
+}
+
+impl<T> Mapped<'_, T> {
+    fn slice(&self) -> *mut [T] {
+        let start = NonNull::new(self.address.cast()).unwrap_or(NonNull::dangling());
+        ptr::slice_from_raw_parts_mut(start.as_ptr(), self.len)
+    }
+}
+
+impl<T> Deref for Mapped<'_, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: this much is mapped and aligned, and whoever mapped it keeps writers away.
+        unsafe { &*self.slice() }
+    }
+}
+
+impl<T> DerefMut for Mapped<'_, T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: whoever mapped it promised to write only a mapping for writing, which is alone.
+        unsafe { &mut *self.slice() }
+    }
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Maps `range`. On a plain queue it blocks. C: `clEnqueueMapBuffer`.
+    ///
+    /// # Safety
+    /// Other handles can reach the same memory, so until the unmap no command and no other mapping
+    /// may write the range, nor read it if this one is for writing. A mapping for reading only must
+    /// not be borrowed mutably. If the queue does not block, the slice must not be touched before
+    /// the command ends.
+    #[doc(alias("clEnqueueMapBuffer", "enqueueMapBuffer"))]
+    pub unsafe fn map<'a, Q: Transfer<'a>>(
+        &'a self,
+        queue: Q,
+        range: impl RangeBounds<usize>,
+        flags: MapFlags,
+    ) -> Result<Mapped<'a, T>> {
+        let range = resolve(range, self.len())?;
+        let (start, size) = (range.start * size_of::<T>(), range.len() * size_of::<T>());
+        // SAFETY: the range is in bounds, and the slots go to the map call or to `nothing`.
+        let mut mapped = unsafe {
+            Mapped::new(self, &queue, flags, |slots, blocking| {
+                if size == 0 {
+                    return slots.nothing().map(|()| ptr::null_mut());
+                }
+                let Slots { queue, count, wait, event } = slots;
+                let (map, queue, raw) = (api::clEnqueueMapBuffer(), queue.as_raw(), self.as_raw());
+                create!(map, queue, raw, blocking, flags.bits(), start, size, count, wait, event)
+                    .map(NonNull::as_ptr)
+            })
+        }?;
+        mapped.len = range.len();
+        Ok(mapped)
+    }
+}
+
+impl<K: ImageKind> Image<K> {
+    /// Maps `region` as elements of `T`, whose size must divide a pixel's. The slice runs from the
+    /// first pixel to the last, with rows and slices [`Mapped::pitch`] apart. C: `clEnqueueMapImage`.
+    ///
+    /// # Safety
+    /// As for [`Buffer::map`], for all pixels from the first to the last. The gaps between rows hold
+    /// nothing meaningful, and must be neither read nor written.
+    #[doc(alias("clEnqueueMapImage", "enqueueMapImage"))]
+    pub unsafe fn map<'a, Q: Transfer<'a>, T: Pod>(
+        &'a self,
+        queue: Q,
+        region: Region<K::Coords>,
+        flags: MapFlags,
+    ) -> Result<Mapped<'a, T>> {
+        let (pixels, unit, pixel) = (self.locate(region)?, size_of::<T>(), self.pixel_size());
+        let divides = pixel.checked_rem(unit) == Some(0);
+        ensure!(divides, InvalidInput, "a pixel of {pixel} bytes is no whole number of {unit}");
+        let (mut row, mut slice) = (0, 0);
+        // SAFETY: the region is inside, and the slots go to the map call or to `nothing`.
+        let mut mapped = unsafe {
+            Mapped::new(self, &queue, flags, |slots, blocking| {
+                if pixels.is_empty() {
+                    return slots.nothing().map(|()| ptr::null_mut());
+                }
+                let Slots { queue, count, wait, event } = slots;
+                let (map, queue, raw) = (api::clEnqueueMapImage(), queue.as_raw(), self.as_raw());
+                let (origin, size, flags) =
+                    (pixels.origin.as_ptr(), pixels.size.as_ptr(), flags.bits());
+                create!(
+                    map, queue, raw, blocking, flags, origin, size, &mut row, &mut slice, count,
+                    wait, event
+                )
+                .map(NonNull::as_ptr)
+            })
+        }?;
+        let pitch = match K::TYPE {
+            MemObjectType::IMAGE1D_ARRAY if slice > 0 => Pitch::new(slice, 0),
+            MemObjectType::IMAGE2D_ARRAY | MemObjectType::IMAGE3D => Pitch::new(row, slice),
+            _ => Pitch::new(row, 0),
+        };
+        let extent @ [width, height, depth] = self.extent(pixels)?;
+        let anywhere = ("the mapping", isize::MAX as usize, 1);
+        if let Some(placed) = RectLayout::new([0; 3], pitch).place(extent, anywhere)? {
+            let whole = placed.row % unit == 0 && placed.slice % unit == 0;
+            ensure!(
+                whole,
+                InvalidInput,
+                "the pitches {pitch:?} are no whole number of {unit} bytes"
+            );
+            mapped.pitch = Pitch::new(placed.row / unit, placed.slice / unit);
+            mapped.len = ((depth - 1) * placed.slice + (height - 1) * placed.row + width) / unit;
+        }
+        Ok(mapped)
+    }
+}

@@ -1,0 +1,48 @@
+//! Moving memory objects ahead of their use.
+
+use super::slots::issue;
+use super::target::{Enqueue, enqueue};
+use crate::error::{Result, ensure};
+use crate::handle::objects::Memory;
+use crate::loader::api;
+use crate::loader::call::count;
+use crate::values::memory::MigrationFlags;
+
+impl Memory {
+    /// Moves `objects` to the queue's device, or with `HOST` to the host. `CONTENT_UNDEFINED` leaves
+    /// them with unspecified values. C: `clEnqueueMigrateMemObjects`.
+    ///
+    /// ```
+    /// use clhpp::{Buffer, CommandQueue, Context, Memory, MigrationFlags};
+    ///
+    /// let buffer = Buffer::<f32>::zeroed(Context::get_default()?, 8)?;
+    /// Memory::migrate(CommandQueue::get_default()?, &[&buffer], MigrationFlags::empty())?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[doc(alias("clEnqueueMigrateMemObjects", "enqueueMigrateMemObjects"))]
+    pub fn migrate<Q: Enqueue>(
+        queue: Q,
+        objects: &[&Self],
+        flags: MigrationFlags,
+    ) -> Result<Q::Output> {
+        let migrate = api::clEnqueueMigrateMemObjects().on(queue.queue())?;
+        ensure_known(flags)?;
+        let handles: Vec<_> = objects.iter().map(|object| object.as_raw()).collect();
+        // SAFETY: the objects are alive, and the list has the length passed.
+        unsafe {
+            enqueue(&queue, |slots| {
+                if objects.is_empty() {
+                    return slots.nothing();
+                }
+                objects.iter().try_for_each(|&object| slots.admit(object))?;
+                issue!(slots, migrate, count(objects)?, handles.as_ptr(), flags.bits())
+            })
+        }
+    }
+}
+
+pub(crate) fn ensure_known(flags: MigrationFlags) -> Result<()> {
+    let unknown = flags - MigrationFlags::HOST - MigrationFlags::CONTENT_UNDEFINED;
+    ensure!(unknown.is_empty(), InvalidInput, "{unknown} is no migration flag");
+    Ok(())
+}

@@ -1,0 +1,19 @@
+//! Commands, and the one mechanism that gives each its wait list and its optional event.
+
+mod buffer;
+pub(crate) mod device_command;
+pub(crate) mod functor;
+mod image;
+pub(crate) mod launch;
+pub(crate) mod map;
+mod migrate;
+mod native;
+pub(crate) mod pending;
+mod rect;
+pub(crate) mod scope;
+pub(crate) mod slots;
+pub(crate) mod submission;
+pub(crate) mod svm;
+pub(crate) mod svm_map;
+pub(crate) mod target;
+pub(crate) mod tracker;

@@ -1,0 +1,154 @@
+//! Non-blocking transfers that own their host memory.
+
+use super::scope::{Scope, track};
+use super::target::Enqueue;
+use super::tracker::{Ending, wait_out};
+use crate::error::{Failed, Result};
+use crate::handle::objects::Event;
+use crate::object::buffer::Buffer;
+use crate::object::memory_builder::HostMemory;
+use bytemuck::Pod;
+use std::pin::Pin;
+
+/// Host memory that transfers are using. [`wait`](Self::wait) or `.await` gives it back.
+///
+/// Dropping it waits. Forgetting it leaks the memory, which is sound.
+///
+/// ```
+/// use clhpp::{Buffer, CommandQueue, Context};
+///
+/// let queue = CommandQueue::get_default()?;
+/// let buffer = Buffer::<u32>::zeroed(Context::get_default()?, 3)?;
+/// let upload = buffer.write_owned(queue, 0, vec![1, 2, 3])?;
+/// let download = buffer.read_owned(queue.after(&upload), 0, vec![0; 3])?;
+/// assert_eq!(download.wait()?, upload.wait()?);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[must_use = "dropping it waits for the transfer"]
+pub struct Pending<H> {
+    /// Taken when the transfers have been waited for.
+    host: Option<H>,
+    events: Vec<Event>,
+}
+
+impl<H> Pending<H> {
+    /// Lends `host` to any transfers that `start` begins through its scope: rectangles, images, SVM.
+    ///
+    /// ```
+    /// use clhpp::{ChannelOrder, ChannelType, CommandQueue, Context, Image2D, ImageFormat, Pending};
+    ///
+    /// let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::FLOAT);
+    /// let image = Image2D::zeroed(Context::get_default()?, format, [1, 1])?;
+    /// let queue = CommandQueue::get_default()?;
+    /// let pending = Pending::start(vec![1.0_f32; 4], |scope, pixels| {
+    ///     image.read(scope.on(queue), image.whole(), pixels)
+    /// })?;
+    /// assert_eq!(pending.wait()?, [0.0; 4]);
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    pub fn start<T: Pod>(
+        host: H,
+        start: impl for<'scope> FnOnce(&'scope Scope<'scope, 'static>, &'scope mut [T]) -> Result<()>,
+    ) -> Result<Self, Failed<H>>
+    where
+        H: HostMemory<T>,
+    {
+        let mut pending = Self { host: None, events: Vec::new() };
+        let slice: *mut [T] = &raw mut **pending.host.insert(host);
+        // SAFETY: the slice stays put and unused while `pending` holds its owner, which is until the
+        // transfers have ended. The closure works for any lifetime, so it cannot keep the reference.
+        let (result, events) = track(|scope| start(scope, unsafe { &mut *slice }));
+        pending.events = events;
+        match result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+            Ok(()) => Ok(pending),
+            Err(error) => {
+                Err(Failed { error, data: pending.wait().map_or_else(Failed::into_data, Some) })
+            }
+        }
+    }
+
+    /// The events of the transfers. `queue.after(&pending)` waits for them.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Waits, and gives the memory back.
+    pub fn wait(mut self) -> Result<H, Failed<H>> {
+        self.settle().expect("only waiting takes the memory")
+    }
+
+    fn settle(&mut self) -> Option<Result<H, Failed<H>>> {
+        self.host.as_ref()?;
+        let ending = wait_out(&self.events);
+        let host = self.host.take()?;
+        Some(match ending {
+            Ending::Known(Ok(())) => Ok(host),
+            Ending::Known(Err(error)) => Err(Failed::new(error, host)),
+            Ending::Unknown(error) => {
+                std::mem::forget(host);
+                Err(Failed { error, data: None })
+            }
+        })
+    }
+}
+
+impl<H> Drop for Pending<H> {
+    fn drop(&mut self) {
+        drop(self.settle());
+    }
+}
+
+impl<H> AsRef<[Event]> for Pending<H> {
+    fn as_ref(&self) -> &[Event] {
+        &self.events
+    }
+}
+
+impl<H> std::fmt::Debug for Pending<H> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Pending").field(&self.events).finish()
+    }
+}
+
+impl<H: Send + 'static> IntoFuture for Pending<H> {
+    type Output = Result<H, Failed<H>>;
+    type IntoFuture = Pin<Box<dyn Future<Output = Self::Output> + Send>>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        Box::pin(async move {
+            for index in 0..self.events.len() {
+                // Whatever goes wrong here, `wait` finds out how the transfer ended.
+                if let Ok(event) = self.events[index].try_clone() {
+                    let _ = event.await;
+                }
+            }
+            self.wait()
+        })
+    }
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Starts to fill `host` from `offset` on, and returns at once.
+    pub fn read_owned<H: HostMemory<T>>(
+        &self,
+        queue: impl Enqueue,
+        offset: usize,
+        host: H,
+    ) -> Result<Pending<H>, Failed<H>> {
+        Pending::start(host, |scope, data| {
+            self.read(scope.on(queue.queue()).after(queue.wait_list()), offset, data)
+        })
+    }
+
+    /// Starts to copy `host` to `offset`, and returns at once.
+    pub fn write_owned<H: HostMemory<T>>(
+        &self,
+        queue: impl Enqueue,
+        offset: usize,
+        host: H,
+    ) -> Result<Pending<H>, Failed<H>> {
+        Pending::start(host, |scope, data| {
+            self.write(scope.on(queue.queue()).after(queue.wait_list()), offset, data)
+        })
+    }
+}

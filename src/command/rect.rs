@@ -1,0 +1,163 @@
+//! Rectangular parts of buffers.
+
+use super::device_command::DeviceCommand;
+use super::slots::{Slots, issue};
+use super::target::{Target, Transfer, transfer, transfer_nothing};
+use crate::error::{Result, ensure};
+use crate::loader::api;
+use crate::loader::call::{Function, Raw};
+use crate::object::buffer::Buffer;
+use crate::values::geometry::{Placed, RectLayout, bytes, padded};
+use crate::values::range::NDRange;
+use bytemuck::Pod;
+
+/// `clEnqueueReadBufferRect` and `clEnqueueWriteBufferRect`, which differ in the host pointer.
+type RectTransfer<P> = unsafe extern "system" fn(
+    Raw,
+    Raw,
+    u32,
+    *const usize,
+    *const usize,
+    *const usize,
+    usize,
+    usize,
+    usize,
+    usize,
+    P,
+    u32,
+    *const Raw,
+    *mut Raw,
+) -> i32;
+
+/// A rectangle that is in bounds on both sides, in bytes.
+#[derive(Clone, Copy)]
+struct Rect {
+    extent: [usize; 3],
+    here: Placed,
+    there: Placed,
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Reads a rectangle of `size` elements, rows and slices, from `layout` in this buffer to
+    /// `data_layout` in `data`. C: `clEnqueueReadBufferRect`.
+    ///
+    /// ```
+    /// use clhpp::{Buffer, CommandQueue, Context, Pitch, RectLayout};
+    ///
+    /// let matrix = Buffer::from_slice(Context::get_default()?, &[1, 2, 3, 4, 5, 6_u32])?;
+    /// let (last_column, mut column) = (RectLayout::new([2, 0, 0], Pitch::new(3, 0)), [0; 2]);
+    /// matrix.read_rect(CommandQueue::get_default()?, [1, 2], last_column, &mut column, RectLayout::TIGHT)?;
+    /// assert_eq!(column, [3, 6]);
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[doc(alias("clEnqueueReadBufferRect", "enqueueReadBufferRect"))]
+    pub fn read_rect<'host, Q: Transfer<'host>>(
+        &self,
+        queue: Q,
+        size: impl Into<NDRange>,
+        layout: RectLayout,
+        data: &'host mut [T],
+        data_layout: RectLayout,
+    ) -> Result<Q::Output> {
+        let read = api::clEnqueueReadBufferRect().on(queue.queue())?;
+        let rect = self.rect(size.into(), layout, ("the slice", data.len()), data_layout)?;
+        // SAFETY: the rectangle is inside the slice, and any bytes are a valid `T`.
+        unsafe { self.transfer_rect(&queue, read, rect, data.as_mut_ptr().cast()) }
+    }
+
+    /// Writes a rectangle of `size` elements, rows and slices, to `layout` in this buffer from
+    /// `data_layout` in `data`. C: `clEnqueueWriteBufferRect`.
+    #[doc(alias("clEnqueueWriteBufferRect", "enqueueWriteBufferRect"))]
+    pub fn write_rect<'host, Q: Transfer<'host>>(
+        &self,
+        queue: Q,
+        size: impl Into<NDRange>,
+        layout: RectLayout,
+        data: &'host [T],
+        data_layout: RectLayout,
+    ) -> Result<Q::Output> {
+        let write = api::clEnqueueWriteBufferRect().on(queue.queue())?;
+        let rect = self.rect(size.into(), layout, ("the slice", data.len()), data_layout)?;
+        // SAFETY: the rectangle is inside the slice, which is only read.
+        unsafe { self.transfer_rect(&queue, write, rect, data.as_ptr().cast()) }
+    }
+
+    /// Copies a rectangle of `size` elements, rows and slices, from `layout` in this buffer to
+    /// `to_layout` in `to`. C: `clEnqueueCopyBufferRect`.
+    #[doc(alias("clEnqueueCopyBufferRect", "enqueueCopyBufferRect"))]
+    pub fn copy_rect_to<Q: Target>(
+        &self,
+        queue: Q,
+        size: impl Into<NDRange>,
+        layout: RectLayout,
+        to: &Self,
+        to_layout: RectLayout,
+    ) -> Result<Q::Output> {
+        let command =
+            match self.rect(size.into(), layout, ("the target buffer", to.len()), to_layout)? {
+                None => DeviceCommand::Nothing,
+                Some(Rect { extent, here, there }) => {
+                    DeviceCommand::CopyRect { from: (self, here), to: (to, there), extent }
+                }
+            };
+        // SAFETY: this is no launch.
+        unsafe { queue.submit(command) }
+    }
+
+    /// `None` if it is empty.
+    fn rect(
+        &self,
+        size: NDRange,
+        layout: RectLayout,
+        (other, other_len): (&str, usize),
+        other_layout: RectLayout,
+    ) -> Result<Option<Rect>> {
+        let ([width, height, depth], unit) = (padded(&size, 1), size_of::<T>());
+        let extent = [bytes(width, unit)?, height, depth];
+        let here = layout.place(extent, ("the buffer", self.len(), unit))?;
+        let there = other_layout.place(extent, (other, other_len, unit))?;
+        for Placed { row, slice, .. } in here.into_iter().chain(there) {
+            ensure!(
+                slice % row == 0,
+                InvalidInput,
+                "slices of {slice} bytes are no whole rows of {row}"
+            );
+        }
+        Ok(here.zip(there).map(|(here, there)| Rect { extent, here, there }))
+    }
+
+    /// # Safety
+    /// `host` must hold the rectangle for `'host`, with the access that `function` needs.
+    unsafe fn transfer_rect<'host, Q: Transfer<'host>, P>(
+        &self,
+        queue: &Q,
+        function: Function<RectTransfer<P>>,
+        rect: Option<Rect>,
+        host: P,
+    ) -> Result<Q::Output> {
+        let Some(Rect { extent, here, there }) = rect else { return transfer_nothing(queue) };
+        // SAFETY: the rectangle is inside the buffer, and the caller vouches for the host side.
+        unsafe {
+            transfer(queue, |slots: Slots<'_>, blocking| {
+                slots.admit(&**self)?;
+                let (from, to, size) =
+                    (here.origin.as_ptr(), there.origin.as_ptr(), extent.as_ptr());
+                let (raw, Placed { row, slice, .. }) = (self.as_raw(), here);
+                issue!(
+                    slots,
+                    function,
+                    raw,
+                    blocking,
+                    from,
+                    to,
+                    size,
+                    row,
+                    slice,
+                    there.row,
+                    there.slice,
+                    host
+                )
+            })
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Mapping coarse-grained shared virtual memory.
+
+use super::slots::issue;
+use super::slots::private::Completion as _;
+use super::target::{Enqueue, enqueue, transfer_and_wait};
+use crate::error::Result;
+use crate::handle::objects::{CommandQueue, Event};
+use crate::loader::api;
+use crate::object::origin::InContext;
+use crate::object::svm::{Coarse, Svm};
+use crate::values::memory::MapFlags;
+use bytemuck::Pod;
+use std::ops::{Deref, DerefMut};
+
+/// Coarse-grained SVM as a slice. Dropping it unmaps, and waits for that. C: `clEnqueueSVMUnmap`.
+///
+/// ```
+/// use clhpp::{CommandQueue, Svm};
+///
+/// let queue = CommandQueue::get_default()?;
+/// // An error where the device has no SVM.
+/// if let Ok(mut numbers) = Svm::from_slice_on(queue, &[3, 1, 2_u32]) {
+///     numbers.map(queue)?.sort();
+///     assert_eq!(*numbers.map(queue)?, [1, 2, 3]);
+/// }
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias("clEnqueueSVMUnmap", "enqueueUnmapSVM"))]
+#[derive(Debug)]
+#[must_use = "dropping it unmaps the memory"]
+pub struct MappedSvm<'a, T: Pod> {
+    svm: &'a mut Svm<T, Coarse>,
+    queue: CommandQueue,
+    mapped: bool,
+    event: Option<Event>,
+}
+
+impl<T: Pod> Svm<T, Coarse> {
+    /// Maps all elements for reading and writing. It always blocks. C: `clEnqueueSVMMap`.
+    #[doc(alias("clEnqueueSVMMap", "enqueueMapSVM"))]
+    pub fn map(&mut self, queue: impl Enqueue) -> Result<MappedSvm<'_, T>> {
+        queue.queue().ensure_in(&self.context)?;
+        let map = api::clEnqueueSVMMap().on(queue.queue())?;
+        let (address, size) = (self.as_ptr().cast(), self.len() * size_of::<T>());
+        let flags = (MapFlags::READ | MapFlags::WRITE).bits();
+        let mut guard =
+            MappedSvm { svm: self, queue: queue.queue().try_clone()?, mapped: false, event: None };
+        // SAFETY: this is SVM of the queue's context, and the call blocks.
+        let output = unsafe {
+            enqueue(&queue, |slots| match size {
+                0 => slots.nothing(),
+                _ => issue!(slots, map, opencl_sys::CL_BLOCKING, flags, address, size)
+                    .inspect(|()| guard.mapped = true),
+            })
+        };
+        guard.event = output?.into_event();
+        Ok(guard)
+    }
+}
+
+impl<T: Pod> MappedSvm<'_, T> {
+    /// The event of the map command, if [`with_event`](CommandQueue::with_event) asked for it.
+    pub fn event(&self) -> Option<&Event> {
+        self.event.as_ref()
+    }
+
+    /// Unmaps and waits as dropping does, but with a wait list, an event and an error to see.
+    pub fn unmap<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output> {
+        Q::Output::from_event(Some(self.unmap_on(queue.queue(), queue.wait_list())?))
+    }
+
+    /// It waits, because the owner may free the memory next.
+    fn unmap_on(&mut self, queue: &CommandQueue, wait: &[Event]) -> Result<Event> {
+        queue.ensure_in(&self.svm.context)?;
+        let unmap = api::clEnqueueSVMUnmap().on(queue)?;
+        // SAFETY: the address is mapped, no slice of it is left, and the call blocks.
+        unsafe {
+            transfer_and_wait(&queue.after(wait).with_event(), |slots| match self.mapped {
+                true => {
+                    issue!(slots, unmap, self.svm.as_ptr().cast()).inspect(|()| self.mapped = false)
+                }
+                false => slots.marker(),
+            })
+        }
+    }
+}
+
+impl<T: Pod> Drop for MappedSvm<'_, T> {
+    fn drop(&mut self) {
+        if self.mapped {
+            let _ = self.queue.try_clone().and_then(|queue| self.unmap_on(&queue, &[]));
+        }
+    }
+}
+
+impl<T: Pod> Deref for MappedSvm<'_, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: the elements are initialised and mapped, and their owner is borrowed.
+        unsafe { self.svm.elements().as_ref() }
+    }
+}
+
+impl<T: Pod> DerefMut for MappedSvm<'_, T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and the borrow is exclusive.
+        unsafe { self.svm.elements().as_mut() }
+    }
+}

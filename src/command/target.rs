@@ -1,0 +1,217 @@
+//! Where a command goes, and how every command gets there.
+
+use super::device_command::DeviceCommand;
+use super::slots::private::Completion as _;
+use super::slots::{Completion, Slots, with_slots};
+use super::tracker::{self, Tracker};
+use crate::error::Result;
+use crate::handle::objects::{CommandQueue, Event};
+use crate::loader::call::returned_null;
+
+/// Takes commands that touch no host memory: a `&CommandQueue`, a
+/// [`Submission`](crate::Submission), or a command buffer that records.
+///
+/// ```
+/// use clhpp::{Buffer, CommandQueue, Context, Target};
+///
+/// fn clear<Q: Target>(queue: Q, buffer: &Buffer<f32>) -> clhpp::Result<Q::Output> {
+///     buffer.fill(queue, .., 0.0)
+/// }
+/// let (queue, buffer) = (CommandQueue::get_default()?, Buffer::zeroed(Context::get_default()?, 8)?);
+/// clear(queue, &buffer)?;
+/// clear(queue.with_event(), &buffer)?.wait()?;
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not take commands",
+    note = "pass `&queue`, `queue.after(&events)` or `queue.with_event()`"
+)]
+pub trait Target: Sized {
+    /// What a command yields.
+    type Output;
+
+    /// # Safety
+    /// A launch must meet the contract of `Kernel::launch`.
+    #[doc(hidden)]
+    unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<Self::Output>;
+}
+
+/// A [`Target`] that is a queue, and so takes every command.
+///
+/// ```
+/// use clhpp::Enqueue;
+///
+/// let queue = clhpp::CommandQueue::get_default()?;
+/// let event = queue.marker()?;
+/// assert_eq!(queue.after(&event).wait_list().len(), 1);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a queue",
+    note = "pass `&queue`, `queue.after(&events)` or `queue.with_event()`"
+)]
+pub trait Enqueue: Target<Output: Completion> {
+    /// The queue.
+    fn queue(&self) -> &CommandQueue;
+
+    /// The events that the command waits for.
+    fn wait_list(&self) -> &[Event];
+}
+
+/// An [`Enqueue`] that may use host memory which is borrowed for `'host`.
+///
+/// A plain queue blocks until the transfer ends, so any borrow will do. One from a
+/// [`Scope`](crate::Scope) does not block, and needs the borrow for the whole scope.
+///
+/// ```
+/// use clhpp::{Buffer, Transfer};
+///
+/// fn upload<'a, Q: Transfer<'a>>(queue: Q, to: &Buffer<u8>, data: &'a [u8]) -> clhpp::Result<Q::Output> {
+///     to.write(queue, 0, data)
+/// }
+/// let buffer = Buffer::zeroed(clhpp::Context::get_default()?, 2)?;
+/// upload(clhpp::CommandQueue::get_default()?, &buffer, &[1, 2])?;
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot transfer host memory",
+    note = "pass `&queue`, `queue.after(&events)`, `queue.with_event()` or `scope.on(&queue)`"
+)]
+pub trait Transfer<'host>: Enqueue {
+    #[doc(hidden)]
+    fn waiting(&self) -> Waiting<'_>;
+}
+
+/// Who waits for a transfer.
+#[derive(Clone, Copy)]
+pub enum Waiting<'a> {
+    Call,
+    Scope(&'a Tracker),
+    Caller,
+}
+
+impl Target for &CommandQueue {
+    type Output = ();
+
+    #[inline(always)]
+    unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<()> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { run(&self, command) }
+    }
+}
+
+impl Enqueue for &CommandQueue {
+    #[inline(always)]
+    fn queue(&self) -> &CommandQueue {
+        self
+    }
+
+    #[inline(always)]
+    fn wait_list(&self) -> &[Event] {
+        &[]
+    }
+}
+
+impl Transfer<'_> for &CommandQueue {
+    #[inline(always)]
+    fn waiting(&self) -> Waiting<'_> {
+        Waiting::Call
+    }
+}
+
+/// # Safety
+/// As for [`Target::submit`].
+#[inline(always)]
+pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> Result<Q::Output> {
+    // SAFETY: the caller's promise is passed on.
+    unsafe {
+        enqueue(
+            queue,
+            #[inline(always)]
+            |slots| command.issue(slots),
+        )
+    }
+}
+
+/// Runs a command that keeps no borrow after the call.
+///
+/// # Safety
+/// `command` must hand the slots to one `clEnqueue*` function, or leave the event slot alone.
+#[inline(always)]
+pub(crate) unsafe fn enqueue<Q: Enqueue>(
+    queue: &Q,
+    command: impl FnOnce(Slots<'_>) -> Result<()>,
+) -> Result<Q::Output> {
+    // SAFETY: the caller's promise is passed on.
+    Q::Output::from_event(unsafe {
+        with_slots(queue.queue(), queue.wait_list(), Q::Output::WANTED, command)
+    }?)
+}
+
+/// Runs a command that uses memory borrowed for `'host`. It gets the blocking flag to pass on.
+///
+/// # Safety
+/// As for [`enqueue`], and the command must use no host memory that is borrowed for less.
+#[inline(always)]
+pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
+    queue: &Q,
+    command: impl FnOnce(Slots<'_>, u32) -> Result<()>,
+) -> Result<Q::Output> {
+    // SAFETY: the memory is borrowed until the command ends, as each way of waiting ensures.
+    unsafe {
+        match queue.waiting() {
+            Waiting::Call => enqueue(queue, |slots| command(slots, opencl_sys::CL_BLOCKING)),
+            Waiting::Caller => enqueue(queue, |slots| command(slots, opencl_sys::CL_NON_BLOCKING)),
+            Waiting::Scope(tracker) => {
+                let event = in_flight(queue, |slots| command(slots, opencl_sys::CL_NON_BLOCKING))?;
+                let copy = Q::Output::WANTED.then(|| event.try_clone());
+                tracker.push(event);
+                Q::Output::from_event(copy.transpose()?)
+            }
+        }
+    }
+}
+
+/// [`transfer`] for a command that has no blocking flag.
+///
+/// # Safety
+/// As for [`transfer`].
+pub(crate) unsafe fn transfer_and_wait<'host, Q: Transfer<'host>>(
+    queue: &Q,
+    command: impl FnOnce(Slots<'_>) -> Result<()>,
+) -> Result<Q::Output> {
+    if !matches!(queue.waiting(), Waiting::Call) {
+        // SAFETY: the caller's promise is passed on, and the flag would be "do not block".
+        return unsafe { transfer(queue, |slots, _| command(slots)) };
+    }
+    // SAFETY: the caller's promise is passed on, and the command ends before the borrow does.
+    let event = unsafe { in_flight(queue, command) }?;
+    tracker::wait_or_abort(event.as_ref())?;
+    Q::Output::from_event(Some(event))
+}
+
+/// A transfer of size zero. It still waits for its wait list.
+#[cold]
+pub(crate) fn transfer_nothing<'host, Q: Transfer<'host>>(queue: &Q) -> Result<Q::Output> {
+    if queue.wait_list().is_empty() && !Q::Output::WANTED {
+        return Q::Output::from_event(None);
+    }
+    // SAFETY: a marker uses no memory.
+    unsafe { transfer_and_wait(queue, |slots| slots.marker()) }
+}
+
+/// Runs a command for its event. If the driver gives none, the command is over on return.
+///
+/// # Safety
+/// As for [`enqueue`].
+unsafe fn in_flight<Q: Enqueue>(
+    queue: &Q,
+    command: impl FnOnce(Slots<'_>) -> Result<()>,
+) -> Result<Event> {
+    // SAFETY: the caller's promise is passed on.
+    let event = unsafe { with_slots(queue.queue(), queue.wait_list(), true, command) }?;
+    event.ok_or_else(|| {
+        queue.queue().finish().unwrap_or_else(|error| tracker::abort(error));
+        returned_null("a transfer that was asked for an event")
+    })
+}

@@ -1,0 +1,74 @@
+//! The events of transfers that still use host memory.
+
+use crate::error::{Error, Result, error};
+use crate::handle::objects::Event;
+use crate::info::event;
+use crate::loader::callback::lock;
+use crate::object::event::outcome;
+use std::sync::Mutex;
+use std::time::Duration;
+
+#[derive(Debug, Default)]
+pub struct Tracker(Mutex<Vec<Event>>);
+
+/// How waiting ended.
+pub(super) enum Ending {
+    /// The memory is free again.
+    Known(Result<()>),
+    /// The driver may still use the memory.
+    Unknown(Error),
+}
+
+impl Tracker {
+    pub(super) fn push(&self, event: Event) {
+        lock(&self.0).push(event);
+    }
+
+    pub(super) fn take(&self) -> Vec<Event> {
+        std::mem::take(&mut lock(&self.0))
+    }
+}
+
+/// Waits for all `events`. The first error is the result.
+pub(super) fn wait_out(events: &[Event]) -> Ending {
+    let mut result = Ok(());
+    for event in events {
+        match wait_one(event) {
+            Ending::Known(outcome) => result = result.and(outcome),
+            unknown => return unknown,
+        }
+    }
+    Ending::Known(result)
+}
+
+/// A wait that fails says nothing about the command, so its status and its queue are asked too.
+fn wait_one(event: &Event) -> Ending {
+    let status = || event.get_info::<event::CommandExecutionStatus>().map(|status| status.as_raw());
+    let Err(error) = event.wait() else {
+        return Ending::Known(status().and_then(outcome));
+    };
+    if matches!(status(), Ok(..=0)) || matches!(event.finish_queue(), Ok(true)) {
+        return Ending::Known(Err(error));
+    }
+    Ending::Unknown(error)
+}
+
+/// Waits for transfers on borrowed memory, which cannot be leaked. If the driver goes on refusing
+/// for a second, only ending the process is sound.
+pub(super) fn wait_or_abort(events: &[Event]) -> Result<()> {
+    let mut first_error = None;
+    for _ in 0..100 {
+        match wait_out(events) {
+            Ending::Known(result) => return first_error.map_or(result, Err),
+            Ending::Unknown(error) => first_error = first_error.or(Some(error)),
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    abort(first_error.unwrap_or_else(|| error!(Driver, "no answer")))
+}
+
+pub(super) fn abort(error: Error) -> ! {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "clhpp: the driver may still use borrowed memory: {error}");
+    std::process::abort()
+}

@@ -1,0 +1,164 @@
+//! The default platform, device, context and queue, and the conveniences on them.
+//!
+//! Defaults are never dropped: at exit, the driver may already be gone.
+
+use crate::error::{Result, ensure, error};
+use crate::handle::objects::{CommandQueue, Context, Device, Platform};
+use crate::info::{device, queue};
+use crate::loader::callback::lock;
+use crate::object::buffer::Buffer;
+use crate::object::origin::InContext;
+use crate::values::device::DeviceType;
+use bytemuck::Pod;
+use std::sync::{Mutex, OnceLock};
+
+static PLATFORM: OnceLock<Platform> = OnceLock::new();
+static DEVICE: OnceLock<Device> = OnceLock::new();
+static CONTEXT: OnceLock<Context> = OnceLock::new();
+static QUEUE: OnceLock<CommandQueue> = OnceLock::new();
+/// Held while defaults are made or set, so that the four agree.
+static CHANGING: Mutex<()> = Mutex::new(());
+
+fn get_or_make<T>(
+    cell: &'static OnceLock<T>,
+    make: impl FnOnce() -> Result<T>,
+) -> Result<&'static T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
+}
+
+fn platform() -> Result<&'static Platform> {
+    get_or_make(&PLATFORM, || device()?.get_info::<device::Platform>())
+}
+
+fn device() -> Result<&'static Device> {
+    get_or_make(&DEVICE, || choose_device(PLATFORM.get()))
+}
+
+fn context() -> Result<&'static Context> {
+    get_or_make(&CONTEXT, || Context::new(std::slice::from_ref(device()?)))
+}
+
+fn queue() -> Result<&'static CommandQueue> {
+    get_or_make(&QUEUE, || CommandQueue::new(context()?, device()?))
+}
+
+fn choose_device(platform: Option<&Platform>) -> Result<Device> {
+    let devices =
+        platform.map_or_else(|| Device::all(DeviceType::ALL), |p| p.devices(DeviceType::ALL))?;
+    devices.into_iter().next().ok_or_else(|| error!(NoDevice, "there is no OpenCL device"))
+}
+
+/// Defaults to set together: each implies those before it.
+#[derive(Default)]
+struct Choice {
+    platform: Option<Platform>,
+    device: Option<Device>,
+    context: Option<Context>,
+    queue: Option<CommandQueue>,
+}
+
+impl Choice {
+    /// Sets all or nothing.
+    fn apply(mut self) -> Result<()> {
+        fn agrees<T: PartialEq>(cell: &OnceLock<T>, wanted: &Option<T>, what: &str) -> Result<()> {
+            let free = cell.get().zip(wanted.as_ref()).is_none_or(|(old, new)| old == new);
+            ensure!(free, InvalidInput, "another default {what} is already in use");
+            Ok(())
+        }
+        fn set<T>(cell: &OnceLock<T>, wanted: Option<T>) {
+            drop(wanted.map(|value| cell.set(value)));
+        }
+        let _changing = lock(&CHANGING);
+        if let Some(queue) = &self.queue {
+            (self.context, self.device) =
+                (Some(queue.context()?), Some(queue.get_info::<queue::Device>()?));
+        } else if let Some(context) = &self.context {
+            let mut devices = context.devices()?;
+            let kept = devices.iter().position(|device| Some(device) == DEVICE.get());
+            self.device = Some(devices.swap_remove(kept.unwrap_or(0)));
+        }
+        if let Some(device) = &self.device {
+            self.platform = Some(device.get_info::<device::Platform>()?);
+        }
+        let of_device = DEVICE.get().map(Device::get_info::<device::Platform>).transpose()?;
+        set(&PLATFORM, of_device);
+        agrees(&PLATFORM, &self.platform, "platform")?;
+        agrees(&DEVICE, &self.device, "device")?;
+        agrees(&CONTEXT, &self.context, "context")?;
+        agrees(&QUEUE, &self.queue, "queue")?;
+        set(&PLATFORM, self.platform);
+        set(&DEVICE, self.device);
+        set(&CONTEXT, self.context);
+        set(&QUEUE, self.queue);
+        Ok(())
+    }
+}
+
+macro_rules! defaults {
+    ($($object:ident, $cell:ident, $name:ident, $unset:literal;)*) => {$(
+        impl $object {
+            #[doc = concat!("The process's default. Unless one was set, it is ", $unset, ".")]
+            #[doc(alias = "getDefault")]
+            pub fn get_default() -> Result<&'static Self> {
+                if let Some(value) = $cell.get() {
+                    return Ok(value);
+                }
+                let _changing = lock(&CHANGING);
+                $name()
+            }
+
+            /// Makes this the process's default, together with what it belongs to. It is an error if
+            /// that would change a default which is already in use.
+            #[doc(alias = "setDefault")]
+            pub fn set_default(&self) -> Result<()> {
+                Choice { $name: Some(self.try_clone()?), ..Choice::default() }.apply()
+            }
+        }
+    )*};
+}
+
+defaults! {
+    Platform, PLATFORM, platform, "the default device's platform";
+    Device, DEVICE, device, "the first device";
+    Context, CONTEXT, context, "a context of the default device";
+    CommandQueue, QUEUE, queue, "an in-order queue of the default context and device";
+}
+
+/// `opencl.hpp`'s `cl::copy` and iterator constructor, which use the defaults.
+///
+/// ```
+/// let squares = clhpp::Buffer::collect((0..4_u32).map(|n| n * n))?;
+/// squares.copy_from_iter([7, 8])?;
+/// assert_eq!(squares.to_vec()?, [7, 8, 4, 9]);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+impl<T: Pod> Buffer<T> {
+    /// A buffer of `items`, in the default context.
+    pub fn collect(items: impl IntoIterator<Item = T>) -> Result<Self> {
+        Self::from_slice(Context::get_default()?, &Vec::from_iter(items))
+    }
+
+    /// Writes `data` to the start, through the default queue.
+    #[doc(alias = "copy")]
+    pub fn copy_from_slice(&self, data: &[T]) -> Result<()> {
+        self.write(CommandQueue::get_default()?, 0, data)
+    }
+
+    /// Writes `items` to the start, through the default queue. More than fit are an error.
+    pub fn copy_from_iter(&self, items: impl IntoIterator<Item = T>) -> Result<()> {
+        self.copy_from_slice(&Vec::from_iter(items.into_iter().take(self.len() + 1)))
+    }
+
+    /// Fills `data` from the start, through the default queue.
+    pub fn copy_to_slice(&self, data: &mut [T]) -> Result<()> {
+        self.read(CommandQueue::get_default()?, 0, data)
+    }
+
+    /// All elements, through the default queue.
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        self.read_to_vec(CommandQueue::get_default()?)
+    }
+}

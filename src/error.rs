@@ -1,0 +1,245 @@
+//! The one error type.
+
+use crate::values::status::Status;
+use std::fmt::{self, Display, Formatter, Write};
+
+/// The result of anything that can fail in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. The message names the C call, the status and the particulars.
+///
+/// ```
+/// use clhpp::{Context, Program, Status};
+///
+/// let program = Program::from_source(Context::get_default()?, "kernel void k() { oops; }")?;
+/// let error = program.build("").unwrap_err();
+/// assert_eq!(error.call(), Some("clBuildProgram"));
+/// assert_eq!(error.status(), Some(Status::BUILD_PROGRAM_FAILURE));
+/// assert!(error.to_string().contains("oops"));
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    kind: ErrorKind,
+    call: Option<&'static str>,
+    status: Option<Status>,
+    message: String,
+    reports: Vec<DeviceReport>,
+}
+
+static_assertions::assert_eq_size!(Result<()>, usize);
+static_assertions::assert_impl_all!(Error: Send, Sync, std::panic::UnwindSafe);
+
+/// The broad cause of an [`Error`].
+///
+/// ```
+/// use clhpp::{Buffer, Context, ErrorKind};
+///
+/// let error = Buffer::<f32>::zeroed(Context::get_default()?, 0).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::InvalidInput);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// No OpenCL library could be loaded.
+    NoLibrary,
+    /// No device fits what was asked for.
+    NoDevice,
+    /// The driver refused a call, or a command failed. [`Error::status`] has the code.
+    Driver,
+    /// The driver lacks a version, capability or extension. It was not called.
+    Unsupported,
+    /// An argument is wrong. The driver was not called with it.
+    InvalidInput,
+    /// The driver answered with something that the specification does not allow.
+    BadReply,
+    /// The operating system refused memory, a thread or a file.
+    System,
+}
+
+/// What one device said about a program that failed to load, build, compile or link.
+///
+/// ```
+/// let program = clhpp::Program::from_source(clhpp::Context::get_default()?, "#error no")?;
+/// for report in program.build("").unwrap_err().reports() {
+///     println!("{}: {}", report.device_name, report.log);
+/// }
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceReport {
+    /// The device's name.
+    pub device_name: String,
+    /// How its binary loaded. `None` for a build, compile or link.
+    pub binary_status: Option<Status>,
+    /// Its build log, unchanged, or why the log could not be read.
+    pub log: String,
+}
+
+impl Error {
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The driver's status code, if the driver gave one.
+    pub fn status(&self) -> Option<Status> {
+        self.0.status
+    }
+
+    /// The C function that failed or was not available.
+    pub fn call(&self) -> Option<&'static str> {
+        self.0.call
+    }
+
+    /// For a program that failed, what each device said. Otherwise empty.
+    pub fn reports(&self) -> &[DeviceReport] {
+        &self.0.reports
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn new(kind: ErrorKind, message: fmt::Arguments<'_>) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details { kind, call: None, status: None, message, reports: Vec::new() }))
+    }
+
+    /// `call` returned `status`.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn driver(call: &'static str, status: i32) -> Self {
+        Self::with_status(format_args!("{call} failed"), status).in_call(call)
+    }
+
+    /// `what` happened with `status`.
+    #[cold]
+    pub(crate) fn with_status(what: fmt::Arguments<'_>, status: i32) -> Self {
+        let code = Status::from_raw(status);
+        let name = code.name().unwrap_or("an unknown status");
+        let mut error = Self::new(ErrorKind::Driver, format_args!("{what} with {name} ({status})"));
+        error.0.status = Some(code);
+        error
+    }
+
+    #[cold]
+    pub(crate) fn in_call(mut self, call: &'static str) -> Self {
+        self.0.call = Some(call);
+        self
+    }
+
+    /// Adds the particulars: which query, kernel or argument.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn about(mut self, particulars: fmt::Arguments<'_>) -> Self {
+        let _ = write!(self.0.message, ": {particulars}");
+        self
+    }
+
+    #[cold]
+    pub(crate) fn with_reports(mut self, reports: Vec<DeviceReport>) -> Self {
+        self.0.reports = reports;
+        self
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)?;
+        for report in &self.0.reports {
+            write!(f, "\n--- {} ---", report.device_name)?;
+            if let Some(status) = report.binary_status {
+                write!(f, "\nbinary: {status}")?;
+            }
+            if !report.log.is_empty() {
+                write!(f, "\n{}", report.log.trim_end())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+// `main` and `unwrap` print errors with `Debug`, and a build log must stay readable there.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// An [`Error`] from a call that took ownership of something, which it hands back.
+///
+/// `?` turns it into a plain `Error`.
+///
+/// ```
+/// use clhpp::{Buffer, CommandQueue, Context};
+///
+/// let buffer = Buffer::<u8>::zeroed(Context::get_default()?, 2)?;
+/// let failed = buffer.write_owned(CommandQueue::get_default()?, 0, vec![1, 2, 3]).unwrap_err();
+/// assert_eq!(failed.into_data(), Some(vec![1, 2, 3]));
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+pub struct Failed<T> {
+    pub(crate) error: Error,
+    pub(crate) data: Option<T>,
+}
+
+impl<T> Failed<T> {
+    pub(crate) fn new(error: Error, data: T) -> Self {
+        Self { error, data: Some(data) }
+    }
+
+    /// What went wrong.
+    pub fn error(&self) -> &Error {
+        &self.error
+    }
+
+    /// What the call was given. `None` if it had to be leaked, because the driver could not say
+    /// whether it still uses it.
+    pub fn into_data(self) -> Option<T> {
+        self.data
+    }
+}
+
+impl<T> From<Failed<T>> for Error {
+    fn from(failed: Failed<T>) -> Self {
+        failed.error
+    }
+}
+
+impl<T> Display for Failed<T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(&self.error, f)
+    }
+}
+
+impl<T> fmt::Debug for Failed<T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(&self.error, f)
+    }
+}
+
+impl<T> std::error::Error for Failed<T> {}
+
+/// `error!(Kind, "format", ...)` makes an [`Error`] out of line.
+macro_rules! error {
+    ($kind:ident, $($message:tt)+) => {
+        $crate::error::Error::new($crate::error::ErrorKind::$kind, format_args!($($message)+))
+    };
+}
+
+/// Returns `error!(Kind, ...)` unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($error:tt)+) => {
+        if !$condition {
+            return Err($crate::error::error!($($error)+).into());
+        }
+    };
+}
+
+pub(crate) use {ensure, error};

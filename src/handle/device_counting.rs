@@ -1,0 +1,66 @@
+//! Retaining and releasing devices, which OpenCL counts only from 1.2 on.
+
+use crate::error::Result;
+use crate::loader::api;
+use crate::loader::call::{Function, Raw, call, if_supported};
+use crate::loader::gate::{RawPlatform, all_platforms_have};
+use crate::loader::reply::{self, asking, bare_query};
+use crate::loader::table::Optional;
+use crate::values::names::NameList;
+use crate::values::version::Version;
+use crate::values::wire::name_text;
+
+type Count = unsafe extern "system" fn(Raw) -> i32;
+
+/// Calls `core`, which retains or releases, or the function `fission` of `cl_ext_device_fission`,
+/// or nothing: whichever the device needs.
+///
+/// # Safety
+/// `device` must be alive, and for a release the caller must own a reference.
+#[inline(always)]
+pub(super) unsafe fn count(
+    device: Raw,
+    core: fn() -> Optional<Count>,
+    fission: &'static str,
+) -> Result<()> {
+    if all_platforms_have(Version::V1_2) {
+        let Optional { name, pointer, .. } = core();
+        // SAFETY: the survey reports 1.2 only if the library has both functions.
+        unsafe { call!(Function { name, pointer: pointer.unwrap_unchecked() }, device) }
+    } else {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { count_beside_old_platforms(device, core(), fission) }
+    }
+}
+
+/// # Safety
+/// As for [`count`].
+#[cold]
+#[inline(never)]
+unsafe fn count_beside_old_platforms(
+    device: Raw,
+    core: Optional<Count>,
+    fission: &'static str,
+) -> Result<()> {
+    // SAFETY: the device is alive, each function is called only if the platform has it, and the
+    // extension's two functions have the signature of the core ones.
+    unsafe {
+        let platform = RawPlatform::of_device(device)?;
+        match if_supported(core.on(&platform))? {
+            Some(function) => call!(function, device),
+            None if made_by_fission(device)? => call!(platform.function::<Count>(fission)?, device),
+            None => Ok(()),
+        }
+    }
+}
+
+/// # Safety
+/// `device` must be alive.
+unsafe fn made_by_fission(device: Raw) -> Result<bool> {
+    // SAFETY: the device is alive.
+    let ask = unsafe { asking!(api::clGetDeviceInfo(), device) };
+    let query = bare_query!(clGetDeviceInfo, CL_DEVICE_EXTENSIONS);
+    let extensions = reply::variable::<32, _>(query, ask, 1, |text| Ok(name_text(text)))?;
+    Ok(NameList::from(extensions).contains("cl_ext_device_fission")
+        && reply::address(bare_query!(clGetDeviceInfo, CL_DEVICE_PARENT_DEVICE_EXT), ask)? != 0)
+}

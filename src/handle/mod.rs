@@ -1,0 +1,15 @@
+//! Ownership of OpenCL objects: [`Wrapper`], [`ClObject`] and the ids that own nothing.
+//!
+//! Each object, such as a [`Context`](crate::Context), is a `Wrapper` around its id, such as a
+//! [`ContextId`]. An id can be compared, hashed and handed to C, and keeps nothing alive.
+
+mod device_counting;
+mod ids;
+pub(crate) mod objects;
+pub(crate) mod owned_queues;
+mod wrapper;
+
+pub use ids::{
+    ContextId, DeviceId, EventId, KernelId, MemoryId, PlatformId, ProgramId, QueueId, SamplerId,
+};
+pub use wrapper::{ClObject, Wrapper};

@@ -1,0 +1,64 @@
+//! Typed queries: one marker type for each `clGet*Info` name, in one module for each getter.
+//!
+//! A marker's name is its C name less `CL_` and the family's prefix, so `CL_DEVICE_MAX_COMPUTE_UNITS`
+//! is [`device::MaxComputeUnits`]. Searching these docs for the C name finds it.
+//!
+//! ```
+//! use clhpp::{Device, info::device};
+//!
+//! let device = Device::get_default()?;
+//! let name: String = device.get_info::<device::Name>()?;
+//! let images: bool = device.get_info::<device::ImageSupport>()?;
+//! # Ok::<(), clhpp::Error>(())
+//! ```
+//!
+//! A query of another object does not compile:
+//!
+//! ```compile_fail,E0277
+//! clhpp::Context::get_default()?.get_info::<clhpp::info::device::Name>()?;
+//! # Ok::<(), clhpp::Error>(())
+//! ```
+
+mod binaries;
+pub mod decode;
+pub(crate) mod param;
+mod sub_group_input;
+pub mod subject;
+mod tables;
+
+pub use crate::loader::reply::Query;
+pub use crate::values::dynamic::Value;
+pub use param::{Param, Subject};
+pub use sub_group_input::{SubGroupInput, SubGroupParam};
+pub use tables::*;
+pub use tables::{
+    arg::ArgInfo, build::BuildInfo, command_buffer::CommandBufferInfo, context::ContextInfo,
+    device::DeviceInfo, event::EventInfo, gl_context::GlContextInfo, gl_texture::GlTextureInfo,
+    image::ImageInfo, image_requirements::ImageRequirementsInfo, kernel::KernelInfo,
+    loader::LoaderInfo, mem::MemInfo, mutable_command::MutableCommandInfo, pipe::PipeInfo,
+    platform::PlatformInfo, profiling::ProfilingInfo, program::ProgramInfo, queue::QueueInfo,
+    sampler::SamplerInfo, semaphore::SemaphoreInfo, sub_group::SubGroupInfo, usm::UsmInfo,
+    work_group::WorkGroupInfo,
+};
+
+/// Every query of every getter.
+///
+/// ```
+/// assert!(clhpp::info::all_queries().any(|query| query.name() == "CL_DEVICE_WARP_SIZE_NV"));
+/// ```
+#[inline]
+pub fn all_queries() -> impl Iterator<Item = &'static Query> {
+    macro_rules! of {
+        ($($info:ident)*) => {
+            [$(Vec::from_iter($info::ALL.iter().map(|info| info.describe()))),*]
+        };
+    }
+    let tables = of! {
+        ArgInfo BuildInfo CommandBufferInfo ContextInfo DeviceInfo
+        EventInfo GlContextInfo GlTextureInfo ImageInfo ImageRequirementsInfo
+        KernelInfo LoaderInfo MemInfo MutableCommandInfo PipeInfo
+        PlatformInfo ProfilingInfo ProgramInfo QueueInfo SamplerInfo
+        SemaphoreInfo SubGroupInfo UsmInfo WorkGroupInfo
+    };
+    tables.into_iter().flatten()
+}

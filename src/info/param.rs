@@ -1,0 +1,246 @@
+//! What ties a query to its object and its type, and the macro that declares queries.
+
+use super::decode::{Decode, Request};
+use crate::error::Result;
+use crate::loader::call::Raw;
+use crate::loader::reply::{Ask, Query};
+use crate::values::dynamic::{ToValue, Value};
+use std::ffi::c_void;
+
+/// What a getter is asked about: an object, or one of the markers in
+/// [`subject`](crate::info::subject).
+///
+/// ```
+/// assert_eq!(<clhpp::Device as clhpp::info::Subject>::GETTER, "clGetDeviceInfo");
+/// ```
+pub trait Subject: Sealed {
+    /// The C function that answers.
+    const GETTER: &'static str;
+}
+
+pub trait Sealed {}
+
+/// A query of `S`. [`param_traits!`](crate::param_traits) implements it.
+///
+/// ```
+/// use clhpp::{Device, info::{Param, device}};
+///
+/// fn show<P: Param<Device, Value: std::fmt::Debug>>(device: &Device) -> clhpp::Result<String> {
+///     Ok(format!("{} = {:?}", P::QUERY.name(), device.get_info::<P>()?))
+/// }
+/// assert_eq!(show::<device::Available>(Device::get_default()?)?, "CL_DEVICE_AVAILABLE = true");
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+///
+/// # Safety
+/// A driver that knows the id must answer with the C type that `Value` stands for, write only into
+/// the buffer that it is given, and read nothing from it. A handle in the answer must be one that the
+/// queried object keeps alive.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query of `{S}`",
+    label = "this query belongs to another object or getter",
+    note = "take it from the module of `clhpp::info` that matches: `info::device` for \
+            `Device::get_info`, `info::build` for `Program::get_build_info`, and so on"
+)]
+pub unsafe trait Param<S: Subject> {
+    /// The type of the answer.
+    type Value;
+
+    /// Its id, name and origin.
+    const QUERY: &'static Query;
+
+    #[doc(hidden)]
+    type Decoder: Decode<Self::Value>;
+}
+
+/// Asks `P` of `object`.
+///
+/// # Safety
+/// `ask` must call the getter of `S` on `object`, which must be alive.
+#[inline(always)]
+pub(crate) unsafe fn get<S: Subject, P: Param<S>>(object: Raw, ask: impl Ask) -> Result<P::Value> {
+    // SAFETY: `Param` vouches for the type.
+    unsafe { P::Decoder::decode(Request { query: P::QUERY, object, ask }) }
+}
+
+type AnyAsk<'a> = &'a dyn Fn(u32, usize, *mut c_void, *mut usize) -> i32;
+
+/// A query with its type erased.
+pub(crate) struct Row {
+    pub query: &'static Query,
+    read: unsafe fn(Request<AnyAsk<'_>>) -> Result<Value>,
+}
+
+impl Row {
+    pub const fn of<S: Subject, P: Param<S, Value: ToValue>>() -> Self {
+        // Generic over the type and not the query, so that rows of one type share their code.
+        unsafe fn read<V: ToValue, D: Decode<V>>(request: Request<AnyAsk<'_>>) -> Result<Value> {
+            // SAFETY: `Param` vouches for the type.
+            unsafe { D::decode(request) }.map(|value| value.to_value())
+        }
+        Self { query: P::QUERY, read: read::<P::Value, P::Decoder> }
+    }
+
+    /// # Safety
+    /// As for [`get`].
+    #[inline]
+    pub unsafe fn get(&self, object: Raw, ask: AnyAsk<'_>) -> Result<Value> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { (self.read)(Request { query: self.query, object, ask }) }
+    }
+}
+
+/// Declares queries: for each row, a marker type that implements [`Param`](crate::info::Param).
+///
+/// A row is `C_NAME = id => Marker: Type, "since";`, where `since` is a version or an extension.
+/// `as Decoder` may follow the type (see [`decode`](crate::info::decode)), and
+/// `, deprecated "version"` may follow `since`.
+///
+/// ```
+/// use clhpp::Device;
+///
+/// clhpp::param_traits! {
+///     // SAFETY: NVIDIA answers this id with a `cl_uint`.
+///     unsafe impl Param<Device> {
+///         /// The number of the PCI bus.
+///         CL_DEVICE_PCI_BUS_ID_NV = 0x4008 => pub PciBusId: u32, "cl_nv_device_attribute_query";
+///     }
+/// }
+///
+/// match Device::get_default()?.get_info::<PciBusId>() {
+///     Ok(bus) => println!("on bus {bus}"),
+///     Err(error) => assert!(error.to_string().contains("cl_nv_device_attribute_query")),
+/// }
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+///
+/// # Safety
+/// Each row owes what [`Param`](crate::info::Param#safety) asks.
+#[macro_export]
+macro_rules! param_traits {
+    (unsafe impl Param<$subject:ty> {$(
+        $(#[$meta:meta])*
+        $c_name:ident = $id:expr => $vis:vis $marker:ident: $value:ty $(as $decoder:ty)?, $since:literal
+        $(, deprecated $deprecated:literal)? $(, getter $getter:literal)?;
+    )*}) => {$(
+        $crate::__paste! {
+            $(#[$meta])*
+            ///
+            #[doc = concat!(
+                "`", stringify!($c_name), "`, as `", stringify!($value), "`. Since: ", $since, "."
+                $(, " Deprecated in OpenCL ", $deprecated, ".")?
+            )]
+            #[doc(alias = "" $c_name)]
+            #[derive(Debug)]
+            $vis enum $marker {}
+        }
+
+        // SAFETY: whoever wrote `unsafe impl` vouches for the row.
+        unsafe impl $crate::info::Param<$subject> for $marker {
+            type Value = $value;
+            type Decoder = $crate::param_traits!(@first $([$decoder])? [$value]);
+
+            const QUERY: &'static $crate::info::Query = &$crate::info::Query::__new(
+                $id,
+                [
+                    stringify!($c_name),
+                    $crate::param_traits!(
+                        @first $([$getter])? [<$subject as $crate::info::Subject>::GETTER]
+                    ),
+                    $since,
+                    concat!($($deprecated)?),
+                ],
+                <Self::Decoder as $crate::info::decode::Decode<$value>>::SIZE,
+            );
+        }
+    )*};
+    (@first [$($first:tt)*] $($rest:tt)*) => { $($first)* };
+}
+
+/// The table of one getter: [`param_traits!`] and an enum of the same rows.
+macro_rules! table {
+    ($info:ident for $subject:ty {$(
+        $(#[$meta:meta])*
+        $c_name:ident = $id:expr => $marker:ident: $value:ty $(as $decoder:ty)?, $since:literal
+        $(, deprecated $deprecated:literal)? $(, getter $getter:literal)?;
+    )*}) => {
+        $crate::param_traits! {
+            unsafe impl Param<$subject> {$(
+                $(#[$meta])*
+                $c_name = $id => pub $marker: $value $(as $decoder)?, $since
+                $(, deprecated $deprecated)? $(, getter $getter)?;
+            )*}
+        }
+
+        /// The queries of this module as values, to list and to ask at run time.
+        ///
+        /// ```
+        #[doc = concat!("for info in clhpp::info::", stringify!($info), "::ALL {")]
+        ///     assert!(info.describe().name().starts_with("CL_"));
+        /// }
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $info {
+            $(#[doc = concat!("`", stringify!($c_name), "`")] $marker,)*
+        }
+
+        impl $info {
+            /// Every query, the core ones first.
+            pub const ALL: &'static [Self] = &[$(Self::$marker),*];
+
+            /// Its id, name and origin.
+            #[inline]
+            pub fn describe(self) -> &'static $crate::info::Query {
+                self.row().query
+            }
+
+            // Inline and constant, so that only programs which use it compile and carry it.
+            #[inline]
+            pub(crate) fn row(self) -> &'static $crate::info::param::Row {
+                const ROWS: &[$crate::info::param::Row] =
+                    &[$($crate::info::param::Row::of::<$subject, $marker>()),*];
+                &ROWS[self as usize]
+            }
+        }
+    };
+}
+
+/// `getters!(Subject, Enum, get_x, query_x, "cFunction", [parameters], |self| ask)` declares a
+/// getter's typed and run-time methods. `ask` runs in `unsafe`, and its author vouches that it calls
+/// the subject's getter on live objects.
+macro_rules! getters {
+    (
+        $subject:ty, $info:ident, $module:ident, $typed:ident, $dynamic:ident, $c_name:literal,
+        |$self:ident $(, $parameter:ident: $ty:ty)*| $(before $check:expr;)? ask $ask:expr
+    ) => {
+        #[doc = concat!(
+            "Asks a query of [`info::", stringify!($module), "`](crate::info::", stringify!($module),
+            "). C: `", $c_name, "`."
+        )]
+        #[doc(alias = $c_name)]
+        #[inline]
+        pub fn $typed<P: $crate::info::Param<$subject>>(
+            &$self $(, $parameter: $ty)*
+        ) -> $crate::Result<P::Value> {
+            $(let _guard = ($check)(P::QUERY)?;)?
+            // SAFETY: the borrows keep the objects alive, and the getter is the subject's.
+            unsafe { $crate::info::param::get::<$subject, P>($self.as_raw(), $ask) }
+        }
+
+        #[doc = concat!(
+            "Like [`", stringify!($typed), "`](Self::", stringify!($typed),
+            "), for a query that is chosen at run time."
+        )]
+        #[inline]
+        pub fn $dynamic(
+            &$self $(, $parameter: $ty)*, info: $crate::info::$info
+        ) -> $crate::Result<$crate::info::Value> {
+            $(let _guard = ($check)(info.describe())?;)?
+            // SAFETY: as above.
+            unsafe { info.row().get($self.as_raw(), &$ask) }
+        }
+    };
+}
+
+pub(crate) use {getters, table};

@@ -1,0 +1,74 @@
+//! What each sub-group query takes besides the kernel and the device.
+
+use super::param::Param;
+use super::subject::KernelSubGroup;
+use super::tables::sub_group::*;
+use crate::values::range::NDRange;
+
+/// A sub-group query, with the type of its input.
+///
+/// ```
+/// use clhpp::info::{SubGroupParam, sub_group};
+///
+/// let _: <sub_group::SubGroupCountForNdrange as SubGroupParam>::Input = [8, 8].into();
+/// ```
+pub trait SubGroupParam: Param<KernelSubGroup> {
+    /// An [`NDRange`] for a local size, a `usize` for a count, or `()`.
+    type Input: SubGroupInput;
+}
+
+/// The input of a sub-group query, as the sizes that the driver gets.
+///
+/// ```
+/// assert_eq!(clhpp::info::SubGroupInput::as_sizes(&4), [4]);
+/// ```
+pub trait SubGroupInput {
+    /// Empty if the query takes nothing.
+    fn as_sizes(&self) -> &[usize];
+}
+
+impl SubGroupInput for NDRange {
+    fn as_sizes(&self) -> &[usize] {
+        self
+    }
+}
+
+impl SubGroupInput for usize {
+    fn as_sizes(&self) -> &[usize] {
+        std::slice::from_ref(self)
+    }
+}
+
+impl SubGroupInput for () {
+    fn as_sizes(&self) -> &[usize] {
+        &[]
+    }
+}
+
+macro_rules! inputs {
+    ($($query:ident: $input:ty,)*) => {
+        $(impl SubGroupParam for $query {
+            type Input = $input;
+        })*
+
+        impl SubGroupInfo {
+            /// Whether the query needs at least one size.
+            pub(crate) fn takes_input(self) -> bool {
+                match self {
+                    $(Self::$query => size_of::<$input>() > 0,)*
+                }
+            }
+        }
+    };
+}
+
+inputs! {
+    MaxSubGroupSizeForNdrange: NDRange,
+    SubGroupCountForNdrange: NDRange,
+    LocalSizeForSubGroupCount: usize,
+    MaxNumSubGroups: (),
+    CompileNumSubGroups: (),
+    CompileSubGroupSizeIntel: (),
+    MaxSubGroupSizeForNdrangeKhr: NDRange,
+    SubGroupCountForNdrangeKhr: NDRange,
+}

@@ -1,0 +1,16 @@
+//! Queries of an event. C: `clGetEventInfo`.
+
+use crate::ext;
+use crate::info::param::table;
+
+table! {
+    EventInfo for clhpp::Event {
+        /// Only an id, since an event can outlive its queue. `None` for a user event.
+        CL_EVENT_COMMAND_QUEUE = 0x11D0 => CommandQueue: Option<clhpp::handle::QueueId>, "1.0";
+        CL_EVENT_COMMAND_TYPE = 0x11D1 => CommandType: clhpp::CommandType, "1.0";
+        CL_EVENT_REFERENCE_COUNT = 0x11D2 => ReferenceCount: u32, "1.0";
+        CL_EVENT_COMMAND_EXECUTION_STATUS = 0x11D3 => CommandExecutionStatus: clhpp::ExecutionStatus, "1.0";
+        CL_EVENT_CONTEXT = 0x11D4 => Context: clhpp::Context, "1.1";
+        CL_EVENT_COMMAND_TERMINATION_REASON_ARM = 0x41ED => CommandTerminationReasonArm: ext::TerminationReasonArm, "cl_arm_controlled_kernel_termination";
+    }
+}

@@ -1,0 +1,23 @@
+//! Queries of a kernel's work-groups on one device. C: `clGetKernelWorkGroupInfo`.
+
+use crate::ext;
+use crate::info::param::table;
+use crate::info::subject;
+
+table! {
+    WorkGroupInfo for subject::KernelWorkGroup {
+        /// The largest work-group that this kernel can have.
+        CL_KERNEL_WORK_GROUP_SIZE = 0x11B0 => WorkGroupSize: usize, "1.0";
+        /// Its `reqd_work_group_size`, or zeros.
+        CL_KERNEL_COMPILE_WORK_GROUP_SIZE = 0x11B1 => CompileWorkGroupSize: [usize; 3], "1.0";
+        /// In bytes, with the local arguments set so far.
+        CL_KERNEL_LOCAL_MEM_SIZE = 0x11B2 => LocalMemSize: u64, "1.0";
+        CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x11B3 => PreferredWorkGroupSizeMultiple: usize, "1.1";
+        /// In bytes per work-item.
+        CL_KERNEL_PRIVATE_MEM_SIZE = 0x11B4 => PrivateMemSize: u64, "1.1";
+        /// Only for custom devices and built-in kernels.
+        CL_KERNEL_GLOBAL_WORK_SIZE = 0x11B5 => GlobalWorkSize: [usize; 3], "1.2";
+        CL_KERNEL_SPILL_MEM_SIZE_INTEL = 0x4109 => SpillMemSizeIntel: u64, "cl_intel_required_subgroup_size";
+        CL_KERNEL_ALLOCATIONS_INFO_INTEL = 0x425A => AllocationsInfoIntel: Vec<ext::KernelAllocationIntel>, "cl_intel_kernel_allocations_info";
+    }
+}

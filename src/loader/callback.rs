@@ -1,0 +1,130 @@
+//! Carrying a driver's callbacks to closures, on threads of this crate.
+//!
+//! The specification forbids blocking calls on a driver's thread, and safe code could make them,
+//! so no user's closure runs there. The driver gets a number instead of a pointer, which makes a
+//! callback that fires twice, or after a failed registration, harmless.
+
+use super::call::Raw;
+use crate::error::{Result, error};
+use std::collections::{BTreeMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+/// Locks a mutex whose data no panic can leave half-changed.
+pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `work`, and ends a panic here. The panic hook has already reported it.
+pub(crate) fn contain_panic(work: impl FnOnce()) {
+    if let Err(payload) = catch_unwind(AssertUnwindSafe(work)) {
+        // Dropping the payload could panic again.
+        std::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(payload))));
+    }
+}
+
+type Job = Box<dyn FnOnce() + Send>;
+
+/// A thread that runs jobs in order.
+pub(crate) struct Lane {
+    name: &'static str,
+    started: Mutex<bool>,
+    jobs: Mutex<VecDeque<Job>>,
+    ready: Condvar,
+}
+
+/// Runs users' closures.
+pub(crate) static CLOSURES: Lane = Lane::new("clhpp-callbacks");
+/// Wakes futures, so that a closure which blocks on a future does not wait for itself.
+pub(crate) static WAKERS: Lane = Lane::new("clhpp-wakers");
+
+impl Lane {
+    const fn new(name: &'static str) -> Self {
+        let jobs = Mutex::new(VecDeque::new());
+        Self { name, started: Mutex::new(false), jobs, ready: Condvar::new() }
+    }
+
+    /// Starts the thread, at a time when a failure can still be reported.
+    pub fn start(&'static self) -> Result<()> {
+        let mut started = lock(&self.started);
+        if !*started {
+            spawn(self.name, || self.run())?;
+            *started = true;
+        }
+        Ok(())
+    }
+
+    pub fn post(&self, job: impl FnOnce() + Send + 'static) {
+        lock(&self.jobs).push_back(Box::new(job));
+        self.ready.notify_one();
+    }
+
+    fn run(&self) {
+        loop {
+            let waited = self.ready.wait_while(lock(&self.jobs), |jobs| jobs.is_empty());
+            let job = waited.unwrap_or_else(PoisonError::into_inner).pop_front();
+            job.into_iter().for_each(contain_panic);
+        }
+    }
+}
+
+/// Runs `work` on a new thread.
+pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
+    let thread = std::thread::Builder::new().name(name.into()).spawn(work);
+    thread.map(drop).map_err(|why| error!(System, "the thread {name} could not start: {why}"))
+}
+
+/// Values that wait for a driver to call back with their number.
+pub(crate) struct Registry<T>(Mutex<BTreeMap<usize, T>>);
+
+impl<T> Registry<T> {
+    pub const fn new() -> Self {
+        Self(Mutex::new(BTreeMap::new()))
+    }
+
+    /// Stores `value`, and lets `register` hand its number to the driver as `user_data`.
+    pub fn register<R>(&self, value: T, register: impl FnOnce(Raw) -> Result<R>) -> Result<R> {
+        static NEXT: AtomicUsize = AtomicUsize::new(1);
+        let key = NEXT.fetch_add(1, Relaxed);
+        lock(&self.0).insert(key, value);
+        let key = std::ptr::without_provenance_mut(key);
+        register(key).inspect_err(|_| drop(self.take(key)))
+    }
+
+    pub fn take(&self, key: Raw) -> Option<T> {
+        lock(&self.0).remove(&key.addr())
+    }
+
+    pub fn get(&self, key: Raw) -> Option<T>
+    where
+        T: Clone,
+    {
+        lock(&self.0).get(&key.addr()).cloned()
+    }
+}
+
+type Waiting = (&'static Lane, Box<dyn FnOnce(i32) + Send>);
+
+static ONCE: Registry<Waiting> = Registry::new();
+
+/// Runs `closure` on `lane`, with the event's status or zero, when the driver first calls
+/// [`object_gone`] or [`event_reached`] with the `user_data` that `register` gets.
+pub(crate) fn once(
+    lane: &'static Lane,
+    closure: impl FnOnce(i32) + Send + 'static,
+    register: impl FnOnce(Raw) -> Result<()>,
+) -> Result<()> {
+    lane.start()?;
+    ONCE.register((lane, Box::new(closure)), register)
+}
+
+pub(crate) extern "system" fn object_gone(object: Raw, key: Raw) {
+    event_reached(object, 0, key);
+}
+
+pub(crate) extern "system" fn event_reached(_event: Raw, status: i32, key: Raw) {
+    if let Some((lane, closure)) = ONCE.take(key) {
+        lane.post(move || closure(status));
+    }
+}

@@ -1,0 +1,93 @@
+//! Opening the OpenCL library and filling the table from it.
+
+use super::call::Raw;
+use super::table::{NAMES, REQUIRED, SLOTS};
+use crate::error::{Result, error};
+use libloading::Library;
+use std::ffi::OsStr;
+
+/// The names to hand to the system's loader. They are not tested for being files: macOS's
+/// framework is none.
+const CANDIDATES: &[&str] = if cfg!(windows) {
+    &["OpenCL.dll"]
+} else if cfg!(target_vendor = "apple") {
+    &["/System/Library/Frameworks/OpenCL.framework/OpenCL", "libOpenCL.dylib"]
+} else if cfg!(all(target_os = "android", target_pointer_width = "64")) {
+    &["libOpenCL.so", "/vendor/lib64/libOpenCL.so", "/vendor/lib64/egl/libGLES_mali.so"]
+} else if cfg!(target_os = "android") {
+    &["libOpenCL.so", "/vendor/lib/libOpenCL.so", "/vendor/lib/egl/libGLES_mali.so"]
+} else {
+    &["libOpenCL.so.1", "libOpenCL.so"]
+};
+
+const ADVICE: &str = "Install your GPU vendor's driver, or a CPU driver (on Debian and Ubuntu: \
+    apt install ocl-icd-libopencl1 pocl-opencl-icd), or set CLHPP_LIBRARY to the library's path.";
+
+/// Fills the table from `explicit`, or else from the process and the system's library.
+///
+/// # Safety
+/// No thread may use the table meanwhile, and `explicit` must be an OpenCL library.
+pub(super) unsafe fn fill_table(explicit: Option<&OsStr>) -> Result<()> {
+    // What is in the process comes first, so that preloaded tools see the calls.
+    let process = if explicit.is_none() { process() } else { None };
+    let fill = |library: Option<&Library>| {
+        for (slot, name) in SLOTS.iter().zip(NAMES) {
+            let address = process.iter().chain(library).find_map(|source| address(source, name));
+            // SAFETY: the caller keeps other threads away from the table.
+            unsafe { slot.set(address.unwrap_or(std::ptr::null_mut())) };
+            if address.is_none() && NAMES[..REQUIRED].contains(name) {
+                return Err(format!("it lacks {name}"));
+            }
+        }
+        Ok(())
+    };
+    if fill(None).is_ok() {
+        return Ok(());
+    }
+    let mut tried = String::new();
+    let defaults = CANDIDATES.iter().filter(|_| explicit.is_none()).map(OsStr::new);
+    for name in explicit.into_iter().chain(defaults) {
+        // SAFETY: the name is the system's OpenCL library or one that the caller vouches for.
+        let opened = unsafe { open(name) }.map_err(|error| error.to_string());
+        // Never closed: drivers leave threads and exit handlers behind.
+        match opened.and_then(|library| fill(Some(Box::leak(Box::new(library))))) {
+            Ok(()) => return Ok(()),
+            Err(why) => tried += &format!("\n  {}: {why}", name.display()),
+        }
+    }
+    Err(error!(NoLibrary, "no OpenCL library could be loaded. Tried:{tried}\n{ADVICE}"))
+}
+
+fn address(library: &Library, name: &str) -> Option<Raw> {
+    // SAFETY: the symbol is read as a plain address.
+    let symbol = unsafe { library.get::<Raw>(name.as_bytes()) }.ok()?;
+    Some(*symbol).filter(|address| !address.is_null())
+}
+
+#[cfg(unix)]
+fn process() -> Option<Library> {
+    Some(libloading::os::unix::Library::this().into())
+}
+
+/// Windows has no global symbols, and opening a library by name finds the loaded copy.
+#[cfg(not(unix))]
+fn process() -> Option<Library> {
+    None
+}
+
+/// # Safety
+/// The library's initialisers must be sound to run.
+unsafe fn open(name: &OsStr) -> Result<Library, libloading::Error> {
+    #[cfg(unix)]
+    {
+        use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY};
+        // Global, as if linked, so that a preloaded tool finds the functions that it forwards to.
+        // SAFETY: the caller vouches for the initialisers.
+        unsafe { Library::open(Some(name), RTLD_LAZY | RTLD_GLOBAL) }.map(Into::into)
+    }
+    #[cfg(not(unix))]
+    // SAFETY: the caller vouches for the initialisers.
+    unsafe {
+        Library::new(name)
+    }
+}

@@ -1,0 +1,63 @@
+//! Loading the library once.
+
+use super::{gate, library};
+use crate::error::{Result, ensure};
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+static LOADED: AtomicBool = AtomicBool::new(false);
+
+/// Loads the library unless that is done. A failure is not remembered, so a program can go on to
+/// [`load_library`].
+#[inline]
+pub(crate) fn ensure_loaded() -> Result<()> {
+    if LOADED.load(Ordering::Acquire) {
+        return Ok(());
+    }
+    let path = std::env::var_os("CLHPP_LIBRARY").filter(|path| !path.is_empty());
+    // SAFETY: the variable is documented to name an OpenCL library, and whoever sets a process's
+    // environment already chooses its code.
+    unsafe { load(path.as_deref()) }.map(drop)
+}
+
+/// Uses the OpenCL library at `path` in place of the system's.
+///
+/// It must come before any other call into this crate, and is an error afterwards. The variable
+/// `CLHPP_LIBRARY` does the same without code.
+///
+/// ```
+/// // SAFETY: there is no such file, so nothing runs.
+/// let error = unsafe { clhpp::load_library("/nowhere/libOpenCL.so") }.unwrap_err();
+/// assert_eq!(error.kind(), clhpp::ErrorKind::NoLibrary);
+/// ```
+///
+/// # Safety
+/// If the file exists, it must be an OpenCL loader or driver. Its initialisers run.
+pub unsafe fn load_library(path: impl AsRef<Path>) -> Result<()> {
+    // SAFETY: the caller vouches for the file.
+    let loaded_now = unsafe { load(Some(path.as_ref().as_os_str())) }?;
+    ensure!(loaded_now, InvalidInput, "an OpenCL library is already loaded");
+    Ok(())
+}
+
+/// Says whether this call was the one that loaded.
+///
+/// # Safety
+/// `path` must be an OpenCL library.
+#[cold]
+unsafe fn load(path: Option<&OsStr>) -> Result<bool> {
+    static LOADING: Mutex<()> = Mutex::new(());
+    let _loading = LOADING.lock().unwrap_or_else(PoisonError::into_inner);
+    if LOADED.load(Ordering::Acquire) {
+        return Ok(false);
+    }
+    // SAFETY: nothing reads the table before `LOADED` is set, and the lock keeps writers apart.
+    unsafe {
+        library::fill_table(path)?;
+        gate::survey_platforms();
+    }
+    LOADED.store(true, Ordering::Release);
+    Ok(true)
+}

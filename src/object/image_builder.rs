@@ -1,0 +1,257 @@
+//! Making images.
+
+use super::buffer::Buffer;
+use super::image::{Image, Image2D};
+use super::image_kind::ImageKind;
+use super::memory_builder::{HostMemory, MemoryBuilder, Source, zeros};
+use super::origin::InContext;
+use crate::error::{Failed, Result, ensure, error};
+use crate::handle::objects::{Context, Device, Memory};
+use crate::info::device;
+use crate::loader::api;
+use crate::loader::call::{create, if_supported};
+use crate::values::format::ImageFormat;
+use crate::values::geometry::{Pitch, RectLayout, bytes, padded};
+use crate::values::memory::MemObjectType as Type;
+use crate::values::version::Version;
+use bytemuck::Pod;
+use opencl_sys::cl_image_desc;
+
+impl<K: ImageKind> Image<K> {
+    /// An image of zeros.
+    pub fn zeroed(context: &Context, format: ImageFormat, size: K::Coords) -> Result<Self> {
+        Self::builder(context).zeroed(format, size)
+    }
+
+    /// A copy of `data`, whose rows have no gaps.
+    pub fn from_slice<T: Pod>(
+        context: &Context,
+        format: ImageFormat,
+        size: K::Coords,
+        data: &[T],
+    ) -> Result<Self> {
+        Self::builder(context).copy_of(format, size, data)
+    }
+
+    /// For an image with flags, properties or pitches, or over host memory or a buffer.
+    pub fn builder(context: &Context) -> MemoryBuilder<'_, Self> {
+        MemoryBuilder::new(context)
+    }
+}
+
+/// The description of an image of `size`, with no pitches and no parent.
+pub(crate) fn describe<K: ImageKind>(size: K::Coords) -> Result<cl_image_desc> {
+    ensure!(!size.as_ref().contains(&0), InvalidInput, "an image of {size:?} pixels is empty");
+    let [width, second, third] = padded(size.as_ref(), 0);
+    let (height, depth, layers) = match K::TYPE {
+        Type::IMAGE1D_ARRAY => (0, 0, second),
+        Type::IMAGE2D_ARRAY => (second, 0, third),
+        _ => (second, third, 0),
+    };
+    Ok(cl_image_desc {
+        image_type: K::TYPE.as_raw(),
+        image_width: width,
+        image_height: height,
+        image_depth: depth,
+        image_array_size: layers,
+        image_row_pitch: 0,
+        image_slice_pitch: 0,
+        num_mip_levels: 0,
+        num_samples: 0,
+        buffer: std::ptr::null_mut(),
+    })
+}
+
+/// The size in bytes, rows and slices.
+fn extent<K: ImageKind>(format: ImageFormat, size: K::Coords) -> Result<[usize; 3]> {
+    let unknown = || error!(InvalidInput, "the size of a pixel of {format:?} is not known");
+    let [width, height, depth] = padded(size.as_ref(), 1);
+    Ok([bytes(width, format.pixel_size().ok_or_else(unknown)?)?, height, depth])
+}
+
+impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
+    /// Sets the pitches of the data that the image is made from, in its elements. That data must
+    /// include the gap after the last row.
+    pub fn pitch(mut self, pitch: Pitch) -> Self {
+        self.pitch = pitch;
+        self
+    }
+
+    /// An image of zeros.
+    pub fn zeroed(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
+        let [row, height, depth] = extent::<K>(format, size)?;
+        let zeros = zeros(bytes(bytes(height, depth)?, row)?)?;
+        self.recast::<Image<K>>().pitch(Pitch::TIGHT).copy_of(format, size, &zeros)
+    }
+
+    /// A copy of `data`.
+    pub fn copy_of<T: Pod>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        data: &[T],
+    ) -> Result<Image<K>> {
+        let description = self.describe_over::<T>(format, size, data.len())?;
+        // SAFETY: the slice covers the description, and is only read during the call.
+        unsafe { self.make(format, size, description, Source::copy_of(data)) }
+    }
+
+    /// An image whose pixels are not initialised. It may have a vendor's format.
+    ///
+    /// # Safety
+    /// The host must not read or map a pixel before something has written it. A format with planes
+    /// must not be transferred or mapped at all.
+    pub unsafe fn uninit(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
+        // SAFETY: there is no host pointer, and the caller minds the content.
+        unsafe { self.make(format, size, describe::<K>(size)?, Source::NONE) }
+    }
+
+    /// An image that lives in `host`, and drops it when the driver is done with it.
+    pub fn owning<T: Pod, H: HostMemory<T>>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        host: H,
+    ) -> Result<Image<K>, Failed<H>> {
+        // SAFETY: `give` keeps the memory, untouched, until the image is destroyed.
+        self.give(host, |pointer, len| unsafe { self.borrowing(format, size, pointer, len) })
+    }
+
+    /// An image that lives in `len` elements at `pointer`. C: `CL_MEM_USE_HOST_PTR`.
+    ///
+    /// # Safety
+    /// They must be initialised, and stay valid until the driver destroys the image (see
+    /// [`Memory::on_destroy`]). Until then the host may touch them only through a mapping.
+    pub unsafe fn borrowing<T: Pod>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        pointer: *mut T,
+        len: usize,
+    ) -> Result<Image<K>> {
+        let description = self.describe_over::<T>(format, size, len)?;
+        // SAFETY: the memory covers the description, and the caller keeps it valid.
+        unsafe { self.make(format, size, description, Source::using(pointer)) }
+    }
+
+    /// An image that shares the memory of `buffer`. Core OpenCL offers this for
+    /// [`Image1DBuffer`](crate::Image1DBuffer) and, on some devices, [`Image2D`].
+    pub fn over_buffer<T: Pod>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        buffer: &Buffer<T>,
+    ) -> Result<Image<K>> {
+        if K::TYPE != Type::IMAGE1D_BUFFER {
+            let (what, test): (_, fn(&Device) -> _) = match K::TYPE {
+                Type::IMAGE2D => {
+                    ("2D images over buffers (cl_khr_image2d_from_buffer)", |device| {
+                        Ok(device.capability::<device::ImagePitchAlignment>()? > 0)
+                    })
+                }
+                _ => ("cl_ext_image_from_buffer", |d| d.has_extension("cl_ext_image_from_buffer")),
+            };
+            self.context.device_with(what, test)?;
+        }
+        self.over(buffer, format, size, self.describe_over::<T>(format, size, buffer.len())?)
+    }
+
+    fn over(
+        &self,
+        parent: &Memory,
+        format: ImageFormat,
+        size: K::Coords,
+        description: cl_image_desc,
+    ) -> Result<Image<K>> {
+        parent.ensure_in(self.context)?;
+        let description = cl_image_desc { buffer: parent.as_raw(), ..description };
+        // SAFETY: the parent is alive and covers the description, and there is no host pointer.
+        unsafe { self.make(format, size, description, Source::NONE) }
+    }
+
+    /// Describes an image in `len` elements of `T`, after checking that it fits.
+    fn describe_over<T>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        len: usize,
+    ) -> Result<cl_image_desc> {
+        let mut description = describe::<K>(size)?;
+        let (extent, unit) = (extent::<K>(format, size)?, size_of::<T>());
+        let layout = RectLayout::new([0; 3], self.pitch).place(extent, ("the data", len, unit))?;
+        let Some(placed) = layout.filter(|_| self.pitch != Pitch::TIGHT) else {
+            return Ok(description);
+        };
+        // Drivers may copy whole rows and slices, gaps included.
+        let (needed, room) = (bytes(extent[2], placed.slice)?, bytes(len, unit)?);
+        ensure!(
+            needed <= room,
+            InvalidInput,
+            "the data has {room} bytes, but the image needs {needed}"
+        );
+        description.image_row_pitch = placed.row;
+        description.image_slice_pitch = match K::TYPE {
+            Type::IMAGE1D_ARRAY => placed.row,
+            Type::IMAGE2D_ARRAY | Type::IMAGE3D => placed.slice,
+            _ => 0,
+        };
+        Ok(description)
+    }
+
+    /// # Safety
+    /// `source` must cover the description for as long as its flag demands.
+    unsafe fn make(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        description: cl_image_desc,
+        source: Source,
+    ) -> Result<Image<K>> {
+        self.context.ensure_images()?;
+        if K::TYPE == Type::IMAGE1D_BUFFER && description.buffer.is_null() {
+            let bytes = extent::<K>(format, size)?[0];
+            // SAFETY: the caller's promise is passed on.
+            let buffer = unsafe { self.recast::<Buffer<u8>>().make(bytes, source) }?;
+            return Image::builder(self.context).over_buffer(format, size, &buffer);
+        }
+        let (context, flags, host) =
+            (self.context.as_raw(), self.flag_bits(source)?, source.pointer);
+        let cl_image_desc { image_width: x, image_height: y, image_depth: z, .. } = description;
+        let (row, slice) = (description.image_row_pitch, description.image_slice_pitch);
+        let current = || api::clCreateImage().on(self.context);
+        let old = description.buffer.is_null() && if_supported(current())?.is_none();
+        // SAFETY: the caller vouches for the host pointer, and the list is terminated.
+        let raw = unsafe {
+            match (self.terminated_properties(), K::TYPE) {
+                (Some(list), _) => {
+                    let new = api::clCreateImageWithProperties().on(self.context)?;
+                    create!(new, context, list.as_ptr(), flags, &format, &description, host)
+                }
+                (None, Type::IMAGE2D) if old => {
+                    let new = api::clCreateImage2D().on(self.context)?;
+                    create!(new, context, flags, &format, x, y, row, host)
+                }
+                (None, Type::IMAGE3D) if old => {
+                    let new = api::clCreateImage3D().on(self.context)?;
+                    create!(new, context, flags, &format, x, y, z, row, slice, host)
+                }
+                (None, _) => create!(current()?, context, flags, &format, &description, host),
+            }
+        };
+        let raw =
+            raw.map_err(|error| error.about(format_args!("{size:?} pixels of {format:?}")))?;
+        // SAFETY: a new image comes with one reference.
+        Image::with_shape(unsafe { Memory::adopt(raw) }, format, size)
+    }
+}
+
+impl MemoryBuilder<'_, Image2D> {
+    /// The pixels of `image` under another channel order, such as sRGBA for RGBA.
+    pub fn view_of(&self, format: ImageFormat, image: &Image2D) -> Result<Image2D> {
+        let same_size = format.pixel_size() == Some(image.pixel_size());
+        ensure!(same_size, InvalidInput, "{format:?} differs in size from {:?}", image.format());
+        self.context
+            .device_with("views of images (OpenCL 2.0)", |d| d.has_version(Version::V2_0))?;
+        self.over(image, format, image.size(), describe::<super::image_kind::D2>(image.size())?)
+    }
+}

@@ -1,0 +1,53 @@
+//! The six kinds of [`Image`](crate::Image), as types. Programs use aliases such as
+//! [`Image2D`](crate::Image2D), and need these only to be generic over the kind.
+
+use crate::values::memory::MemObjectType;
+use std::fmt::Debug;
+
+mod private {
+    pub trait Sealed {}
+}
+
+/// The kind of an [`Image`](crate::Image).
+///
+/// ```
+/// use clhpp::image_kind::{D2Array, ImageKind};
+///
+/// let _width_height_layers: <D2Array as ImageKind>::Coords = [640, 480, 6];
+/// ```
+pub trait ImageKind: private::Sealed + 'static {
+    /// A position or size in pixels: `[usize; N]`, with an array's layers last.
+    type Coords: Copy + Debug + Default + Eq + AsRef<[usize]> + AsMut<[usize]>;
+
+    /// Its type in the API.
+    const TYPE: MemObjectType;
+
+    /// Its type in OpenCL C.
+    const CL_NAME: &'static str;
+}
+
+macro_rules! kinds {
+    ($($name:ident: $dimensions:literal, $type:ident, $cl_name:literal;)*) => {$(
+        #[doc = concat!("OpenCL C's `", $cl_name, "`.\n\n```\nuse clhpp::image_kind::*;")]
+        #[doc = concat!("assert_eq!(", stringify!($name), "::CL_NAME, \"", $cl_name, "\");\n```")]
+        #[derive(Debug)]
+        pub enum $name {}
+
+        impl private::Sealed for $name {}
+
+        impl ImageKind for $name {
+            type Coords = [usize; $dimensions];
+            const TYPE: MemObjectType = MemObjectType::$type;
+            const CL_NAME: &'static str = $cl_name;
+        }
+    )*};
+}
+
+kinds! {
+    D1: 1, IMAGE1D, "image1d_t";
+    D1Buffer: 1, IMAGE1D_BUFFER, "image1d_buffer_t";
+    D1Array: 2, IMAGE1D_ARRAY, "image1d_array_t";
+    D2: 2, IMAGE2D, "image2d_t";
+    D2Array: 3, IMAGE2D_ARRAY, "image2d_array_t";
+    D3: 3, IMAGE3D, "image3d_t";
+}

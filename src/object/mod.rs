@@ -1,0 +1,29 @@
+//! Constructors and methods of the objects. Nothing here enqueues a command.
+
+pub(crate) mod arg;
+pub(crate) mod buffer;
+mod context;
+pub(crate) mod context_builder;
+mod device;
+mod device_queue;
+pub(crate) mod event;
+mod exec_info;
+pub(crate) mod future;
+pub(crate) mod image;
+pub(crate) mod image_builder;
+pub mod image_kind;
+mod kernel;
+mod memory;
+pub(crate) mod memory_builder;
+pub(crate) mod origin;
+pub(crate) mod pipe;
+mod platform;
+mod program;
+mod program_build;
+mod program_lock;
+mod queue;
+mod sampler;
+pub(crate) mod signature;
+mod sub_device;
+pub(crate) mod svm;
+pub(crate) mod user_event;

@@ -1,0 +1,95 @@
+//! Which platform and context an object belongs to.
+//!
+//! A driver checks that objects share a context, but it cannot tell another driver's handle from its
+//! own, and reads through it. So once a process uses two drivers, this crate checks first.
+
+use crate::error::{Result, ensure};
+use crate::handle::objects::*;
+use crate::info::{device, event, kernel, mem, program, queue};
+use crate::loader::gate::{OnPlatform, RawPlatform, several_platforms};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+static SEVERAL_DRIVERS: AtomicBool = AtomicBool::new(false);
+
+/// Called before a context is made on `platform`.
+pub(crate) fn note_context_on(platform: RawPlatform) {
+    static FIRST: OnceLock<usize> = OnceLock::new();
+    let address = platform.as_non_null().addr().get();
+    if *FIRST.get_or_init(|| address) != address {
+        SEVERAL_DRIVERS.store(true, Relaxed);
+    }
+}
+
+/// Whether contexts have been made on more than one platform.
+#[inline(always)]
+pub(crate) fn several_drivers() -> bool {
+    SEVERAL_DRIVERS.load(Relaxed)
+}
+
+/// An object that lives in a context.
+pub(crate) trait InContext: std::fmt::Debug {
+    fn context(&self) -> Result<Context>;
+
+    fn ensure_in(&self, context: &Context) -> Result<()> {
+        let own = self.context()?;
+        ensure!(own == *context, InvalidInput, "{self:?} belongs to {own:?}, not to {context:?}");
+        Ok(())
+    }
+}
+
+macro_rules! in_context {
+    ($($object:ty => $query:ty,)*) => {$(
+        impl InContext for $object {
+            fn context(&self) -> Result<Context> {
+                self.get_info::<$query>()
+            }
+        }
+
+        impl OnPlatform for $object {
+            fn raw_platform(&self) -> Result<RawPlatform> {
+                self.context()?.raw_platform()
+            }
+        }
+    )*};
+}
+
+in_context! {
+    CommandQueue => queue::Context,
+    DeviceCommandQueue => queue::Context,
+    Memory => mem::Context,
+    Program => program::Context,
+    Kernel => kernel::Context,
+    Event => event::Context,
+}
+
+impl OnPlatform for Platform {
+    fn raw_platform(&self) -> Result<RawPlatform> {
+        // SAFETY: this is a platform of the loaded library.
+        Ok(unsafe { RawPlatform::new(self.id().0) })
+    }
+}
+
+impl OnPlatform for Device {
+    fn raw_platform(&self) -> Result<RawPlatform> {
+        self.get_info::<device::Platform>()?.raw_platform()
+    }
+}
+
+impl OnPlatform for Context {
+    fn raw_platform(&self) -> Result<RawPlatform> {
+        self.devices()?[0].raw_platform()
+    }
+}
+
+/// Checks that the driver of `object` knows `device`.
+#[inline]
+pub(crate) fn ensure_same_platform(object: &impl OnPlatform, device: &Device) -> Result<()> {
+    ensure!(
+        !several_platforms() || object.raw_platform()? == device.raw_platform()?,
+        InvalidInput,
+        "the device {} belongs to another platform",
+        device.label()
+    );
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Listing platforms and their devices.
+
+use crate::error::{Result, ensure};
+use crate::handle::objects::{Device, Platform};
+use crate::info::param::getters;
+use crate::info::platform;
+use crate::loader::call::{call, if_supported, list_handles};
+use crate::loader::callback::lock;
+use crate::loader::gate::{OnPlatform, RawPlatform};
+use crate::loader::reply::asking;
+use crate::loader::{api, start};
+use crate::values::device::DeviceType;
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::sync::Mutex;
+
+impl Platform {
+    /// Every platform; none if no driver is installed. C: `clGetPlatformIDs`.
+    ///
+    /// # Errors
+    /// [`NoLibrary`](crate::ErrorKind::NoLibrary) if there is no OpenCL library at all.
+    #[doc(alias = "clGetPlatformIDs")]
+    pub fn all() -> Result<Vec<Self>> {
+        start::ensure_loaded()?;
+        // SAFETY: the library is loaded, and platforms have no references to own.
+        unsafe {
+            Ok(RawPlatform::all()?.iter().map(|raw| Self::adopt(raw.as_non_null())).collect())
+        }
+    }
+
+    /// The devices of this type, which may be none. C: `clGetDeviceIDs`.
+    #[doc(alias = "clGetDeviceIDs")]
+    pub fn devices(&self, device_type: DeviceType) -> Result<Vec<Device>> {
+        // While PoCL sets up its devices for one thread, it tells the others that it has none.
+        static LISTING: Mutex<()> = Mutex::new(());
+        let _listing = lock(&LISTING);
+        let none = opencl_sys::CL_DEVICE_NOT_FOUND;
+        // SAFETY: `list_handles` passes room for what it asks for.
+        let handles = list_handles("clGetDeviceIDs", none, |room, items, count| unsafe {
+            (api::clGetDeviceIDs().pointer)(self.as_raw(), device_type.bits(), room, items, count)
+        })?;
+        // SAFETY: root devices stay alive.
+        handles.into_iter().map(|raw| unsafe { Device::share(raw) }).collect()
+    }
+
+    getters!(Platform, PlatformInfo, platform, get_info, query, "clGetPlatformInfo",
+        |self| ask asking!(api::clGetPlatformInfo(), self.as_raw()));
+
+    /// Whether the platform lists this extension, which it does if all its devices have it.
+    pub fn has_extension(&self, name: &str) -> Result<bool> {
+        Ok(self.get_info::<platform::Extensions>()?.contains(name))
+    }
+
+    /// The address of a function of an extension that this crate does not wrap. It is an error
+    /// unless the platform or one of its devices lists `extension`.
+    /// C: `clGetExtensionFunctionAddressForPlatform`, or `clGetExtensionFunctionAddress` before 1.2.
+    ///
+    /// # Safety
+    /// `F` must be the function's `unsafe extern "system" fn` type, in the version of the extension
+    /// that the driver has. Call it only with objects of devices that list the extension.
+    #[doc(alias("clGetExtensionFunctionAddressForPlatform", "clGetExtensionFunctionAddress"))]
+    pub unsafe fn extension_function<F: Copy>(&self, extension: &str, name: &str) -> Result<F> {
+        const { assert!(size_of::<F>() == size_of::<NonNull<c_void>>(), "not a function pointer") };
+        let mut listed = self.has_extension(extension)?;
+        for device in self.devices(DeviceType::ALL)? {
+            listed = listed || device.has_extension(extension)?;
+        }
+        ensure!(listed, Unsupported, "{name} needs {extension}, which the platform lacks");
+        let address = self.raw_platform()?.address_of(name)?;
+        // SAFETY: the caller vouches that `F` is a function pointer, and the address is not null.
+        Ok(unsafe { std::mem::transmute_copy(&address) })
+    }
+
+    /// Lets the driver free its compiler until the next build.
+    /// C: `clUnloadPlatformCompiler`, or `clUnloadCompiler` before 1.2.
+    #[doc(alias("clUnloadPlatformCompiler", "clUnloadCompiler"))]
+    pub fn unload_compiler(&self) -> Result<()> {
+        let _no_builds = super::program_lock::all();
+        // SAFETY: the platform is valid, and has the function that is called.
+        unsafe {
+            match if_supported(api::clUnloadPlatformCompiler().on(self))? {
+                Some(unload) => call!(unload, self.as_raw()),
+                None => call!(api::clUnloadCompiler().on(self)?),
+            }
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Building, compiling and linking.
+
+use super::origin::{InContext, ensure_same_platform};
+use super::program_lock;
+use crate::error::{DeviceReport, Error, Result, ensure};
+use crate::handle::objects::{Context, Device, Program};
+use crate::info::{build, device, program};
+use crate::loader::call::{c_string, call, count, created, or_null};
+use crate::loader::{api, callback};
+use crate::values::program::{BinaryType, BuildStatus};
+use std::ffi::{CString, c_char};
+use std::ptr::{self, NonNull};
+
+/// Build options. None are passed as null: PoCL then keeps the kernels' argument info.
+struct Options(CString);
+
+impl Options {
+    fn new(options: &str) -> Result<Self> {
+        c_string("the options", options).map(Self)
+    }
+
+    fn as_ptr(&self) -> *const c_char {
+        if self.0.is_empty() { ptr::null() } else { self.0.as_ptr() }
+    }
+}
+
+impl Program {
+    /// Compiles and links for all its devices, with exactly these options. An error carries each
+    /// device's log. C: `clBuildProgram`.
+    #[doc(alias = "clBuildProgram")]
+    pub fn build(&self, options: &str) -> Result<()> {
+        self.build_for(&[], options)
+    }
+
+    /// Like [`build`](Self::build), for these devices. An empty list means all.
+    pub fn build_for(&self, devices: &[Device], options: &str) -> Result<()> {
+        let options = Options::new(options)?;
+        devices.iter().try_for_each(|device| ensure_same_platform(self, device))?;
+        let (length, list) = (count(devices)?, or_null(devices).cast());
+        let building = program_lock::one(self);
+        // SAFETY: a `Device` is its handle, and with no callback nothing is kept after the call.
+        let built = unsafe {
+            let build = api::clBuildProgram();
+            call!(build, self.as_raw(), length, list, options.as_ptr(), None, ptr::null_mut())
+        };
+        drop(building);
+        built.map_err(|error| self.with_logs(error, devices))
+    }
+
+    /// Builds on a thread of its own, which then gives `done` the program and the outcome.
+    ///
+    /// It stands in for `pfn_notify`, which drivers may call before they return, or never.
+    ///
+    /// ```
+    /// let program = clhpp::Program::from_source(clhpp::Context::get_default()?, "kernel void k() {}")?;
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// program.build_in_background("", move |_, outcome| drop(sender.send(outcome)))?;
+    /// receiver.recv().expect("the callback always runs")?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[doc(alias = "pfn_notify")]
+    pub fn build_in_background(
+        &self,
+        options: &str,
+        done: impl FnOnce(Self, Result<()>) + Send + 'static,
+    ) -> Result<()> {
+        let (program, options) = (self.try_clone()?, options.to_owned());
+        callback::spawn("clhpp-build", move || {
+            let outcome = program.build(&options);
+            done(program, outcome);
+        })
+    }
+
+    /// Compiles without linking, for these devices; an empty list means all. Each header is the name
+    /// that `#include` uses and a program of its source. C: `clCompileProgram`.
+    #[doc(alias = "clCompileProgram")]
+    pub fn compile(
+        &self,
+        devices: &[Device],
+        options: &str,
+        headers: &[(&str, &Self)],
+    ) -> Result<()> {
+        let compile = api::clCompileProgram().on(self)?;
+        let (options, context) = (Options::new(options)?, self.context()?);
+        devices.iter().try_for_each(|device| ensure_same_platform(self, device))?;
+        let mut names = Vec::new();
+        for (name, header) in headers {
+            header.ensure_in(&context)?;
+            let has_source = !header.get_info::<program::Source>()?.is_empty();
+            ensure!(has_source, InvalidInput, "the header {name:?} has no source");
+            names.push(c_string("a header's name", name)?);
+        }
+        let names: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+        let programs: Vec<_> = headers.iter().map(|(_, header)| header.as_raw()).collect();
+        let (length, list) = (count(devices)?, or_null(devices).cast());
+        let compiling = program_lock::one(self);
+        // SAFETY: both header lists have the length passed, and nothing is kept after the call.
+        let compiled = unsafe {
+            let (headers, programs, names) = (count(headers)?, or_null(&programs), or_null(&names));
+            let (program, options) = (self.as_raw(), options.as_ptr());
+            call!(
+                compile,
+                program,
+                length,
+                list,
+                options,
+                headers,
+                programs,
+                names,
+                None,
+                ptr::null_mut()
+            )
+        };
+        drop(compiling);
+        compiled.map_err(|error| self.with_logs(error, devices))
+    }
+
+    /// Links compiled programs and libraries into a new program, for these devices; an empty list
+    /// means all. C: `clLinkProgram`.
+    ///
+    /// ```
+    /// use clhpp::{Context, Program};
+    ///
+    /// let context = Context::get_default()?;
+    /// let header = Program::from_source(context, "#define ANSWER 42\n")?;
+    /// let source = "#include \"answer.h\"\nkernel void k(global int *x) { *x = ANSWER; }";
+    /// let object = Program::from_source(context, source)?;
+    /// object.compile(&[], "", &[("answer.h", &header)])?;
+    /// clhpp::Kernel::new(&Program::link(context, &[], "", &[&object])?, "k")?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[doc(alias("clLinkProgram", "linkProgram"))]
+    pub fn link(
+        context: &Context,
+        devices: &[Device],
+        options: &str,
+        inputs: &[&Self],
+    ) -> Result<Self> {
+        let link = api::clLinkProgram().on(context)?;
+        let options = Options::new(options)?;
+        ensure!(!inputs.is_empty(), InvalidInput, "there is no program to link");
+        devices.iter().try_for_each(|device| ensure_same_platform(context, device))?;
+        inputs.iter().try_for_each(|input| input.ensure_in(context))?;
+        let all = context.devices()?;
+        let linking = program_lock::each(inputs.iter().copied());
+        ensure_linkable(if devices.is_empty() { &all } else { devices }, inputs)?;
+        let programs: Vec<_> = inputs.iter().map(|input| input.as_raw()).collect();
+        let mut status = 0;
+        // SAFETY: the lists have the lengths passed, and nothing is kept after the call.
+        let raw = unsafe {
+            let (length, list) = (count(devices)?, or_null(devices).cast());
+            let (inputs, programs, no_data) = (count(inputs)?, programs.as_ptr(), ptr::null_mut());
+            let (context, options) = (context.as_raw(), options.as_ptr());
+            (link.pointer)(
+                context,
+                length,
+                list,
+                options,
+                inputs,
+                programs,
+                None,
+                no_data,
+                &mut status,
+            )
+        };
+        drop(linking);
+        // SAFETY: even a failed link may return a program, which holds the logs and one reference.
+        let adopt = |raw| unsafe { Self::adopt(raw) };
+        created(link.name, raw, status).map(adopt).map_err(|error| match NonNull::new(raw) {
+            Some(failed) => adopt(failed).with_logs(error, devices),
+            None => error,
+        })
+    }
+
+    /// Adds the log of each of `devices`, or of all. What goes wrong here never replaces `error`.
+    fn with_logs(&self, error: Error, devices: &[Device]) -> Error {
+        let all = self.get_info::<program::Devices>().unwrap_or_default();
+        let report = |device: &Device| DeviceReport {
+            device_name: device.label(),
+            binary_status: None,
+            log: self
+                .get_build_info::<build::Log>(device)
+                .unwrap_or_else(|why| format!("(no log: {why})")),
+        };
+        error.with_reports(
+            if devices.is_empty() { &all } else { devices }.iter().map(report).collect(),
+        )
+    }
+}
+
+/// For each device, all inputs or none must be compiled. Drivers crash on some of the other cases.
+fn ensure_linkable(devices: &[Device], inputs: &[&Program]) -> Result<()> {
+    let mut linkable = false;
+    for device in devices {
+        device.ensure_has(device.get_info::<device::LinkerAvailable>()?, "a linker")?;
+        let mut compiled = 0;
+        for input in inputs {
+            let failed = input.get_build_info::<build::Status>(device)? == BuildStatus::ERROR;
+            let kind = input.get_build_info::<build::BinaryType>(device)?;
+            compiled +=
+                usize::from(!failed && ![BinaryType::NONE, BinaryType::EXECUTABLE].contains(&kind));
+        }
+        let mixed = (1..inputs.len()).contains(&compiled);
+        ensure!(!mixed, InvalidInput, "not every input is compiled for {}", device.label());
+        linkable |= compiled > 0;
+    }
+    ensure!(linkable, InvalidInput, "the inputs of a link must be compiled objects or libraries");
+    Ok(())
+}

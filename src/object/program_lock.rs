@@ -1,0 +1,34 @@
+//! Keeps other uses of a program out of its build.
+//!
+//! A build replaces the binaries and the log, so a reader that sized its buffer before would be
+//! overrun. A handle has no room for a lock, so programs share a few by their address.
+
+use crate::handle::objects::Program;
+use crate::loader::callback::lock;
+use std::sync::{Mutex, MutexGuard};
+
+type Guard = MutexGuard<'static, ()>;
+
+/// A prime, so that aligned addresses spread.
+const COUNT: usize = 251;
+static LOCKS: [Mutex<()>; COUNT] = [const { Mutex::new(()) }; COUNT];
+
+fn index(program: &Program) -> usize {
+    program.as_raw().addr() % COUNT
+}
+
+pub(super) fn one(program: &Program) -> Guard {
+    lock(&LOCKS[index(program)])
+}
+
+/// Locks in one order, so that two callers cannot wait for each other.
+pub(super) fn each<'a>(programs: impl IntoIterator<Item = &'a Program>) -> Vec<Guard> {
+    let mut indices: Vec<usize> = programs.into_iter().map(index).collect();
+    indices.sort_unstable();
+    indices.dedup();
+    indices.into_iter().map(|index| lock(&LOCKS[index])).collect()
+}
+
+pub(super) fn all() -> Vec<Guard> {
+    LOCKS.iter().map(lock).collect()
+}

@@ -1,0 +1,83 @@
+//! Events that the host completes.
+
+use crate::error::{Result, ensure};
+use crate::handle::objects::{Context, Event};
+use crate::loader::api;
+use crate::loader::call::{Function, Raw, call, create};
+use crate::values::status::Status;
+
+/// An event that holds commands back until the host sets it. C: `clCreateUserEvent`.
+///
+/// Dropping one that is not set fails it, so that nothing waits for ever.
+///
+/// ```
+/// use clhpp::{CommandQueue, Context, UserEvent};
+///
+/// // SAFETY: nothing is released before the gate opens.
+/// let gate = unsafe { UserEvent::new(Context::get_default()?) }?;
+/// let held = CommandQueue::get_default()?.after(&gate).marker()?;
+/// gate.complete()?;
+/// held.wait()?;
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias = "clCreateUserEvent")]
+#[derive(Debug)]
+pub struct UserEvent {
+    event: Event,
+    /// Taken when the status is set, which may happen only once.
+    set: Option<Function<unsafe extern "system" fn(Raw, i32) -> i32>>,
+}
+
+impl UserEvent {
+    /// An event that is not set.
+    ///
+    /// # Safety
+    /// While a command waits for it, no OpenCL object other than an event may be released, on any
+    /// thread: the specification leaves that undefined. What a driver does with commands that wait
+    /// for a failed one is its own affair too.
+    pub unsafe fn new(context: &Context) -> Result<Self> {
+        let (new, set) =
+            (api::clCreateUserEvent().on(context)?, api::clSetUserEventStatus().on(context)?);
+        // SAFETY: the context is alive, and the event comes with one reference.
+        let event = unsafe { Event::adopt(create!(new, context.as_raw())?) };
+        Ok(Self { event, set: Some(set) })
+    }
+
+    /// Lets the waiting commands run. C: `clSetUserEventStatus`.
+    #[doc(alias = "clSetUserEventStatus")]
+    pub fn complete(mut self) -> Result<()> {
+        self.set(opencl_sys::CL_COMPLETE)
+    }
+
+    /// Ends the waiting commands with `status`, which must be negative.
+    pub fn fail(mut self, status: Status) -> Result<()> {
+        ensure!(status.as_raw() < 0, InvalidInput, "{status} is no failure");
+        self.set(status.as_raw())
+    }
+
+    fn set(&mut self, status: i32) -> Result<()> {
+        let Some(set) = self.set else { return Ok(()) };
+        // SAFETY: this is a live user event whose status has not been set.
+        unsafe { call!(set, self.event.as_raw(), status) }.inspect(|()| self.set = None)
+    }
+}
+
+impl Drop for UserEvent {
+    fn drop(&mut self) {
+        let _ = self.set(opencl_sys::CL_INVALID_OPERATION);
+    }
+}
+
+impl std::ops::Deref for UserEvent {
+    type Target = Event;
+
+    fn deref(&self) -> &Event {
+        &self.event
+    }
+}
+
+impl AsRef<[Event]> for UserEvent {
+    fn as_ref(&self) -> &[Event] {
+        self.event.as_ref()
+    }
+}

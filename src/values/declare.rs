@@ -1,0 +1,187 @@
+//! The two macros that declare sets of driver values.
+//!
+//! A row is `RUST_NAME = C_NAME`, which takes the value from `opencl-sys`. Rows of extensions add
+//! `as VALUE`, because `opencl-sys` lacks some of them and has others wrong.
+
+/// An integer newtype with named constants. A Rust enum could not hold a value that a later driver
+/// adds.
+macro_rules! open_enum {
+    (
+        $(#[$doc:meta])*
+        $name:ident $(:: $inner:ident)?: $repr:ty = $c_type:ident { $($rows:tt)* }
+    ) => {
+        $crate::values::declare::with_path!(
+            open_enum [$(#[$doc])*] [$name $($inner)?] $repr, $c_type { $($rows)* }
+        );
+    };
+    (
+        @define [$(#[$doc:meta])*] $path:expr, $name:ident, $repr:ty, $c_type:ident
+        { $first:ident = $($rest:tt)* } { $($item:ident = $c_name:ident $(as $value:expr)?,)* }
+    ) => {
+        paste::paste! {
+            $(#[$doc])*
+            ///
+            #[doc = concat!("C: `", stringify!($c_type), "`. Unknown values are kept.\n\n```")]
+            #[doc = concat!("use ", $path, " as Set;\n")]
+            #[doc = concat!("assert!(Set::", stringify!($first), ".name().is_some());")]
+            /// assert_eq!(Set::from_raw(999_999).to_string(), "999999");
+            /// ```
+            #[doc(alias = "" $c_type)]
+            #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+            #[repr(transparent)]
+            pub struct $name($repr);
+
+            impl $name {
+                $(
+                    #[doc = "`" $c_name "`"]
+                    #[doc(alias = "" $c_name)]
+                    pub const $item: Self =
+                        Self($crate::values::declare::value!($c_name $($value)?) as _);
+                )*
+            }
+        }
+
+        impl $name {
+            const NAMES: &[($repr, &str)] = &[$((Self::$item.0, stringify!($c_name))),*];
+
+            /// Wraps any value, known or not.
+            #[inline]
+            pub const fn from_raw(raw: $repr) -> Self {
+                Self(raw)
+            }
+
+            /// The value as C sees it.
+            #[inline]
+            pub const fn as_raw(self) -> $repr {
+                self.0
+            }
+
+            /// The C name, if this crate knows the value.
+            #[inline]
+            pub fn name(self) -> Option<&'static str> {
+                $crate::values::declare::name_of(Self::NAMES, self.0)
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                match self.name() {
+                    Some(name) => f.pad(name),
+                    None => std::fmt::Display::fmt(&self.0, f),
+                }
+            }
+        }
+
+        $crate::values::declare::number!($name, $repr);
+    };
+}
+
+/// A set of flags that keeps the bits it does not know.
+macro_rules! flags {
+    (
+        $(#[$doc:meta])*
+        $name:ident $(:: $inner:ident)?: $repr:ty = $c_type:ident { $($rows:tt)* }
+    ) => {
+        $crate::values::declare::with_path!(
+            flags [$(#[$doc])*] [$name $($inner)?] $repr, $c_type { $($rows)* }
+        );
+    };
+    (
+        @define [$(#[$doc:meta])*] $path:expr, $name:ident, $repr:ty, $c_type:ident
+        { $first:ident = $($rest:tt)* } { $($item:ident = $c_name:ident $(as $value:expr)?,)* }
+    ) => {
+        paste::paste! {
+            $(#[$doc])*
+            ///
+            #[doc = concat!("C: `", stringify!($c_type), "`. Unknown bits are kept.\n\n```")]
+            #[doc = concat!("use ", $path, " as Flags;\n")]
+            #[doc = concat!("let known = Flags::", stringify!($first), ";")]
+            /// assert!((known | Flags::from_bits_retain(1 << 60)).contains(known));
+            /// ```
+            #[doc(alias = "" $c_type)]
+            #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+            #[repr(transparent)]
+            pub struct $name($repr);
+
+            bitflags::bitflags! {
+                impl $name: $repr {
+                    $(
+                        #[doc = "`" $c_name "`"]
+                        #[doc(alias = "" $c_name)]
+                        const $item = $crate::values::declare::value!($c_name $($value)?) as _;
+                    )*
+                    const _ = !0;
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                if self.is_empty() {
+                    return f.write_str("(none)");
+                }
+                bitflags::parser::to_writer(self, f)
+            }
+        }
+
+        $crate::values::declare::number!($name, $repr);
+    };
+}
+
+/// Hands a declaration back to `$kind` with the public path that its doc example imports.
+macro_rules! with_path {
+    ($kind:ident $docs:tt [$name:ident] $repr:ty, $c_type:ident $rows:tt) => {
+        $kind!(@define $docs concat!("clhpp::", stringify!($name)), $name, $repr, $c_type $rows $rows);
+    };
+    ($kind:ident $docs:tt [$module:ident $name:ident] $repr:ty, $c_type:ident $rows:tt) => {
+        $kind!(
+            @define $docs concat!("clhpp::", stringify!($module), "::", stringify!($name)),
+            $name, $repr, $c_type $rows $rows
+        );
+    };
+}
+
+macro_rules! value {
+    ($c_name:ident) => {
+        opencl_sys::$c_name
+    };
+    ($c_name:ident $value:expr) => {
+        $value
+    };
+}
+
+/// What enums and flags share: they are one integer in a reply, and print by name.
+macro_rules! number {
+    ($name:ident, $repr:ty) => {
+        impl std::fmt::Debug for $name {
+            #[inline]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, f)
+            }
+        }
+
+        impl $crate::values::wire::FromWire for $name {
+            type Wire = $repr;
+
+            #[inline]
+            fn from_wire(wire: $repr) -> Self {
+                Self(wire)
+            }
+        }
+
+        impl $crate::values::dynamic::ToValue for $name {
+            #[inline]
+            fn to_value(&self) -> $crate::values::dynamic::Value {
+                $crate::values::dynamic::Value::named(self.0 as i128, self)
+            }
+        }
+    };
+}
+
+pub(crate) fn name_of<T: PartialEq>(names: &[(T, &'static str)], raw: T) -> Option<&'static str> {
+    names.iter().find(|(value, _)| *value == raw).map(|(_, name)| *name)
+}
+
+pub(crate) use {flags, number, open_enum, value, with_path};

@@ -1,0 +1,162 @@
+//! The answer to a query that was chosen at run time.
+
+use std::ffi::c_void;
+use std::fmt::{self, Display, Formatter};
+use std::ptr::NonNull;
+
+/// The answer to a query that was chosen at run time, for tools that print or compare.
+///
+/// `{}` prints it for people. `{:#}` prints every number in decimal, flags and enums too.
+///
+/// ```
+/// use clhpp::{Device, info::DeviceInfo, info::Value};
+///
+/// let units = Device::get_default()?.query(DeviceInfo::MaxComputeUnits)?;
+/// assert!(matches!(units, Value::Number(1..)));
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// A null handle or pointer, or something else that is absent.
+    None,
+    /// A `cl_bool`.
+    Bool(bool),
+    /// Any integer.
+    Number(i128),
+    /// A number that has a name: flags, an enum or a version.
+    Named {
+        /// The value as C sees it.
+        number: i128,
+        /// How it reads.
+        name: String,
+    },
+    /// Text.
+    Text(String),
+    /// A UUID, a binary, or other bytes.
+    Bytes(Vec<u8>),
+    /// The address of a handle or pointer. It owns nothing.
+    Address(usize),
+    /// A list.
+    List(Vec<Value>),
+    /// A struct, field by field.
+    Record(Vec<(&'static str, Value)>),
+}
+
+impl Value {
+    pub(crate) fn named(number: i128, name: &dyn Display) -> Self {
+        Self::Named { number, name: name.to_string() }
+    }
+}
+
+impl Display for Value {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let raw = f.alternate();
+        match self {
+            Self::None => f.write_str(if raw { "0" } else { "(none)" }),
+            Self::Bool(value) if raw => write!(f, "{}", u8::from(*value)),
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Named { name, .. } if !raw => f.write_str(name),
+            Self::Number(number) | Self::Named { number, .. } => write!(f, "{number}"),
+            Self::Text(text) => f.write_str(text),
+            Self::Bytes(bytes) => bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}")),
+            Self::Address(address) if raw => write!(f, "{address}"),
+            Self::Address(address) => write!(f, "{address:#x}"),
+            Self::List(items) => items.iter().enumerate().try_for_each(|(index, item)| {
+                f.write_str(if index == 0 {
+                    ""
+                } else if raw {
+                    " "
+                } else {
+                    ", "
+                })?;
+                item.fmt(f)
+            }),
+            Self::Record(fields) => fields.iter().enumerate().try_for_each(|(index, field)| {
+                f.write_str(if index == 0 {
+                    ""
+                } else if raw {
+                    ":"
+                } else {
+                    " "
+                })?;
+                if !raw {
+                    write!(f, "{}=", field.0)?;
+                }
+                field.1.fmt(f)
+            }),
+        }
+    }
+}
+
+/// Erases the static type of an answer.
+pub(crate) trait ToValue {
+    fn to_value(&self) -> Value;
+
+    /// A hook, so that lists of bytes print as bytes.
+    fn list_to_value(items: &[Self]) -> Value
+    where
+        Self: Sized,
+    {
+        Value::List(items.iter().map(Self::to_value).collect())
+    }
+}
+
+macro_rules! numbers {
+    ($($ty:ty),*) => {$(
+        impl ToValue for $ty {
+            #[inline]
+            fn to_value(&self) -> Value {
+                Value::Number(*self as i128)
+            }
+        }
+    )*};
+}
+
+numbers!(u32, u64, usize, i32, isize);
+
+impl ToValue for u8 {
+    fn to_value(&self) -> Value {
+        Value::Number((*self).into())
+    }
+
+    fn list_to_value(items: &[u8]) -> Value {
+        Value::Bytes(items.to_vec())
+    }
+}
+
+impl ToValue for bool {
+    fn to_value(&self) -> Value {
+        Value::Bool(*self)
+    }
+}
+
+impl ToValue for String {
+    fn to_value(&self) -> Value {
+        Value::Text(self.clone())
+    }
+}
+
+impl ToValue for NonNull<c_void> {
+    fn to_value(&self) -> Value {
+        Value::Address(self.addr().get())
+    }
+}
+
+impl<T: ToValue> ToValue for Option<T> {
+    fn to_value(&self) -> Value {
+        self.as_ref().map_or(Value::None, T::to_value)
+    }
+}
+
+impl<T: ToValue> ToValue for Vec<T> {
+    fn to_value(&self) -> Value {
+        T::list_to_value(self)
+    }
+}
+
+impl<T: ToValue, const N: usize> ToValue for [T; N] {
+    fn to_value(&self) -> Value {
+        T::list_to_value(self)
+    }
+}

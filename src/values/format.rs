@@ -1,0 +1,120 @@
+//! Pixel formats and colors.
+
+use super::dynamic::{ToValue, Value};
+use super::memory::{ChannelOrder, ChannelType};
+use super::wire::FromWire;
+use crate::error::{Result, ensure};
+
+/// The format of a pixel. C: `cl_image_format`.
+///
+/// ```
+/// use clhpp::{ChannelOrder, ChannelType, ImageFormat};
+///
+/// let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::FLOAT);
+/// assert_eq!(format.pixel_size(), Some(16));
+/// ```
+#[doc(alias = "cl_image_format")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct ImageFormat {
+    /// The channels.
+    pub order: ChannelOrder,
+    /// How each is stored.
+    pub channel_type: ChannelType,
+}
+
+static_assertions::assert_eq_size!(ImageFormat, opencl_sys::cl_image_format);
+
+impl ImageFormat {
+    /// Pairs an order with a type.
+    pub const fn new(order: ChannelOrder, channel_type: ChannelType) -> Self {
+        Self { order, channel_type }
+    }
+
+    /// Bytes per pixel, or `None` for a format that core OpenCL does not define.
+    pub fn pixel_size(self) -> Option<usize> {
+        use {ChannelOrder as O, ChannelType as T};
+        let channels = match self.order {
+            O::R | O::A | O::INTENSITY | O::LUMINANCE | O::DEPTH => 1,
+            O::RG | O::RA | O::RX => 2,
+            O::RGB | O::RGX | O::SRGB => 3,
+            O::RGBA | O::BGRA | O::ARGB | O::ABGR | O::RGBX => 4,
+            O::SRGBA | O::SBGRA | O::SRGBX => 4,
+            _ => return None,
+        };
+        Some(match self.channel_type {
+            T::UNORM_SHORT_565 | T::UNORM_SHORT_555 => 2,
+            T::UNORM_INT_101010 | T::UNORM_INT_101010_2 => 4,
+            T::SNORM_INT8 | T::UNORM_INT8 | T::SIGNED_INT8 | T::UNSIGNED_INT8 => channels,
+            T::SNORM_INT16 | T::UNORM_INT16 | T::SIGNED_INT16 | T::UNSIGNED_INT16 => 2 * channels,
+            T::HALF_FLOAT => 2 * channels,
+            T::SIGNED_INT32 | T::UNSIGNED_INT32 | T::FLOAT => 4 * channels,
+            _ => return None,
+        })
+    }
+}
+
+impl FromWire for ImageFormat {
+    type Wire = [u32; 2];
+
+    #[inline]
+    fn from_wire([order, channel_type]: [u32; 2]) -> Self {
+        Self::new(ChannelOrder::from_raw(order), ChannelType::from_raw(channel_type))
+    }
+}
+
+impl ToValue for ImageFormat {
+    fn to_value(&self) -> Value {
+        let (order, channel_type) = (self.order.to_value(), self.channel_type.to_value());
+        Value::Record(vec![("order", order), ("channel_type", channel_type)])
+    }
+}
+
+/// The color that an image is filled with, as red, green, blue and alpha.
+///
+/// ```
+/// assert_eq!(clhpp::Color::from([0_u32, 0, 255, 255]), clhpp::Color::Unsigned([0, 0, 255, 255]));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Color {
+    /// For floating-point and normalised channels. A depth image takes the first.
+    Float([f32; 4]),
+    /// For `SIGNED_INT*` channels.
+    Signed([i32; 4]),
+    /// For `UNSIGNED_INT*` channels.
+    Unsigned([u32; 4]),
+}
+
+impl Color {
+    /// The bits to hand to the driver, which would read those of the wrong type in silence.
+    pub(crate) fn bits_for(self, format: ImageFormat) -> Result<[u32; 4]> {
+        use ChannelType as T;
+        let channels = format.channel_type;
+        let signed = matches!(channels, T::SIGNED_INT8 | T::SIGNED_INT16 | T::SIGNED_INT32);
+        let unsigned = matches!(channels, T::UNSIGNED_INT8 | T::UNSIGNED_INT16 | T::UNSIGNED_INT32);
+        let (fits, bits) = match self {
+            Self::Float(color) => (!signed && !unsigned, bytemuck::cast(color)),
+            Self::Signed(color) => (signed, bytemuck::cast(color)),
+            Self::Unsigned(color) => (unsigned, color),
+        };
+        ensure!(
+            fits || channels.name().is_none(),
+            InvalidInput,
+            "{self:?} cannot fill {channels} channels"
+        );
+        Ok(bits)
+    }
+}
+
+macro_rules! colors {
+    ($($variant:ident($channel:ty)),*) => {$(
+        impl From<[$channel; 4]> for Color {
+            fn from(color: [$channel; 4]) -> Self {
+                Self::$variant(color)
+            }
+        }
+    )*};
+}
+
+colors!(Float(f32), Signed(i32), Unsigned(u32));

@@ -1,0 +1,181 @@
+//! Ranges, rectangles and regions, and the arithmetic that keeps them in bounds.
+
+use crate::error::{Error, Result, ensure, error};
+use std::ops::{Bound, Range, RangeBounds};
+
+/// The distances between rows and between slices, in elements of the slice or buffer that holds
+/// them. Zero means no gap.
+///
+/// ```
+/// let padded_rows = clhpp::Pitch::new(640, 0);
+/// assert_ne!(padded_rows, clhpp::Pitch::TIGHT);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Pitch {
+    /// From one row to the next. A 1D image array's layers count as rows.
+    pub row: usize,
+    /// From one slice, or one layer of a 2D image array, to the next.
+    pub slice: usize,
+}
+
+impl Pitch {
+    /// No gaps.
+    pub const TIGHT: Self = Self::new(0, 0);
+
+    /// Pairs the two distances.
+    pub const fn new(row: usize, slice: usize) -> Self {
+        Self { row, slice }
+    }
+}
+
+/// Where a rectangle lies in a buffer or a slice that is read as a 3D array.
+///
+/// ```
+/// use clhpp::{Pitch, RectLayout};
+///
+/// // From column 2 of row 1, in a matrix that is 8 elements wide.
+/// let layout = RectLayout::new([2, 1, 0], Pitch::new(8, 0));
+/// assert_ne!(layout, RectLayout::TIGHT);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RectLayout {
+    /// The first element's column, row and slice.
+    pub origin: [usize; 3],
+    /// The array's pitches.
+    pub pitch: Pitch,
+}
+
+/// A [`RectLayout`] in bytes, with no pitch left at zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Placed {
+    pub(crate) origin: [usize; 3],
+    pub(crate) row: usize,
+    pub(crate) slice: usize,
+}
+
+impl RectLayout {
+    /// From the start, with no gaps.
+    pub const TIGHT: Self = Self::new([0; 3], Pitch::TIGHT);
+
+    /// Pairs an origin with the pitches.
+    pub const fn new(origin: [usize; 3], pitch: Pitch) -> Self {
+        Self { origin, pitch }
+    }
+
+    /// Places `extent` (bytes, rows, slices) in `what`, which holds `length` elements of `unit`
+    /// bytes. `None` if the rectangle is empty.
+    pub(crate) fn place(
+        self,
+        extent: [usize; 3],
+        (what, length, unit): (&str, usize, usize),
+    ) -> Result<Option<Placed>> {
+        if extent.contains(&0) {
+            return Ok(None);
+        }
+        let [width, height, depth] = extent;
+        let row = if self.pitch.row == 0 { width } else { bytes(self.pitch.row, unit)? };
+        ensure!(
+            row >= width,
+            InvalidInput,
+            "the rows of {what} overlap: {width} bytes every {row}"
+        );
+        let rows = bytes(height, row)?;
+        let slice = if self.pitch.slice == 0 { rows } else { bytes(self.pitch.slice, unit)? };
+        ensure!(
+            slice >= rows,
+            InvalidInput,
+            "the slices of {what} overlap: {rows} bytes every {slice}"
+        );
+        let origin = [bytes(self.origin[0], unit)?, self.origin[1], self.origin[2]];
+        let end = || {
+            let last_row = origin[1].checked_add(height - 1)?.checked_mul(row)?;
+            let last_slice = origin[2].checked_add(depth - 1)?.checked_mul(slice)?;
+            last_slice.checked_add(last_row)?.checked_add(origin[0])?.checked_add(width)
+        };
+        let end =
+            end().ok_or_else(|| error!(InvalidInput, "the end of the rectangle overflows"))?;
+        let room = bytes(length, unit)?;
+        ensure!(
+            end <= room,
+            InvalidInput,
+            "{what} has {room} bytes, but the rectangle needs {end}"
+        );
+        Ok(Some(Placed { origin, row, slice }))
+    }
+}
+
+/// A box of pixels in an image. `C` is `[usize; N]`, with an array's layers last.
+///
+/// ```
+/// let corner = clhpp::Region::new([0, 0], [16, 16]);
+/// assert_eq!(corner.size, [16, 16]);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Region<C> {
+    /// The first pixel.
+    pub origin: C,
+    /// How many pixels in each dimension.
+    pub size: C,
+}
+
+impl<C> Region<C> {
+    /// Pairs an origin with a size.
+    pub const fn new(origin: C, size: C) -> Self {
+        Self { origin, size }
+    }
+}
+
+/// The size of `count` items of `unit` bytes.
+#[inline(always)]
+pub(crate) fn bytes(count: usize, unit: usize) -> Result<usize> {
+    #[cold]
+    #[inline(never)]
+    fn overflow(count: usize, unit: usize) -> Error {
+        error!(InvalidInput, "the size of {count} items of {unit} bytes overflows")
+    }
+    let size = count.checked_mul(unit).filter(|&size| size <= isize::MAX as usize);
+    size.ok_or_else(|| overflow(count, unit))
+}
+
+/// Checks that `count` elements from `offset` on lie within `length`.
+#[inline(always)]
+pub(crate) fn within(offset: usize, count: usize, length: usize) -> Result<()> {
+    #[cold]
+    #[inline(never)]
+    fn outside(offset: usize, count: usize, length: usize) -> Error {
+        error!(InvalidInput, "{count} elements at offset {offset} are out of bounds of {length}")
+    }
+    if offset <= length && count <= length - offset {
+        return Ok(());
+    }
+    Err(outside(offset, count, length))
+}
+
+/// The elements that `range` names among `length`.
+#[inline]
+pub(crate) fn resolve(range: impl RangeBounds<usize>, length: usize) -> Result<Range<usize>> {
+    let start = match range.start_bound() {
+        Bound::Included(&start) => Some(start),
+        Bound::Excluded(start) => start.checked_add(1),
+        Bound::Unbounded => Some(0),
+    };
+    let end = match range.end_bound() {
+        Bound::Included(end) => end.checked_add(1),
+        Bound::Excluded(&end) => Some(end),
+        Bound::Unbounded => Some(length),
+    };
+    let (Some(start), Some(end)) = (start, end) else {
+        return Err(error!(InvalidInput, "the range overflows"));
+    };
+    ensure!(
+        start <= end && end <= length,
+        InvalidInput,
+        "the range {start}..{end} is out of bounds of {length} elements"
+    );
+    Ok(start..end)
+}
+
+/// Up to three coordinates as the three that C takes.
+pub(crate) fn padded(coordinates: &[usize], padding: usize) -> [usize; 3] {
+    std::array::from_fn(|axis| coordinates.get(axis).copied().unwrap_or(padding))
+}

@@ -1,0 +1,75 @@
+//! How a device is split into sub-devices.
+
+use super::device::{AffinityDomain, PartitionKind};
+use super::dynamic::{ToValue, Value};
+
+/// How to split a device, or how one was split.
+///
+/// ```
+/// use clhpp::{Partition, PartitionKind};
+///
+/// assert_eq!(Partition::ByCounts(vec![1, 3]).kind(), PartitionKind::BY_COUNTS);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Partition {
+    /// As many sub-devices as fit, each with this many compute units.
+    Equally(u32),
+    /// One sub-device per entry, with that many compute units.
+    ByCounts(Vec<u32>),
+    /// One sub-device per group of compute units that share this level of memory.
+    ByAffinityDomain(AffinityDomain),
+    /// A vendor's way, as a query reported it. It cannot be made by hand.
+    #[non_exhaustive]
+    Other {
+        /// The first word of the property list.
+        kind: PartitionKind,
+        /// The words after it.
+        values: Vec<isize>,
+    },
+}
+
+impl Partition {
+    /// The kind, without its numbers.
+    pub fn kind(&self) -> PartitionKind {
+        match self {
+            Self::Equally(_) => PartitionKind::EQUALLY,
+            Self::ByCounts(_) => PartitionKind::BY_COUNTS,
+            Self::ByAffinityDomain(_) => PartitionKind::BY_AFFINITY_DOMAIN,
+            Self::Other { kind, .. } => *kind,
+        }
+    }
+
+    /// The property list, without its final zero.
+    pub(crate) fn to_words(&self) -> Vec<isize> {
+        let mut words = vec![self.kind().as_raw()];
+        match self {
+            Self::Equally(units) => words.push(*units as isize),
+            Self::ByCounts(counts) => words.extend(counts.iter().map(|&n| n as isize).chain([0])),
+            Self::ByAffinityDomain(domain) => words.push(domain.bits() as isize),
+            Self::Other { values, .. } => words.extend(values),
+        }
+        words
+    }
+
+    pub(crate) fn from_words(words: &[isize]) -> Option<Self> {
+        let (&kind, values) = words.split_first().filter(|(kind, _)| **kind != 0)?;
+        Some(match (PartitionKind::from_raw(kind), values) {
+            (PartitionKind::EQUALLY, [units, ..]) => Self::Equally(*units as u32),
+            (PartitionKind::BY_COUNTS, _) => {
+                Self::ByCounts(values.iter().take_while(|&&n| n != 0).map(|&n| n as u32).collect())
+            }
+            (PartitionKind::BY_AFFINITY_DOMAIN, [domain, ..]) => {
+                Self::ByAffinityDomain(AffinityDomain::from_bits_retain(*domain as u64))
+            }
+            (kind, _) => Self::Other { kind, values: values.to_vec() },
+        })
+    }
+}
+
+impl ToValue for Partition {
+    fn to_value(&self) -> Value {
+        let values = self.to_words().split_off(1).to_value();
+        Value::Record(vec![("kind", self.kind().to_value()), ("values", values)])
+    }
+}

@@ -1,0 +1,166 @@
+//! The structs that queries return.
+
+use super::device::QueueProperties;
+use super::dynamic::{ToValue, Value};
+use super::vendor::{QueueCapabilitiesIntel, UsmType};
+use super::wire::{FromWire, name_text};
+use std::ffi::c_void;
+use std::ptr::NonNull;
+
+/// A struct, how to read it from its C layout, and an example that asks for it.
+macro_rules! record {
+    (
+        $(#[$meta:meta])*
+        $name:ident = $c_type:ident, asked as $example:literal;
+        |$wire:ident: $wire_type:ty| { $($(#[$doc:meta])* $field:ident: $ty:ty = $read:expr,)* }
+    ) => {
+        paste::paste! {
+            $(#[$meta])*
+            #[doc = "\nC: `" $c_type "`.\n\n```\nuse clhpp::info::*;\n"]
+            #[doc = $example]
+            /// # Ok::<(), clhpp::Error>(())
+            /// ```
+            #[doc(alias = "" $c_type)]
+            #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+            #[non_exhaustive]
+            pub struct $name {
+                $($(#[$doc])* pub $field: $ty,)*
+            }
+        }
+
+        impl FromWire for $name {
+            type Wire = $wire_type;
+
+            #[inline]
+            fn from_wire($wire: $wire_type) -> Self {
+                Self { $($field: $read,)* }
+            }
+        }
+
+        impl ToValue for $name {
+            #[inline]
+            fn to_value(&self) -> Value {
+                Value::Record(vec![$((stringify!($field), self.$field.to_value()),)*])
+            }
+        }
+    };
+}
+
+type Pointer = Option<NonNull<c_void>>;
+
+record! {
+    /// Which integer dot products the hardware speeds up.
+    #[derive(Copy)]
+    DotProductAcceleration = cl_device_integer_dot_product_acceleration_properties, asked as
+    "let device = clhpp::Device::get_default()?;
+if let Ok(fast) = device.get_info::<device::IntegerDotProductAccelerationProperties8bit>() {
+    println!(\"signed: {}\", fast.signed);
+}";
+    |wire: [u32; 6]| {
+        /// Both inputs signed.
+        signed: bool = wire[0] != 0,
+        /// Both inputs unsigned.
+        unsigned: bool = wire[1] != 0,
+        /// One of each.
+        mixed: bool = wire[2] != 0,
+        /// Signed, with a saturating sum.
+        saturating_signed: bool = wire[3] != 0,
+        /// Unsigned, with a saturating sum.
+        saturating_unsigned: bool = wire[4] != 0,
+        /// One of each, with a saturating sum.
+        saturating_mixed: bool = wire[5] != 0,
+    }
+}
+
+record! {
+    /// Where a device sits on the PCI bus.
+    #[derive(Copy)]
+    PciBusInfo = cl_device_pci_bus_info_khr, asked as
+    "if let Ok(pci) = clhpp::Device::get_default()?.get_info::<device::PciBusInfoKhr>() {
+    println!(\"{:04x}:{:02x}:{:02x}.{}\", pci.domain, pci.bus, pci.device, pci.function);
+}";
+    |wire: [u32; 4]| {
+        /// The PCI domain.
+        domain: u32 = wire[0],
+        /// The bus.
+        bus: u32 = wire[1],
+        /// The device on that bus.
+        device: u32 = wire[2],
+        /// The function of that device.
+        function: u32 = wire[3],
+    }
+}
+
+record! {
+    /// Where an AMD device sits on the PCI bus.
+    #[derive(Copy)]
+    TopologyAmd = cl_device_topology_amd, asked as
+    "if let Ok(topology) = clhpp::Device::get_default()?.get_info::<device::TopologyAmd>() {
+    println!(\"bus {}\", topology.bus);
+}";
+    |wire: [u8; 24]| {
+        /// 1 for PCI Express, in which case the other fields are valid.
+        kind: u32 = bytemuck::pod_read_unaligned(&wire[..4]),
+        /// The bus.
+        bus: u8 = wire[21],
+        /// The device on that bus.
+        device: u8 = wire[22],
+        /// The function of that device.
+        function: u8 = wire[23],
+    }
+}
+
+record! {
+    /// A group of hardware queues of an Intel device.
+    QueueFamilyIntel = cl_queue_family_properties_intel, asked as
+    "let families = clhpp::Device::get_default()?.get_info::<device::QueueFamilyPropertiesIntel>();
+for family in families.unwrap_or_default() {
+    println!(\"{} x {}\", family.count, family.name);
+}";
+    |wire: [u32; (84_usize.next_multiple_of(align_of::<u64>())) / 4]| {
+        /// The properties that its queues may have.
+        properties: QueueProperties = FromWire::from_wire(bytemuck::cast([wire[0], wire[1]])),
+        /// The commands that they take.
+        capabilities: QueueCapabilitiesIntel =
+            FromWire::from_wire(bytemuck::cast([wire[2], wire[3]])),
+        /// How many there are.
+        count: u32 = wire[4],
+        /// The family's name.
+        name: String = name_text(bytemuck::cast_slice(&wire[5..21])),
+    }
+}
+
+record! {
+    /// Memory that a kernel uses on an Intel device.
+    #[derive(Copy)]
+    KernelAllocationIntel = cl_kernel_allocation_info_intel, asked as
+    "let program = clhpp::Program::from_source(clhpp::Context::get_default()?, \"kernel void k() {}\")?;
+program.build(\"\")?;
+let (kernel, device) = (clhpp::Kernel::new(&program, \"k\")?, clhpp::Device::get_default()?);
+let allocations = kernel.get_work_group_info::<work_group::AllocationsInfoIntel>(device);
+println!(\"{} bytes\", allocations.iter().flatten().map(|a| a.size).sum::<usize>());";
+    |wire: [usize; 2 + 8 / size_of::<usize>()]| {
+        /// Its address.
+        base: Pointer = FromWire::from_wire(wire[0]),
+        /// Its size in bytes.
+        size: usize = wire[1],
+        /// Where it lives.
+        kind: UsmType = UsmType::from_raw(bytemuck::cast_slice(&wire[2..])[0]),
+        /// The argument that refers to it, or -1 if it is the driver's own.
+        arg_index: i32 = bytemuck::cast_slice(&wire[2..])[1],
+    }
+}
+
+record! {
+    /// The DirectX 9 surface behind an image.
+    #[derive(Copy)]
+    Dx9SurfaceInfo = cl_dx9_surface_info_khr, asked as
+    "let buffer = clhpp::Buffer::<u8>::zeroed(clhpp::Context::get_default()?, 1)?;
+assert!(buffer.get_info::<mem::Dx9MediaSurfaceInfoKhr>().is_err(), \"not a surface\");";
+    |wire: [usize; 2]| {
+        /// The `IDirect3DSurface9`.
+        resource: Pointer = FromWire::from_wire(wire[0]),
+        /// Its shared handle.
+        shared_handle: Pointer = FromWire::from_wire(wire[1]),
+    }
+}
