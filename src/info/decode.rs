@@ -77,16 +77,26 @@ impl<A: Ask> Request<A> {
     /// Nulls are dropped, since some drivers send one for an empty list.
     #[inline(always)]
     fn handles<T>(self, convert: impl Fn(NonNull<c_void>) -> Result<T>) -> Result<Vec<T>> {
-        reply::variable::<HANDLE_WORDS, _>(self.query, self.ask, size_of::<usize>(), |bytes| {
-            let addresses = bytes.chunks_exact(size_of::<usize>());
-            let mut items = Vec::with_capacity(addresses.len());
-            for address in addresses.map(bytemuck::pod_read_unaligned) {
-                if let Some(raw) = NonNull::new(ptr::with_exposed_provenance_mut(address)) {
-                    items.push(convert(raw)?);
+        reply::variable::<HANDLE_WORDS, _>(
+            self.query,
+            self.ask,
+            size_of::<usize>(),
+            #[inline(always)]
+            move |bytes| {
+                let addresses = bytes.chunks_exact(size_of::<usize>());
+                let mut items = Vec::with_capacity(addresses.len());
+                for address in addresses.map(bytemuck::pod_read_unaligned) {
+                    if let Some(raw) = NonNull::new(ptr::with_exposed_provenance_mut(address)) {
+                        let item = convert(raw)?;
+                        // SAFETY: there is room for every address. Without a path that grows, the
+                        // vector stays in registers.
+                        unsafe { std::hint::assert_unchecked(items.len() != items.capacity()) };
+                        items.push(item);
+                    }
                 }
-            }
-            Ok(items)
-        })
+                Ok(items)
+            },
+        )
     }
 }
 

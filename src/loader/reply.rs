@@ -138,13 +138,19 @@ pub(crate) fn variable<const WORDS: usize, T>(
         return read(&bytemuck::cast_slice(&small)[..size]);
     }
     let unmeasured = (status == 0 && size == UNWRITTEN).then_some(&small[..]);
-    let (words, size) = large(query, &ask, unit, unmeasured)?;
-    read(&bytemuck::cast_slice(&words)[..size])
+    out_of_line(move || {
+        let (words, size) = large(query, &ask, unit, unmeasured)?;
+        read(&bytemuck::cast_slice(&words)[..size])
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 /// `unmeasured` is a reply that came without its size.
-#[cold]
-#[inline(never)]
 fn large(
     query: &Query,
     ask: &dyn Fn(u32, usize, *mut c_void, *mut usize) -> i32,
@@ -201,6 +207,12 @@ macro_rules! bare_query {
 /// `asking!(function, objects...)` makes an [`Ask`] of a getter and its leading arguments.
 /// Its caller vouches for those, and passes the result only to the readers of this module.
 macro_rules! asking {
+    // A function that is always there is looked up last, so that the call reads the table itself.
+    (api::$function:ident() $(, $object:expr)*) => {
+        move |id, size, value, size_ret| {
+            (api::$function().pointer)($($object,)* id, size, value, size_ret)
+        }
+    };
     ($function:expr $(, $object:expr)*) => {{
         let function = $function;
         move |id, size, value, size_ret| (function.pointer)($($object,)* id, size, value, size_ret)

@@ -176,7 +176,8 @@ macro_rules! arguments {
         impl<$($generics)*> $crate::KernelArg for $argument {
             #[inline(always)]
             unsafe fn set(&self, slot: $crate::object::arg::ArgSlot<'_>) -> Result<()> {
-                let $this = self;
+                // A copy, or lending one value to C would pin its whole tuple to the stack.
+                let $this = &{ *self };
                 let value = $value;
                 // SAFETY: the caller's promise is passed on.
                 unsafe { slot.set(value) }

@@ -1,7 +1,7 @@
 //! Values that a driver sends as a fixed number of bytes.
 
 use bytemuck::Pod;
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::ptr::{self, NonNull};
 
 /// A value that any bytes of its C type can be turned into.
@@ -58,7 +58,12 @@ impl FromWire for Option<NonNull<c_void>> {
 /// The bytes before the first NUL, without the blanks that drivers pad names with.
 #[inline]
 pub(crate) fn name_bytes(bytes: &[u8]) -> &[u8] {
-    bytes[..bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len())].trim_ascii()
+    let name = match bytes {
+        // SAFETY: it is terminated. This is `strlen`, several times faster than a loop.
+        [.., 0] => unsafe { CStr::from_ptr(bytes.as_ptr().cast()) }.to_bytes(),
+        _ => CStr::from_bytes_until_nul(bytes).map_or(bytes, CStr::to_bytes),
+    };
+    name.trim_ascii()
 }
 
 /// [`name_bytes`] as text.
