@@ -14,7 +14,12 @@ pub mod ext;
 pub mod handle;
 pub mod info;
 mod loader;
+#[cfg(feature = "macros")]
+#[doc(hidden)]
+pub mod macro_support;
 mod object;
+#[cfg_attr(not(feature = "macros"), allow(dead_code))]
+mod struct_layout;
 mod values;
 pub mod vector;
 
@@ -59,6 +64,13 @@ pub use values::{device::*, event::*, memory::*, program::*};
 pub use vector::KernelValue;
 
 pub use bytemuck;
+
+#[cfg(feature = "macros")]
+#[doc = include_str!("macro_support/derive.md")]
+pub use clhpp_macros::KernelValue;
+#[cfg(feature = "macros")]
+#[doc = include_str!("macro_support/kernels.md")]
+pub use clhpp_macros::kernels;
 
 #[doc(hidden)]
 pub use paste::paste as __paste;

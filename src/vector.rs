@@ -39,6 +39,12 @@ pub use half::f16 as Half;
 pub unsafe trait KernelValue: Pod {
     /// Its name in OpenCL C.
     const CL_NAME: &'static str;
+
+    /// Its `typedef` in OpenCL C, without those of the structs inside it. Empty for a built-in type.
+    const CL_DECLARATION: &'static str = "";
+
+    #[doc(hidden)]
+    const FIELDS: &'static [crate::struct_layout::Field] = &[];
 }
 
 macro_rules! vector {

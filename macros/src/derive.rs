@@ -1,0 +1,85 @@
+//! `#[derive(KernelValue)]`.
+
+use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+
+use crate::names::c_name;
+use crate::reader::{Error, Reader, Result, plain};
+
+pub fn generate(input: TokenStream) -> Result<TokenStream> {
+    let mut reader = Reader::new(input);
+    let attributes = reader.attributes()?;
+    reader.visibility();
+    reader
+        .eat("struct")
+        .ok_or_else(|| Error::new(reader.span(), "only a struct can derive `KernelValue`"))?;
+    let name = reader.ident()?;
+    if !attributes.into_iter().any(fixes_layout) {
+        return Err(Error::new(
+            name.span(),
+            "a kernel's struct needs `#[repr(C)]`, or Rust may reorder its fields",
+        ));
+    }
+    let fields = match (reader.group(Delimiter::Brace), reader.group(Delimiter::Parenthesis)) {
+        (Some(body), _) => fields(body, true)?,
+        (_, Some(body)) => fields(body, false)?,
+        _ => Vec::new(),
+    };
+    if fields.is_empty() {
+        return Err(Error::new(
+            name.span(),
+            "a kernel's struct needs at least one field, and no generic parameters",
+        ));
+    }
+    let c_name = c_name(&plain(&name));
+    let check = quote_spanned!(name.span()=> const _: &str = <#name as ::clhpp::KernelValue>::CL_DECLARATION;);
+    // The declaration is made from the layout that Rust chose, which is what the trait promises.
+    Ok(quote! {
+        #[automatically_derived]
+        unsafe impl ::clhpp::KernelValue for #name {
+            const CL_NAME: &'static str = #c_name;
+            const CL_DECLARATION: &'static str = {
+                use ::clhpp::macro_support::{declaration, layout_of};
+                const LENGTH: usize = declaration::<0>(layout_of::<#name>()).needed();
+                declaration::<LENGTH>(layout_of::<#name>()).as_str()
+            };
+            const FIELDS: &'static [::clhpp::macro_support::Field] = &[#(#fields),*];
+        }
+        #check
+    })
+}
+
+fn fixes_layout(attribute: TokenStream) -> bool {
+    let mut reader = Reader::new(attribute);
+    let Some(mut hints) = reader.eat("repr").and_then(|_| reader.group(Delimiter::Parenthesis))
+    else {
+        return false;
+    };
+    std::iter::from_fn(|| hints.take_if(|_| true))
+        .any(|hint| matches!(&*hint.to_string(), "C" | "transparent"))
+}
+
+fn fields(mut body: Reader, are_named: bool) -> Result<Vec<TokenStream>> {
+    let mut fields = Vec::new();
+    while !body.is_empty() {
+        body.attributes()?;
+        body.visibility();
+        let (member, name): (TokenTree, _) = if are_named {
+            let ident = body.ident()?;
+            body.expect(":")?;
+            (ident.clone().into(), c_name(&plain(&ident)))
+        } else {
+            (Literal::usize_unsuffixed(fields.len()).into(), format!("_{}", fields.len()))
+        };
+        let rust_type = body.rust_type(',')?;
+        body.eat(",");
+        fields.push(quote! {
+            ::clhpp::macro_support::Field {
+                name: #name,
+                offset: ::core::mem::offset_of!(Self, #member),
+                layout: <#rust_type as ::clhpp::macro_support::Member>::LAYOUT,
+            }
+        });
+    }
+    Ok(fields)
+}

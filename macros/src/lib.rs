@@ -1,0 +1,29 @@
+//! The procedural macros of `clhpp`. Use them through that crate, which documents them.
+
+mod comment;
+mod derive;
+mod input;
+mod layout;
+mod module;
+mod names;
+mod reader;
+mod scan;
+
+use proc_macro::TokenStream;
+
+/// Use this through the crate `clhpp`, with its feature `macros`.
+#[proc_macro]
+pub fn kernels(input: TokenStream) -> TokenStream {
+    match input::parse(input.into()) {
+        Ok(modules) => {
+            modules.iter().map(|module| TokenStream::from(module::generate(module))).collect()
+        }
+        Err(error) => error.into_compile_error().into(),
+    }
+}
+
+/// Derive this through the crate `clhpp`, with its feature `macros`.
+#[proc_macro_derive(KernelValue)]
+pub fn derive_kernel_value(input: TokenStream) -> TokenStream {
+    derive::generate(input.into()).unwrap_or_else(reader::Error::into_compile_error).into()
+}

@@ -1,0 +1,136 @@
+//! The macros that are defined, and how sure the scanner is of each.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::fault::{Fault, Result};
+use super::token::{Kind, Place, Symbol, Symbols, Token, group_end};
+use super::words::Word;
+
+pub struct Definition {
+    /// The position of each parameter. `None` for an object-like macro.
+    pub parameters: Option<HashMap<Symbol, usize>>,
+    pub variadic: bool,
+    pub body: Vec<Token>,
+    weight: Weight,
+}
+
+/// How much a definition could matter to a signature.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Weight {
+    Nothing,
+    Layout,
+    Anything,
+    Kernel,
+}
+
+impl Definition {
+    /// Reads what follows the name in a `#define`.
+    pub fn parse(tokens: &[Token], symbols: &mut Symbols) -> Result<Self> {
+        let (mut parameters, mut variadic, mut body) = (None, false, tokens);
+        if let Some(open) = tokens.first().filter(|open| open.is(b'(') && !open.follows_space) {
+            let malformed = || Fault::new(open.place, "this macro's parameters are malformed");
+            let end = group_end(tokens, 0).ok_or_else(malformed)?;
+            let mut names = HashMap::new();
+            for parameter in tokens[1..end - 1].split(|token| token.is(b',')).filter(|_| end > 2) {
+                variadic = parameter.last().ok_or_else(malformed)?.is(b'.');
+                let name = if parameter[0].is_word() {
+                    parameter[0].symbol
+                } else {
+                    symbols.intern("__VA_ARGS__").0
+                };
+                if names.insert(name, names.len()).is_some() {
+                    return Err(malformed());
+                }
+            }
+            (parameters, body) = (Some(names), &tokens[end..]);
+        }
+        Ok(Self { parameters, variadic, body: body.to_vec(), weight: weigh(body, symbols) })
+    }
+}
+
+fn weigh(body: &[Token], symbols: &Symbols) -> Weight {
+    if body.iter().any(|token| matches!(token.kind, Kind::Word(Word::Kernel | Word::KernelExec))) {
+        return Weight::Kernel;
+    }
+    let mut at = 0;
+    while at < body.len() {
+        at = match body[at].kind {
+            Kind::Word(Word::Inert) => at + 1,
+            Kind::Word(Word::Attribute) => group_end(body, at + 1).unwrap_or(body.len()),
+            _ => return Weight::Anything,
+        };
+    }
+    let shapes =
+        |token| matches!(symbols.word(Some(token)).trim_matches('_'), "aligned" | "packed");
+    if body.iter().any(shapes) { Weight::Layout } else { Weight::Nothing }
+}
+
+/// A branch of a conditional that only the driver can decide.
+#[derive(Clone, Copy)]
+pub struct Branch {
+    id: usize,
+    pub condition: Place,
+}
+
+struct Entry {
+    /// `None` after `#undef`.
+    latest: Option<Rc<Definition>>,
+    /// Of the definitions that may be in force, the one most likely to show up in a signature.
+    weightiest: Option<Rc<Definition>>,
+    branch: Option<Branch>,
+}
+
+/// What is known of a name that the source has defined or undefined.
+pub struct Status<'a> {
+    pub definition: Option<&'a Rc<Definition>>,
+    pub doubt: Option<Place>,
+}
+
+#[derive(Default)]
+pub struct Definitions {
+    /// By symbol, because every identifier is looked up.
+    entries: Vec<Option<Entry>>,
+    branch_is_open: Vec<bool>,
+    /// Whether some macro opens or closes a brace, so that function bodies must be expanded too.
+    pub hide_braces: bool,
+}
+
+impl Definitions {
+    pub fn open_branch(&mut self, condition: Place) -> Branch {
+        self.branch_is_open.push(true);
+        Branch { id: self.branch_is_open.len() - 1, condition }
+    }
+
+    /// From here on, what `branch` defined may or may not be in force.
+    pub fn close_branch(&mut self, branch: Branch) {
+        self.branch_is_open[branch.id] = false;
+    }
+
+    pub fn set(&mut self, name: Symbol, definition: Option<Definition>, branch: Option<Branch>) {
+        if let Some(Definition { body, .. }) = &definition {
+            let count = |brace| body.iter().filter(|token| token.is(brace)).count();
+            self.hide_braces |= count(b'{') != count(b'}');
+        }
+        let index = name.0 as usize;
+        if index >= self.entries.len() {
+            self.entries.resize_with(index + 1, || None);
+        }
+        let latest = definition.map(Rc::new);
+        let earlier = branch.and(self.entries[index].take()).and_then(|entry| entry.weightiest);
+        let weight =
+            |definition: &Option<Rc<Definition>>| definition.as_ref().map(|known| known.weight);
+        let weightiest = if weight(&earlier) >= weight(&latest) { earlier } else { latest.clone() };
+        self.entries[index] = Some(Entry { latest, weightiest, branch });
+    }
+
+    pub fn status(&self, name: Symbol) -> Option<Status<'_>> {
+        let entry = self.entries.get(name.0 as usize)?.as_ref()?;
+        Some(match entry.branch {
+            Some(branch) if !self.branch_is_open[branch.id] => {
+                Status { definition: entry.weightiest.as_ref(), doubt: Some(branch.condition) }
+            }
+            _ => Status { definition: entry.latest.as_ref(), doubt: None },
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! Reads each file once, and remembers what messages and documentation need from it.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::fault::{Fault, Result};
+use super::lexer::{Directive, Lexed, lex};
+use super::limits;
+use super::token::{Place, Symbol, Symbols, Token};
+
+pub struct File {
+    pub id: u32,
+    pub start: Place,
+    pub text: String,
+    pub lexed: Lexed,
+    /// The macro of an include guard that encloses the whole file.
+    pub guard: Option<Symbol>,
+    pub has_pragma_once: bool,
+}
+
+#[derive(Default)]
+pub struct Files {
+    pub symbols: Symbols,
+    /// What messages call each file, by its number.
+    pub names: Vec<String>,
+    /// The files read from disk.
+    pub paths: Vec<PathBuf>,
+    all: HashMap<u32, Rc<File>>,
+    by_path: HashMap<PathBuf, Rc<File>>,
+}
+
+impl Files {
+    /// Takes in text that has no file of its own.
+    pub fn add(&mut self, name: &str, text: &str) -> Result<Rc<File>> {
+        self.add_from_line(name, 1, text)
+    }
+
+    pub fn add_from_line(&mut self, name: &str, line: u32, text: &str) -> Result<Rc<File>> {
+        let id = self.names.len() as u32;
+        self.names.push(name.to_owned());
+        let start = Place { file: id, line };
+        check_size(text.len(), start)?;
+        if text.contains('\0') {
+            return Err(Fault::new(
+                start,
+                "the text holds NUL bytes; if it is UTF-16, save it as UTF-8",
+            ));
+        }
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let lexed = lex(&text, start, &mut self.symbols)?;
+        let guard = whole_file_guard(&lexed, &self.symbols);
+        let mut lines = lexed.directives.iter().map(|line| &lexed.tokens[line.tokens.clone()]);
+        let has_pragma_once = lines.any(|tokens| is_pragma_once(tokens, &self.symbols));
+        let file = Rc::new(File { id, start, text, lexed, guard, has_pragma_once });
+        self.all.insert(id, file.clone());
+        Ok(file)
+    }
+
+    /// Reads the file `name` under `root`. The outer error says that there is no such file to read.
+    pub fn open(&mut self, root: &Path, name: &Path) -> io::Result<Result<Rc<File>>> {
+        let path = root.join(name).canonicalize()?;
+        if let Some(file) = self.by_path.get(&path) {
+            return Ok(Ok(file.clone()));
+        }
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a plain file"));
+        }
+        let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let start = Place { file: self.names.len() as u32, line: 1 };
+        if let Err(fault) = check_size(metadata.len().try_into().unwrap_or(usize::MAX), start) {
+            self.names.push(name);
+            return Ok(Err(fault));
+        }
+        let file = self.add(&name, &String::from_utf8_lossy(&std::fs::read(&path)?));
+        Ok(file.inspect(|file| {
+            self.paths.push(path.clone());
+            self.by_path.insert(path, file.clone());
+        }))
+    }
+
+    pub fn describe(&self, place: Place) -> String {
+        let name = &self.names[place.file as usize];
+        if place.line == 0 { name.clone() } else { format!("{name}:{}", place.line) }
+    }
+
+    /// The comments directly above `place`, as written.
+    pub fn comment_above(&self, place: Place) -> &str {
+        let comments = &self.all[&place.file].lexed.comments;
+        comments
+            .binary_search_by_key(&place.line, |comment| comment.0)
+            .map_or("", |index| &comments[index].1)
+    }
+}
+
+pub fn check_size(bytes: usize, place: Place) -> Result<()> {
+    if bytes <= limits::SOURCE_BYTES {
+        return Ok(());
+    }
+    Err(Fault::new(place, format!("the source is larger than {} MiB", limits::SOURCE_BYTES >> 20)))
+}
+
+pub fn is_pragma_once(directive: &[Token], symbols: &Symbols) -> bool {
+    symbols.word(directive.get(1)) == "pragma" && symbols.word(directive.get(2)) == "once"
+}
+
+/// The macro's name, if the two directives are `#ifndef NAME` or its like, and `#define NAME`.
+pub fn guard_name(test: &[Token], definition: &[Token], symbols: &Symbols) -> Option<Symbol> {
+    let word = |tokens: &[Token], index: usize| symbols.word(tokens.get(index));
+    let negated = word(test, 1) == "if" && test.get(2)?.is(b'!') && word(test, 3) == "defined";
+    let tested = match test {
+        [_, _, name] if word(test, 1) == "ifndef" => name,
+        [_, _, _, _, name] | [_, _, _, _, _, name, _] if negated => name,
+        _ => return None,
+    };
+    let defined =
+        definition.get(2).filter(|name| name.is_word() && word(definition, 1) == "define")?;
+    (tested.is_word() && tested.symbol == defined.symbol).then_some(defined.symbol)
+}
+
+fn whole_file_guard(lexed: &Lexed, symbols: &Symbols) -> Option<Symbol> {
+    let tokens = |directive: &Directive| &lexed.tokens[directive.tokens.clone()];
+    let [first, second, .., last] = &lexed.directives[..] else { return None };
+    let name = guard_name(tokens(first), tokens(second), symbols)?;
+    let mut depth = 0;
+    for directive in &lexed.directives[1..lexed.directives.len() - 1] {
+        match symbols.word(tokens(directive).get(1)) {
+            "if" | "ifdef" | "ifndef" => depth += 1,
+            "endif" | "else" | "elif" if depth == 0 => return None,
+            "endif" => depth -= 1,
+            _ => {}
+        }
+    }
+    (first.tokens.start == 0 && last.tokens.end == lexed.tokens.len()).then_some(name)
+}
+
+/// A directive after which the driver's log counts from `line` of `name`, whatever `name` holds.
+pub fn line_directive(line: u32, name: &str) -> String {
+    let mut quoted = String::new();
+    for character in name.chars() {
+        match character {
+            // A question mark could start a trigraph.
+            '"' | '\\' | '?' => quoted.extend(['\\', character]),
+            _ if character.is_control() => quoted.push(' '),
+            _ => quoted.push(character),
+        }
+    }
+    format!("#line {line} \"{quoted}\"\n")
+}

@@ -1,0 +1,193 @@
+//! Chooses the kernels that get launchers, and explains those that cannot.
+
+use std::collections::{HashMap, HashSet};
+
+use super::fault::{Cause, Fault, Result, check_decided};
+use super::files::Files;
+use super::layout::Layouts;
+use super::model::{Kernel, Mapping, Record};
+use super::parse::Parser;
+use super::request::{Refusal, Remedy, Request};
+use super::signature::Signatures;
+use super::split::Statement;
+use super::syntax::{Declaration, Scope};
+use super::token::{Kind, Place, Symbol, Token};
+use super::words::Word;
+
+/// A kernel's header, in the source or declared by hand.
+struct Header {
+    name: Option<Symbol>,
+    /// Where the statement starts, which is where its comment ends.
+    start: Place,
+    function: Result<Declaration>,
+    maker: Option<Symbol>,
+}
+
+pub struct Found {
+    pub kernels: Vec<Kernel>,
+    pub mappings: Vec<Mapping>,
+    pub records: Vec<Record>,
+}
+
+pub fn refusal(files: &Files, subject: &str, fault: &Fault, remedy: Option<Remedy>) -> Refusal {
+    let cause = match &fault.cause {
+        Cause::Undecided(condition) => {
+            format!(
+                "it depends on the condition at {}, which only the driver can decide",
+                files.describe(*condition)
+            )
+        }
+        Cause::Unmapped(name) => format!("the struct `{name}` has no Rust type"),
+        Cause::Other(message) => message.clone(),
+    };
+    Refusal { message: format!("{}: {subject}{cause}", files.describe(fault.place)), remedy }
+}
+
+/// The name before the first parenthesis after `kernel`, for a header that does not parse.
+fn apparent_name(tokens: &[Token]) -> Option<Symbol> {
+    let keyword = tokens
+        .iter()
+        .position(|token| matches!(token.kind, Kind::Word(Word::Kernel | Word::KernelExec)))?;
+    let mut depth = 0;
+    tokens[keyword..].windows(2).find_map(|pair| {
+        depth += i64::from(pair[0].is(b'(')) - i64::from(pair[0].is(b')'));
+        (depth == 0 && pair[0].kind == Kind::Word(Word::Name) && pair[1].is(b'('))
+            .then_some(pair[0].symbol)
+    })
+}
+
+fn header(statement: &Statement, by_hand: bool, scope: &mut Scope, files: &Files) -> Header {
+    let mut parser = Parser::new(statement, by_hand, scope, &files.symbols);
+    let parsed = parser.function();
+    let name =
+        parsed.as_ref().map_or_else(|_| apparent_name(&statement.tokens), |function| function.name);
+    // Branches laid end to end need not parse, and then the condition is the real cause.
+    let function = parsed.or_else(|fault| {
+        check_decided(
+            parser.cursor.doubt.or(parser.cursor.rest.first().and_then(|next| next.doubt)),
+            fault.place,
+        )?;
+        Err(fault)
+    });
+    Header { name, start: statement.tokens[0].place, function, maker: parser.cursor.maker }
+}
+
+/// Reads the `statements` of the source and those `declared` by hand. `origin` stands for the
+/// macro's input.
+pub fn find(
+    statements: &[Statement],
+    declared: &[Statement],
+    request: &Request,
+    files: &Files,
+    origin: Place,
+) -> std::result::Result<Found, Vec<Refusal>> {
+    let mut scope = Scope::default();
+    let (mut headers, mut by_hand, mut refusals) = (Vec::new(), HashMap::new(), Vec::new());
+    for statement in statements {
+        if !statement.is_kernel {
+            // A declaration that does not parse is missed only if a kernel needs it.
+            let _ = Parser::new(statement, false, &mut scope, &files.symbols).types();
+        } else if statement.has_body {
+            headers.push(header(statement, false, &mut scope, files));
+        }
+    }
+    let defined: HashSet<Symbol> = headers.iter().filter_map(|header| header.name).collect();
+    for statement in declared {
+        if statement.is_kernel {
+            let header = header(statement, true, &mut scope, files);
+            match header.name {
+                Some(name) if defined.contains(&name) => drop(by_hand.insert(name, header)),
+                _ => headers.push(header),
+            }
+        } else if let Err(fault) = Parser::new(statement, true, &mut scope, &files.symbols).types()
+        {
+            refusals.push(refusal(files, "", &fault, None));
+        }
+    }
+
+    let mut signatures = Signatures::new(Layouts::new(&scope, &files.symbols));
+    for name in &request.mapped {
+        if let Err(fault) = signatures.map(name, origin) {
+            let remedy = (fault.place != origin).then(|| Remedy::DeclareType(name.clone()));
+            refusals.push(refusal(files, &format!("cannot map `{name}`: "), &fault, remedy));
+        }
+    }
+    let mut done = HashSet::new();
+    for name in &request.skipped {
+        match files.symbols.find(name).filter(|symbol| defined.contains(symbol)) {
+            Some(symbol) => drop(done.insert(symbol)),
+            None => refusals.push(refusal(
+                files,
+                "",
+                &Fault::new(origin, format!("there is no kernel `{name}` to skip")),
+                None,
+            )),
+        }
+    }
+    if !refusals.is_empty() {
+        return Err(refusals);
+    }
+
+    let mut kernels = Vec::new();
+    for written in headers.iter().filter(|header| header.name.is_none_or(|name| done.insert(name)))
+    {
+        let header = written.name.and_then(|name| by_hand.get(&name)).unwrap_or(written);
+        match kernel(header, files.comment_above(written.start), &mut signatures, files) {
+            Ok(kernel) => kernels.push(kernel),
+            Err(refusal) => refusals.push(refusal),
+        }
+    }
+    if !refusals.is_empty() {
+        return Err(refusals);
+    }
+    Ok(Found { kernels, mappings: signatures.mappings, records: signatures.layouts.records })
+}
+
+fn kernel(
+    header: &Header,
+    comment: &str,
+    signatures: &mut Signatures,
+    files: &Files,
+) -> std::result::Result<Kernel, Refusal> {
+    let Some(name) = header.name.map(|name| files.symbols.text(name)) else {
+        let fault =
+            Fault::new(header.start, "`kernel` is a keyword, but no kernel's name follows it");
+        return Err(refusal(files, "", &fault, None));
+    };
+    let parameters = header
+        .function
+        .as_ref()
+        .map_err(Fault::clone)
+        .and_then(|function| signatures.parameters(function));
+    let read = parameters.map(|parameters| Kernel {
+        name: name.to_owned(),
+        comment: comment.to_owned(),
+        parameters,
+    });
+    let (fault, proposal) = match (read, header.maker) {
+        (Ok(kernel), None) => return Ok(kernel),
+        (Ok(kernel), Some(maker)) => {
+            let message =
+                format!("it is made by the function-like macro `{}`", files.symbols.text(maker));
+            (Fault::new(header.start, message), Some(kernel.prototype(true)))
+        }
+        (Err(fault), _) => (fault, None),
+    };
+    let remedy = match &fault.cause {
+        Cause::Unmapped(name) => Remedy::Map(name.clone()),
+        _ => Remedy::Declare { kernel: name.to_owned(), proposal },
+    };
+    let is_near =
+        |place: Place| header.function.as_ref().is_ok_and(|function| function.place == place);
+    let elsewhere = if fault.place == header.start || is_near(fault.place) {
+        String::new()
+    } else {
+        format!(" ({})", files.describe(header.start))
+    };
+    Err(refusal(
+        files,
+        &format!("cannot read the signature of `{name}`{elsewhere}: "),
+        &fault,
+        Some(remedy),
+    ))
+}

@@ -1,0 +1,231 @@
+//! Cuts the text of one file into tokens, directives and comments.
+
+use std::ops::Range;
+
+use super::fault::{Fault, Result};
+use super::token::{Kind, Place, Symbol, Symbols, Token};
+use super::words::Word;
+
+/// A line that starts with `#`.
+pub struct Directive {
+    /// Its tokens, from the `#` on.
+    pub tokens: Range<usize>,
+    /// Its bytes in the text, up to the line's end.
+    pub bytes: Range<usize>,
+    pub last_line: u32,
+}
+
+#[derive(Default)]
+pub struct Lexed {
+    pub tokens: Vec<Token>,
+    pub directives: Vec<Directive>,
+    /// Each block of comments that stands directly above a token, with that token's line.
+    pub comments: Vec<(u32, String)>,
+}
+
+/// A continued line's join: its offset in the joined text, and the bytes removed up to and at it.
+struct Splice {
+    offset: usize,
+    removed: usize,
+}
+
+fn join_continued_lines(text: &str) -> (String, Vec<Splice>) {
+    let mut joined = String::with_capacity(text.len() + 2);
+    let mut splices = Vec::new();
+    let mut copied = 0;
+    for (backslash, _) in text.match_indices('\\') {
+        // Compilers let blanks, which nobody can see, follow the backslash.
+        if let Some(rest) = text[backslash + 1..].trim_start_matches([' ', '\t']).strip_prefix('\n')
+        {
+            joined.push_str(&text[copied..backslash]);
+            copied = text.len() - rest.len();
+            splices.push(Splice { offset: joined.len(), removed: copied - joined.len() });
+        }
+    }
+    joined.push_str(&text[copied..]);
+    // Every loop below stops at a line's end, and may look one byte past it.
+    joined.push_str("\n\n");
+    (joined, splices)
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    splices: &'a [Splice],
+    symbols: &'a mut Symbols,
+    lexed: Lexed,
+    place: Place,
+    splices_passed: usize,
+    line_has_token: bool,
+    line_has_comment: bool,
+    /// The first token and first byte of the directive being read.
+    directive: Option<(usize, usize)>,
+    comment: Option<Range<usize>>,
+}
+
+/// Reads `text`, whose lines end in `\n` alone.
+pub fn lex(text: &str, start: Place, symbols: &mut Symbols) -> Result<Lexed> {
+    let (joined, splices) = join_continued_lines(text);
+    let mut lexer = Lexer {
+        text: &joined,
+        splices: &splices,
+        symbols,
+        lexed: Lexed::default(),
+        place: start,
+        splices_passed: 0,
+        line_has_token: false,
+        line_has_comment: false,
+        directive: None,
+        comment: None,
+    };
+    lexer.run()?;
+    Ok(lexer.lexed)
+}
+
+impl Lexer<'_> {
+    fn run(&mut self) -> Result<()> {
+        let bytes = self.text.as_bytes();
+        let (end, splice_count) = (bytes.len() - 1, self.splices.len());
+        let (mut at, mut token_end) = (0, 0);
+        while at < end {
+            while self.splices_passed < splice_count
+                && self.splices[self.splices_passed].offset <= at
+            {
+                self.splices_passed += 1;
+                self.place.line += 1;
+            }
+            match bytes[at] {
+                b' ' | b'\t' | 0x0b | 0x0c => at += 1,
+                b'\n' => {
+                    self.end_line(at);
+                    at += 1;
+                }
+                b'/' if matches!(bytes[at + 1], b'/' | b'*') => at = self.comment(at)?,
+                0x80.. if blank_width(self.text, at) > 0 => at += blank_width(self.text, at),
+                _ => {
+                    at = self.token(at, at != token_end);
+                    token_end = at;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn original_offset(&self, at: usize) -> usize {
+        at + self.splices[..self.splices_passed].last().map_or(0, |splice| splice.removed)
+    }
+
+    fn end_line(&mut self, at: usize) {
+        if let Some((token, byte)) = self.directive.take() {
+            let (tokens, bytes) = (token..self.lexed.tokens.len(), byte..self.original_offset(at));
+            self.lexed.directives.push(Directive { tokens, bytes, last_line: self.place.line });
+        }
+        if !self.line_has_comment {
+            self.comment = None;
+        }
+        (self.line_has_token, self.line_has_comment) = (false, false);
+        self.place.line += 1;
+    }
+
+    fn comment(&mut self, start: usize) -> Result<usize> {
+        let rest = &self.text[start + 2..];
+        let end = if self.text.as_bytes()[start + 1] == b'/' {
+            start + 2 + rest.find('\n').unwrap_or(0)
+        } else {
+            let length =
+                rest.find("*/").ok_or_else(|| Fault::new(self.place, "this comment never ends"))?;
+            self.place.line += rest[..length].matches('\n').count() as u32;
+            start + length + 4
+        };
+        if !self.line_has_token {
+            self.comment = Some(self.comment.take().map_or(start, |earlier| earlier.start)..end);
+            self.line_has_comment = true;
+        }
+        Ok(end)
+    }
+
+    fn token(&mut self, start: usize, follows_space: bool) -> usize {
+        let bytes = self.text.as_bytes();
+        let (mut kind, end) = match (bytes[start], bytes[start + 1]) {
+            (b'0'..=b'9', _) | (b'.', b'0'..=b'9') => (Kind::Number, number_end(bytes, start)),
+            (b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | 0x80.., _) => {
+                (Kind::Word(Word::Name), word_end(self.text, start))
+            }
+            (b'"' | b'\'', _) => (Kind::Quoted, quoted_end(bytes, start)),
+            (first @ (b'<' | b'>' | b'=' | b'!'), second @ b'=')
+            | (first @ b'<', second @ b'<')
+            | (first @ b'>', second @ b'>')
+            | (first @ b'&', second @ b'&')
+            | (first @ b'|', second @ b'|')
+            | (first @ b'#', second @ b'#') => (Kind::Pair(first, second), start + 2),
+            (byte, _) => (Kind::Punct(byte), start + 1),
+        };
+        let mut symbol = Symbol(0);
+        if !matches!(kind, Kind::Punct(_) | Kind::Pair(..)) {
+            let (interned, meaning) = self.symbols.intern(&self.text[start..end]);
+            symbol = interned;
+            if let Kind::Word(word) = &mut kind {
+                *word = meaning;
+            }
+        }
+        if !self.line_has_token {
+            self.line_has_token = true;
+            if matches!(kind, Kind::Punct(b'#')) {
+                self.directive = Some((self.lexed.tokens.len(), self.original_offset(start)));
+            }
+            if let Some(comment) = self.comment.take() {
+                self.lexed.comments.push((self.place.line, self.text[comment].to_owned()));
+            }
+        }
+        let place = self.place;
+        self.lexed.tokens.push(Token {
+            kind,
+            symbol,
+            place,
+            doubt: None,
+            maker: None,
+            follows_space,
+            painted: false,
+        });
+        end
+    }
+}
+
+/// The length of the character at `at` if it is a blank, such as the no-break space of pasted code.
+fn blank_width(text: &str, at: usize) -> usize {
+    let character = text.get(at..).and_then(|rest| rest.chars().next());
+    character.filter(|c| c.is_whitespace()).map_or(0, char::len_utf8)
+}
+
+fn word_end(text: &str, mut at: usize) -> usize {
+    let bytes = text.as_bytes();
+    loop {
+        match bytes[at] {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' => at += 1,
+            0x80.. if blank_width(text, at) == 0 => at += 1,
+            _ => return at,
+        }
+    }
+}
+
+fn number_end(bytes: &[u8], mut at: usize) -> usize {
+    loop {
+        match (bytes[at], bytes[at + 1]) {
+            (b'e' | b'E' | b'p' | b'P', b'+' | b'-') => at += 2,
+            (b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.', _) => at += 1,
+            _ => return at,
+        }
+    }
+}
+
+/// A quote that is never closed ends with its line: skipped text may hold an apostrophe.
+fn quoted_end(bytes: &[u8], start: usize) -> usize {
+    let mut at = start + 1;
+    loop {
+        match bytes[at] {
+            b'\n' => return at,
+            b'\\' if bytes[at + 1] != b'\n' => at += 2,
+            byte if byte == bytes[start] => return at + 1,
+            _ => at += 1,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What a scan finds.
+
+use std::path::PathBuf;
+
+use super::words::{Numeric, Object, Space};
+
+pub struct Module {
+    /// The text for the driver: defines, the source with its includes in place, and the checks.
+    pub source: String,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+    pub kernels: Vec<Kernel>,
+    /// For each name that was given a Rust type, in order, what the source says of it.
+    pub mappings: Vec<Mapping>,
+    /// The layouts of the mapped structs and of the structs inside them, innermost first.
+    pub records: Vec<Record>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mapping {
+    /// The source declares it, with this index into [`Module::records`].
+    Declared { record: usize, align: u64 },
+    /// The source only uses it, so its declaration must come from the Rust type.
+    Supplied,
+}
+
+#[derive(Debug)]
+pub struct Kernel {
+    pub name: String,
+    /// The comments above it, as written.
+    pub comment: String,
+    pub parameters: Vec<Parameter>,
+}
+
+impl Kernel {
+    /// The signature in OpenCL C, with typedefs and macros resolved.
+    pub fn prototype(&self, with_names: bool) -> String {
+        let parameters = self.parameters.iter().map(|parameter| {
+            let name = parameter.name.as_deref().filter(|_| with_names).unwrap_or("");
+            format!("{}{name}{}", parameter.before_name, parameter.after_name).trim_end().to_owned()
+        });
+        let list = parameters.collect::<Vec<_>>().join(", ");
+        format!("kernel void {}({})", self.name, if list.is_empty() { "void" } else { &list })
+    }
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: Option<String>,
+    pub passing: Passing,
+    pub before_name: String,
+    pub after_name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Passing {
+    Value(Data),
+    /// A pointer to data, or to `void`. A pointer to arrays counts as one to their elements.
+    Pointer(Space, Option<Data>),
+    Pipe(Data),
+    Object(Object),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Data {
+    Numeric(Numeric),
+    Enum,
+    /// An index into [`Module::mappings`].
+    Mapped(usize),
+}
+
+/// The layout of a struct or union.
+#[derive(Debug)]
+pub struct Record {
+    /// How to spell its type, unless it has no name.
+    pub spelling: Option<String>,
+    pub size: u64,
+    pub align: u64,
+    /// `None` for a union.
+    pub fields: Option<Vec<Field>>,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    /// Empty for an anonymous struct or union.
+    pub name: String,
+    pub offset: u64,
+    pub element: Element,
+    /// The product of its array lengths.
+    pub count: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Element {
+    Numeric(Numeric),
+    Enum,
+    /// An index into [`Module::records`].
+    Record(usize),
+}

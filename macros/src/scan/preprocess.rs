@@ -1,0 +1,213 @@
+//! Follows the directives.
+//!
+//! Where only the driver can decide a condition, every branch that it might take is read, and what
+//! comes from them is marked with that doubt. A doubt is an error only if a signature meets it.
+
+use super::condition::Condition;
+use super::definitions::{Branch, Definition, Definitions};
+use super::expand::Expander;
+use super::expression::Integer;
+use super::fault::{Fault, Result, check_nesting};
+use super::files::guard_name;
+use super::include::Piece;
+use super::split::{Depth, Packing, Splitter, Statement};
+use super::token::{Kind, Place, Symbols, Token};
+
+struct Conditional {
+    /// Whether the present branch is read.
+    live: bool,
+    /// Whether no later branch can be taken.
+    settled: bool,
+    /// Whether a build option could change which branch is taken.
+    assumed: bool,
+    /// The first of its conditions that only the driver can decide.
+    undecided: Option<Place>,
+    /// The present branch, if it is live and undecided.
+    own_branch: Option<Branch>,
+    /// The innermost undecided branch around this conditional.
+    outer_branch: Option<Branch>,
+    depth_before: Depth,
+    depth_after_first_branch: Option<Depth>,
+}
+
+struct Preprocessor<'a> {
+    expander: Expander<'a>,
+    splitter: Splitter,
+    conditionals: Vec<Conditional>,
+    saved_packings: Vec<Option<u64>>,
+}
+
+/// The declarations in `pieces`, and the macros as they stand at the end.
+pub fn preprocess(
+    pieces: &[Piece],
+    symbols: &mut Symbols,
+    fuel: usize,
+) -> Result<(Vec<Statement>, Definitions)> {
+    let mut state = Preprocessor {
+        expander: Expander::new(symbols, fuel),
+        splitter: Splitter::default(),
+        conditionals: Vec::new(),
+        saved_packings: Vec::new(),
+    };
+    for (index, piece) in pieces.iter().enumerate() {
+        match piece {
+            Piece::Directive(file, range) => {
+                let next = match &pieces[index + 1..] {
+                    [Piece::Text(_, between), Piece::Directive(file, range), ..]
+                        if between.is_empty() =>
+                    {
+                        &file.lexed.tokens[range.clone()]
+                    }
+                    _ => &[],
+                };
+                state.directive(&file.lexed.tokens[range.clone()], next)?;
+            }
+            _ if !state.is_live() => {}
+            Piece::Text(file, range) => {
+                state.expander.expand(&file.lexed.tokens[range.clone()], &mut state.splitter, 0)?;
+            }
+            Piece::Failed(fault) if state.branch().is_none() => return Err(fault.clone()),
+            Piece::Failed(_) => {}
+        }
+    }
+    Ok((state.splitter.finish(), state.expander.definitions))
+}
+
+impl Preprocessor<'_> {
+    fn is_live(&self) -> bool {
+        self.conditionals.last().is_none_or(|conditional| conditional.live)
+    }
+
+    fn branch(&self) -> Option<Branch> {
+        self.conditionals
+            .last()
+            .and_then(|conditional| conditional.own_branch.or(conditional.outer_branch))
+    }
+
+    /// Obeys the directive `tokens`; `next` is the directive on the line after, if there is one.
+    fn directive(&mut self, tokens: &[Token], next: &[Token]) -> Result<()> {
+        let place = tokens[0].place;
+        let operands = tokens.get(2..).unwrap_or_default();
+        match self.expander.symbols.word(tokens.get(1)) {
+            "if" | "ifdef" | "ifndef" => {
+                check_nesting(self.conditionals.len(), "conditionals", place)?;
+                self.conditionals.push(Conditional {
+                    live: false,
+                    settled: !self.is_live(),
+                    assumed: self.conditionals.last().is_some_and(|outer| outer.assumed),
+                    undecided: None,
+                    own_branch: None,
+                    outer_branch: self.branch(),
+                    depth_before: self.splitter.depth,
+                    depth_after_first_branch: None,
+                });
+                self.enter_branch(tokens, next)?;
+            }
+            "elif" | "else" => {
+                self.leave_branch();
+                self.enter_branch(tokens, next)?;
+            }
+            "endif" => {
+                self.leave_branch();
+                if let Some(depth) =
+                    self.conditionals.pop().and_then(|ended| ended.depth_after_first_branch)
+                {
+                    self.splitter.depth = depth;
+                }
+            }
+            _ if !self.is_live() => {}
+            keyword @ ("define" | "undef") => {
+                let name = operands.first().filter(|name| name.is_word());
+                let name = name.ok_or_else(|| {
+                    Fault::new(place, format!("this `#{keyword}` names no macro"))
+                })?;
+                let definition = (keyword == "define")
+                    .then(|| Definition::parse(&operands[1..], self.expander.symbols));
+                let branch = self.branch();
+                self.expander.definitions.set(name.symbol, definition.transpose()?, branch);
+            }
+            "error"
+                if self.branch().is_none()
+                    && self.conditionals.last().is_none_or(|last| !last.assumed) =>
+            {
+                return Err(Fault::new(place, self.expander.symbols.spell(tokens)));
+            }
+            "pragma" if self.expander.symbols.word(operands.first()) == "pack" => {
+                self.pack(&operands[1..], place)
+            }
+            _ => {}
+        }
+        self.splitter.doubt = self.branch().map(|branch| branch.condition);
+        Ok(())
+    }
+
+    fn enter_branch(&mut self, tokens: &[Token], next: &[Token]) -> Result<()> {
+        if self.conditionals.last().is_none_or(|conditional| conditional.settled) {
+            return Ok(());
+        }
+        let (holds, assumed) = self.decide(tokens, next)?;
+        let Some(conditional) = self.conditionals.last_mut() else { return Ok(()) };
+        conditional.assumed |= assumed;
+        conditional.live = holds != Some(false);
+        conditional.settled = holds == Some(true);
+        if holds.is_none() {
+            conditional.undecided.get_or_insert(tokens[0].place);
+        }
+        let undecided = conditional.undecided.filter(|_| conditional.live);
+        conditional.own_branch =
+            undecided.map(|condition| self.expander.definitions.open_branch(condition));
+        Ok(())
+    }
+
+    /// Whether the condition holds, and whether a build option could change that.
+    fn decide(&mut self, tokens: &[Token], next: &[Token]) -> Result<(Option<bool>, bool)> {
+        // An include guard is the file's own, even if its name looks like one of the driver's.
+        if let Some(guard) = guard_name(tokens, next, self.expander.symbols)
+            && self.expander.definitions.status(guard).is_none()
+            && matches!(&*self.expander.symbols.spell(&next[3..]), "" | "1")
+            && !self.expander.symbols.text(guard).trim_start_matches("__open").starts_with("cl_")
+        {
+            return Ok((Some(true), false));
+        }
+        let keyword = self.expander.symbols.word(tokens.get(1)).to_owned();
+        let mut condition = Condition::new(&mut self.expander);
+        let holds = match keyword.as_str() {
+            "else" => Some(true),
+            "if" | "elif" => condition.holds(&tokens[2..], tokens[0].place)?,
+            _ => tokens
+                .get(2)
+                .and_then(|name| condition.is_defined(name))
+                .map(|is| is == (keyword == "ifdef")),
+        };
+        Ok((holds, condition.assumed))
+    }
+
+    fn leave_branch(&mut self) {
+        let Some(conditional) = self.conditionals.last_mut() else { return };
+        conditional.live = false;
+        // Alternatives may each open the same brace, which must count once.
+        if let Some(branch) = conditional.own_branch.take() {
+            self.expander.definitions.close_branch(branch);
+            conditional.depth_after_first_branch.get_or_insert(self.splitter.depth);
+            self.splitter.depth = conditional.depth_before;
+        }
+    }
+
+    fn pack(&mut self, operands: &[Token], place: Place) {
+        let Packing { mut most_alignment, mut doubt } = self.splitter.packing;
+        doubt = doubt.or(self.splitter.doubt);
+        if operands.len() <= 2 {
+            most_alignment = None;
+        }
+        for operand in operands.iter().filter(|operand| !matches!(operand.kind, Kind::Punct(_))) {
+            let text = self.expander.symbols.spell(&[*operand]);
+            match (text.as_str(), Integer::parse(&text).map(Integer::get)) {
+                ("push", _) => self.saved_packings.push(most_alignment),
+                ("pop", _) => most_alignment = self.saved_packings.pop().flatten(),
+                (_, Some(bytes @ (1 | 2 | 4 | 8 | 16))) => most_alignment = Some(bytes as u64),
+                _ => doubt = Some(place),
+            }
+        }
+        self.splitter.packing = Packing { most_alignment, doubt };
+    }
+}

@@ -1,0 +1,12 @@
+//! What the code that the macros generate calls, all of it at compile time. Not part of the API.
+
+mod compare;
+mod declare;
+mod member;
+mod text;
+
+pub use crate::struct_layout::{Field, Layout, Shape};
+pub use compare::difference;
+pub use declare::{declaration, with_declarations};
+pub use member::{Member, layout_of};
+pub use text::Text;

@@ -1,0 +1,44 @@
+use clhpp::{Buffer, CommandQueue, EnqueueArgs, Image2D, Image3D, Local, Sampler};
+
+clhpp::kernels! {
+    mod blas = inline "
+        kernel void scale(float a, global float *x) {}
+        kernel void sum(local float *scratch) {}
+        kernel void pick(read_only image2d_t image, sampler_t sampler) {}
+        kernel void aim(float3 at) {}
+    ";
+}
+
+unsafe fn wrong_count(kernels: &blas::Kernels, queue: &CommandQueue) {
+    let _ = unsafe { kernels.scale(EnqueueArgs::new(queue, 1), 2.0) };
+}
+
+unsafe fn wrong_scalar(kernels: &blas::Kernels, queue: &CommandQueue, x: &Buffer<f32>) {
+    let _ = unsafe { kernels.scale(EnqueueArgs::new(queue, 1), 2_i32, x) };
+}
+
+unsafe fn wrong_vector(kernels: &blas::Kernels, queue: &CommandQueue) {
+    let _ = unsafe { kernels.aim(EnqueueArgs::new(queue, 1), [0.0_f32; 3]) };
+}
+
+unsafe fn wrong_element(kernels: &blas::Kernels, queue: &CommandQueue, x: &Buffer<f64>) {
+    let _ = unsafe { kernels.scale(EnqueueArgs::new(queue, 1), 2.0, x) };
+}
+
+unsafe fn local_for_global(kernels: &blas::Kernels, queue: &CommandQueue) {
+    let _ = unsafe { kernels.scale(EnqueueArgs::new(queue, 1), 2.0, Local::<f32>::new(4)) };
+}
+
+unsafe fn global_for_local(kernels: &blas::Kernels, queue: &CommandQueue, x: &Buffer<f32>) {
+    let _ = unsafe { kernels.sum(EnqueueArgs::new(queue, 1), x) };
+}
+
+unsafe fn wrong_image(kernels: &blas::Kernels, queue: &CommandQueue, image: &Image3D, sampler: &Sampler) {
+    let _ = unsafe { kernels.pick(EnqueueArgs::new(queue, 1), image, sampler) };
+}
+
+fn launch_in_safe_code(kernels: &blas::Kernels, queue: &CommandQueue, image: &Image2D, sampler: &Sampler) {
+    let _ = kernels.pick(EnqueueArgs::new(queue, 1), image, sampler);
+}
+
+fn main() {}
