@@ -2,6 +2,7 @@
 
 use crate::error::{Failed, Result, ensure, error};
 use crate::handle::objects::{Context, Memory};
+use crate::info::mem;
 use crate::loader::api;
 use crate::loader::call::Raw;
 use crate::loader::callback::lock;
@@ -155,7 +156,11 @@ impl<'a, M> MemoryBuilder<'a, M> {
         };
         let shared = Arc::new(Mutex::new(Some(host)));
         let for_callback = Arc::clone(&shared);
-        match object.on_destroy(move || drop(lock(&for_callback).take())) {
+        // An image may lie in a buffer of its own, which a query hands out and which can outlive it.
+        let registered = object.get_info::<mem::AssociatedMemobject>().and_then(|parent| {
+            parent.as_ref().unwrap_or(&object).on_destroy(move || drop(lock(&for_callback).take()))
+        });
+        match registered {
             Ok(()) => Ok(object),
             Err(error) => {
                 // No command has used the object, so this destroys it.
