@@ -48,10 +48,14 @@ pub(super) unsafe fn fill_table(explicit: Option<&OsStr>) -> Result<()> {
     let defaults = CANDIDATES.iter().filter(|_| explicit.is_none()).map(OsStr::new);
     for name in explicit.into_iter().chain(defaults) {
         // SAFETY: the name is the system's OpenCL library or one that the caller vouches for.
-        let opened = unsafe { open(name) }.map_err(|error| error.to_string());
+        let opened = unsafe { Library::new(name) }.map_err(|error| error.to_string());
         // Never closed: drivers leave threads and exit handlers behind.
         match opened.and_then(|library| fill(Some(Box::leak(Box::new(library))))) {
-            Ok(()) => return Ok(()),
+            Ok(()) => {
+                // SAFETY: its initialisers have run.
+                unsafe { publish(name) };
+                return Ok(());
+            }
             Err(why) => tried += &format!("\n  {}: {why}", name.display()),
         }
     }
@@ -75,19 +79,20 @@ fn process() -> Option<Library> {
     None
 }
 
+/// Adds a library's symbols to those of the process, as if it were linked, so that a preloaded tool
+/// finds the functions that it forwards to. Those of a library that was refused must stay out, or
+/// the next attempt would take them first.
+///
 /// # Safety
-/// The library's initialisers must be sound to run.
-unsafe fn open(name: &OsStr) -> Result<Library, libloading::Error> {
-    #[cfg(unix)]
-    {
-        use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY};
-        // Global, as if linked, so that a preloaded tool finds the functions that it forwards to.
-        // SAFETY: the caller vouches for the initialisers.
-        unsafe { Library::open(Some(name), RTLD_LAZY | RTLD_GLOBAL) }.map(Into::into)
-    }
-    #[cfg(not(unix))]
-    // SAFETY: the caller vouches for the initialisers.
-    unsafe {
-        Library::new(name)
-    }
+/// The library must be open.
+#[cfg(unix)]
+unsafe fn publish(name: &OsStr) {
+    use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY};
+    // SAFETY: opening a library again runs none of its code.
+    std::mem::forget(unsafe { Library::open(Some(name), RTLD_LAZY | RTLD_GLOBAL) });
 }
+
+/// # Safety
+/// As on Unix.
+#[cfg(not(unix))]
+unsafe fn publish(_name: &OsStr) {}
