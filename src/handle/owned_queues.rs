@@ -1,11 +1,11 @@
 //! Which queues this crate holds a reference to.
 //!
-//! An event names its queue but does not keep it alive, so a future may flush that queue only if it
-//! is listed here. Any other has been flushed by its release, or belongs to foreign code.
+//! An event names its queue but does not keep it alive, so that queue may be used only if it is
+//! listed here. Any other has been flushed by its release, or belongs to foreign code.
 
 use crate::error::Result;
 use crate::loader::api;
-use crate::loader::call::{Function, Raw, call};
+use crate::loader::call::{Raw, call};
 use crate::loader::callback::lock;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -21,25 +21,18 @@ pub(super) fn note(queue: Raw, begins: bool) {
     }
 }
 
-/// Calls `clFlush` or `clFinish` on `queue` if this crate keeps it alive, and says whether it did.
-///
-/// # Safety
-/// `function` must be sound to call on any live queue.
-pub(crate) unsafe fn call_if_owned(
-    queue: Raw,
-    function: Function<unsafe extern "system" fn(Raw) -> i32>,
-) -> Result<bool> {
+/// Runs `work` while `queue` is alive, if this crate holds a reference to it.
+pub(crate) fn if_owned<T>(queue: Raw, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
     let references = lock(&REFERENCES);
     if !references.contains_key(&queue.addr()) {
-        return Ok(false);
+        return Ok(None);
     }
-    // SAFETY: a wrapper leaves the list before it releases, so the queue is alive under the lock,
-    // and after it by the reference taken here. The call can be slow, so it waits until then.
-    unsafe {
-        call!(api::clRetainCommandQueue(), queue)?;
-        drop(references);
-        let called = call!(function, queue);
-        (api::clReleaseCommandQueue().pointer)(queue);
-        called.map(|()| true)
-    }
+    // SAFETY: a wrapper leaves the list before it releases, so the queue is alive under the lock.
+    unsafe { call!(api::clRetainCommandQueue(), queue) }?;
+    // The work can be slow.
+    drop(references);
+    let result = work();
+    // SAFETY: this is the reference taken above.
+    unsafe { (api::clReleaseCommandQueue().pointer)(queue) };
+    result.map(Some)
 }

@@ -3,7 +3,7 @@
 use super::origin::{InContext, several_drivers};
 use crate::error::{Error, Result, ensure};
 use crate::handle::objects::Event;
-use crate::handle::owned_queues::call_if_owned;
+use crate::handle::owned_queues::if_owned;
 use crate::info::param::getters;
 use crate::info::{event, profiling, subject};
 use crate::loader::api;
@@ -114,9 +114,9 @@ impl Event {
     }
 
     fn on_queue(&self, function: Function<unsafe extern "system" fn(Raw) -> i32>) -> Result<bool> {
-        let queue = self.get_info::<event::CommandQueue>()?;
+        let Some(queue) = self.get_info::<event::CommandQueue>()? else { return Ok(false) };
         // SAFETY: both callers pass a function that takes any live queue.
-        queue.map_or(Ok(false), |queue| unsafe { call_if_owned(queue.as_raw(), function) })
+        Ok(if_owned(queue.as_raw(), || unsafe { call!(function, queue.as_raw()) })?.is_some())
     }
 }
 

@@ -5,6 +5,7 @@
 
 use crate::error::{Result, ensure};
 use crate::handle::objects::*;
+use crate::handle::owned_queues::if_owned;
 use crate::info::{device, event, kernel, mem, program, queue};
 use crate::loader::gate::{OnPlatform, RawPlatform, several_platforms};
 use std::sync::OnceLock;
@@ -60,7 +61,23 @@ in_context! {
     Memory => mem::Context,
     Program => program::Context,
     Kernel => kernel::Context,
-    Event => event::Context,
+}
+
+impl InContext for Event {
+    fn context(&self) -> Result<Context> {
+        self.get_info::<event::Context>().or_else(|error| {
+            // In OpenCL 1.0 only the event's queue knows.
+            let Some(id) = self.get_info::<event::CommandQueue>()? else { return Err(error) };
+            // SAFETY: `if_owned` keeps the queue alive.
+            if_owned(id.as_raw(), || unsafe { CommandQueue::share(id.0) }?.context())?.ok_or(error)
+        })
+    }
+}
+
+impl OnPlatform for Event {
+    fn raw_platform(&self) -> Result<RawPlatform> {
+        self.context()?.raw_platform()
+    }
 }
 
 impl OnPlatform for Platform {
