@@ -44,8 +44,10 @@ pub(super) fn wait_out(events: &[Event]) -> Ending {
 /// A wait that fails says nothing about the command, so its status and its queue are asked too.
 fn wait_one(event: &Event) -> Ending {
     let status = || event.get_info::<event::CommandExecutionStatus>().map(|status| status.as_raw());
-    let Err(error) = event.wait() else {
-        return Ending::Known(status().and_then(outcome));
+    let error = match event.wait().map(|()| status()) {
+        Ok(Ok(1..)) => error!(BadReply, "clWaitForEvents returned before the command had ended"),
+        Ok(status) => return Ending::Known(status.and_then(outcome)),
+        Err(error) => error,
     };
     if matches!(status(), Ok(..=0)) || matches!(event.finish_queue(), Ok(true)) {
         return Ending::Known(Err(error));

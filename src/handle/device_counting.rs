@@ -29,7 +29,7 @@ pub(super) unsafe fn count(
         unsafe { call!(Function { name, pointer: pointer.unwrap_unchecked() }, device) }
     } else {
         // SAFETY: the caller's promise is passed on.
-        unsafe { count_beside_old_platforms(device, core(), fission) }
+        unsafe { count_beside_old_platforms(device, core, fission) }
     }
 }
 
@@ -39,19 +39,22 @@ pub(super) unsafe fn count(
 #[inline(never)]
 unsafe fn count_beside_old_platforms(
     device: Raw,
-    core: Optional<Count>,
+    core: fn() -> Optional<Count>,
     fission: &'static str,
 ) -> Result<()> {
-    // SAFETY: the device is alive, each function is called only if the platform has it, and the
-    // extension's two functions have the signature of the core ones.
-    unsafe {
+    // SAFETY: the device is alive, and the extension's two functions have the signature of the core
+    // ones.
+    let find = || unsafe {
         let platform = RawPlatform::of_device(device)?;
-        match if_supported(core.on(&platform))? {
-            Some(function) => call!(function, device),
-            None if made_by_fission(device)? => call!(platform.function::<Count>(fission)?, device),
-            None => Ok(()),
+        match if_supported(core().on(&platform))? {
+            None if made_by_fission(device)? => platform.function::<Count>(fission).map(Some),
+            function => Ok(function),
         }
-    }
+    };
+    // A release has nobody to tell, and giving up leaks a sub-device, so the queries get two tries.
+    let function = find().or_else(|_| find())?;
+    // SAFETY: the platform has the function, and the caller's promise is passed on.
+    function.map_or(Ok(()), |function| unsafe { call!(function, device) })
 }
 
 /// # Safety
