@@ -22,10 +22,16 @@ pub trait SubGroupParam: Param<KernelSubGroup> {
 /// ```
 /// assert_eq!(clhpp::info::SubGroupInput::as_sizes(&4), [4]);
 /// ```
-pub trait SubGroupInput {
+pub trait SubGroupInput: Sealed {
     /// Empty if the query takes nothing.
     fn as_sizes(&self) -> &[usize];
 }
+
+pub trait Sealed {}
+
+impl Sealed for NDRange {}
+impl Sealed for usize {}
+impl Sealed for () {}
 
 impl SubGroupInput for NDRange {
     fn as_sizes(&self) -> &[usize] {
