@@ -259,9 +259,9 @@ impl Driver {
         let (held_before, mut failed): (Vec<_>, _) = (held(), 0);
         loop {
             let before = self.failures();
-            println!("failing call {}", failed + 1);
             self.fail_nth_overall(failed + 1, status);
-            program();
+            let run = std::panic::catch_unwind(std::panic::AssertUnwindSafe(&mut program));
+            assert!(run.is_ok(), "the program panicked when call {} failed", failed + 1);
             self.clear_failures();
             self.assert_no_violations();
             assert_eq!(

@@ -53,7 +53,7 @@ impl Fake {
         self
     }
 
-    /// Lets objects outlive the closure. [`Driver::leaks`] still lists them.
+    /// Lets objects outlive the closure, and memory be lost under valgrind. [`Driver::leaks`] still lists them.
     pub fn allow_leaks(self) -> Self {
         Self { allow_leaks: true, ..self }
     }
@@ -86,10 +86,10 @@ impl Fake {
             "valgrind",
             "-q",
             "--error-exitcode=99",
-            "--leak-check=full",
+            if self.allow_leaks { "--leak-check=no" } else { "--leak-check=full" },
             "--show-leak-kinds=definite",
+            "--errors-for-leak-kinds=definite",
         ];
-        let valgrind = [&valgrind[..], &["--errors-for-leak-kinds=definite"]].concat();
         let (wrapper, slowdown) = match env::var("CLHPP_TEST_VALGRIND").as_deref() {
             Ok("1") => (&valgrind[..], 10),
             _ => (&[][..], 1),

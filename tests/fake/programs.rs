@@ -1,0 +1,72 @@
+//! Builds and links that fail.
+
+use crate::rig::*;
+use clhpp::info::build;
+use clhpp::*;
+use harness::{Kind, Reply};
+
+fn logs(error: &Error) -> Vec<(&str, &str)> {
+    error.reports().iter().map(|report| (&*report.device_name, &*report.log)).collect()
+}
+
+#[test]
+fn programs_that_build_on_one_of_two_devices_report_both_logs() {
+    with_rig_on(two_devices(), |Rig { driver, device, context, .. }| {
+        driver.fail_builds_on(driver.device(0, 1));
+        let program = Program::from_source(context, SAXPY)?;
+        let error = program.build("").unwrap_err();
+        assert_eq!(
+            logs(&error),
+            [("Fake device 0.0", ""), ("Fake device 0.1", "error: this device refuses\n")]
+        );
+        assert!(error.to_string().ends_with("--- Fake device 0.1 ---\nerror: this device refuses"));
+        assert_eq!(program.get_build_info::<build::Status>(device)?, BuildStatus::SUCCESS);
+        Ok(())
+    });
+}
+
+#[test]
+fn programs_keep_their_line_numbers_and_get_no_option_unasked() {
+    with_rig(|Rig { driver, context, .. }| {
+        let program = Program::from_source(context, "\u{feff}// é\r\n\r\n#error third\r\n")?;
+        assert_eq!(
+            driver.last_call("clCreateProgramWithSource")["strings"].list()[0].text(),
+            "// é\r\n\r\n#error third\r\n"
+        );
+        assert_fails(
+            program.build("-D N=\"a b\""),
+            ErrorKind::Driver,
+            "<source>:3:2: error: third",
+        );
+        assert_eq!(driver.last_call("clBuildProgram")["options"].text(), "-D N=\"a b\"");
+        Ok(())
+    });
+}
+
+#[test]
+fn programs_whose_link_fails_leak_nothing_with_or_without_a_result() {
+    with_rig(|Rig { driver, context, .. }| {
+        let object = Program::from_source(context, SAXPY)?;
+        object.compile(&[], "", &[])?;
+        driver.fail_links_with_program();
+        let error = Program::link(context, &[], "", &[&object]).unwrap_err();
+        assert_eq!(logs(&error), [("Fake device 0.0", "error: undefined symbol\n")]);
+
+        driver.fail("clLinkProgram", Status::LINK_PROGRAM_FAILURE.as_raw());
+        let error = Program::link(context, &[], "", &[&object]).unwrap_err();
+        assert_eq!((error.status(), logs(&error)), (Some(Status::LINK_PROGRAM_FAILURE), vec![]));
+        assert_eq!(driver.live(Kind::Program), 1);
+        Ok(())
+    });
+}
+
+#[test]
+fn programs_whose_log_query_fails_keep_the_first_error() {
+    with_rig(|rig| {
+        rig.driver.reply("CL_PROGRAM_BUILD_LOG", Reply::status(OUT_OF_RESOURCES));
+        let error = rig.program("#error").unwrap_err();
+        assert_eq!(error.status(), Some(Status::BUILD_PROGRAM_FAILURE));
+        assert!(logs(&error)[0].1.starts_with("(no log: clGetProgramBuildInfo failed"), "{error}");
+        Ok(())
+    });
+}
