@@ -1,0 +1,7 @@
+clhpp::param_traits! {
+    impl Param<clhpp::Program> {
+        CL_PROGRAM_BINARIES = 0x1166 => Pointers: Vec<usize>, "1.0";
+    }
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use clhpp::info::device;
+
+fn ask(device: &clhpp::Device) {
+    let _: clhpp::Result<usize> = device.get_info::<device::MaxComputeUnits>();
+}
+
+fn main() {}

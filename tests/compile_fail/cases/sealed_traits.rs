@@ -1,0 +1,23 @@
+struct Mine;
+
+impl clhpp::Completion for Mine {}
+
+impl clhpp::Grain for Mine {}
+
+impl clhpp::info::Subject for Mine {
+    const GETTER: &'static str = "clGetMine";
+}
+
+impl clhpp::info::SubGroupInput for Mine {
+    fn as_sizes(&self) -> &[usize] {
+        &[]
+    }
+}
+
+impl clhpp::image_kind::ImageKind for Mine {
+    type Coords = [usize; 1];
+    const TYPE: clhpp::MemObjectType = clhpp::MemObjectType::BUFFER;
+    const CL_NAME: &'static str = "mine";
+}
+
+fn main() {}

@@ -1,0 +1,16 @@
+use clhpp::{Coarse, CommandQueue, Mapped, Svm};
+
+fn buffer(mapped: Mapped<'_, u8>, queue: &CommandQueue) -> u8 {
+    let slice = &mapped[..];
+    let _ = mapped.unmap(queue);
+    slice[0]
+}
+
+fn svm(svm: &mut Svm<u8, Coarse>, queue: &CommandQueue) -> u8 {
+    let mapped = svm.map(queue).unwrap();
+    let slice = &mapped[..];
+    drop(mapped);
+    slice[0]
+}
+
+fn main() {}
