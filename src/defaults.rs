@@ -2,13 +2,13 @@
 //!
 //! Defaults are never dropped: at exit, the driver may already be gone.
 
-use crate::error::{Result, ensure, error};
+use crate::engine::DeviceSelector;
+use crate::error::{Result, ensure};
 use crate::handle::objects::{CommandQueue, Context, Device, Platform};
 use crate::info::{device, queue};
 use crate::loader::callback::lock;
 use crate::object::buffer::Buffer;
 use crate::object::origin::InContext;
-use crate::values::device::DeviceType;
 use bytemuck::Pod;
 use std::sync::{Mutex, OnceLock};
 
@@ -46,9 +46,10 @@ fn queue() -> Result<&'static CommandQueue> {
 }
 
 fn choose_device(platform: Option<&Platform>) -> Result<Device> {
-    let devices =
-        platform.map_or_else(|| Device::all(DeviceType::ALL), |p| p.devices(DeviceType::ALL))?;
-    devices.into_iter().next().ok_or_else(|| error!(NoDevice, "there is no OpenCL device"))
+    match platform {
+        Some(platform) => DeviceSelector::new().platform(platform.try_clone()?).best(),
+        None => DeviceSelector::new().best(),
+    }
 }
 
 /// Defaults to set together: each implies those before it.
@@ -122,7 +123,7 @@ macro_rules! defaults {
 
 defaults! {
     Platform, PLATFORM, platform, "the default device's platform";
-    Device, DEVICE, device, "the first device";
+    Device, DEVICE, device, "the best that [`DeviceSelector`] finds, which honours `CLHPP_DEVICE`";
     Context, CONTEXT, context, "a context of the default device";
     CommandQueue, QUEUE, queue, "an in-order queue of the default context and device";
 }

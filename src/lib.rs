@@ -7,6 +7,7 @@ extern crate self as clhpp;
 
 mod command;
 mod defaults;
+pub mod engine;
 mod error;
 #[cfg(feature = "exceptions")]
 pub mod exceptions;

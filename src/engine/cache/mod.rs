@@ -1,0 +1,182 @@
+//! Built programs on disk.
+
+mod entry;
+mod folder;
+mod key;
+mod unseen;
+
+use crate::error::{Result, ensure, error};
+use crate::handle::objects::{Context, Device, Kernel, Program};
+use crate::info::{arg, kernel, program};
+use etcetera::BaseStrategy;
+use folder::Folder;
+use key::Inputs;
+use std::path::{Path, PathBuf};
+
+/// Builds programs once, and loads their binaries from disk afterwards. Feature `cache`.
+///
+/// An entry is found by the source, the options, the device and the driver's version. A program that
+/// reads other files is built every time, since the cache cannot see them; `kernels!` puts its
+/// includes into `SOURCE`, so that is cached. Trouble with the disk or with an entry costs only the
+/// caching. Any number of threads and processes may share a folder.
+///
+/// ```
+/// use clhpp::{Context, Kernel, engine::ProgramCache};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # #[cfg(any())]
+/// let cache = ProgramCache::new();
+/// # let cache = ProgramCache::in_folder(folder.path());
+/// let program = cache.build(Context::get_default()?, "kernel void idle() {}", "")?;
+/// Kernel::new(&program, "idle")?;
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+///
+/// # Argument checks
+/// Drivers need not keep argument info in a binary, and without it a
+/// [`KernelFunctor`](crate::KernelFunctor) checks only the [count](crate::Checked::Count) of its
+/// arguments. With `-cl-kernel-arg-info` among the options, the cache uses no binary that lost it.
+///
+/// # Trust
+/// An entry is code that will run, so the folder must be guarded like the program's executable. A
+/// checksum keeps damaged entries from the driver. On Unix, so is any file that a user other than
+/// this one or root could have written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct ProgramCache {
+    folder: Option<PathBuf>,
+    max_bytes: u64,
+}
+
+/// Where a program from a [`ProgramCache`] came from.
+///
+/// ```
+/// use clhpp::engine::{CacheOutcome, ProgramCache};
+///
+/// let (context, source) = (clhpp::Context::get_default()?, "kernel void idle() {}");
+/// let (_, outcome) = ProgramCache::new().build_with_outcome(context, source, "-I .")?;
+/// assert!(matches!(outcome, CacheOutcome::Uncached(why) if why.contains("-I")));
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CacheOutcome {
+    /// It was loaded from the cache.
+    Loaded,
+    /// It was built from source, and stored.
+    Stored,
+    /// It was built from source, and not stored, for this reason.
+    Uncached(String),
+}
+
+impl ProgramCache {
+    /// The cache in `CLHPP_CACHE_DIR`, or else in `clhpp` under the user's cache folder.
+    pub fn new() -> Self {
+        let chosen = std::env::var_os("CLHPP_CACHE_DIR").filter(|path| !path.is_empty());
+        let usual = || etcetera::base_strategy::choose_native_strategy().ok();
+        let folder = chosen.map(PathBuf::from).or_else(|| Some(usual()?.cache_dir().join("clhpp")));
+        Self { folder, max_bytes: 256 << 20 }
+    }
+
+    /// The cache in `folder`, which is made when it is first needed.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..Self::new() }
+    }
+
+    /// Sets the bound on the size of all entries together, which is 256 MiB at first. Those that
+    /// were used longest ago make room.
+    pub fn max_bytes(self, max_bytes: u64) -> Self {
+        Self { max_bytes, ..self }
+    }
+
+    /// Where the entries are. `None` for a user without a home folder.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// `source`, built with `options` for every device of `context`.
+    ///
+    /// # Errors
+    /// Only those of [`Program::from_source`] and [`Program::build`].
+    pub fn build(&self, context: &Context, source: &str, options: &str) -> Result<Program> {
+        Ok(self.build_with_outcome(context, source, options)?.0)
+    }
+
+    /// Like [`build`](Self::build), and says what the cache did.
+    pub fn build_with_outcome(
+        &self,
+        context: &Context,
+        source: &str,
+        options: &str,
+    ) -> Result<(Program, CacheOutcome)> {
+        let mut place = self.open().and_then(|folder| Ok((folder, Inputs::new(source, options)?)));
+        if let Ok((folder, inputs)) = &place
+            && let Some(program) = load(folder, inputs, context, options)
+        {
+            match ensure_argument_info(&program, options) {
+                Ok(()) => return Ok((program, CacheOutcome::Loaded)),
+                Err(error) => place = Err(error),
+            }
+        }
+        let program = Program::from_source(context, source)?;
+        program.build(options)?;
+        let outcome = match place.and_then(|(folder, inputs)| store(&folder, &inputs, &program)) {
+            Ok(()) => CacheOutcome::Stored,
+            Err(why) => CacheOutcome::Uncached(why.to_string()),
+        };
+        Ok((program, outcome))
+    }
+
+    fn open(&self) -> Result<Folder<'_>> {
+        let path = self.folder().filter(|path| !path.as_os_str().is_empty());
+        let path = path.ok_or_else(|| error!(System, "there is no folder; set CLHPP_CACHE_DIR"))?;
+        Ok(Folder { path, max_bytes: self.max_bytes })
+    }
+}
+
+impl Default for ProgramCache {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// `None` unless every device has a sound entry that its driver accepts.
+fn load(folder: &Folder, inputs: &Inputs, context: &Context, options: &str) -> Option<Program> {
+    let devices = context.devices().ok()?;
+    let read = |device| {
+        let key = inputs.key(device).ok()?;
+        entry::decode(&key, &folder.read(&key).ok()?).map(<[u8]>::to_vec)
+    };
+    let binaries = devices.iter().map(read).collect::<Option<Vec<_>>>()?;
+    let pairs: Vec<(&Device, &[u8])> = devices.iter().zip(binaries.iter().map(|b| &**b)).collect();
+    // SAFETY: by its key, each binary came from such a device and driver, and by its checksum it is
+    // whole. Only someone who could as well replace this program can have forged the file.
+    let program = unsafe { Program::from_binaries(context, &pairs) }.ok()?;
+    program.build(options).ok().map(|()| program)
+}
+
+fn store(folder: &Folder, inputs: &Inputs, program: &Program) -> Result<()> {
+    // First, because PoCL compiles every kernel when it is asked for the binaries.
+    folder.ensure_writable()?;
+    let devices = program.get_info::<program::Devices>()?;
+    for (device, binary) in devices.iter().zip(program.get_info::<program::Binaries>()?) {
+        ensure!(!binary.is_empty(), Unsupported, "{} gives no binary", device.label());
+        let key = inputs.key(device)?;
+        folder.write(&key, &entry::encode(&key, &binary))?;
+    }
+    Ok(())
+}
+
+/// Fails if the options ask for argument info that the loaded program does not have.
+fn ensure_argument_info(program: &Program, options: &str) -> Result<()> {
+    const OPTION: &str = "-cl-kernel-arg-info";
+    if !options.contains(OPTION) {
+        return Ok(());
+    }
+    for kernel in Kernel::all(program)? {
+        let kept = kernel.get_info::<kernel::NumArgs>()? == 0
+            || kernel.get_arg_info::<arg::TypeName>(0).is_ok_and(|name| !name.is_empty());
+        ensure!(kept, Unsupported, "the driver's binaries lose what {OPTION} asks for");
+    }
+    Ok(())
+}

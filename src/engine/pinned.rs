@@ -1,0 +1,114 @@
+//! Host memory that the driver allocated.
+
+use crate::command::map::Mapped;
+use crate::error::Result;
+use crate::handle::objects::CommandQueue;
+use crate::info::queue;
+use crate::object::buffer::Buffer;
+use crate::object::memory_builder::HostMemory;
+use crate::values::memory::{MapFlags, MemFlags};
+use bytemuck::Pod;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+/// A slice in page-locked host memory, which a GPU reads and writes without a staging copy.
+/// C: a buffer with `CL_MEM_ALLOC_HOST_PTR` that stays mapped.
+///
+/// It goes wherever a slice or a `Vec` goes in a transfer. It is fast for the context that made it,
+/// and ordinary memory for any other. Making one is slow, so keep it.
+///
+/// ```
+/// use clhpp::{Buffer, CommandQueue, Context, engine::Pinned};
+///
+/// let queue = CommandQueue::get_default()?;
+/// let buffer = Buffer::<u32>::zeroed(Context::get_default()?, 3)?;
+/// let mut host = Pinned::from_slice(queue, &[1, 2, 3])?;
+/// buffer.write(queue, 0, &host)?;
+/// host.fill(0);
+/// let host = buffer.read_owned(queue, 0, host)?.wait()?;
+/// assert_eq!(*host, [1, 2, 3]);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias = "CL_MEM_ALLOC_HOST_PTR")]
+pub struct Pinned<T: Pod> {
+    /// Borrows `_buffer`, so it comes first and is dropped first.
+    mapped: Mapped<'static, T>,
+    /// Never handed out: a command on it would write behind the slice. Not a `Box`, which may not
+    /// move while it is borrowed.
+    _buffer: Arc<Buffer<T>>,
+}
+
+static_assertions::assert_impl_all!(Pinned<u8>: Send, Sync);
+static_assertions::assert_not_impl_any!(Pinned<u8>: Clone);
+
+impl<T: Pod> Pinned<T> {
+    /// `len` zeros, at least one. It is mapped through `queue`, after that queue's earlier commands.
+    pub fn zeroed(queue: &CommandQueue, len: usize) -> Result<Self> {
+        // SAFETY: every element is written next.
+        unsafe { Self::uninit(queue, len) }.map(|mut pinned| {
+            bytemuck::fill_zeroes(&mut pinned);
+            pinned
+        })
+    }
+
+    /// A copy of `data`, which must not be empty.
+    pub fn from_slice(queue: &CommandQueue, data: &[T]) -> Result<Self> {
+        // SAFETY: every element is written next.
+        unsafe { Self::uninit(queue, data.len()) }.map(|mut pinned| {
+            pinned.copy_from_slice(data);
+            pinned
+        })
+    }
+
+    /// # Safety
+    /// No element may be read before it is written.
+    unsafe fn uninit(queue: &CommandQueue, len: usize) -> Result<Self> {
+        let context = queue.get_info::<queue::Context>()?;
+        let builder = Buffer::builder(&context).flags(MemFlags::ALLOC_HOST_PTR);
+        // SAFETY: the caller minds the content. The buffer stays put in the `Arc`, which outlives
+        // the mapping. There is no other handle to it, and a plain queue blocks until it is mapped.
+        unsafe {
+            let buffer = Arc::new(builder.uninit(len)?);
+            let mapped =
+                (*Arc::as_ptr(&buffer)).map(queue, .., MapFlags::READ | MapFlags::WRITE)?;
+            Ok(Self { mapped, _buffer: buffer })
+        }
+    }
+}
+
+// SAFETY: the elements are the driver's, so moving the value leaves them in place, and only this
+// value can reach or unmap them.
+unsafe impl<T: Pod + Send> HostMemory<T> for Pinned<T> {}
+
+impl<T: Pod> Deref for Pinned<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.mapped
+    }
+}
+
+impl<T: Pod> DerefMut for Pinned<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.mapped
+    }
+}
+
+impl<T: Pod> AsRef<[T]> for Pinned<T> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: Pod> AsMut<[T]> for Pinned<T> {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
+    }
+}
+
+impl<T: Pod + fmt::Debug> fmt::Debug for Pinned<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}

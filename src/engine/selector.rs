@@ -1,0 +1,182 @@
+//! Filtering and ranking devices.
+
+use super::device_override::Override;
+use super::identity::DeviceIdentity;
+use crate::error::{Result, ensure};
+use crate::handle::objects::{Device, Platform};
+use crate::info::{device, platform};
+use crate::values::device::DeviceType;
+use crate::values::version::Version;
+use std::cmp::Reverse;
+
+/// Chooses among the devices of all platforms.
+///
+/// Discrete GPUs rank first, then integrated GPUs, accelerators, CPUs and the rest. Ties go to the
+/// higher product of compute units and clock, then to more memory, then to the one listed first.
+///
+/// The variable `CLHPP_DEVICE` narrows the choice further. In either letter case, it is one of:
+///
+/// | Value | Means |
+/// |---|---|
+/// | `gpu`, `cpu`, `accelerator`, `custom` | Devices of that type |
+/// | `0` to `99` | That position among all devices, as errors list them |
+/// | A [`DeviceIdentity`] | That device |
+/// | Other text | Devices that have it in their name or their platform's |
+///
+/// ```
+/// use clhpp::{Version, engine::DeviceSelector};
+///
+/// let device = DeviceSelector::new().min_version(Version::V1_2).min_memory(64 << 20).best()?;
+///
+/// let error = DeviceSelector::new().extension("cl_acme_warp_drive").best().unwrap_err();
+/// assert!(error.to_string().contains("it lacks cl_acme_warp_drive"));
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct DeviceSelector {
+    platform: Option<Platform>,
+    device_type: Option<DeviceType>,
+    min_version: Option<Version>,
+    extensions: Vec<String>,
+    min_memory: Option<u64>,
+    identity: Option<DeviceIdentity>,
+}
+
+impl DeviceSelector {
+    /// Accepts every device that is available.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Only devices of this platform.
+    pub fn platform(self, platform: Platform) -> Self {
+        Self { platform: Some(platform), ..self }
+    }
+
+    /// Only devices of one of these types.
+    pub fn device_type(self, types: DeviceType) -> Self {
+        Self { device_type: Some(types), ..self }
+    }
+
+    /// Only devices of this OpenCL version or a later one.
+    pub fn min_version(self, version: Version) -> Self {
+        Self { min_version: Some(version), ..self }
+    }
+
+    /// Only devices that have this extension, and those named before.
+    pub fn extension(mut self, name: &str) -> Self {
+        self.extensions.push(name.into());
+        self
+    }
+
+    /// Only devices with at least this much global memory.
+    pub fn min_memory(self, bytes: u64) -> Self {
+        Self { min_memory: Some(bytes), ..self }
+    }
+
+    /// Only the device that has this identity.
+    pub fn identity(self, identity: DeviceIdentity) -> Self {
+        Self { identity: Some(identity), ..self }
+    }
+
+    /// The first of [`all`](Self::all).
+    pub fn best(&self) -> Result<Device> {
+        Ok(self.all()?.swap_remove(0))
+    }
+
+    /// Every device that fits, the best first. A platform or device that fails is passed over.
+    ///
+    /// # Errors
+    /// [`NoDevice`](crate::ErrorKind::NoDevice) if none fits. It lists each device and why not.
+    pub fn all(&self) -> Result<Vec<Device>> {
+        let (platforms, wanted) = (Platform::all()?, Override::from_environment());
+        ensure!(!platforms.is_empty(), NoDevice, "there is no OpenCL device: no driver was found");
+        let (mut fitting, mut passed_over, mut index) = (Vec::new(), String::new(), 0);
+        for platform in &platforms {
+            let name = || platform.get_info::<platform::Name>().unwrap_or_else(|_| "?".into());
+            let devices = platform.devices(DeviceType::ALL);
+            if !devices.as_ref().is_ok_and(|devices| !devices.is_empty()) {
+                let why = devices.as_ref().err().map_or("no device".into(), ToString::to_string);
+                passed_over += &format!("\n  -: platform {}: {why}", name());
+            }
+            for device in devices.unwrap_or_default() {
+                let objections = self.objections(index, &device, wanted.as_ref());
+                match objections.unwrap_or_else(|error| vec![error.to_string()]).join("; ") {
+                    none if none.is_empty() => fitting.push(device),
+                    why => {
+                        let identities = DeviceIdentity::of(&device).unwrap_or_default();
+                        let ids: String = identities.iter().map(|id| format!(", {id}")).collect();
+                        let (label, platform) = (device.label(), name());
+                        passed_over += &format!("\n  {index}: {label} ({platform}{ids}): {why}");
+                    }
+                }
+                index += 1;
+            }
+        }
+        ensure!(!fitting.is_empty(), NoDevice, "no OpenCL device fits:{passed_over}");
+        fitting.sort_by_cached_key(|device| Reverse(rank(device)));
+        Ok(fitting)
+    }
+
+    fn objections(
+        &self,
+        index: usize,
+        device: &Device,
+        wanted: Option<&Override>,
+    ) -> Result<Vec<String>> {
+        let mut found = Vec::new();
+        if !device.get_info::<device::Available>()? {
+            found.push("it is not available".into());
+        }
+        if let Some(platform) = &self.platform
+            && device.get_info::<device::Platform>()? != *platform
+        {
+            found.push("it is on another platform".into());
+        }
+        if let Some(types) = self.device_type
+            && let own = device.get_info::<device::Type>()?
+            && !own.intersects(types)
+        {
+            found.push(format!("its type is {own}, not {types}"));
+        }
+        if let Some(least) = self.min_version
+            && let own = device.get_info::<device::Version>()?
+            && !own.at_least(least)
+        {
+            found.push(format!("it has {own}, not {}.{}", least.major(), least.minor()));
+        }
+        for extension in &self.extensions {
+            if !device.has_extension(extension)? {
+                found.push(format!("it lacks {extension}"));
+            }
+        }
+        if let Some(least) = self.min_memory
+            && let own = device.get_info::<device::GlobalMemSize>()?
+            && own < least
+        {
+            found.push(format!("it has {own} bytes of memory, not {least}"));
+        }
+        if let Some(identity) = self.identity
+            && !DeviceIdentity::of(device)?.contains(&identity)
+        {
+            found.push(format!("it is not {identity}"));
+        }
+        if let Some(wanted) = wanted {
+            found.extend(wanted.objection(index, device)?);
+        }
+        Ok(found)
+    }
+}
+
+/// Higher is better. What a device will not say counts as nothing.
+fn rank(device: &Device) -> impl Ord + use<> {
+    let own = device.get_info::<device::Type>().unwrap_or(DeviceType::empty());
+    let kinds = [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU];
+    let discrete = own.contains(DeviceType::GPU)
+        && !device.get_info::<device::HostUnifiedMemory>().unwrap_or(false);
+    let units = device.get_info::<device::MaxComputeUnits>().unwrap_or(0);
+    let clock = device.get_info::<device::MaxClockFrequency>().unwrap_or(0).max(1);
+    let memory = device.get_info::<device::GlobalMemSize>().unwrap_or(0);
+    (discrete, kinds.map(|kind| own.contains(kind)), u64::from(units) * u64::from(clock), memory)
+}
