@@ -84,6 +84,8 @@ impl Kernel {
     ///   leaves undefined.
     /// - Until it ends, SVM that it uses is not dropped, grown or touched by the host, and memory
     ///   that it uses is not mapped. Buffers and images may be dropped as soon as this returns.
+    ///   USM, and a buffer that is passed by its device address, count as SVM.
+    /// - A launch that is recorded needs all its arguments until the command buffer is dropped.
     #[doc(alias("clEnqueueNDRangeKernel", "enqueueNDRangeKernel"))]
     #[inline(always)]
     pub unsafe fn launch<Q: Target>(&self, range: EnqueueArgs<Q>) -> Result<Q::Output> {

@@ -1,0 +1,112 @@
+/* The baseline: C that checks each status, and ends up owning what the others own. */
+#include "shared.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK(call) do { cl_int checked = (call); if (checked) fail(__LINE__, checked); } while (0)
+#define REPEAT for (size_t left = count; left; left--)
+
+__attribute__((cold, noreturn)) static void fail(int line, cl_int status) {
+    fprintf(stderr, "plain.c:%d: status %d\n", line, status);
+    exit(1);
+}
+
+static cl_kernel kernel;
+
+void plain_prepare(const struct shared *s) {
+    cl_int status;
+    kernel = clCreateKernel(s->program, "axpy", &status);
+    CHECK(status);
+}
+
+static inline void launch(const struct shared *s, cl_event *event) {
+    float a = 2;
+    size_t global = LENGTH;
+    CHECK(clSetKernelArg(kernel, 0, sizeof a, &a));
+    CHECK(clSetKernelArg(kernel, 1, sizeof s->x, &s->x));
+    CHECK(clSetKernelArg(kernel, 2, sizeof s->y, &s->y));
+    CHECK(clSetKernelArg(kernel, 3, sizeof s->out, &s->out));
+    CHECK(clEnqueueNDRangeKernel(s->queue, kernel, 1, NULL, &global, NULL, 0, NULL, event));
+}
+
+/* The usual idiom, which works for a name of any length. */
+void plain_name_in_two_calls(const struct shared *s, size_t count) {
+    REPEAT {
+        size_t size;
+        CHECK(clGetDeviceInfo(s->device, CL_DEVICE_NAME, 0, NULL, &size));
+        char *name = malloc(size);
+        CHECK(clGetDeviceInfo(s->device, CL_DEVICE_NAME, size, name, NULL));
+        KEEP(name);
+        free(name);
+    }
+}
+
+void plain_run(const struct shared *s, enum operation operation, size_t count) {
+    switch (operation) {
+    case SCALAR:
+        REPEAT {
+            cl_uint units;
+            CHECK(clGetDeviceInfo(s->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+            KEEP(units);
+        }
+        break;
+    case NAME:
+        REPEAT {
+            char text[256];
+            CHECK(clGetDeviceInfo(s->device, CL_DEVICE_NAME, sizeof text, text, NULL));
+            char *name = strdup(text);
+            KEEP(name);
+            free(name);
+        }
+        break;
+    case DEVICES:
+        REPEAT {
+            cl_device_id found[16];
+            size_t size;
+            CHECK(clGetContextInfo(s->context, CL_CONTEXT_DEVICES, sizeof found, found, &size));
+            cl_device_id *devices = malloc(size);
+            for (size_t i = 0; i < size / sizeof *devices; i++) CHECK(clRetainDevice(devices[i] = found[i]));
+            KEEP(devices);
+            for (size_t i = 0; i < size / sizeof *devices; i++) clReleaseDevice(devices[i]);
+            free(devices);
+        }
+        break;
+    case CLONE:
+        REPEAT {
+            cl_mem copy = s->x;
+            CHECK(clRetainMemObject(copy));
+            KEEP(copy);
+            clReleaseMemObject(copy);
+        }
+        break;
+    case LAUNCH:
+        REPEAT launch(s, NULL);
+        break;
+    case LAUNCH_EVENT:
+        REPEAT {
+            cl_event event;
+            launch(s, &event);
+            KEEP(event);
+            clReleaseEvent(event);
+        }
+        break;
+    case READ: {
+        float data[READ_LENGTH];
+        REPEAT {
+            CHECK(clEnqueueReadBuffer(s->queue, s->x, CL_TRUE, 0, sizeof data, data, 0, NULL, NULL));
+            KEEP(data);
+        }
+        break;
+    }
+    case CREATE:
+        REPEAT {
+            cl_int status;
+            cl_mem buffer = clCreateBuffer(s->context, CL_MEM_READ_WRITE, LENGTH * sizeof(float), NULL, &status);
+            CHECK(status);
+            KEEP(buffer);
+            clReleaseMemObject(buffer);
+        }
+        break;
+    }
+}

@@ -1,0 +1,18 @@
+/* What the contenders share. src/contender.rs has the same in Rust. */
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+
+enum { LENGTH = 64, READ_LENGTH = 16 };
+
+enum operation { SCALAR, NAME, DEVICES, CLONE, LAUNCH, LAUNCH_EVENT, READ, CREATE };
+
+struct shared {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    cl_program program;
+    cl_mem x, y, out;
+};
+
+/* Makes the compiler produce a value. */
+#define KEEP(value) __asm__ volatile("" : : "r"(&(value)) : "memory")

@@ -1,0 +1,127 @@
+//! What is measured, and on which objects. native/shared.h has the same in C.
+
+use clhpp::{Buffer, CommandQueue, Context, Device, Program};
+use std::ffi::c_void;
+
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+pub const SOURCE: &str = include_str!("../native/axpy.cl");
+pub const LENGTH: usize = 64;
+pub const READ_LENGTH: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub enum Operation {
+    Scalar,
+    Name,
+    Devices,
+    Clone,
+    Launch,
+    LaunchEvent,
+    Read,
+    Create,
+}
+
+impl Operation {
+    pub fn enqueues(self) -> bool {
+        matches!(self, Self::Launch | Self::LaunchEvent)
+    }
+}
+
+/// Each operation, with its title and the most instructions that clhpp may take against C.
+pub const OPERATIONS: [(Operation, &str, f64); 8] = [
+    (Operation::Scalar, "Scalar query", 1.05),
+    (Operation::Name, "Device name", 2.1),
+    (Operation::Devices, "A context's devices", 1.25),
+    (Operation::Clone, "Clone and drop a buffer", 1.05),
+    (Operation::Launch, "Four arguments and a launch", 1.05),
+    (Operation::LaunchEvent, "The same with an event", 1.05),
+    (Operation::Read, "Blocking read of 64 bytes", 1.10),
+    (Operation::Create, "Create and drop a buffer", 1.10),
+];
+
+/// One way to do one operation.
+pub struct Entry {
+    pub library: &'static str,
+    /// Empty for the library's plainest way.
+    pub variant: &'static str,
+    pub operation: Operation,
+    /// Does it this many times.
+    pub run: Box<dyn Fn(usize) -> Outcome>,
+}
+
+/// C's `KEEP`. `black_box` would cost a store that C does not pay.
+#[inline(always)]
+pub fn keep<T>(value: &T) {
+    // SAFETY: the assembly is a comment.
+    unsafe { std::arch::asm!("/* {0} */", in(reg) value, options(nostack, preserves_flags)) }
+}
+
+/// `entries!(library, state; Operation "variant": |s| body; ...)` makes an entry of each body. Each
+/// is a loop in a function of its own, which reaches its objects through a reference, as C's do.
+macro_rules! entries {
+    ($library:literal, $state:expr; $($operation:ident $($variant:literal)?: |$s:ident| $body:expr;)*) => {{
+        let state: &'static _ = Box::leak(Box::new($state));
+        vec![$($crate::contender::Entry {
+            library: $library,
+            variant: concat!($($variant)?),
+            operation: $crate::contender::Operation::$operation,
+            run: Box::new(move |count| {
+                let $s = std::hint::black_box(state);
+                for _ in 0..count {
+                    $crate::contender::keep(&$body);
+                }
+                Ok(())
+            }),
+        }),*]
+    }};
+}
+
+pub(crate) use entries;
+
+/// The objects that all contenders use, so that the driver treats them alike.
+#[derive(Clone)]
+pub struct Objects {
+    pub device: Device,
+    pub context: Context,
+    pub queue: CommandQueue,
+    pub program: Program,
+    pub x: Buffer<f32>,
+    pub y: Buffer<f32>,
+    pub out: Buffer<f32>,
+}
+
+/// C's `struct shared`.
+pub type RawObjects = [*mut c_void; 7];
+
+impl Objects {
+    pub fn new() -> Outcome<Self> {
+        let (device, context) = (Device::get_default()?.clone(), Context::get_default()?.clone());
+        let program = Program::from_source(&context, SOURCE)?;
+        program.build("")?;
+        let buffer = |value| Buffer::from_slice(&context, &[value; LENGTH]);
+        let (x, y, out) = (buffer(1.0)?, buffer(3.0)?, buffer(0.0)?);
+        Ok(Self {
+            queue: CommandQueue::new(&context, &device)?,
+            device,
+            context,
+            program,
+            x,
+            y,
+            out,
+        })
+    }
+
+    pub fn raw(&self) -> RawObjects {
+        let Self { device, context, queue, program, x, y, out } = self;
+        [
+            device.as_raw(),
+            context.as_raw(),
+            queue.as_raw(),
+            program.as_raw(),
+            x.as_raw(),
+            y.as_raw(),
+            out.as_raw(),
+        ]
+    }
+}

@@ -1,0 +1,83 @@
+//! This crate.
+
+use crate::contender::{Entry, LENGTH, Objects, Outcome, READ_LENGTH, entries};
+use clhpp::info::{context, device};
+use clhpp::{Buffer, EnqueueArgs, Kernel, KernelFunctor, Target};
+use std::cell::UnsafeCell;
+
+clhpp::kernels! { mod generated = "native/axpy.cl"; }
+
+type Axpy = (f32, Buffer<f32>, Buffer<f32>, Buffer<f32>);
+
+struct State {
+    o: Objects,
+    kernel: Kernel,
+    functor: KernelFunctor<Axpy>,
+    kernels: generated::Kernels,
+    data: UnsafeCell<[f32; READ_LENGTH]>,
+}
+
+// SAFETY, for all three: the arguments are those of axpy.cl, with an element for each work-item.
+impl State {
+    #[inline(always)]
+    fn by_kernel<Q: Target>(&self, queue: Q) -> clhpp::Result<Q::Output> {
+        // SAFETY: see above.
+        unsafe {
+            self.kernel.set_arg(0, 2.0_f32)?;
+            self.kernel.set_arg(1, &self.o.x)?;
+            self.kernel.set_arg(2, &self.o.y)?;
+            self.kernel.set_arg(3, &self.o.out)?;
+            self.kernel.launch(EnqueueArgs::new(queue, LENGTH))
+        }
+    }
+
+    #[inline(always)]
+    fn by_functor<Q: Target>(&self, queue: Q) -> clhpp::Result<Q::Output> {
+        // SAFETY: see above.
+        unsafe {
+            self.functor
+                .call(EnqueueArgs::new(queue, LENGTH), (2.0, &self.o.x, &self.o.y, &self.o.out))
+        }
+    }
+
+    #[inline(always)]
+    fn by_macro<Q: Target>(&self, queue: Q) -> clhpp::Result<Q::Output> {
+        // SAFETY: see above.
+        unsafe {
+            self.kernels.axpy(
+                EnqueueArgs::new(queue, LENGTH),
+                2.0,
+                &self.o.x,
+                &self.o.y,
+                &self.o.out,
+            )
+        }
+    }
+}
+
+pub fn entries(objects: &Objects) -> Outcome<Vec<Entry>> {
+    let state = State {
+        o: objects.clone(),
+        kernel: Kernel::new(&objects.program, "axpy")?,
+        functor: KernelFunctor::new(&objects.program, "axpy")?,
+        kernels: generated::Kernels::from_program(&objects.program)?,
+        data: UnsafeCell::default(),
+    };
+    Ok(entries! {
+        "clhpp", state;
+        Scalar: |s| s.o.device.get_info::<device::MaxComputeUnits>()?;
+        Name: |s| s.o.device.get_info::<device::Name>()?;
+        Devices: |s| s.o.context.get_info::<context::Devices>()?;
+        Clone: |s| s.o.x.clone();
+        Launch: |s| s.by_kernel(&s.o.queue)?;
+        Launch "KernelFunctor": |s| s.by_functor(&s.o.queue)?;
+        Launch "kernels!": |s| s.by_macro(&s.o.queue)?;
+        LaunchEvent: |s| s.by_kernel(s.o.queue.with_event())?;
+        LaunchEvent "KernelFunctor": |s| s.by_functor(s.o.queue.with_event())?;
+        LaunchEvent "kernels!": |s| s.by_macro(s.o.queue.with_event())?;
+        // SAFETY: nothing else refers to the array.
+        Read: |s| s.o.x.read(&s.o.queue, 0, unsafe { &mut *s.data.get() })?;
+        // SAFETY: the buffer is never read.
+        Create: |s| unsafe { Buffer::<f32>::uninit(&s.o.context, LENGTH) }?;
+    })
+}
