@@ -5,6 +5,7 @@ use super::table::{NAMES, REQUIRED, SLOTS};
 use crate::error::{Result, error};
 use libloading::Library;
 use std::ffi::OsStr;
+use std::mem::ManuallyDrop;
 
 /// The names to hand to the system's loader. They are not tested for being files: macOS's
 /// framework is none.
@@ -50,7 +51,7 @@ pub(super) unsafe fn fill_table(explicit: Option<&OsStr>) -> Result<()> {
         // SAFETY: the name is the system's OpenCL library or one that the caller vouches for.
         let opened = unsafe { Library::new(name) }.map_err(|error| error.to_string());
         // Never closed: drivers leave threads and exit handlers behind.
-        match opened.and_then(|library| fill(Some(Box::leak(Box::new(library))))) {
+        match opened.and_then(|library| fill(Some(&ManuallyDrop::new(library)))) {
             Ok(()) => {
                 // SAFETY: its initialisers have run.
                 unsafe { publish(name) };
