@@ -32,8 +32,9 @@ use std::sync::Arc;
 /// ```
 #[doc(alias = "CL_MEM_ALLOC_HOST_PTR")]
 pub struct Pinned<T: Pod> {
-    /// Borrows `_buffer`, so it comes first and is dropped first.
-    mapped: Mapped<'static, T>,
+    /// Borrows `_buffer`, so it comes first and is dropped first. Boxed, or a function that takes
+    /// `self` would be promised that borrow until it returns.
+    mapped: Box<Mapped<'static, T>>,
     /// Never handed out: a command on it would write behind the slice. Not a `Box`, which may not
     /// move while it is borrowed.
     _buffer: Arc<Buffer<T>>,
@@ -72,7 +73,7 @@ impl<T: Pod> Pinned<T> {
             let buffer = Arc::new(builder.uninit(len)?);
             let mapped =
                 (*Arc::as_ptr(&buffer)).map(queue, .., MapFlags::READ | MapFlags::WRITE)?;
-            Ok(Self { mapped, _buffer: buffer })
+            Ok(Self { mapped: Box::new(mapped), _buffer: buffer })
         }
     }
 }

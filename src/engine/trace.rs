@@ -4,12 +4,13 @@ use crate::error::{Result, ensure, error};
 use crate::handle::objects::{CommandQueue, Device, Event};
 use crate::info::{event, profiling, queue};
 use crate::values::device::QueueProperties;
+use std::collections::VecDeque;
 use std::time::Instant;
 
 /// A timeline of commands with one track for each queue, which Perfetto and `chrome://tracing` open.
 ///
-/// It keeps each event until it is dropped, and asks for the times only in
-/// [`to_json`](Self::to_json), so recording never waits for the device.
+/// Recording never waits for the device. Each call lets go of the events that have ended meanwhile,
+/// since on some drivers an event keeps its command's buffers alive.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context, Device, QueueProperties, engine::Trace};
@@ -28,7 +29,6 @@ use std::time::Instant;
 pub struct Trace {
     devices: Vec<Device>,
     tracks: Vec<Track>,
-    commands: Vec<Command>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,14 +36,18 @@ struct Track {
     name: String,
     queue: CommandQueue,
     device: usize,
+    timed: Vec<Command<Times>>,
+    pending: VecDeque<Command<Event>>,
 }
 
+/// When a command was queued, started and ended, in nanoseconds of its device's clock.
+type Times = [i128; 3];
+
 #[derive(Clone, Debug)]
-struct Command {
+struct Command<T> {
     name: String,
-    event: Event,
-    track: usize,
     recorded: Instant,
+    timing: T,
 }
 
 impl Trace {
@@ -63,7 +67,13 @@ impl Trace {
             self.devices.push(own);
             self.devices.len() - 1
         });
-        self.tracks.push(Track { name: name.into(), queue, device });
+        self.tracks.push(Track {
+            name: name.into(),
+            queue,
+            device,
+            timed: Vec::new(),
+            pending: VecDeque::new(),
+        });
         Ok(())
     }
 
@@ -73,72 +83,96 @@ impl Trace {
     /// several devices, call it right after enqueueing.
     pub fn record(&mut self, name: &str, event: &Event) -> Result<()> {
         let (recorded, queue) = (Instant::now(), event.get_info::<event::CommandQueue>()?);
-        let track = self.tracks.iter().position(|track| Some(track.queue.id()) == queue);
+        let track = self.tracks.iter_mut().find(|track| Some(track.queue.id()) == queue);
         let track = track.ok_or_else(|| {
             error!(InvalidInput, "the queue of {name:?} has no track; see `Trace::add_queue`")
         })?;
-        self.commands.push(Command {
+        track.pending.push_back(Command {
             name: name.into(),
-            event: event.try_clone()?,
-            track,
             recorded,
+            timing: event.try_clone()?,
         });
+        self.tracks.iter_mut().for_each(Track::time_what_has_ended);
         Ok(())
     }
 
     /// Waits for the commands, and returns the content of a `.json` file. A command that failed is
     /// an error.
     pub fn to_json(&self) -> Result<String> {
-        let mut lines = Vec::new();
-        // Viewers group threads by process, so a device is a process and a queue a thread.
-        let label = |kind, device: usize, track: usize, name: &str| {
-            let (place, name) = (place(device, track), quoted(name));
-            format!(r#"{{"ph":"M",{place},"name":"{kind}_name","args":{{"name":{name}}}}}"#)
-        };
+        let mut commands = Vec::new();
         for (index, track) in self.tracks.iter().enumerate() {
-            lines.push(label("process", track.device, index, &self.devices[track.device].label()));
-            lines.push(label("thread", track.device, index, &track.name));
+            let late = track.pending.iter().map(Command::wait).collect::<Result<Vec<_>>>()?;
+            commands
+                .extend(track.timed.iter().cloned().chain(late).map(|command| (index, command)));
         }
-        for (command, [start, duration]) in self.commands.iter().zip(self.spans()?) {
-            let place = place(self.tracks[command.track].device, command.track);
-            let [start, duration] = [start, duration].map(|nanoseconds| nanoseconds as f64 / 1e3);
-            let name = quoted(&command.name);
-            lines.push(format!(
-                r#"{{"ph":"X",{place},"name":{name},"ts":{start},"dur":{duration}}}"#
-            ));
+        // Viewers group threads by process, so a device is a process and a queue a thread.
+        let mut lines = Vec::new();
+        for (index, track) in self.tracks.iter().enumerate() {
+            let (place, device) = (self.place(index), self.devices[track.device].label());
+            for (kind, name) in [("process", quoted(&device)), ("thread", quoted(&track.name))] {
+                let label = format!(r#""name":"{kind}_name","args":{{"name":{name}}}"#);
+                lines.push(format!(r#"{{"ph":"M",{place},{label}}}"#));
+            }
+        }
+        for ((track, command), start) in commands.iter().zip(self.starts(&commands)) {
+            let (place, name) = (self.place(*track), quoted(&command.name));
+            let duration = (command.timing[2] - command.timing[1]).max(0);
+            let [ts, dur] = [start, duration].map(|nanoseconds| nanoseconds as f64 / 1e3);
+            lines.push(format!(r#"{{"ph":"X",{place},"name":{name},"ts":{ts},"dur":{dur}}}"#));
         }
         Ok(format!("{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{}\n]}}\n", lines.join(",\n")))
     }
 
-    /// Each command's start and duration in nanoseconds, on one clock that begins with the first.
-    fn spans(&self) -> Result<Vec<[i128; 2]>> {
-        let (mut offsets, mut spans) = (vec![i128::MAX; self.devices.len()], Vec::new());
-        for command in &self.commands {
-            let [queued, start, end] = times(&command.event)
-                .map_err(|error| error.about(format_args!("command {:?}", command.name)))?;
-            let host = (command.recorded - self.commands[0].recorded).as_nanos() as i128;
-            let device = self.tracks[command.track].device;
+    /// The starts of commands with their tracks, on one clock that begins with the first.
+    fn starts(&self, commands: &[(usize, Command<Times>)]) -> Vec<i128> {
+        let (mut offsets, now) = (vec![i128::MAX; self.devices.len()], Instant::now());
+        for (track, Command { recorded, timing: [queued, ..], .. }) in commands {
             // A command is recorded after it is queued, so the least difference is the truest.
-            offsets[device] = offsets[device].min(host - queued);
-            spans.push((device, start, (end - start).max(0)));
+            let offset = &mut offsets[self.tracks[*track].device];
+            *offset = (-((now - *recorded).as_nanos() as i128) - queued).min(*offset);
         }
-        let aligned =
-            spans.iter().map(|&(device, start, length)| [start + offsets[device], length]);
-        let first = aligned.clone().map(|[start, _]| start).min().unwrap_or(0);
-        Ok(aligned.map(|[start, length]| [start - first, length]).collect())
+        let starts = commands
+            .iter()
+            .map(|(track, command)| command.timing[1] + offsets[self.tracks[*track].device]);
+        let first = starts.clone().min().unwrap_or(0);
+        starts.map(|start| start - first).collect()
+    }
+
+    /// Viewers keep the id 0 for the idle task, and take a thread with its process's id for
+    /// the main one.
+    fn place(&self, track: usize) -> String {
+        format!(
+            r#""pid":{},"tid":{}"#,
+            self.tracks[track].device + 1,
+            self.devices.len() + track + 1
+        )
     }
 }
 
-fn times(event: &Event) -> Result<[i128; 3]> {
-    event.wait()?;
-    let queued = event.get_profiling_info::<profiling::CommandQueued>()?;
-    let start = event.get_profiling_info::<profiling::CommandStart>()?;
-    Ok([queued, start, event.get_profiling_info::<profiling::CommandEnd>()?].map(i128::from))
+impl Track {
+    /// A command that failed stays, for `to_json` to report.
+    fn time_what_has_ended(&mut self) {
+        while let Some(oldest) = self.pending.front()
+            && matches!(oldest.timing.is_complete(), Ok(true))
+            && let Ok(timed) = oldest.wait()
+        {
+            self.timed.push(timed);
+            self.pending.pop_front();
+        }
+    }
 }
 
-/// Viewers keep the id 0 for the idle task.
-fn place(device: usize, track: usize) -> String {
-    format!(r#""pid":{},"tid":{}"#, device + 1, track + 1001)
+impl Command<Event> {
+    fn wait(&self) -> Result<Command<Times>> {
+        let Self { name, recorded, timing: event } = self;
+        let times = event.wait().and_then(|()| {
+            let queued = event.get_profiling_info::<profiling::CommandQueued>()?;
+            let start = event.get_profiling_info::<profiling::CommandStart>()?;
+            Ok([queued, start, event.get_profiling_info::<profiling::CommandEnd>()?])
+        });
+        let times = times.map_err(|error| error.about(format_args!("command {name:?}")))?;
+        Ok(Command { name: name.clone(), recorded: *recorded, timing: times.map(i128::from) })
+    }
 }
 
 /// `text` as a JSON string.

@@ -1,7 +1,8 @@
 use crate::{Rig, answer_kernel, source};
 use clhpp::engine::CacheOutcome::{Loaded, Stored, Uncached};
 use clhpp::engine::{CacheOutcome, ProgramCache};
-use clhpp::{Buffer, Checked, KernelFunctor};
+use clhpp::info::device;
+use clhpp::{Buffer, Checked, CommandQueue, Context, DeviceType, KernelFunctor};
 use std::fs;
 use std::path::Path;
 
@@ -54,4 +55,26 @@ fn argument_checks_that_were_asked_for_survive() {
         assert_eq!(answer_kernel(&program).checked(), [Checked::Type]);
         assert!(KernelFunctor::<(Buffer<f32>,)>::new(&program, "answer").is_err());
     }
+}
+
+#[test]
+fn every_device_of_a_context_gets_a_binary_that_runs() {
+    harness::isolated(&[("POCL_DEVICES", Some("basic pthread"))], || {
+        let (Some(rig), folder) = (Rig::new(), tempfile::tempdir().unwrap()) else { return };
+        let platform = rig.device.get_info::<device::Platform>().unwrap();
+        let devices = platform.devices(DeviceType::ALL).unwrap();
+        if devices.len() < 2 {
+            return harness::skip("the platform has one device");
+        }
+        let (context, cache) =
+            (Context::new(&devices).unwrap(), ProgramCache::in_folder(folder.path()));
+        for expected in [Stored, Loaded] {
+            let (program, outcome) = cache.build_with_outcome(&context, &source(7), "").unwrap();
+            assert_eq!(outcome, expected);
+            for device in devices.iter().cloned() {
+                let queue = CommandQueue::new(&context, &device).unwrap();
+                assert_eq!(Rig { device, context: context.clone(), queue }.answer(&program), 7);
+            }
+        }
+    });
 }

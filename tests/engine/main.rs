@@ -5,8 +5,11 @@ mod cache;
 #[cfg(all(feature = "cache", target_os = "linux"))]
 mod cache_sharing;
 mod choice;
+mod examples;
 mod pinned;
 mod pool;
+#[cfg(target_os = "linux")]
+mod remote;
 mod trace;
 
 use clhpp::{

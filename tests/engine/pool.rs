@@ -34,7 +34,11 @@ fn a_pending_launch_or_copy_on_another_queue_keeps_its_buffer() {
 
     // Something slow, so that what follows stays pending. It is not a user event, during which no
     // object may be released.
-    let slow = "kernel void answer(global volatile uint *out) { while (++*out < 30000000); }";
+    let slow = "kernel void answer(global uint *out) {
+        uint x = *out;
+        for (uint i = 0; i < 100000000; i++) x = (x ^ x >> 7) * 31 + i;
+        *out = x;
+    }";
     let spin = Program::from_source(&rig.context, slow).unwrap();
     spin.build("").unwrap();
     let (spin, add) = (answer_kernel(&spin), answer_kernel(&program));

@@ -9,7 +9,7 @@ fn is_one_mapped_buffer_whose_address_goes_straight_to_the_driver() {
         let (context, queue) = open();
         let pinned = Pinned::<u32>::zeroed(&queue, 4).unwrap();
         let flags = driver.last_call("clCreateBuffer")["flags"].int();
-        assert_eq!(flags as u64, MemFlags::ALLOC_HOST_PTR.bits());
+        assert_eq!(flags, MemFlags::ALLOC_HOST_PTR.bits());
         assert_eq!(*pinned, [0; 4]);
         assert_eq!(format!("{pinned:?}"), "[0, 0, 0, 0]");
 

@@ -1,7 +1,7 @@
 use crate::{assert_says, open, out_of_resources};
 use clhpp::engine::Trace;
 use clhpp::{CommandQueue, Context, Device, DeviceType, QueueProperties};
-use harness::{Fake, Platform, Progress, Reply};
+use harness::{Fake, Kind, Platform, Progress, Reply};
 use serde_json::Value;
 
 fn profiling_queues() -> Vec<CommandQueue> {
@@ -67,5 +67,20 @@ fn mistakes_are_named() {
         driver.fail_next_command(out_of_resources());
         trace.record("doomed", &queue.marker().unwrap()).unwrap();
         assert_says(trace.to_json().unwrap_err(), "\"doomed\"");
+    });
+}
+
+#[test]
+fn events_that_have_ended_are_let_go_and_still_written() {
+    Fake::new().run(|driver| {
+        let (queue, mut trace) = (&profiling_queues()[0], Trace::new());
+        trace.add_queue("work", queue).unwrap();
+        driver.progress(Progress::Held);
+        for _ in 0..10 {
+            driver.complete_all();
+            trace.record("marker", &queue.marker().unwrap()).unwrap();
+            assert_eq!(driver.live(Kind::Event), 1);
+        }
+        assert_eq!(parse(&trace).iter().filter(|event| event["ph"] == "X").count(), 10);
     });
 }

@@ -1,0 +1,83 @@
+//! Streams a long signal through a device and sums its energy, with upload and compute overlapped.
+//!
+//! With a path as its argument, it also writes a trace there for Perfetto.
+
+use clhpp::engine::{BufferPool, DeviceSelector, Pinned, ProgramCache, Trace};
+use clhpp::info::device;
+use clhpp::{Buffer, CommandQueue, Context, EnqueueArgs, Event, Local, Pending};
+use clhpp::{QueueProperties, Version};
+use std::collections::VecDeque;
+
+clhpp::kernels! { mod energy = "examples/kernels/energy.cl"; }
+
+const CHUNKS: usize = 16;
+const CHUNK_LEN: usize = 1 << 20;
+const GROUPS: usize = 256;
+
+/// Noise that is the same on every run.
+fn sample(index: usize) -> i16 {
+    let mixed = (index as u32).wrapping_mul(0x9E37_79B9);
+    ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 16) as i16
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let device = DeviceSelector::new().min_version(Version::V1_2).min_memory(64 << 20).best()?;
+    let context = Context::new(std::slice::from_ref(&device))?;
+    let (program, outcome) =
+        ProgramCache::new().build_with_outcome(&context, energy::SOURCE, "")?;
+    let kernels = energy::Kernels::from_program(&program)?;
+    eprintln!("device: {}\nprogram: {outcome:?}", device.get_info::<device::Name>()?);
+
+    let new_queue = || CommandQueue::with_properties(&context, &device, QueueProperties::PROFILING);
+    let (uploads, compute, mut trace) = (new_queue()?, new_queue()?, Trace::new());
+    trace.add_queue("uploads", &uploads)?;
+    trace.add_queue("compute", &compute)?;
+
+    let pool = BufferPool::new(&context, 4 * CHUNK_LEN * size_of::<i16>())?;
+    let sums = Buffer::<u64>::zeroed(&context, GROUPS)?;
+    let group = 1 << device.get_info::<device::MaxWorkGroupSize>()?.min(64).ilog2();
+    let mut in_flight: VecDeque<(Pending<Pinned<i16>>, Event)> = VecDeque::new();
+    let mut expected = 0;
+
+    for chunk in 0..CHUNKS {
+        // The host fills one staging area while the device works on the other.
+        let oldest = if in_flight.len() == 2 { in_flight.pop_front() } else { None };
+        let mut staging = match oldest {
+            Some((upload, summed)) => {
+                summed.wait()?;
+                upload.wait()?
+            }
+            None => Pinned::zeroed(&uploads, CHUNK_LEN)?,
+        };
+        for (slot, index) in staging.iter_mut().zip(chunk * CHUNK_LEN..) {
+            *slot = sample(index);
+            expected += u64::from(slot.unsigned_abs()).pow(2);
+        }
+
+        // It goes back to the pool by itself, once the upload and the kernel are over.
+        let samples = pool.take(&compute, CHUNK_LEN)?;
+        let upload = samples.write_owned(&uploads, 0, staging)?;
+        trace.record(&format!("upload {chunk}"), &upload.events()[0])?;
+        uploads.flush()?;
+
+        let range = EnqueueArgs::new(compute.after(&upload).with_event(), GROUPS * group);
+        let (count, scratch) = (CHUNK_LEN as u32, Local::new(group));
+        // SAFETY: there are `count` samples, a sum for each group and scratch for each work-item.
+        let summed =
+            unsafe { kernels.add_squares(range.local(group), &samples, count, &sums, scratch) }?;
+        trace.record(&format!("add squares {chunk}"), &summed)?;
+        compute.flush()?;
+        in_flight.push_back((upload, summed));
+    }
+
+    let total: u64 = sums.read_to_vec(&compute)?.iter().sum();
+    if total != expected {
+        return Err(format!("the device got {total}, and the CPU {expected}").into());
+    }
+    if let Some(path) = std::env::args_os().nth(1) {
+        std::fs::write(&path, trace.to_json()?)
+            .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    }
+    println!("result: {} samples have the energy {total}", CHUNKS * CHUNK_LEN);
+    Ok(())
+}
