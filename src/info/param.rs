@@ -135,6 +135,8 @@ macro_rules! param_traits {
             $vis enum $marker {}
         }
 
+        // The lint overlooks other crates' macros, but `forbid(unsafe_code)` refuses this attribute.
+        #[allow(unsafe_code)]
         // SAFETY: whoever wrote `unsafe impl` vouches for the row.
         unsafe impl $crate::info::Param<$subject> for $marker {
             type Value = $value;
