@@ -55,7 +55,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
 
         // It goes back to the pool by itself, once the upload and the kernel are over.
-        let samples = pool.take(&compute, CHUNK_LEN)?;
+        let samples = pool.take_for(&[&uploads, &compute], CHUNK_LEN)?;
         let upload = samples.write_owned(&uploads, 0, staging)?;
         trace.record(&format!("upload {chunk}"), &upload.events()[0])?;
         uploads.flush()?;

@@ -12,9 +12,9 @@
 mod cache;
 mod device_override;
 mod identity;
-mod loans;
 mod pinned;
 mod pool;
+mod pool_block;
 mod selector;
 mod trace;
 

@@ -1,32 +1,25 @@
 //! Reusing device memory.
-//!
-//! The pool keeps whole buffers, called blocks, and lends a new sub-buffer of one each time. Only the
-//! driver knows every handle and every command of every queue, and it says that all are gone by
-//! destroying that sub-buffer. So no event is needed, and nothing has to be declared to the pool.
 
-use super::loans::{self, Loan};
-use crate::error::{Result, ensure, error};
-use crate::handle::objects::{CommandQueue, Context};
-use crate::info::mem;
+use super::pool_block::{Block, State};
+use crate::error::{Result, ensure};
+use crate::handle::objects::{CommandQueue, Context, Event};
 use crate::loader::call::if_supported;
 use crate::loader::callback::lock;
 use crate::object::buffer::Buffer;
+use crate::object::origin::InContext;
 use crate::values::geometry::bytes;
-use crate::values::memory::MemFlags;
 use bytemuck::Pod;
-use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-/// How long a full pool waits, since drivers destroy buffers a little after their commands end.
+/// How long a full pool waits for handles to go, since drivers drop theirs a little late.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Device memory that is allocated once and used many times, up to a cap.
 ///
-/// [`take`](Self::take) gives a plain [`Buffer`]. Its memory returns to the pool when every handle
-/// to it is dropped and every command that uses it has ended, on whichever queue. Threads can share
-/// a pool, and buffers may outlive it. It needs OpenCL 1.1.
+/// [`take`](Self::take) gives a plain [`Buffer`], for use on the queues that it is taken for. It
+/// returns to the pool when every handle to it is dropped, and its next user's commands run only
+/// after all that were enqueued on those queues. Threads can share a pool, and buffers may outlive it.
 ///
 /// ```
 /// use clhpp::{CommandQueue, Context, engine::BufferPool};
@@ -47,59 +40,67 @@ pub struct BufferPool {
     /// Clears new blocks, without waiting behind the user's commands.
     own_queue: CommandQueue,
     max_bytes: usize,
-    lender: Sender<Loan>,
-    blocks: Mutex<Blocks>,
+    /// Lent or not, the smallest first.
+    blocks: Mutex<Vec<Block>>,
 }
 
 static_assertions::assert_impl_all!(BufferPool: Send, Sync);
 
-#[derive(Debug)]
-struct Blocks {
-    lent: BTreeMap<Loan, Buffer<u8>>,
-    closed_loans: Receiver<Loan>,
-    /// By size and last loan.
-    returned: BTreeMap<(usize, Loan), Buffer<u8>>,
-    /// The size of both kinds together.
-    bytes: usize,
+enum Search {
+    Found(usize),
+    /// There is no room, but a block is free after this marker, if there is one.
+    Full(Option<Event>),
 }
 
 impl BufferPool {
     /// An empty pool that never has more than `max_bytes`, lent and idle together.
     pub fn new(context: &Context, max_bytes: usize) -> Result<Self> {
         let own_queue = CommandQueue::new(context, &context.devices()?[0])?;
-        let (lender, closed_loans) = channel();
-        let blocks =
-            Blocks { lent: BTreeMap::new(), closed_loans, returned: BTreeMap::new(), bytes: 0 };
-        let context = context.try_clone()?;
-        Ok(Self { context, own_queue, max_bytes, lender, blocks: Mutex::new(blocks) })
+        Ok(Self { context: context.try_clone()?, own_queue, max_bytes, blocks: Mutex::default() })
     }
 
-    /// A buffer of `len` elements, which hold zeros or what an earlier user left. Any queue of the
-    /// context may use it. It is a sub-buffer, so it cannot be divided again.
+    /// A buffer of `len` elements for use on `queue`. They hold zeros or what an earlier user left.
     ///
-    /// If the pool is full, this finishes `queue` to get buffers back, which keeps the host from
-    /// running far ahead of the device. Otherwise it leaves `queue` alone.
+    /// The pool watches no other queue, so a command there may race with the buffer's last or next
+    /// user; [`take_for`](Self::take_for) names several. A full pool waits for pending commands,
+    /// which keeps the host from running far ahead of the device.
     ///
     /// # Errors
-    /// If `len` is zero or past the cap, or if the pool is still full a second after that.
+    /// If `len` is zero or past the cap, or if handles keep the pool full for a second.
     pub fn take<T: Pod>(&self, queue: &CommandQueue, len: usize) -> Result<Buffer<T>> {
+        self.take_for(&[queue], len)
+    }
+
+    /// Like [`take`](Self::take), for use on any of `queues`.
+    pub fn take_for<T: Pod>(&self, queues: &[&CommandQueue], len: usize) -> Result<Buffer<T>> {
         let (size, cap) = (bytes(len, size_of::<T>())?, self.max_bytes);
+        ensure!(size > 0, InvalidInput, "an OpenCL buffer cannot be empty");
         ensure!(size <= cap, InvalidInput, "{size} bytes are more than the pool's cap of {cap}");
+        ensure!(!queues.is_empty(), InvalidInput, "a pooled buffer needs at least one queue");
         let mut deadline = None;
         loop {
-            if let Some(buffer) = self.lend(size)? {
-                return buffer.cast();
-            }
-            match deadline {
-                None => deadline = queue.finish().map(|()| Some(Instant::now() + PATIENCE))?,
-                Some(end) if Instant::now() < end => std::thread::sleep(Duration::from_micros(50)),
-                Some(_) => {
-                    let used = self.allocated_bytes();
-                    return Err(error!(
+            let mut blocks = lock(&self.blocks);
+            let marker = match self.search(&mut blocks, queues, size)? {
+                Search::Found(index) => return blocks[index].lend(queues, len),
+                Search::Full(marker) => marker,
+            };
+            let used = total(&blocks);
+            drop(blocks);
+            match (marker, deadline) {
+                // The next search sees if it failed.
+                (Some(marker), _) if marker.wait().is_ok() => {}
+                (_, None) => {
+                    queues.iter().try_for_each(|queue| queue.finish())?;
+                    deadline = Some(Instant::now() + PATIENCE);
+                }
+                (_, Some(end)) => {
+                    ensure!(
+                        Instant::now() < end,
                         System,
                         "the pool has no room for {size} bytes: handles or pending commands still \
                          use {used} of its {cap}"
-                    ));
+                    );
+                    std::thread::sleep(Duration::from_micros(50));
                 }
             }
         }
@@ -107,30 +108,53 @@ impl BufferPool {
 
     /// How much device memory the pool has, lent and idle together.
     pub fn allocated_bytes(&self) -> usize {
-        lock(&self.blocks).bytes
+        total(&lock(&self.blocks))
     }
 
-    /// Frees the memory that is idle.
+    /// Releases the buffers that nobody holds. The driver frees each when its commands have ended.
     pub fn trim(&self) {
-        let mut blocks = lock(&self.blocks);
-        blocks.collect_returns();
-        blocks.shrink_to(0);
+        lock(&self.blocks).retain(Block::is_held);
     }
 
-    /// `None` if the pool is full.
-    fn lend(&self, size: usize) -> Result<Option<Buffer<u8>>> {
-        let mut blocks = lock(&self.blocks);
-        blocks.collect_returns();
-        let block = match blocks.remove_idle(size, size.saturating_mul(2)) {
-            Some(block) => block,
-            None if blocks.shrink_to(self.max_bytes - size) => self.allocate(size)?,
-            None => return Ok(None),
-        };
-        let buffer = block.sub_buffer(..size, MemFlags::empty())?;
-        let loan = loans::open(&buffer, &self.lender)?;
-        blocks.bytes += block.len();
-        blocks.lent.insert(loan, block);
-        Ok(Some(buffer))
+    /// Finds a block of up to twice `size`, or makes one.
+    fn search(
+        &self,
+        blocks: &mut Vec<Block>,
+        queues: &[&CommandQueue],
+        size: usize,
+    ) -> Result<Search> {
+        let fits = |block: &Block| (size..=size.saturating_mul(2)).contains(&block.size());
+        if let Some(index) = blocks.iter().position(|it| fits(it) && it.is_ready_in_order(queues)) {
+            return Ok(Search::Found(index));
+        }
+        queues.iter().try_for_each(|queue| queue.ensure_in(&self.context))?;
+        let (room, mut used) = (self.max_bytes - size, total(blocks));
+        let mut awaited = None;
+        // First those that fit. Then the others, for as long as room is short.
+        for reusing in [true, false] {
+            let mut index = 0;
+            while index < blocks.len() && (reusing || used > room) {
+                let block = &mut blocks[index];
+                match (fits(block) == reusing).then(|| block.poll()) {
+                    Some(State::Idle) if reusing => return Ok(Search::Found(index)),
+                    Some(State::Idle | State::Lost) => {
+                        used -= blocks.remove(index).size();
+                        continue;
+                    }
+                    Some(State::Pending(marker)) if awaited.is_none() => {
+                        awaited = Some(marker.try_clone()?);
+                    }
+                    _ => {}
+                }
+                index += 1;
+            }
+        }
+        if used > room {
+            return Ok(Search::Full(awaited));
+        }
+        let index = blocks.partition_point(|block| block.size() <= size);
+        blocks.insert(index, Block::new(self.allocate(size)?));
+        Ok(Search::Found(index))
     }
 
     /// Cleared on the device where it can be, so that no copy stays on the host.
@@ -144,27 +168,6 @@ impl BufferPool {
     }
 }
 
-impl Blocks {
-    fn collect_returns(&mut self) {
-        for loan in self.closed_loans.try_iter() {
-            self.returned.extend(self.lent.remove(&loan).map(|block| ((block.len(), loan), block)));
-        }
-    }
-
-    /// Takes out the smallest idle block in this range of sizes.
-    fn remove_idle(&mut self, least: usize, most: usize) -> Option<Buffer<u8>> {
-        // PoCL's commands hold the block in place of the sub-buffer, and show in its count. So does
-        // a handle that someone got by asking the sub-buffer for its parent.
-        let idle = |block: &Buffer<u8>| matches!(block.get_info::<mem::ReferenceCount>(), Ok(1));
-        let mut candidates = self.returned.range((least, 0)..=(most, Loan::MAX));
-        let key = *candidates.find(|(_, block)| idle(block))?.0;
-        self.bytes -= key.0;
-        self.returned.remove(&key)
-    }
-
-    /// Frees idle blocks until at most `target` bytes are left, and says whether that worked.
-    fn shrink_to(&mut self, target: usize) -> bool {
-        while self.bytes > target && self.remove_idle(0, usize::MAX).is_some() {}
-        self.bytes <= target
-    }
+fn total(blocks: &[Block]) -> usize {
+    blocks.iter().map(Block::size).sum()
 }

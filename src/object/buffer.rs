@@ -96,6 +96,7 @@ impl<T: Pod> Buffer<T> {
         let region = [range.start * size_of::<T>(), buffer_size::<T>(range.len())?];
         let whole = self.get_info::<mem::AssociatedMemobject>()?.is_none();
         ensure!(whole, InvalidInput, "a sub-buffer cannot have sub-buffers; use its parent");
+        super::views::note_view_of(self);
         let kind = opencl_sys::CL_BUFFER_CREATE_TYPE_REGION;
         // SAFETY: two sizes are a `cl_buffer_region`, and the result comes with one reference.
         match unsafe { create!(new, self.as_raw(), flags.bits(), kind, region.as_ptr().cast()) } {
@@ -110,7 +111,7 @@ impl<T: Pod> Buffer<T> {
     }
 
     #[inline]
-    fn with_len(memory: Memory, len: usize) -> Self {
+    pub(crate) fn with_len(memory: Memory, len: usize) -> Self {
         Self { memory, len, element: PhantomData }
     }
 

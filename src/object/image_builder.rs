@@ -164,6 +164,7 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         description: cl_image_desc,
     ) -> Result<Image<K>> {
         parent.ensure_in(self.context)?;
+        super::views::note_view_of(parent);
         let description = cl_image_desc { buffer: parent.as_raw(), ..description };
         // SAFETY: the parent is alive and covers the description, and there is no host pointer.
         unsafe { self.make(format, size, description, Source::NONE) }

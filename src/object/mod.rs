@@ -27,3 +27,4 @@ pub(crate) mod signature;
 mod sub_device;
 pub(crate) mod svm;
 pub(crate) mod user_event;
+pub(crate) mod views;

@@ -1,12 +1,6 @@
 use crate::{Rig, answer_kernel, source};
 use clhpp::engine::BufferPool;
-use clhpp::info::mem;
 use clhpp::{Buffer, EnqueueArgs, Program};
-
-/// The address of the memory that the pool lent.
-fn block_of(buffer: &Buffer<u32>) -> usize {
-    buffer.get_info::<mem::AssociatedMemobject>().unwrap().unwrap().as_raw().addr()
-}
 
 #[test]
 fn new_memory_is_zero_and_a_pool_of_one_reuses_it() {
@@ -25,12 +19,12 @@ fn a_pending_launch_or_copy_on_another_queue_keeps_its_buffer() {
     let program = Program::from_source(&rig.context, &source("*out + 1")).unwrap();
     program.build("").unwrap();
     let (pool, other) = (BufferPool::new(&rig.context, 1 << 20).unwrap(), rig.another_queue());
-    let take = || pool.take::<u32>(&rig.queue, 256).unwrap();
+    let take = || pool.take_for::<u32>(&[&rig.queue, &other], 256).unwrap();
     let (launched, copied, copy) = (take(), take(), Buffer::zeroed(&rig.context, 256).unwrap());
     copied.write(&rig.queue, 0, &[5; 256]).unwrap();
     // Spares, since on a busy CPU device, clearing new memory may have to wait.
     drop([take(), take()]);
-    let busy = [block_of(&launched), block_of(&copied)];
+    let busy = [launched.as_raw(), copied.as_raw()];
 
     // Something slow, so that what follows stays pending. It is not a user event, during which no
     // object may be released.
@@ -57,7 +51,7 @@ fn a_pending_launch_or_copy_on_another_queue_keeps_its_buffer() {
     if first.is_complete().unwrap() {
         return harness::skip("the commands did not stay pending");
     }
-    assert!(next.iter().all(|buffer| !busy.contains(&block_of(buffer))));
+    assert!(next.iter().all(|buffer| !busy.contains(&buffer.as_raw())));
     next.iter().for_each(|buffer| buffer.write(&rig.queue, 0, &[9; 256]).unwrap());
     assert_eq!(copy.read_to_vec(&other).unwrap(), [5; 256]);
 }

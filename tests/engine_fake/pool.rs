@@ -1,8 +1,16 @@
 use crate::{assert_says, open, out_of_resources};
 use clhpp::engine::BufferPool;
-use clhpp::info::{mem, queue};
-use clhpp::{CommandQueue, MemFlags};
-use harness::{Callbacks, Fake, Kind, Platform, Progress};
+use clhpp::info::queue;
+use clhpp::{
+    ChannelOrder, ChannelType, CommandQueue, Image1DBuffer, ImageFormat, MemFlags, QueueProperties,
+};
+use harness::{Fake, Kind, Platform, Progress};
+
+fn queue_beside(queue: &CommandQueue, properties: QueueProperties) -> CommandQueue {
+    let context = queue.get_info::<queue::Context>().unwrap();
+    let device = queue.get_info::<queue::Device>().unwrap();
+    CommandQueue::with_properties(&context, &device, properties).unwrap()
+}
 
 #[test]
 fn reuse_needs_no_allocation_no_command_and_no_wait() {
@@ -33,19 +41,49 @@ fn new_memory_is_cleared_before_any_queue_can_see_it() {
 }
 
 #[test]
-fn a_command_keeps_its_buffer_even_on_a_queue_that_is_gone() {
+fn a_pending_command_keeps_its_buffer_unless_one_ordered_queue_has_both_turns() {
+    Fake::new().run(|driver| {
+        let (context, a) = open();
+        let b = queue_beside(&a, QueueProperties::empty());
+        let unordered = queue_beside(&a, QueueProperties::OUT_OF_ORDER);
+        driver.progress(Progress::Held);
+        let turns: [(&[_], &[_], bool); 6] = [
+            (&[&a], &[&a], true),
+            (&[&a], &[&b], false),
+            (&[&a], &[&a, &b], false),
+            (&[&a, &b], &[&a], false),
+            (&[&a, &b], &[&a, &b], false),
+            (&[&unordered], &[&unordered], false),
+        ];
+        for (first, second, reused) in turns {
+            let pool = BufferPool::new(&context, 1 << 20).unwrap();
+            let buffer = pool.take_for::<u8>(first, 8).unwrap();
+            buffer.fill(first[first.len() - 1], .., 1).unwrap();
+            let address = buffer.as_raw();
+            drop(buffer);
+            let next = pool.take_for::<u8>(second, 8).unwrap();
+            assert_eq!(next.as_raw() == address, reused, "{first:?} then {second:?}");
+            assert!(!driver.pending().is_empty());
+            driver.complete_all();
+            assert_eq!(pool.take_for::<u8>(second, 8).unwrap().as_raw() == address, !reused);
+        }
+    });
+}
+
+#[test]
+fn a_queue_that_was_dropped_or_whose_marker_failed_is_still_minded() {
     Fake::new().run(|driver| {
         let (context, queue) = open();
-        let pool = BufferPool::new(&context, 1 << 20).unwrap();
-        let other = CommandQueue::new(&context, &queue.get_info::<queue::Device>().unwrap());
+        let pool = BufferPool::new(&context, 8).unwrap();
         driver.progress(Progress::Held);
-        pool.take::<u8>(&queue, 8).unwrap().fill(&other.unwrap(), .., 1).unwrap();
-
-        let second = pool.take::<u8>(&queue, 8).unwrap();
-        assert_eq!((driver.pending().len(), pool.allocated_bytes()), (1, 16));
-        driver.complete_all();
-        assert_eq!(second.read_to_vec(&queue).unwrap(), [0; 8]);
+        let other = queue_beside(&queue, QueueProperties::empty());
+        pool.take::<u8>(&other, 8).unwrap().fill(&other, .., 1).unwrap();
+        drop(other);
         assert_eq!(pool.take::<u8>(&queue, 8).unwrap().read_to_vec(&queue).unwrap(), [1; 8]);
+
+        let other = queue_beside(&queue, QueueProperties::empty());
+        driver.fail_next_command(out_of_resources());
+        assert_eq!(pool.take::<u8>(&other, 8).unwrap().read_to_vec(&other).unwrap(), [0; 8]);
     });
 }
 
@@ -55,19 +93,31 @@ fn any_handle_keeps_its_buffer() {
         let (context, queue) = open();
         let pool = BufferPool::new(&context, 1 << 20).unwrap();
         let take = || pool.take::<u8>(&queue, 8).unwrap();
-        assert!(take().sub_buffer(..4, MemFlags::empty()).is_err());
-        let handles = (
-            take().try_clone().unwrap(),
-            take().cast::<u32>().unwrap(),
-            take().get_info::<mem::AssociatedMemobject>().unwrap(),
-        );
+        let handles = (take().try_clone().unwrap(), take().cast::<u32>().unwrap());
         drop(take());
-        assert_eq!(pool.allocated_bytes(), 32);
-        pool.trim();
         assert_eq!(pool.allocated_bytes(), 24);
+        pool.trim();
+        assert_eq!(pool.allocated_bytes(), 16);
         drop(handles);
         pool.trim();
         assert_eq!(pool.allocated_bytes(), 0);
+    });
+}
+
+#[test]
+fn a_buffer_that_got_a_sub_buffer_or_an_image_is_never_lent_again() {
+    Fake::new().run(|_| {
+        let (context, queue) = open();
+        let pool = BufferPool::new(&context, 8).unwrap();
+        let take = || pool.take::<u8>(&queue, 8).unwrap();
+        let part = take().sub_buffer(..4, MemFlags::empty()).unwrap();
+        let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::UNSIGNED_INT8);
+        let image = Image1DBuffer::builder(&context).over_buffer(format, [2], &take()).unwrap();
+        take().fill(&queue, .., 1).unwrap();
+
+        let mut pixels = [9_u8; 8];
+        image.read(&queue, image.whole(), &mut pixels).unwrap();
+        assert_eq!((part.read_to_vec(&queue).unwrap(), pixels), (vec![0; 4], [0; 8]));
     });
 }
 
@@ -78,14 +128,15 @@ fn at_the_cap_it_evicts_then_waits_then_refuses() {
         let pool = BufferPool::new(&context, 100).unwrap();
         drop([pool.take::<u8>(&queue, 40).unwrap(), pool.take(&queue, 40).unwrap()]);
         let large = pool.take::<u8>(&queue, 100).unwrap();
-        assert_eq!((pool.allocated_bytes(), driver.live(Kind::Mem)), (100, 2));
+        assert_eq!((pool.allocated_bytes(), driver.live(Kind::Mem)), (100, 1));
 
         driver.progress(Progress::Held);
         large.fill(&queue, .., 3).unwrap();
         drop(large);
-        let again = pool.take::<u8>(&queue, 100).unwrap();
+        let other = queue_beside(&queue, QueueProperties::empty());
+        let again = pool.take::<u8>(&other, 100).unwrap();
         assert!(driver.pending().is_empty());
-        assert_eq!(again.read_to_vec(&queue).unwrap(), [3; 100]);
+        assert_eq!(again.read_to_vec(&other).unwrap(), [3; 100]);
 
         assert_says(pool.take::<u8>(&queue, 1).unwrap_err(), "still use 100 of its 100");
         assert_says(pool.take::<u8>(&queue, 101).unwrap_err(), "cap of 100");
@@ -93,16 +144,18 @@ fn at_the_cap_it_evicts_then_waits_then_refuses() {
 }
 
 #[test]
-fn bad_sizes_failing_calls_and_repeated_callbacks_do_no_harm() {
+fn bad_input_and_failing_calls_do_no_harm() {
     Fake::new().run(|driver| {
         let (context, queue) = open();
-        driver.callbacks(Callbacks::Twice);
         let pool = BufferPool::new(&context, 64).unwrap();
         assert_says(pool.take::<u8>(&queue, 0).unwrap_err(), "empty");
         assert!(pool.take::<u64>(&queue, usize::MAX).is_err());
+        assert_says(pool.take_for::<u8>(&[], 1).unwrap_err(), "at least one queue");
+        assert_says(pool.take::<u8>(&open().1, 1).unwrap_err(), "belongs to");
+        let other = queue_beside(&queue, QueueProperties::empty());
         let cycle = || {
             let Ok(pool) = BufferPool::new(&context, 64) else { return };
-            (0..2).for_each(|_| drop(pool.take::<u8>(&queue, 8)));
+            [&queue, &queue, &other].into_iter().for_each(|it| drop(pool.take::<u8>(it, 8)));
         };
         assert!(driver.fail_each_call(out_of_resources(), cycle) >= 10);
     });

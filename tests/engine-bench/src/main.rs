@@ -84,21 +84,22 @@ fn launches(context: &Context, queue: &CommandQueue) -> Outcome {
         Ok(queue.finish()?)
     };
     let (pool, len) = (BufferPool::new(context, 8 * SCRATCH)?, SCRATCH / size_of::<u32>());
+    let fenced = BufferPool::new(context, 8 * SCRATCH)?;
+    let idle = CommandQueue::new(context, Device::get_default()?)?;
     let c_kernel = Kernel::new(&program, "touch")?;
     let [c_context, c_queue, kernel] = [context.as_raw(), queue.as_raw(), c_kernel.as_raw()];
     // SAFETY: the objects are alive, each buffer has more elements than there are work-items, and
     // the host reads none of them.
     unsafe {
-        let [kept, parent] = [(); 2].map(|()| c_buffer(c_context, SCRATCH));
+        let kept = c_buffer(c_context, SCRATCH);
         let contenders: &mut [race::Contender] = &mut [
             ("C, fresh", &mut sure(|| c_launch_fresh(c_context, c_queue, kernel, SCRATCH, ITEMS))),
             ("`Buffer::uninit`, fresh", &mut || launch(Buffer::uninit(context, len)?)),
             ("C, reused", &mut sure(|| c_launch(c_queue, kernel, kept, ITEMS))),
-            (
-                "C, a new sub-buffer of a reused one",
-                &mut sure(|| c_launch_sub_buffer(c_queue, kernel, parent, SCRATCH, ITEMS)),
-            ),
             ("`BufferPool`", &mut || launch(pool.take(queue, len)?)),
+            ("`BufferPool`, for two queues", &mut || {
+                launch(fenced.take_for(&[queue, &idle], len)?)
+            }),
         ];
         race("Launch and finish, 16 MiB buffer", 50, ("µs", |seconds| seconds * 1e6), contenders)?;
     }

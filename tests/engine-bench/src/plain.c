@@ -50,16 +50,6 @@ void c_launch_fresh(cl_context context, cl_command_queue queue, cl_kernel kernel
     CHECK(clReleaseMemObject(buffer));
 }
 
-void c_launch_sub_buffer(cl_command_queue queue, cl_kernel kernel, cl_mem parent, size_t size,
-                         size_t items) {
-    cl_int status;
-    cl_buffer_region all = {0, size};
-    cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &all, &status);
-    CHECK(status);
-    c_launch(queue, kernel, part, items);
-    CHECK(clReleaseMemObject(part));
-}
-
 cl_program c_build_source(cl_context context, const char *source, size_t length) {
     cl_int status;
     cl_program program = clCreateProgramWithSource(context, 1, &source, &length, &status);

@@ -10,7 +10,6 @@ unsafe extern "C" {
     pub fn c_transfer(queue: Raw, buffer: Raw, host: *mut u8, size: usize, upload: bool);
     pub fn c_launch(queue: Raw, kernel: Raw, buffer: Raw, items: usize);
     pub fn c_launch_fresh(context: Raw, queue: Raw, kernel: Raw, size: usize, items: usize);
-    pub fn c_launch_sub_buffer(queue: Raw, kernel: Raw, parent: Raw, size: usize, items: usize);
     pub fn c_build_source(context: Raw, source: *const u8, length: usize) -> Raw;
     pub fn c_build_binary(context: Raw, device: Raw, binary: *const u8, size: usize) -> Raw;
     pub fn c_build_file(context: Raw, device: Raw, path: *const c_char, size: usize) -> Raw;

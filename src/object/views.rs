@@ -1,0 +1,36 @@
+//! Tells a pool which of its buffers got a sub-buffer or an image. Not every driver shows those in the
+//! parent's reference count.
+
+use crate::handle::objects::Memory;
+use crate::loader::callback::lock;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+/// By address, whether each watched object has had a view.
+static WATCHED: Mutex<BTreeMap<usize, bool>> = Mutex::new(BTreeMap::new());
+
+/// Called before an object is made that shares the memory of `parent`.
+pub(crate) fn note_view_of(parent: &Memory) {
+    lock(&WATCHED).entry(parent.as_raw().addr()).and_modify(|viewed| *viewed = true);
+}
+
+/// Watches an object, which must outlive it.
+#[derive(Debug)]
+pub(crate) struct ViewWatch(usize);
+
+impl ViewWatch {
+    pub fn new(memory: &Memory) -> Self {
+        lock(&WATCHED).insert(memory.as_raw().addr(), false);
+        Self(memory.as_raw().addr())
+    }
+
+    pub fn saw_a_view(&self) -> bool {
+        lock(&WATCHED).get(&self.0) != Some(&false)
+    }
+}
+
+impl Drop for ViewWatch {
+    fn drop(&mut self) {
+        lock(&WATCHED).remove(&self.0);
+    }
+}
