@@ -4,6 +4,7 @@
 //! - `clinfo --raw`: `PLATFORM[.DEVICE]<TAB>C_NAME<TAB>value` for each query that is answered.
 //! - `clinfo --list`: `C_NAME<TAB>0xVALUE<TAB>getter` for the whole table. It needs no driver.
 
+use clhpp::ext::IcdLoader;
 use clhpp::info::*;
 use clhpp::{DeviceType, Platform};
 use std::error::Error;
@@ -44,6 +45,10 @@ fn report(out: &mut impl Write, raw: bool) -> Result<(), Box<dyn Error>> {
         false => print_readable(out, &format!("{title} {place}"), &answers),
     };
     let platforms = Platform::all()?;
+    if let Some(loader) = IcdLoader::get().ok().filter(|_| !raw) {
+        let ask = |&info: &LoaderInfo| Some((info.describe(), loader.query(info).ok()?));
+        section("loader", "ICD", LoaderInfo::ALL.iter().filter_map(ask).collect())?;
+    }
     if platforms.is_empty() {
         eprintln!("No OpenCL platform. Install your GPU's driver, or PoCL for the CPU.");
     }
@@ -76,16 +81,20 @@ fn print_raw(out: &mut impl Write, place: &str, answers: &Answers) -> io::Result
 
 fn print_readable(out: &mut impl Write, title: &str, answers: &Answers) -> io::Result<()> {
     const LABEL_WIDTH: usize = 44;
-    let name = answers
-        .iter()
-        .find(|(query, _)| ["CL_PLATFORM_NAME", "CL_DEVICE_NAME"].contains(&query.name()));
+    let name = answers.iter().find(|(query, _)| {
+        ["CL_PLATFORM_NAME", "CL_DEVICE_NAME", "CL_ICDL_NAME"].contains(&query.name())
+    });
     writeln!(out, "{title}: {}", name.map_or(&Value::None, |(_, name)| name))?;
     for (index, (query, value)) in answers.iter().enumerate() {
         let alias = answers[..index].iter().any(|(earlier, _)| earlier.id() == query.id());
         if alias {
             continue;
         }
-        let label = query.name().trim_start_matches("CL_").trim_start_matches("DEVICE_");
+        let label = query
+            .name()
+            .trim_start_matches("CL_")
+            .trim_start_matches("ICDL_")
+            .trim_start_matches("DEVICE_");
         let mut label = label.trim_start_matches("PLATFORM_").replace('_', " ").to_lowercase();
         for line in lines(query, value) {
             writeln!(out, "  {:LABEL_WIDTH$} {line}", std::mem::take(&mut label))?;

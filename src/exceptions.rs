@@ -98,6 +98,8 @@ macro_rules! throwing {
     )*};
 }
 
+pub(crate) use throwing;
+
 throwing! {
     [] Platform: info = get_info<Param<Platform>>();
     [] Device: info = get_info<Param<Device>>();

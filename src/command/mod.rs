@@ -1,12 +1,12 @@
 //! Commands, and the one mechanism that gives each its wait list and its optional event.
 
-mod buffer;
+pub(crate) mod buffer;
 pub(crate) mod device_command;
 pub(crate) mod functor;
 mod image;
 pub(crate) mod launch;
 pub(crate) mod map;
-mod migrate;
+pub(crate) mod migrate;
 mod native;
 pub(crate) mod pending;
 mod rect;

@@ -1,10 +1,60 @@
 //! Extensions.
 //!
 //! Their queries are in [`info`](crate::info) with the core ones, and the types of the answers are
-//! here. Both are always there. Their calls are in one module per family, behind a feature.
+//! here. Both are always there. Their calls are in one module per family, behind a feature; the
+//! feature `ext` turns on all of them. Where the device lacks an extension, a call gives an
+//! [`Unsupported`](crate::ErrorKind::Unsupported) error that names it.
+
+#[cfg(feature = "command-buffer")]
+pub mod command_buffer;
+#[cfg(any(feature = "command-buffer", feature = "semaphore"))]
+mod counted;
+#[cfg(feature = "d3d")]
+pub mod d3d;
+#[cfg(feature = "device-address")]
+pub mod device_address;
+#[cfg(feature = "gl")]
+pub mod egl;
+#[cfg(any(feature = "external-memory", feature = "semaphore"))]
+mod external_handle;
+#[cfg(feature = "external-memory")]
+pub mod external_memory;
+#[cfg(feature = "fission")]
+pub mod fission;
+#[cfg(any(
+    feature = "command-buffer",
+    feature = "device-address",
+    feature = "semaphore",
+    feature = "usm"
+))]
+mod functions;
+#[cfg(feature = "gl")]
+pub mod gl;
+#[cfg(any(feature = "d3d", feature = "external-memory", feature = "gl"))]
+mod handover;
+mod icd_loader;
+#[cfg(feature = "image-requirements")]
+pub mod image_requirements;
+#[cfg(feature = "semaphore")]
+pub mod semaphore;
+#[cfg(any(feature = "d3d", feature = "gl"))]
+mod sharing;
+#[cfg(feature = "usm")]
+pub mod usm;
+mod values;
 
 pub use crate::values::khronos::*;
 pub use crate::values::records::{
     Dx9SurfaceInfo, KernelAllocationIntel, PciBusInfo, QueueFamilyIntel, TopologyAmd,
 };
 pub use crate::values::vendor::*;
+#[cfg(any(feature = "external-memory", feature = "semaphore"))]
+pub use external_handle::ExternalHandle;
+#[cfg(any(feature = "d3d", feature = "external-memory", feature = "gl"))]
+pub use handover::Acquired;
+pub use icd_loader::IcdLoader;
+pub use values::{CommandBufferFlags, GlObjectType};
+
+#[cfg(all(doctest, feature = "ext"))]
+#[doc = include_str!("../../docs/extensions.md")]
+struct Manual;

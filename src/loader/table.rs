@@ -47,13 +47,13 @@ pub(crate) struct Optional<F> {
 macro_rules! entry_points {
     (
         required { $($base:ident($($base_argument:ty),*) -> $base_result:ty;)* }
-        optional { $($since:ident $later:ident($($argument:ty),*) -> $result:ty;)* }
+        optional { $($(#[$only:meta])? $since:ident $later:ident($($argument:ty),*) -> $result:ty;)* }
     ) => {
         #[allow(non_camel_case_types)]
-        enum Index { $($base,)* $($later,)* }
+        enum Index { $($base,)* $($(#[$only])? $later,)* }
 
         /// Every function's name, the required ones first.
-        pub(crate) const NAMES: &[&str] = &[$(stringify!($base),)* $(stringify!($later),)*];
+        pub(crate) const NAMES: &[&str] = &[$(stringify!($base),)* $($(#[$only])? stringify!($later),)*];
         /// How many of them a library must have.
         pub(crate) const REQUIRED: usize = [$(Index::$base),*].len();
         pub(crate) static SLOTS: [Slot; NAMES.len()] =
@@ -76,6 +76,7 @@ macro_rules! entry_points {
             )*
 
             $(
+                $(#[$only])?
                 #[inline(always)]
                 pub(crate) fn $later()
                 -> Optional<unsafe extern "system" fn($($argument),*) -> $result> {
@@ -207,5 +208,15 @@ entry_points! {
         V3_0 clCreateBufferWithProperties(Raw, *const u64, u64, usize, Raw, *mut i32) -> Raw;
         V3_0 clCreateImageWithProperties(Raw, *const u64, u64, *const ImageFormat, *const cl_image_desc, Raw, *mut i32) -> Raw;
         V3_1 clGetKernelSuggestedLocalWorkSize(Raw, Raw, u32, *const usize, *const usize, *mut usize) -> i32;
+        // The library exports these; a look-up need not find them. Callers check the extension.
+        #[cfg(feature = "gl")] V1_0 clCreateFromGLBuffer(Raw, u64, u32, *mut i32) -> Raw;
+        #[cfg(feature = "gl")] V1_0 clCreateFromGLRenderbuffer(Raw, u64, u32, *mut i32) -> Raw;
+        #[cfg(feature = "gl")] V1_0 clCreateFromGLTexture2D(Raw, u64, u32, i32, u32, *mut i32) -> Raw;
+        #[cfg(feature = "gl")] V1_0 clCreateFromGLTexture3D(Raw, u64, u32, i32, u32, *mut i32) -> Raw;
+        #[cfg(feature = "gl")] V1_2 clCreateFromGLTexture(Raw, u64, u32, i32, u32, *mut i32) -> Raw;
+        #[cfg(feature = "gl")] V1_0 clGetGLObjectInfo(Raw, *mut u32, *mut u32) -> i32;
+        #[cfg(feature = "gl")] V1_0 clGetGLTextureInfo(Raw, u32, usize, Raw, *mut usize) -> i32;
+        #[cfg(feature = "gl")] V1_0 clEnqueueAcquireGLObjects(Raw, u32, *const Raw, u32, *const Raw, *mut Raw) -> i32;
+        #[cfg(feature = "gl")] V1_0 clEnqueueReleaseGLObjects(Raw, u32, *const Raw, u32, *const Raw, *mut Raw) -> i32;
     }
 }

@@ -173,7 +173,8 @@ impl Program {
 }
 
 fn il_device(context: &Context) -> Result<Device> {
-    context.device_with("an intermediate language (CL_DEVICE_IL_VERSION)", |device| {
-        Ok(device.capability::<device::IlVersion>()?.iter().next().is_some())
-    })
+    context.device_with(
+        "an intermediate language (CL_DEVICE_IL_VERSION, cl_khr_il_program)",
+        |device| Ok(device.capability::<device::IlVersion>()?.iter().next().is_some()),
+    )
 }

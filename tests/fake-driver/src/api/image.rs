@@ -154,7 +154,12 @@ creators! { d;
         context: Context, properties: Props, flags: u64, image_format: In<u32>[2], image_desc: In<ImageDesc>,
         host_ptr: Address
     ) {
-        let image = create(d, context, flags, &image_format, image_desc.ok_or(INVALID_IMAGE_DESCRIPTOR)?, host_ptr)?;
+        let mut desc = image_desc.ok_or(INVALID_IMAGE_DESCRIPTOR)?;
+        // External memory may have pitches, though there is no host pointer for them to describe.
+        if properties.entries.iter().any(|entry| (0x2060..=0x2070).contains(&entry.0)) {
+            desc.pitches = [0; 2];
+        }
+        let image = create(d, context, flags, &image_format, desc, host_ptr)?;
         d[image].learn(facts![CL_MEM_PROPERTIES: &properties.words[..]]);
         Ok(image)
     }

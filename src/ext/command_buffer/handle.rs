@@ -1,0 +1,116 @@
+//! The driver's object, which is the same while it records and once it is finalized.
+
+use super::functions::{Functions, MutableFunctions};
+use crate::error::{Result, ensure, error};
+use crate::ext::counted::Id;
+use crate::ext::values::CommandBufferFlags as Flags;
+use crate::handle::objects::{CommandQueue, Context, Device, Memory};
+use crate::handle::{KernelId, Wrapper};
+use crate::info::{device, queue};
+use crate::loader::call::{count, create, or_null};
+use crate::object::origin::InContext;
+use crate::values::khronos::CommandBufferCapabilities;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+const CL_COMMAND_BUFFER_FLAGS_KHR: u64 = 0x1293;
+
+/// A recorded command, for later ones of the same recorder to wait for. C: `cl_sync_point_khr`.
+///
+/// ```
+/// use clhpp::ext::command_buffer::{Recorder, SyncPoint};
+///
+/// let Ok(recorder) = Recorder::new(clhpp::CommandQueue::get_default()?) else { return Ok(()) };
+/// let first: SyncPoint = recorder.with_sync_point().barrier()?;
+/// recorder.after(&[first]).barrier()?;
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias = "cl_sync_point_khr")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SyncPoint {
+    pub(super) owner: u64,
+    pub(super) number: u32,
+}
+
+impl SyncPoint {
+    /// The number as C sees it.
+    pub fn as_raw(self) -> u32 {
+        self.number
+    }
+}
+
+/// What recorded commands name. The specification only recommends that the driver retain it.
+#[derive(Default)]
+pub(super) struct Kept {
+    pub memory: HashSet<Memory>,
+    pub kernels: HashSet<Wrapper<KernelId>>,
+}
+
+pub(super) struct Handle {
+    pub object: Wrapper<Id<Functions>>,
+    pub context: Context,
+    /// At least one.
+    pub queues: Vec<CommandQueue>,
+    mutable: Option<&'static MutableFunctions>,
+    /// Tells command buffers apart where an address could have been reused.
+    pub serial: u64,
+}
+
+impl Handle {
+    pub fn create(queues: &[&CommandQueue], flags: Flags) -> Result<Self> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        ensure!(!queues.is_empty(), InvalidInput, "a command buffer needs a queue");
+        let (context, first) = (queues[0].context()?, queues[0].get_info::<queue::Device>()?);
+        let functions = Functions::of(&first)?;
+        for queue in queues {
+            queue.ensure_in(&context)?;
+            ensure_able(&queue.get_info::<queue::Device>()?, flags, queues.len())?;
+        }
+        let mutable = flags.contains(Flags::MUTABLE).then(|| MutableFunctions::of(&first));
+        let mutable = mutable.transpose()?;
+        let queues = queues.iter().map(|queue| queue.try_clone()).collect::<Result<Vec<_>>>()?;
+        let list = [CL_COMMAND_BUFFER_FLAGS_KHR, flags.bits(), 0];
+        let list = or_null(if flags.is_empty() { &[] } else { &list[..] });
+        // SAFETY: a queue is its handle, all are alive, the list is terminated, and the object comes
+        // with one reference.
+        let object = unsafe {
+            let new = functions.clCreateCommandBufferKHR;
+            let raw = create!(new, count(&queues)?, queues.as_ptr().cast(), list)?;
+            Wrapper::from_raw(Id { raw, functions })
+        };
+        Ok(Self { object, context, queues, mutable, serial: SERIAL.fetch_add(1, Relaxed) })
+    }
+
+    pub fn functions(&self) -> &'static Functions {
+        self.object.id().functions
+    }
+
+    pub fn mutable_functions(&self) -> Result<&'static MutableFunctions> {
+        let fixed = || error!(InvalidInput, "the command buffer lacks CommandBufferFlags::MUTABLE");
+        self.mutable.ok_or_else(fixed)
+    }
+
+    pub fn ensure_owns(&self, point: SyncPoint, what: &str) -> Result<()> {
+        ensure!(point.owner == self.serial, InvalidInput, "the {what} is another command buffer's");
+        Ok(())
+    }
+}
+
+fn ensure_able(device: &Device, flags: Flags, queues: usize) -> Result<()> {
+    let unknown = flags - Flags::SIMULTANEOUS_USE - Flags::MUTABLE - Flags::DEVICE_SIDE_SYNC;
+    ensure!(unknown.is_empty(), InvalidInput, "{unknown} is no flag of a command buffer");
+    Functions::of(device)?;
+    if flags.contains(Flags::MUTABLE) {
+        MutableFunctions::of(device)?;
+    }
+    if flags.contains(Flags::SIMULTANEOUS_USE) {
+        let able = device.get_info::<device::CommandBufferCapabilitiesKhr>()?;
+        let able = able.contains(CommandBufferCapabilities::SIMULTANEOUS_USE);
+        device.ensure_has(able, "CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR")?;
+    }
+    if queues > 1 || flags.contains(Flags::DEVICE_SIDE_SYNC) {
+        let extension = "cl_khr_command_buffer_multi_device";
+        device.ensure_has(device.has_extension(extension)?, extension)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,264 @@
+//! A command buffer that takes commands.
+
+use super::change::MutableLaunch;
+use super::handle::{Handle, Kept, SyncPoint};
+use super::record::Place;
+use super::replay::CommandBuffer;
+use crate::command::device_command::DeviceCommand;
+use crate::command::target::Target;
+use crate::error::{Result, ensure, error};
+use crate::ext::values::CommandBufferFlags;
+use crate::handle::Wrapper;
+use crate::handle::objects::{CommandQueue, Memory};
+use crate::info::param::getters;
+use crate::info::{device, queue, subject};
+use crate::loader::call::{Raw, call, returned_null};
+use crate::loader::reply::asking;
+use crate::object::origin::InContext;
+use crate::values::khronos::MutableDispatchFields;
+use std::cell::RefCell;
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::ptr::{self, NonNull};
+
+const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: u64 = 0x12B1;
+
+/// A command buffer that is being recorded. C: a `cl_command_buffer_khr` from
+/// `clCreateCommandBufferKHR`.
+///
+/// `&recorder` is a [`Target`]: copies, fills and launches take it in place of a queue. It keeps the
+/// buffers, images and kernels of those commands alive, but **not the arguments of a launch**, which
+/// must outlive the command buffer; see [`keep_alive`](Self::keep_alive).
+///
+/// ```
+/// use clhpp::ext::command_buffer::Recorder;
+///
+/// match Recorder::new(clhpp::CommandQueue::get_default()?) {
+///     Ok(recorder) => recorder.barrier()?,
+///     Err(error) => assert!(error.to_string().contains("cl_khr_command_buffer")),
+/// }
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias = "clCreateCommandBufferKHR")]
+pub struct Recorder {
+    handle: Handle,
+    kept: RefCell<Kept>,
+}
+
+static_assertions::assert_impl_all!(Recorder: Send);
+static_assertions::assert_not_impl_any!(Recorder: Sync);
+
+impl Recorder {
+    /// Starts recording for the device of `queue`. Commands run in order if the queue's do.
+    pub fn new(queue: &CommandQueue) -> Result<Self> {
+        Self::with_flags(&[queue], CommandBufferFlags::empty())
+    }
+
+    /// Starts recording with flags. More than one queue needs `cl_khr_command_buffer_multi_device`.
+    pub fn with_flags(queues: &[&CommandQueue], flags: CommandBufferFlags) -> Result<Self> {
+        Ok(Self { handle: Handle::create(queues, flags)?, kept: RefCell::default() })
+    }
+
+    /// This recorder, for a command that waits for `points`.
+    pub fn after<'a>(&'a self, points: &'a [SyncPoint]) -> Recording<'a> {
+        let (queue, fields) = (&self.handle.queues[0], None);
+        Recording { recorder: self, queue, wait: points, fields, yields: PhantomData }
+    }
+
+    /// This recorder, for a command that yields its sync point.
+    pub fn with_sync_point(&self) -> Recording<'_, SyncPoint> {
+        self.after(&[]).with_sync_point()
+    }
+
+    /// This recorder, for a launch that can be changed. See [`Recording::mutable`].
+    pub fn mutable(&self, fields: MutableDispatchFields) -> Recording<'_, MutableLaunch> {
+        self.after(&[]).mutable(fields)
+    }
+
+    /// Holds later commands back until all earlier ones have ended.
+    pub fn barrier(&self) -> Result<()> {
+        self.after(&[]).barrier()
+    }
+
+    /// Keeps `memory` alive for as long as the command buffer, as an argument of a launch must be.
+    pub fn keep_alive(&self, memory: &Memory) -> Result<()> {
+        if !self.kept.borrow().memory.contains(memory) {
+            self.kept.borrow_mut().memory.insert(memory.try_clone()?);
+        }
+        Ok(())
+    }
+
+    /// Ends the recording. C: `clFinalizeCommandBufferKHR`.
+    #[doc(alias = "clFinalizeCommandBufferKHR")]
+    pub fn finalize(self) -> Result<CommandBuffer> {
+        // SAFETY: the object is alive, and this is its only handle.
+        unsafe { call!(self.handle.functions().clFinalizeCommandBufferKHR, self.as_raw()) }?;
+        Ok(CommandBuffer { handle: self.handle, _kept: self.kept.into_inner() })
+    }
+
+    /// Lends the handle to C.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.handle.object.as_raw()
+    }
+
+    getters!(subject::CommandBuffer, CommandBufferInfo, command_buffer, get_info, query,
+        "clGetCommandBufferInfoKHR",
+        |self| ask asking!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
+}
+
+#[cfg(feature = "exceptions")]
+crate::exceptions::throwing! {
+    [] Recorder: info = get_info<crate::info::Param<subject::CommandBuffer>>();
+}
+
+impl std::fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Recorder({:p})", self.as_raw())
+    }
+}
+
+/// A recorder together with how the next command is to be recorded: what
+/// [`Submission`](crate::Submission) is to a queue. `Y` is what the command yields.
+///
+/// ```
+/// use clhpp::ext::command_buffer::Recorder;
+///
+/// let buffer = clhpp::Buffer::<u8>::zeroed(clhpp::Context::get_default()?, 4)?;
+/// let Ok(recorder) = Recorder::new(clhpp::CommandQueue::get_default()?) else { return Ok(()) };
+/// let all = buffer.fill(recorder.with_sync_point(), .., 1)?;
+/// let tail = buffer.fill(recorder.after(&[all]).with_sync_point(), 2.., 9)?;
+/// assert_ne!(all, tail);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use = "nothing is recorded until a command takes it"]
+pub struct Recording<'a, Y = ()> {
+    recorder: &'a Recorder,
+    queue: &'a CommandQueue,
+    wait: &'a [SyncPoint],
+    fields: Option<MutableDispatchFields>,
+    yields: PhantomData<fn() -> Y>,
+}
+
+impl<'a> Recording<'a> {
+    /// Makes the command yield its sync point.
+    pub fn with_sync_point(self) -> Recording<'a, SyncPoint> {
+        self.yielding(None)
+    }
+
+    /// Makes a launch yield the handle through which `fields` of it can be changed. The recorder
+    /// needs [`CommandBufferFlags::MUTABLE`]. C: `CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`.
+    #[doc(alias = "CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR")]
+    pub fn mutable(self, fields: MutableDispatchFields) -> Recording<'a, MutableLaunch> {
+        self.yielding(Some(fields))
+    }
+
+    fn yielding<Y>(self, fields: Option<MutableDispatchFields>) -> Recording<'a, Y> {
+        let Self { recorder, queue, wait, .. } = self;
+        Recording { recorder, queue, wait, fields, yields: PhantomData }
+    }
+}
+
+impl<'a, Y> Recording<'a, Y> {
+    /// Sets the sync points to wait for, in place of those before.
+    pub fn after(self, points: &'a [SyncPoint]) -> Self {
+        Self { wait: points, ..self }
+    }
+
+    /// Records to this one of the recorder's queues in place of the first.
+    pub fn on(self, queue: &'a CommandQueue) -> Self {
+        Self { queue, ..self }
+    }
+
+    /// Holds later commands back until the sync points have been reached, or with none, until all
+    /// earlier commands have ended. C: `clCommandBarrierWithWaitListKHR`.
+    #[doc(alias = "clCommandBarrierWithWaitListKHR")]
+    pub fn barrier(self) -> Result<<Self as Target>::Output>
+    where
+        Self: Target,
+    {
+        // SAFETY: this is no launch.
+        unsafe { self.submit(DeviceCommand::Barrier) }
+    }
+
+    /// # Safety
+    /// A launch must meet the contract of `Kernel::launch`.
+    unsafe fn record(self, command: DeviceCommand<'_>, out: Option<&mut Raw>) -> Result<SyncPoint> {
+        let Self { recorder, queue, .. } = self;
+        let handle = &recorder.handle;
+        ensure!(handle.queues.contains(queue), InvalidInput, "{queue:?} is not of {recorder:?}");
+        self.wait.iter().try_for_each(|&point| handle.ensure_owns(point, "sync point"))?;
+        for memory in command.memory().into_iter().flatten() {
+            memory.ensure_in(&handle.context)?;
+            recorder.keep_alive(memory)?;
+        }
+        if let DeviceCommand::Launch { kernel, .. } = command {
+            kernel.ensure_in(&handle.context)?;
+            // SAFETY: the borrow keeps the kernel alive.
+            recorder.kept.borrow_mut().kernels.insert(unsafe { Wrapper::retain(kernel.id()) }?);
+        }
+        let list = self.fields.map(|it| [CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR, it.bits(), 0]);
+        let place = Place {
+            handle,
+            // Without `cl_khr_command_buffer_multi_device`, the queue must not be named.
+            queue: if handle.queues.len() > 1 { queue.as_raw() } else { ptr::null_mut() },
+            properties: list.as_ref().map_or(&[], |list| list),
+            wait: &Vec::from_iter(self.wait.iter().map(|point| point.number)),
+            mutable: out,
+        };
+        // SAFETY: the contexts were compared, a recorder is not `Sync`, and the caller vouches for
+        // a launch.
+        Ok(SyncPoint { owner: handle.serial, number: unsafe { place.record(command) }? })
+    }
+}
+
+impl Target for &Recorder {
+    type Output = ();
+
+    unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<()> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.after(&[]).submit(command) }
+    }
+}
+
+impl Target for Recording<'_> {
+    type Output = ();
+
+    unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<()> {
+        if matches!(command, DeviceCommand::Nothing) && self.wait.is_empty() {
+            return Ok(());
+        }
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.record(command, None) }.map(drop)
+    }
+}
+
+impl Target for Recording<'_, SyncPoint> {
+    type Output = SyncPoint;
+
+    unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<SyncPoint> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.record(command, None) }
+    }
+}
+
+impl Target for Recording<'_, MutableLaunch> {
+    type Output = MutableLaunch;
+
+    unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<MutableLaunch> {
+        let DeviceCommand::Launch { grid, .. } = command else {
+            return Err(error!(InvalidInput, "only a launch with work-items can be mutable"));
+        };
+        self.recorder.handle.mutable_functions()?;
+        let (device, fields) =
+            (self.queue.get_info::<queue::Device>()?, self.fields.unwrap_or_default());
+        let missing = fields - device.get_info::<device::MutableDispatchCapabilitiesKhr>()?;
+        let what = format!("{missing} in CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR");
+        device.ensure_has(missing.is_empty(), &what)?;
+        let mut raw = ptr::null_mut();
+        // SAFETY: the caller's promise is passed on.
+        let point = unsafe { self.record(command, Some(&mut raw)) }?;
+        let raw = NonNull::new(raw).ok_or_else(|| returned_null("clCommandNDRangeKernelKHR"))?;
+        Ok(MutableLaunch { raw, point, fields, dimensions: grid.global.len() })
+    }
+}

@@ -1,0 +1,134 @@
+//! A command buffer that is ready to run.
+
+use super::change::{Change, MutableLaunch};
+use super::handle::{Handle, Kept};
+use crate::command::target::{Enqueue, enqueue};
+use crate::error::{Result, ensure};
+use crate::info::param::getters;
+use crate::info::{queue, subject};
+use crate::loader::call::{call, count, or_null};
+use crate::loader::reply::asking;
+use crate::object::origin::InContext;
+use std::ffi::c_void;
+
+const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: u32 = 0;
+
+/// Recorded commands, to be enqueued any number of times. C: a finalized `cl_command_buffer_khr`,
+/// freed by `clReleaseCommandBufferKHR`.
+///
+/// ```
+/// use clhpp::ext::{CommandBufferState, command_buffer::Recorder};
+/// use clhpp::info::command_buffer::StateKhr;
+///
+/// let Ok(recorder) = Recorder::new(clhpp::CommandQueue::get_default()?) else { return Ok(()) };
+/// let commands = recorder.finalize()?;
+/// assert_eq!(commands.get_info::<StateKhr>()?, CommandBufferState::EXECUTABLE);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias("cl_command_buffer_khr", "clReleaseCommandBufferKHR", "CommandBufferKhr"))]
+pub struct CommandBuffer {
+    pub(super) handle: Handle,
+    /// After `handle`, so that it is dropped later.
+    pub(super) _kept: Kept,
+}
+
+static_assertions::assert_impl_all!(CommandBuffer: Send, Sync);
+
+impl CommandBuffer {
+    /// Runs the commands. The queue stands in for the first one that was recorded for, and must have
+    /// its context and device. C: `clEnqueueCommandBufferKHR`.
+    ///
+    /// # Safety
+    /// - Each recorded launch must meet the contract of [`Kernel::launch`](crate::Kernel::launch)
+    ///   again, for this run.
+    /// - This run must come after every earlier one that has not ended, by an in-order queue or an
+    ///   event, unless the command buffer has `SIMULTANEOUS_USE`. Without that flag, a driver older
+    ///   than 0.9.8 refuses the call while any run is pending.
+    #[doc(alias = "clEnqueueCommandBufferKHR")]
+    pub unsafe fn enqueue<Q: Enqueue>(&self, queue: Q) -> Result<Q::Output> {
+        let (given, recorded) = (queue.queue(), &self.handle.queues);
+        let mut queues = Vec::new();
+        if *given != recorded[0] {
+            given.ensure_in(&self.handle.context)?;
+            let same =
+                given.get_info::<queue::Device>()? == recorded[0].get_info::<queue::Device>()?;
+            ensure!(
+                same,
+                InvalidInput,
+                "{self:?} was recorded for another device than {given:?}'s"
+            );
+            queues.extend([given].into_iter().chain(&recorded[1..]).map(|queue| queue.as_raw()));
+        }
+        let (run, length) = (self.handle.functions().clEnqueueCommandBufferKHR, count(&queues)?);
+        // SAFETY: the slots go to this call, the queues are alive, and the caller vouches for the run.
+        unsafe {
+            enqueue(&queue, |slots| {
+                call!(
+                    run,
+                    length,
+                    or_null(&queues),
+                    self.as_raw(),
+                    slots.count,
+                    slots.wait,
+                    slots.event
+                )
+            })
+        }
+    }
+
+    /// Changes recorded launches for the runs to come. C: `clUpdateMutableCommandsKHR`.
+    ///
+    /// # Safety
+    /// Each new argument must be as [`Kernel::set_arg`](crate::Kernel::set_arg) demands, and stay
+    /// alive until it is replaced or the command buffer is dropped. Execution info must be as
+    /// [`Kernel::set_exec_info`](crate::Kernel::set_exec_info) demands. No run may be pending,
+    /// unless the command buffer has `SIMULTANEOUS_USE`.
+    #[doc(alias = "clUpdateMutableCommandsKHR")]
+    pub unsafe fn update(&mut self, changes: &[Change<'_>]) -> Result<()> {
+        let update = self.handle.mutable_functions()?.clUpdateMutableCommandsKHR;
+        changes.iter().try_for_each(|change| self.ensure_owns(&change.launch))?;
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let settings = Vec::from_iter(changes.iter().map(Change::settings));
+        let configs = changes.iter().zip(&settings).map(|(change, lists)| change.config(lists));
+        let configs = configs.collect::<Result<Vec<_>>>()?;
+        let pointers = Vec::from_iter(configs.iter().map(|config| (&raw const *config).cast()));
+        let types = vec![CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR; changes.len()];
+        // SAFETY: the launches are this command buffer's, which is borrowed exclusively; all that the
+        // configs point to outlives the call; and the caller vouches for the values.
+        unsafe { call!(update, self.as_raw(), count(changes)?, types.as_ptr(), pointers.as_ptr()) }
+    }
+
+    /// Lends the handle to C.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.handle.object.as_raw()
+    }
+
+    getters!(subject::CommandBuffer, CommandBufferInfo, command_buffer, get_info, query,
+        "clGetCommandBufferInfoKHR",
+        |self| ask asking!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
+
+    getters!(subject::MutableCommand, MutableCommandInfo, mutable_command, get_launch_info,
+        query_launch, "clGetMutableCommandInfoKHR",
+        |self, launch: &MutableLaunch| before |_| self.ensure_owns(launch);
+        ask asking!(self.handle.mutable_functions()?.clGetMutableCommandInfoKHR, launch.as_raw()));
+
+    /// A launch's handle lives as long as its command buffer.
+    fn ensure_owns(&self, launch: &MutableLaunch) -> Result<()> {
+        self.handle.ensure_owns(launch.point, "launch")
+    }
+}
+
+#[cfg(feature = "exceptions")]
+crate::exceptions::throwing! {
+    [] CommandBuffer: info = get_info<crate::info::Param<subject::CommandBuffer>>();
+    [] CommandBuffer: launch_info =
+        get_launch_info<crate::info::Param<subject::MutableCommand>>(launch: &MutableLaunch);
+}
+
+impl std::fmt::Debug for CommandBuffer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.handle.object.fmt(f)
+    }
+}

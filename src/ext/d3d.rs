@@ -1,0 +1,284 @@
+//! Sharing with Direct3D: `cl_khr_d3d10_sharing` and `cl_khr_d3d11_sharing`. Feature `d3d`.
+//!
+//! COM interfaces are raw pointers, so any bindings to Direct3D will do, and the module builds on
+//! every system.
+
+use super::handover::{self, Acquired, Handover};
+use super::sharing::{access, in_context, on_platform, typed};
+use crate::command::target::Enqueue;
+use crate::error::{Error, Result};
+use crate::handle::objects::{Context, Device, Memory, Platform};
+use crate::loader::call::{Raw, create, list_handles};
+use crate::object::buffer::Buffer;
+use crate::object::context_builder::ContextBuilder;
+use crate::object::image::{Image2D, Image3D};
+use crate::values::memory::MemFlags;
+use bytemuck::Pod;
+use std::ffi::c_void;
+
+/// A version of Direct3D, with the calls that share its resources.
+///
+/// ```
+/// use clhpp::ext::d3d::{DeviceSet, Direct3D, Source};
+/// use clhpp::{Context, Platform};
+///
+/// /// # Safety
+/// /// `d3d` must be an `ID3D11Device` that outlives the context.
+/// unsafe fn sharing_with(platform: &Platform, d3d: *mut std::ffi::c_void) -> clhpp::Result<Context> {
+///     unsafe {
+///         let devices = Direct3D::V11.devices(platform, Source::Device(d3d), DeviceSet::Preferred)?;
+///         Context::builder().share_direct3d(Direct3D::V11, d3d).build(&devices)
+///     }
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Direct3D {
+    /// Direct3D 10.
+    V10,
+    /// Direct3D 11.
+    V11,
+}
+
+/// What to find OpenCL devices for. C: `cl_d3d10_device_source_khr`, `cl_d3d11_device_source_khr`.
+///
+/// ```
+/// use clhpp::ext::d3d::Source;
+///
+/// fn source(adapter: *mut std::ffi::c_void) -> Source {
+///     Source::DxgiAdapter(adapter)
+/// }
+/// ```
+#[doc(alias("cl_d3d10_device_source_khr", "cl_d3d11_device_source_khr"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Source {
+    /// An `ID3D10Device` or `ID3D11Device`.
+    Device(*mut c_void),
+    /// An `IDXGIAdapter`.
+    DxgiAdapter(*mut c_void),
+}
+
+/// Which devices to list. C: `cl_d3d10_device_set_khr`, `cl_d3d11_device_set_khr`.
+///
+/// ```
+/// assert_eq!(clhpp::ext::d3d::DeviceSet::default(), clhpp::ext::d3d::DeviceSet::Preferred);
+/// ```
+#[doc(alias("cl_d3d10_device_set_khr", "cl_d3d11_device_set_khr"))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DeviceSet {
+    /// Those that are the same hardware.
+    #[default]
+    Preferred,
+    /// Also those that share at a cost.
+    All,
+}
+
+/// The two extensions differ only in names and numbers.
+struct Names {
+    extension: &'static str,
+    devices: &'static str,
+    buffer: &'static str,
+    textures: [&'static str; 2],
+    handovers: [&'static str; 2],
+    /// A device and an adapter.
+    sources: [u32; 2],
+    /// Preferred and all.
+    sets: [u32; 2],
+    context_property: isize,
+}
+
+macro_rules! names {
+    ($version:literal, $sources:expr, $sets:expr, $context_property:expr) => {
+        Names {
+            extension: concat!("cl_khr_d3d", $version, "_sharing"),
+            devices: concat!("clGetDeviceIDsFromD3D", $version, "KHR"),
+            buffer: concat!("clCreateFromD3D", $version, "BufferKHR"),
+            textures: [
+                concat!("clCreateFromD3D", $version, "Texture2DKHR"),
+                concat!("clCreateFromD3D", $version, "Texture3DKHR"),
+            ],
+            handovers: [
+                concat!("clEnqueueAcquireD3D", $version, "ObjectsKHR"),
+                concat!("clEnqueueReleaseD3D", $version, "ObjectsKHR"),
+            ],
+            sources: $sources,
+            sets: $sets,
+            context_property: $context_property,
+        }
+    };
+}
+
+impl Direct3D {
+    /// The OpenCL devices that can share with `source`, which may be none.
+    /// C: `clGetDeviceIDsFromD3D10KHR`, `clGetDeviceIDsFromD3D11KHR`.
+    ///
+    /// # Safety
+    /// `source` must be a live object of that interface and this version.
+    #[doc(alias("clGetDeviceIDsFromD3D10KHR", "clGetDeviceIDsFromD3D11KHR"))]
+    pub unsafe fn devices(
+        self,
+        platform: &Platform,
+        source: Source,
+        set: DeviceSet,
+    ) -> Result<Vec<Device>> {
+        type List = unsafe extern "system" fn(Raw, u32, Raw, u32, u32, *mut Raw, *mut u32) -> i32;
+        let names = self.names();
+        let (kind, object) = match source {
+            Source::Device(object) => (names.sources[0], object),
+            Source::DxgiAdapter(object) => (names.sources[1], object),
+        };
+        // SAFETY: that is the signature, the caller vouches for the object, `list_handles` passes
+        // room for what it asks for, and root devices stay alive.
+        unsafe {
+            let list = on_platform::<List>(platform, names.extension, names.devices)?;
+            let found =
+                list_handles(list.name, opencl_sys::CL_DEVICE_NOT_FOUND, |room, items, count| {
+                    (list.pointer)(
+                        platform.as_raw(),
+                        kind,
+                        object,
+                        names.sets[set as usize],
+                        room,
+                        items,
+                        count,
+                    )
+                })?;
+            found.into_iter().map(|raw| Device::share(raw)).collect()
+        }
+    }
+
+    /// Shares an `ID3D10Buffer` or `ID3D11Buffer`, which must hold a whole number of elements.
+    /// C: `clCreateFromD3D10BufferKHR`, `clCreateFromD3D11BufferKHR`.
+    ///
+    /// # Safety
+    /// `resource` must be a live object of that interface, of the Direct3D device that `context`
+    /// [shares](ContextBuilder::share_direct3d) with. Commands may use the result and its clones
+    /// only while it is [acquired](Self::acquire). The host must not read content that nothing has
+    /// written.
+    #[doc(alias("clCreateFromD3D10BufferKHR", "clCreateFromD3D11BufferKHR", "BufferD3D10"))]
+    pub unsafe fn buffer<T: Pod>(
+        self,
+        context: &Context,
+        flags: MemFlags,
+        resource: *mut c_void,
+    ) -> Result<Buffer<T>> {
+        type New = unsafe extern "system" fn(Raw, u64, Raw, *mut i32) -> Raw;
+        // SAFETY: that is the signature, the caller vouches for the resource, and the result comes
+        // with one reference.
+        unsafe {
+            let new = in_context::<New>(context, self.names().extension, self.names().buffer)?;
+            typed(create!(new, context.as_raw(), access(flags)?, resource)?)
+        }
+    }
+
+    /// Shares a subresource of an `ID3D10Texture2D` or `ID3D11Texture2D`.
+    /// C: `clCreateFromD3D10Texture2DKHR`, `clCreateFromD3D11Texture2DKHR`.
+    ///
+    /// # Safety
+    /// As for [`buffer`](Self::buffer).
+    #[doc(alias("clCreateFromD3D10Texture2DKHR", "clCreateFromD3D11Texture2DKHR"))]
+    pub unsafe fn texture_2d(
+        self,
+        context: &Context,
+        flags: MemFlags,
+        resource: *mut c_void,
+        subresource: u32,
+    ) -> Result<Image2D> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.texture(self.names().textures[0], context, flags, (resource, subresource)) }
+    }
+
+    /// Shares a subresource of an `ID3D10Texture3D` or `ID3D11Texture3D`.
+    /// C: `clCreateFromD3D10Texture3DKHR`, `clCreateFromD3D11Texture3DKHR`.
+    ///
+    /// # Safety
+    /// As for [`buffer`](Self::buffer).
+    #[doc(alias("clCreateFromD3D10Texture3DKHR", "clCreateFromD3D11Texture3DKHR"))]
+    pub unsafe fn texture_3d(
+        self,
+        context: &Context,
+        flags: MemFlags,
+        resource: *mut c_void,
+        subresource: u32,
+    ) -> Result<Image3D> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.texture(self.names().textures[1], context, flags, (resource, subresource)) }
+    }
+
+    /// Takes resources over from Direct3D. C: `clEnqueueAcquireD3D10ObjectsKHR`,
+    /// `clEnqueueReleaseD3D10ObjectsKHR`, and their `D3D11` forms.
+    ///
+    /// # Safety
+    /// Each must be a shared resource of this version, and Direct3D must leave them alone until they
+    /// are released. Under [`interop_user_sync`](ContextBuilder::interop_user_sync), its earlier
+    /// work on them must have ended.
+    #[doc(alias("clEnqueueAcquireD3D10ObjectsKHR", "clEnqueueReleaseD3D10ObjectsKHR"))]
+    #[doc(alias("clEnqueueAcquireD3D11ObjectsKHR", "clEnqueueReleaseD3D11ObjectsKHR"))]
+    pub unsafe fn acquire<Q: Enqueue>(
+        self,
+        queue: Q,
+        objects: &[&Memory],
+    ) -> Result<Acquired<Q::Output>> {
+        let find: handover::Find = match self {
+            Self::V10 => |device| Self::V10.handovers(device),
+            Self::V11 => |device| Self::V11.handovers(device),
+        };
+        // SAFETY: the caller's promise is passed on.
+        unsafe { handover::acquire(queue, objects, find) }
+    }
+
+    fn names(self) -> &'static Names {
+        match self {
+            Self::V10 => &names!(10, [0x4010, 0x4011], [0x4012, 0x4013], 0x4014),
+            Self::V11 => &names!(11, [0x4019, 0x401A], [0x401B, 0x401C], 0x401D),
+        }
+    }
+
+    fn handovers(self, device: &Device) -> Result<[Handover; 2]> {
+        let Names { extension, handovers: [acquire, release], .. } = *self.names();
+        // SAFETY: both functions have the signature of a handover.
+        unsafe {
+            Ok([
+                device.extension_function(extension, acquire)?,
+                device.extension_function(extension, release)?,
+            ])
+        }
+    }
+
+    /// # Safety
+    /// As for [`buffer`](Self::buffer), and `name` must be the function for the resource's kind.
+    unsafe fn texture<M: TryFrom<Memory, Error = Error>>(
+        self,
+        name: &'static str,
+        context: &Context,
+        flags: MemFlags,
+        (resource, subresource): (Raw, u32),
+    ) -> Result<M> {
+        type New = unsafe extern "system" fn(Raw, u64, Raw, u32, *mut i32) -> Raw;
+        // SAFETY: that is the signature, the caller vouches for the resource, and the result comes
+        // with one reference.
+        unsafe {
+            let new = in_context::<New>(context, self.names().extension, name)?;
+            typed(create!(new, context.as_raw(), access(flags)?, resource, subresource)?)
+        }
+    }
+}
+
+impl ContextBuilder {
+    /// Makes the context share resources with a Direct3D device. Feature `d3d`.
+    /// C: `CL_CONTEXT_D3D10_DEVICE_KHR`, `CL_CONTEXT_D3D11_DEVICE_KHR`.
+    ///
+    /// # Safety
+    /// `device` must be an `ID3D10Device` or `ID3D11Device`, as `version` says, that outlives every
+    /// context built with it.
+    #[doc(alias("CL_CONTEXT_D3D10_DEVICE_KHR", "CL_CONTEXT_D3D11_DEVICE_KHR"))]
+    pub unsafe fn share_direct3d(mut self, version: Direct3D, device: *mut c_void) -> Self {
+        self.extensions.push(version.names().extension);
+        // SAFETY: the caller's promise is passed on.
+        unsafe {
+            self.property(version.names().context_property, device.expose_provenance() as isize)
+        }
+    }
+}

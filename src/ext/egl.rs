@@ -1,0 +1,88 @@
+//! EGL images and syncs: `cl_khr_egl_image` and `cl_khr_egl_event`. Feature `gl`.
+//!
+//! They need no special context. For OpenGL objects under EGL, see [`gl`](super::gl).
+//!
+//! ```
+//! use clhpp::{CommandQueue, Context, Image2D, MemFlags, ext::egl};
+//! use std::ffi::c_void;
+//!
+//! /// # Safety
+//! /// `frame` must be an RGBA8 `EGLImage` of `display` that nothing else is using.
+//! unsafe fn pixels(display: *mut c_void, frame: *mut c_void) -> clhpp::Result<Vec<[u8; 4]>> {
+//!     let (context, queue) = (Context::get_default()?, CommandQueue::get_default()?);
+//!     let image: Image2D = unsafe { egl::image(context, MemFlags::READ_ONLY, display, frame) }?;
+//!     let _held = unsafe { egl::acquire(queue, &[&image]) }?;
+//!     let mut pixels = vec![[0; 4]; image.size().iter().product()];
+//!     image.read(queue, image.whole(), &mut pixels).map(|()| pixels)
+//! }
+//! ```
+
+use super::handover::{self, Acquired};
+use super::sharing::{access, in_context, typed};
+use crate::command::target::Enqueue;
+use crate::error::Result;
+use crate::handle::objects::{Context, Event, Memory};
+use crate::loader::call::{Raw, create};
+use crate::object::image::Image;
+use crate::object::image_kind::ImageKind;
+use crate::values::memory::MemFlags;
+use std::ffi::c_void;
+
+const EXTENSION: &str = "cl_khr_egl_image";
+
+/// The image behind an `EGLImage`. C: `clCreateFromEGLImageKHR`.
+///
+/// # Safety
+/// `image` must be a live `EGLImage` of the `EGLDisplay`. Commands may use the result and its
+/// clones only while it is [acquired](acquire).
+#[doc(alias = "clCreateFromEGLImageKHR")]
+pub unsafe fn image<K: ImageKind>(
+    context: &Context,
+    flags: MemFlags,
+    display: *mut c_void,
+    image: *mut c_void,
+) -> Result<Image<K>> {
+    type New = unsafe extern "system" fn(Raw, Raw, Raw, u64, *const isize, *mut i32) -> Raw;
+    // SAFETY: that is the signature, the caller vouches for the handles, and the result comes with
+    // one reference.
+    unsafe {
+        let new = in_context::<New>(context, EXTENSION, "clCreateFromEGLImageKHR")?;
+        typed(create!(new, context.as_raw(), display, image, access(flags)?, std::ptr::null())?)
+    }
+}
+
+/// Takes images over from EGL. C: `clEnqueueAcquireEGLObjectsKHR`, `clEnqueueReleaseEGLObjectsKHR`.
+///
+/// # Safety
+/// Each must come from [`image`] and not be acquired. Other APIs must have finished with them, or
+/// their sync be in the wait list, and must leave them alone until the release has ended.
+#[doc(alias("clEnqueueAcquireEGLObjectsKHR", "clEnqueueReleaseEGLObjectsKHR"))]
+pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acquired<Q::Output>> {
+    // SAFETY: both functions have the signature of a handover, and the caller vouches for the rest.
+    unsafe {
+        handover::acquire(queue, objects, |device| {
+            let find = |name| device.extension_function(EXTENSION, name);
+            Ok([find("clEnqueueAcquireEGLObjectsKHR")?, find("clEnqueueReleaseEGLObjectsKHR")?])
+        })
+    }
+}
+
+/// An event that ends when an EGL fence does. C: `clCreateEventFromEGLSyncKHR`.
+///
+/// # Safety
+/// `sync` must be a live fence `EGLSync` of the `EGLDisplay`. The only commands that may wait for
+/// the event are acquires and releases.
+#[doc(alias = "clCreateEventFromEGLSyncKHR")]
+pub unsafe fn event_from_sync(
+    context: &Context,
+    display: *mut c_void,
+    sync: *mut c_void,
+) -> Result<Event> {
+    type New = unsafe extern "system" fn(Raw, Raw, Raw, *mut i32) -> Raw;
+    // SAFETY: that is the signature, the caller vouches for the handles, and the event comes with
+    // one reference.
+    unsafe {
+        let new = in_context::<New>(context, "cl_khr_egl_event", "clCreateEventFromEGLSyncKHR")?;
+        Ok(Event::adopt(create!(new, context.as_raw(), sync, display)?))
+    }
+}

@@ -1,0 +1,180 @@
+//! Memory of Vulkan, of other APIs and of the kernel's drivers: `cl_khr_external_memory`. Feature
+//! `external-memory`.
+
+use super::external_handle::ExternalHandle;
+use super::handover::{self, Acquired};
+use crate::command::target::Enqueue;
+use crate::error::{Result, ensure};
+use crate::handle::objects::{Context, Device, Memory};
+use crate::info::device;
+use crate::loader::api;
+use crate::loader::call::create;
+use crate::object::buffer::Buffer;
+use crate::object::image::Image;
+use crate::object::image_builder::describe;
+use crate::object::image_kind::ImageKind;
+use crate::object::memory_builder::ensure_plain;
+use crate::values::format::ImageFormat;
+use crate::values::geometry::bytes;
+use crate::values::khronos::MemoryHandleType;
+use crate::values::memory::MemFlags;
+use bytemuck::Pod;
+use std::ffi::c_void;
+use std::ptr::{self, NonNull};
+
+const EXTENSION: &str = "cl_khr_external_memory";
+const CL_MEM_DEVICE_HANDLE_LIST_KHR: u64 = 0x2051;
+
+/// Makes a buffer or an image of memory that another API exported.
+///
+/// ```
+/// use clhpp::ext::external_memory::{self, Import};
+/// use clhpp::ext::{ExternalHandle, MemoryHandleType};
+/// use clhpp::{CommandQueue, Context};
+///
+/// /// # Safety
+/// /// `memory` must be Vulkan's export of 256 written floats, which nothing else is using.
+/// unsafe fn floats(memory: &ExternalHandle) -> clhpp::Result<Vec<f32>> {
+///     let (context, queue) = (Context::get_default()?, CommandQueue::get_default()?);
+///     let buffer = unsafe { Import::new(context, MemoryHandleType::OPAQUE_FD, memory).buffer(256) }?;
+///     let _held = unsafe { external_memory::acquire(queue, &[&buffer]) }?;
+///     buffer.read_to_vec(queue)
+/// }
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Import<'a> {
+    context: &'a Context,
+    kind: MemoryHandleType,
+    handle: &'a ExternalHandle,
+    flags: MemFlags,
+    devices: &'a [Device],
+    pitches: [usize; 2],
+}
+
+impl<'a> Import<'a> {
+    /// For the memory behind `handle`, which is of `kind`.
+    pub fn new(context: &'a Context, kind: MemoryHandleType, handle: &'a ExternalHandle) -> Self {
+        Self { context, kind, handle, flags: MemFlags::empty(), devices: &[], pitches: [0; 2] }
+    }
+
+    /// Sets the access flags.
+    pub fn flags(self, flags: MemFlags) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// Imports for these devices of the context only. C: `CL_MEM_DEVICE_HANDLE_LIST_KHR`.
+    #[doc(alias = "CL_MEM_DEVICE_HANDLE_LIST_KHR")]
+    pub fn devices(self, devices: &'a [Device]) -> Self {
+        Self { devices, ..self }
+    }
+
+    /// Sets the bytes from row to row and from slice to slice of an image with a linear layout.
+    pub fn byte_pitches(self, row: usize, slice: usize) -> Self {
+        Self { pitches: [row, slice], ..self }
+    }
+
+    /// A buffer of the first `len` elements.
+    ///
+    /// # Safety
+    /// The handle must be of its stated kind, and name enough memory that the devices can use.
+    /// Commands may use the result and its clones only while it is [acquired](acquire). The host
+    /// must not read content that nothing has written.
+    pub unsafe fn buffer<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        let size = bytes(len, size_of::<T>())?;
+        ensure!(size > 0, InvalidInput, "an OpenCL buffer cannot be empty");
+        let (list, context) = (self.device_list()?, self.context.as_raw());
+        let new = api::clCreateBufferWithProperties().on(self.context)?;
+        // SAFETY: `import` passes a terminated list, and the caller vouches for the handle in it.
+        unsafe {
+            self.import(&list, |list| {
+                create!(new, context, list, self.flags.bits(), size, ptr::null_mut())
+            })
+        }?
+        .try_into()
+    }
+
+    /// An image.
+    ///
+    /// # Safety
+    /// As for [`buffer`](Self::buffer), and the format, size and pitches must be the exporter's.
+    pub unsafe fn image<K: ImageKind>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+    ) -> Result<Image<K>> {
+        let mut description = describe::<K>(size)?;
+        [description.image_row_pitch, description.image_slice_pitch] = self.pitches;
+        let (list, context, flags) =
+            (self.device_list()?, self.context.as_raw(), self.flags.bits());
+        self.context.ensure_images()?;
+        let new = api::clCreateImageWithProperties().on(self.context)?;
+        // SAFETY: `import` passes a terminated list, and the caller vouches for the handle in it.
+        unsafe {
+            self.import(&list, |list| {
+                create!(new, context, list, flags, &format, &description, ptr::null_mut())
+            })
+        }?
+        .try_into()
+    }
+
+    /// Checks the flags and the devices, and gives the property that names the devices, if any.
+    fn device_list(&self) -> Result<Vec<u64>> {
+        ensure_plain(self.flags)?;
+        let all = self.context.devices()?;
+        for device in if self.devices.is_empty() { &all } else { self.devices } {
+            ensure!(
+                all.contains(device),
+                InvalidInput,
+                "{} is not in {:?}",
+                device.label(),
+                self.context
+            );
+            device.ensure_has(device.has_extension(EXTENSION)?, EXTENSION)?;
+            let kinds = device.capability::<device::ExternalMemoryImportHandleTypesKhr>()?;
+            let what =
+                format!("{} in CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR", self.kind);
+            device.ensure_has(kinds.contains(&self.kind), &what)?;
+        }
+        let handles = self.devices.iter().map(|device| device.as_raw().expose_provenance() as u64);
+        let list = [CL_MEM_DEVICE_HANDLE_LIST_KHR].into_iter().chain(handles).chain([0]);
+        Ok(if self.devices.is_empty() { Vec::new() } else { list.collect() })
+    }
+
+    /// # Safety
+    /// What `create` returns must be a memory object with one reference.
+    unsafe fn import(
+        &self,
+        device_list: &[u64],
+        create: impl FnOnce(*const u64) -> Result<NonNull<c_void>>,
+    ) -> Result<Memory> {
+        let is_fd = matches!(self.kind, MemoryHandleType::OPAQUE_FD | MemoryHandleType::DMA_BUF);
+        let raw = self.handle.import((self.kind, is_fd), |value| {
+            create([&[self.kind.as_raw().into(), value], device_list, &[0]].concat().as_ptr())
+        })?;
+        // SAFETY: the caller's promise is passed on.
+        Ok(unsafe { Memory::adopt(raw) })
+    }
+}
+
+/// Takes imported objects over from their other users.
+/// C: `clEnqueueAcquireExternalMemObjectsKHR`, `clEnqueueReleaseExternalMemObjectsKHR`.
+///
+/// # Safety
+/// Each must have been imported for the queue's device, and not be acquired. Their other users must
+/// have finished when the command runs, which a semaphore can ensure, and must leave them alone
+/// until the release has ended.
+#[doc(alias("clEnqueueAcquireExternalMemObjectsKHR", "clEnqueueReleaseExternalMemObjectsKHR"))]
+pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acquired<Q::Output>> {
+    // SAFETY: both functions have the signature of a handover, and the caller vouches for the rest.
+    unsafe {
+        handover::acquire(queue, objects, |device| {
+            let take =
+                device.extension_function(EXTENSION, "clEnqueueAcquireExternalMemObjectsKHR")?;
+            Ok([
+                take,
+                device.extension_function(EXTENSION, "clEnqueueReleaseExternalMemObjectsKHR")?,
+            ])
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! Tables of an extension's functions, one for each platform.
+
+use crate::error::{Result, ensure};
+use crate::handle::objects::Device;
+use crate::loader::callback::lock;
+use crate::loader::gate::{OnPlatform, RawPlatform};
+use crate::values::version::Version;
+use std::sync::Mutex;
+
+/// The tables made so far, by platform. Platforms never go away, so neither do their tables.
+pub(super) type Tables<T> = Mutex<Vec<(usize, &'static T)>>;
+
+/// The table of the device's platform, once the device is known to have `extension` in the version
+/// `oldest` or a later one.
+pub(super) fn table_for<T>(
+    device: &Device,
+    (extension, oldest): (&str, Option<Version>),
+    tables: &Tables<T>,
+    look_up: fn(RawPlatform) -> Result<T>,
+) -> Result<&'static T> {
+    device.ensure_has(device.has_extension(extension)?, extension)?;
+    if let Some(oldest) = oldest {
+        let found = device.extension_version(extension)?;
+        ensure!(
+            found >= Some(oldest),
+            Unsupported,
+            "the device {} has {extension} {}, but its functions differ before {oldest}",
+            device.label(),
+            found.map_or("in no stated version".into(), |version| version.to_string())
+        );
+    }
+    let platform = device.raw_platform()?;
+    let (key, mut tables) = (platform.as_non_null().addr().get(), lock(tables));
+    if let Some(&(_, table)) = tables.iter().find(|(known, _)| *known == key) {
+        return Ok(table);
+    }
+    let table = Box::leak(Box::new(look_up(platform)?));
+    tables.push((key, table));
+    Ok(table)
+}
+
+/// Declares a table with a `Function` for each row, and `Table::of(device)` to get one. The author
+/// vouches that the signatures are those of every version from `oldest` on.
+macro_rules! functions {
+    (
+        $table:ident for $extension:expr, oldest $oldest:expr;
+        $($name:ident($($argument:ty),*) -> $result:ty;)*
+    ) => {
+        #[allow(non_snake_case, clippy::type_complexity)]
+        pub(crate) struct $table {
+            $(pub $name:
+                $crate::loader::call::Function<unsafe extern "system" fn($($argument),*) -> $result>,)*
+        }
+
+        impl $table {
+            pub fn of(device: &$crate::Device) -> $crate::Result<&'static Self> {
+                static TABLES: $crate::ext::functions::Tables<$table> =
+                    std::sync::Mutex::new(Vec::new());
+                $crate::ext::functions::table_for(device, ($extension, $oldest), &TABLES, |platform| {
+                    // SAFETY: the extension is listed, in a version that has these signatures.
+                    Ok(unsafe { Self { $($name: platform.function(stringify!($name))?,)* } })
+                })
+            }
+        }
+    };
+}
+
+pub(super) use functions;

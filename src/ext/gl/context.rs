@@ -1,0 +1,138 @@
+//! The OpenGL context that an OpenCL context shares with.
+
+use crate::error::Result;
+use crate::ext::sharing::on_platform;
+use crate::handle::objects::{Context, Device, Platform};
+use crate::info::param::getters;
+use crate::info::subject;
+use crate::loader::call::Raw;
+use crate::loader::reply::asking;
+use crate::object::context_builder::ContextBuilder;
+use std::ffi::c_void;
+
+pub(super) const EXTENSION: &str = "cl_khr_gl_sharing";
+/// macOS has the same functions for objects under this name, and its own context property.
+const APPLE_EXTENSION: &str = "cl_APPLE_gl_sharing";
+
+const CL_GL_CONTEXT_KHR: isize = 0x2008;
+const CL_EGL_DISPLAY_KHR: isize = 0x2009;
+const CL_GLX_DISPLAY_KHR: isize = 0x200A;
+const CL_WGL_HDC_KHR: isize = 0x200B;
+const CL_CGL_SHAREGROUP_KHR: isize = 0x200C;
+const CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE: isize = 0x1000_0000;
+
+pub(super) fn shares_gl(device: &Device) -> Result<bool> {
+    Ok(device.has_extension(EXTENSION)? || device.has_extension(APPLE_EXTENSION)?)
+}
+
+/// An OpenGL context, as its window system names it.
+///
+/// ```
+/// use clhpp::info::gl_context::CurrentDeviceForGlContextKhr;
+/// use clhpp::{Context, Platform, ext::gl::GlContext};
+///
+/// fn sharing_with(gl: &GlContext, platform: &Platform) -> clhpp::Result<Option<Context>> {
+///     let device = gl.get_info::<CurrentDeviceForGlContextKhr>(platform)?;
+///     device.map(|device| Context::builder().share_gl(gl).build(&[device])).transpose()
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct GlContext {
+    extension: &'static str,
+    properties: Vec<(isize, isize)>,
+}
+
+impl GlContext {
+    /// An X11 `Display` and its `GLXContext`. C: `CL_GLX_DISPLAY_KHR`, `CL_GL_CONTEXT_KHR`.
+    ///
+    /// # Safety
+    /// The handles must be valid, and outlive this value, its copies in builders, and every OpenCL
+    /// context that shares with it.
+    #[doc(alias("CL_GLX_DISPLAY_KHR", "CL_GL_CONTEXT_KHR"))]
+    pub unsafe fn glx(display: *mut c_void, context: *mut c_void) -> Self {
+        Self::of(EXTENSION, &[(CL_GL_CONTEXT_KHR, context), (CL_GLX_DISPLAY_KHR, display)])
+    }
+
+    /// An `EGLDisplay` and its `EGLContext`. C: `CL_EGL_DISPLAY_KHR`.
+    ///
+    /// # Safety
+    /// As for [`glx`](Self::glx).
+    #[doc(alias = "CL_EGL_DISPLAY_KHR")]
+    pub unsafe fn egl(display: *mut c_void, context: *mut c_void) -> Self {
+        Self::of(EXTENSION, &[(CL_GL_CONTEXT_KHR, context), (CL_EGL_DISPLAY_KHR, display)])
+    }
+
+    /// An `HDC` and its `HGLRC`. C: `CL_WGL_HDC_KHR`.
+    ///
+    /// # Safety
+    /// As for [`glx`](Self::glx).
+    #[doc(alias = "CL_WGL_HDC_KHR")]
+    pub unsafe fn wgl(hdc: *mut c_void, context: *mut c_void) -> Self {
+        Self::of(EXTENSION, &[(CL_GL_CONTEXT_KHR, context), (CL_WGL_HDC_KHR, hdc)])
+    }
+
+    /// A `CGLShareGroupObj`, as Khronos defines it. C: `CL_CGL_SHAREGROUP_KHR`.
+    ///
+    /// # Safety
+    /// As for [`glx`](Self::glx).
+    #[doc(alias = "CL_CGL_SHAREGROUP_KHR")]
+    pub unsafe fn cgl(share_group: *mut c_void) -> Self {
+        Self::of(EXTENSION, &[(CL_CGL_SHAREGROUP_KHR, share_group)])
+    }
+
+    /// A `CGLShareGroupObj`, as macOS's `cl_APPLE_gl_sharing` takes it. That extension has none of
+    /// this type's queries. C: `CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`.
+    ///
+    /// # Safety
+    /// As for [`glx`](Self::glx).
+    #[doc(alias = "CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE")]
+    pub unsafe fn cgl_apple(share_group: *mut c_void) -> Self {
+        Self::of(APPLE_EXTENSION, &[(CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE, share_group)])
+    }
+
+    getters!(
+        subject::GlContext,
+        GlContextInfo,
+        gl_context,
+        get_info,
+        query,
+        "clGetGLContextInfoKHR",
+        |self, platform: &Platform| ask & self.ask(platform)?
+    );
+
+    fn ask(&self, platform: &Platform) -> Result<impl Fn(u32, usize, Raw, *mut usize) -> i32> {
+        type Get = unsafe extern "system" fn(*const isize, u32, usize, Raw, *mut usize) -> i32;
+        // SAFETY: that is the function's signature.
+        let get = unsafe { on_platform::<Get>(platform, EXTENSION, "clGetGLContextInfoKHR") }?;
+        let list = Context::builder().share_gl(self).property_list(platform)?;
+        // SAFETY: the list is terminated, whoever made `self` vouches for its handles, and only the
+        // readers of replies get the closure.
+        Ok(unsafe { asking!(get, list.as_ptr()) })
+    }
+
+    fn of(extension: &'static str, handles: &[(isize, Raw)]) -> Self {
+        let properties = handles.iter().map(|&(key, raw)| (key, raw.expose_provenance() as isize));
+        Self { extension, properties: properties.collect() }
+    }
+
+    /// The getter takes no object.
+    fn as_raw(&self) -> Raw {
+        std::ptr::null_mut()
+    }
+}
+
+#[cfg(feature = "exceptions")]
+crate::exceptions::throwing! {
+    [] GlContext: info = get_info<crate::info::Param<subject::GlContext>>(platform: &Platform);
+}
+
+impl ContextBuilder {
+    /// Makes the context share objects with an OpenGL context. Feature `gl`.
+    pub fn share_gl(mut self, gl: &GlContext) -> Self {
+        self.extensions.push(gl.extension);
+        // SAFETY: whoever made `gl` vouches that the handles outlive the contexts.
+        gl.properties
+            .iter()
+            .fold(self, |builder, &(key, value)| unsafe { builder.property(key, value) })
+    }
+}

@@ -1,0 +1,48 @@
+//! Ordering OpenCL's use of shared objects with OpenGL's.
+
+use super::context::{EXTENSION, shares_gl};
+use crate::command::target::Enqueue;
+use crate::error::Result;
+use crate::ext::handover::{self, Acquired};
+use crate::ext::sharing::in_context;
+use crate::handle::objects::{Context, Event, Memory};
+use crate::loader::api;
+use crate::loader::call::{Raw, create};
+use std::ffi::c_void;
+
+/// Takes objects over from OpenGL. C: `clEnqueueAcquireGLObjects`, `clEnqueueReleaseGLObjects`.
+///
+/// # Safety
+/// Each must be a shared OpenGL object that is not acquired. OpenGL must have finished with them
+/// (by `glFinish`, by a [sync](event_from_sync) in the wait list, or by the implicit ordering of
+/// `cl_khr_gl_event`), and must leave them alone until the release has ended.
+#[doc(alias("clEnqueueAcquireGLObjects", "clEnqueueReleaseGLObjects"))]
+#[doc(alias("enqueueAcquireGLObjects", "enqueueReleaseGLObjects"))]
+pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acquired<Q::Output>> {
+    // SAFETY: the caller's promise is passed on.
+    unsafe {
+        handover::acquire(queue, objects, |device| {
+            device.ensure_has(shares_gl(device)?, EXTENSION)?;
+            Ok([
+                api::clEnqueueAcquireGLObjects().on(device)?,
+                api::clEnqueueReleaseGLObjects().on(device)?,
+            ])
+        })
+    }
+}
+
+/// An event that ends when an OpenGL fence does. C: `clCreateEventFromGLsyncKHR`.
+///
+/// # Safety
+/// `sync` must be a live `GLsync` of the OpenGL context that `context` shares with. The only command
+/// that may wait for the event is [`acquire`].
+#[doc(alias = "clCreateEventFromGLsyncKHR")]
+pub unsafe fn event_from_sync(context: &Context, sync: *mut c_void) -> Result<Event> {
+    type New = unsafe extern "system" fn(Raw, Raw, *mut i32) -> Raw;
+    // SAFETY: that is the signature, the caller vouches for the fence, and the event comes with one
+    // reference.
+    unsafe {
+        let new = in_context::<New>(context, "cl_khr_gl_event", "clCreateEventFromGLsyncKHR")?;
+        create!(new, context.as_raw(), sync).map(|raw| Event::adopt(raw))
+    }
+}

@@ -1,0 +1,52 @@
+//! Asking the ICD loader about itself.
+
+use crate::error::{Result, error};
+use crate::info::param::getters;
+use crate::info::subject;
+use crate::loader::call::{Function, Raw};
+use crate::loader::reply::asking;
+use crate::loader::{api, start};
+
+type GetInfo = unsafe extern "system" fn(u32, usize, Raw, *mut usize) -> i32;
+
+/// The library that stands between a program and the drivers. Extension: `cl_loader_info`.
+///
+/// ```
+/// use clhpp::{ext::IcdLoader, info::loader};
+///
+/// if let Ok(found) = IcdLoader::get() {
+///     assert!(found.get_info::<loader::OclVersion>()?.starts_with("OpenCL"));
+/// }
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct IcdLoader(Function<GetInfo>);
+
+impl IcdLoader {
+    /// The loader in use. It is an error if that lacks the extension, or the library is a driver.
+    pub fn get() -> Result<Self> {
+        start::ensure_loaded()?;
+        let name = "clGetICDLoaderInfoOCLICD";
+        // No platform lists this extension; a loader that has it answers the look-up itself.
+        // SAFETY: the name is terminated, and the address is null or that of this function.
+        let pointer = api::clGetExtensionFunctionAddress().pointer.and_then(|find| unsafe {
+            std::mem::transmute::<Raw, Option<GetInfo>>(find(c"clGetICDLoaderInfoOCLICD".as_ptr()))
+        });
+        let lacking =
+            || error!(Unsupported, "the OpenCL library lacks cl_loader_info").in_call(name);
+        pointer.map(|pointer| Self(Function { name, pointer })).ok_or_else(lacking)
+    }
+
+    getters!(subject::Loader, LoaderInfo, loader, get_info, query, "clGetICDLoaderInfoOCLICD",
+        |self| ask asking!(self.0));
+
+    /// The getter takes no object.
+    fn as_raw(&self) -> Raw {
+        std::ptr::null_mut()
+    }
+}
+
+#[cfg(feature = "exceptions")]
+crate::exceptions::throwing! {
+    [] IcdLoader: info = get_info<crate::info::Param<subject::Loader>>();
+}

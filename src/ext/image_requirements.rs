@@ -1,0 +1,101 @@
+//! What an image would need, before it is made: `cl_ext_image_requirements_info`. Feature
+//! `image-requirements`.
+
+use crate::error::Result;
+use crate::handle::objects::Context;
+use crate::info::param::getters;
+use crate::info::subject;
+use crate::loader::call::{Function, Raw, or_null};
+use crate::loader::reply::asking;
+use crate::object::image_builder::describe;
+use crate::object::image_kind::ImageKind;
+use crate::values::format::ImageFormat;
+use crate::values::memory::MemFlags;
+use opencl_sys::cl_image_desc;
+
+const EXTENSION: &str = "cl_ext_image_requirements_info";
+
+type GetInfo = unsafe extern "system" fn(
+    Raw,
+    *const u64,
+    u64,
+    *const ImageFormat,
+    *const cl_image_desc,
+    u32,
+    usize,
+    Raw,
+    *mut usize,
+) -> i32;
+
+/// An image to ask about. An answer holds for every value of whatever is left unset.
+///
+/// ```
+/// use clhpp::ext::image_requirements::ImageRequirements;
+/// use clhpp::{ChannelOrder, ChannelType, Context, ImageFormat, image_kind::D2, info};
+///
+/// let Ok(any) = ImageRequirements::new(Context::get_default()?) else { return Ok(()) };
+/// let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::FLOAT);
+/// let image = any.format(format).size::<D2>([640, 480])?;
+/// assert!(image.get_info::<info::image_requirements::SizeExt>()? >= 640 * 480 * 16);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ImageRequirements<'a> {
+    context: &'a Context,
+    get: Function<GetInfo>,
+    /// Empty, or terminated.
+    properties: Vec<u64>,
+    flags: MemFlags,
+    format: Option<ImageFormat>,
+    description: Option<cl_image_desc>,
+}
+
+impl<'a> ImageRequirements<'a> {
+    /// Any image of `context`.
+    pub fn new(context: &'a Context) -> Result<Self> {
+        let device = context.device_with(EXTENSION, |device| device.has_extension(EXTENSION))?;
+        // SAFETY: that is the function's signature.
+        let get = unsafe { device.extension_function(EXTENSION, "clGetImageRequirementsInfoEXT") }?;
+        let (properties, flags) = (Vec::new(), MemFlags::empty());
+        Ok(Self { context, get, properties, flags, format: None, description: None })
+    }
+
+    /// Sets how kernels will use it.
+    pub fn flags(self, flags: MemFlags) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// Sets the format of its pixels.
+    pub fn format(self, format: ImageFormat) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Sets its kind and size, which must not be empty. A query for the limit of one side ignores
+    /// that side.
+    pub fn size<K: ImageKind>(self, size: K::Coords) -> Result<Self> {
+        Ok(Self { description: Some(describe::<K>(size)?), ..self })
+    }
+
+    /// Sets the property list, without its final zero.
+    ///
+    /// # Safety
+    /// As for [`MemoryBuilder::property_list`](crate::MemoryBuilder::property_list).
+    pub unsafe fn property_list(self, properties: &[u64]) -> Self {
+        Self { properties: [properties, &[0]].concat(), ..self }
+    }
+
+    getters!(subject::ImageRequirements, ImageRequirementsInfo, image_requirements, get_info, query,
+        "clGetImageRequirementsInfoEXT",
+        |self| ask asking!(self.get, self.as_raw(), or_null(&self.properties), self.flags.bits(),
+            or_null(self.format.as_slice()), or_null(self.description.as_slice())));
+
+    fn as_raw(&self) -> Raw {
+        self.context.as_raw()
+    }
+}
+
+#[cfg(feature = "exceptions")]
+crate::exceptions::throwing! {
+    [] ImageRequirements<'_>: info = get_info<crate::info::Param<subject::ImageRequirements>>();
+}

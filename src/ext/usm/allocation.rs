@@ -1,0 +1,166 @@
+//! Allocating and freeing, and the host's view.
+
+use super::functions::Functions;
+use super::kind::{HostVisible, Kind};
+use crate::error::{Failed, Result, ensure};
+use crate::handle::objects::{Context, Device};
+use crate::info::param::getters;
+use crate::info::{Param, subject};
+use crate::loader::call::{Raw, call, create, or_null};
+use crate::loader::reply::asking;
+use crate::object::memory_builder::HostMemory;
+use crate::values::geometry::bytes;
+use crate::values::vendor::{UsmCapabilities, UsmFlags, UsmType};
+use bytemuck::Pod;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+const CL_MEM_ALLOC_FLAGS_INTEL: u64 = 0x4195;
+
+/// An array in unified shared memory, with one owner, like a `Box<[T]>`. C: freed by
+/// `clMemFreeINTEL`.
+///
+/// It goes to a kernel where a `Buffer<T>` would, and counts as SVM in the contract of
+/// [`Kernel::launch`](crate::Kernel::launch). The [`HostVisible`] kinds dereference to a slice.
+///
+/// ```
+/// use clhpp::ext::usm::{OnDevice, Shared, Usm};
+///
+/// let queue = clhpp::CommandQueue::get_default()?;
+/// let Ok(input) = Usm::<u32, OnDevice>::from_slice_on(queue, &[1, 2, 3]) else { return Ok(()) };
+/// let mut output = Usm::<u32, Shared>::zeroed_on(queue, 3)?;
+/// input.copy_to(queue, 1.., &mut output, 0)?;
+/// assert_eq!(*output, [2, 3, 0]);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias = "clMemFreeINTEL")]
+pub struct Usm<T, K: Kind> {
+    pub(super) functions: &'static Functions,
+    pub(super) context: Context,
+    pub(super) device: Device,
+    pointer: NonNull<T>,
+    /// Zero only once the memory has been freed.
+    len: usize,
+    kind: PhantomData<K>,
+}
+
+// SAFETY: it owns its elements as a `Box` does, and any thread may free them.
+unsafe impl<T: Send, K: Kind> Send for Usm<T, K> {}
+// SAFETY: a shared reference only reads.
+unsafe impl<T: Sync, K: Kind> Sync for Usm<T, K> {}
+// SAFETY: it alone owns its elements, which stay where they are when it moves.
+unsafe impl<T: Pod + Send, K: HostVisible> HostMemory<T> for Usm<T, K> {}
+
+impl<T: Pod, K: Kind> Usm<T, K> {
+    /// `len` elements that are not initialised, for `device`.
+    ///
+    /// # Safety
+    /// The host must not read an element, or take a slice of it, before something has written it.
+    pub unsafe fn uninit(
+        context: &Context,
+        device: &Device,
+        len: usize,
+        flags: UsmFlags,
+    ) -> Result<Self> {
+        let devices = context.devices()?;
+        ensure!(devices.contains(device), InvalidInput, "{} is not in {context:?}", device.label());
+        let functions = Functions::of(device)?;
+        for user in devices.iter().filter(|&other| other == device || K::TYPE == UsmType::HOST) {
+            let able = user.capability::<K::Capabilities>()?.contains(UsmCapabilities::ACCESS);
+            user.ensure_has(able, &format!("ACCESS in {}", K::Capabilities::QUERY.name()))?;
+        }
+        let size = bytes(len, size_of::<T>())?;
+        ensure!(size > 0, InvalidInput, "unified shared memory cannot be empty");
+        let (context, device) = (context.try_clone()?, device.try_clone()?);
+        let list = [CL_MEM_ALLOC_FLAGS_INTEL, flags.bits(), 0];
+        let list = or_null(if flags.is_empty() { &[] } else { &list[..] });
+        // Zero asks for the alignment of the largest built-in type, which is at least 64.
+        let align = if align_of::<T>() > 64 { align_of::<T>() as u32 } else { 0 };
+        let (within, owner) = (context.as_raw(), device.as_raw());
+        // SAFETY: the device is the context's and has this kind of memory, and the list is terminated.
+        let pointer = unsafe {
+            match K::TYPE {
+                UsmType::HOST => create!(functions.clHostMemAllocINTEL, within, list, size, align),
+                UsmType::DEVICE => {
+                    create!(functions.clDeviceMemAllocINTEL, within, owner, list, size, align)
+                }
+                _ => create!(functions.clSharedMemAllocINTEL, within, owner, list, size, align),
+            }
+        };
+        let pointer = pointer.map_err(|error| error.about(format_args!("{size} bytes")))?.cast();
+        let usm = Self { functions, context, device, pointer, len, kind: PhantomData };
+        ensure!(pointer.is_aligned(), BadReply, "the driver allocated {usm:?} misaligned");
+        Ok(usm)
+    }
+
+    /// The number of elements, which is never zero.
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The address of the first element, on the host and on devices.
+    pub fn as_ptr(&self) -> *mut T {
+        self.pointer.as_ptr()
+    }
+
+    /// Frees it once the commands that may use it have ended, which dropping does not wait for.
+    /// C: `clMemBlockingFreeINTEL`.
+    #[doc(alias = "clMemBlockingFreeINTEL")]
+    pub fn free_blocking(mut self) -> Result<(), Failed<Self>> {
+        let free = self.functions.clMemBlockingFreeINTEL;
+        // SAFETY: this context made the allocation, which is forgotten once it is freed.
+        match unsafe { call!(free, self.context.as_raw(), self.as_raw()) } {
+            Ok(()) => {
+                self.len = 0;
+                Ok(())
+            }
+            Err(error) => Err(Failed::new(error, self)),
+        }
+    }
+
+    getters!(subject::UsmAllocation, UsmInfo, usm, get_info, query, "clGetMemAllocInfoINTEL",
+        |self| ask asking!(self.functions.clGetMemAllocInfoINTEL, self.context.as_raw(), self.as_raw()));
+
+    pub(super) fn as_raw(&self) -> Raw {
+        self.as_ptr().cast()
+    }
+}
+
+#[cfg(feature = "exceptions")]
+crate::exceptions::throwing! {
+    [T: Pod, K: Kind] Usm<T, K>: info = get_info<Param<subject::UsmAllocation>>();
+}
+
+impl<T: Pod, K: HostVisible> Deref for Usm<T, K> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: the elements are initialised, and a launch's contract keeps kernels out of them.
+        unsafe { std::slice::from_raw_parts(self.as_ptr(), self.len) }
+    }
+}
+
+impl<T: Pod, K: HostVisible> DerefMut for Usm<T, K> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and the borrow is exclusive.
+        unsafe { std::slice::from_raw_parts_mut(self.as_ptr(), self.len) }
+    }
+}
+
+impl<T, K: Kind> Drop for Usm<T, K> {
+    fn drop(&mut self) {
+        if self.len > 0 {
+            let free = self.functions.clMemFreeINTEL.pointer;
+            // SAFETY: this context made the allocation, and no command may still use it.
+            unsafe { free(self.context.as_raw(), self.pointer.as_ptr().cast()) };
+        }
+    }
+}
+
+impl<T, K: Kind> std::fmt::Debug for Usm<T, K> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Usm({}, {:p}, len {})", K::TYPE, self.pointer, self.len)
+    }
+}

@@ -1,0 +1,62 @@
+//! Giving unified shared memory to kernels.
+
+use super::allocation::Usm;
+use super::functions::EXTENSION;
+use super::kind::Kind;
+use crate::error::Result;
+use crate::handle::objects::Kernel;
+use crate::object::arg::{ArgFor, ArgSlot, ArgValue, KernelArg, Void};
+use crate::object::buffer::Buffer;
+use crate::object::origin::InContext;
+use crate::vector::KernelValue;
+use bytemuck::Pod;
+use std::ffi::c_void;
+
+const CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: u32 = 0x4203;
+
+/// C: `clSetKernelArgMemPointerINTEL`.
+impl<T: Pod, K: Kind> KernelArg for &Usm<T, K> {
+    #[inline]
+    unsafe fn set(&self, slot: ArgSlot<'_>) -> Result<()> {
+        let set = self.functions.clSetKernelArgMemPointerINTEL;
+        // SAFETY: the caller vouches that the kernel is of this context and takes a pointer here.
+        match unsafe { (set.pointer)(slot.kernel.as_raw(), slot.index, self.as_raw()) } {
+            0 => Ok(()),
+            status => Err(slot.refused(set.name, status)),
+        }
+    }
+
+    fn spell<'a>(&'a self, values: &mut Vec<ArgValue<'a>>) -> Result<()> {
+        values.push(ArgValue::Pointer(self.as_raw()));
+        Ok(())
+    }
+}
+
+impl<T: KernelValue, K: Kind> ArgFor<Buffer<T>> for &Usm<T, K> {}
+impl<T: Pod, K: Kind> ArgFor<Buffer<Void>> for &Usm<T, K> {}
+
+impl Kernel {
+    /// Names the unified shared memory that the kernel reaches through pointers in memory. Feature
+    /// `usm`. C: `CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`.
+    ///
+    /// # Safety
+    /// Each must point into an allocation of the kernel's context that outlives the launches which
+    /// follow.
+    #[doc(alias = "CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL")]
+    pub unsafe fn set_usm_pointers(&self, pointers: &[*const c_void]) -> Result<()> {
+        self.context()?.device_with(EXTENSION, |device| device.has_extension(EXTENSION))?;
+        // SAFETY: a device knows the key, and the caller vouches for the pointers.
+        unsafe { self.set_exec_info(CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, pointers) }
+    }
+
+    /// Says whether the kernel may reach any allocation of kind `K` without being told of it. Feature
+    /// `usm`. C: `CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`, and its `DEVICE` and `SHARED` forms.
+    #[doc(alias = "CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL")]
+    #[doc(alias = "CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL")]
+    #[doc(alias = "CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL")]
+    pub fn set_indirect_usm<K: Kind>(&self, enable: bool) -> Result<()> {
+        self.context()?.device_with(EXTENSION, |device| device.has_extension(EXTENSION))?;
+        // SAFETY: a device knows the key, which takes one `cl_bool`.
+        unsafe { self.set_exec_info(K::INDIRECT_ACCESS, &[u32::from(enable)]) }
+    }
+}

@@ -1,0 +1,70 @@
+use crate::rig::{Rig, assert_unsupported};
+use clhpp::ext::semaphore::Semaphore;
+use clhpp::ext::{SemaphoreHandleType, SemaphoreType};
+use clhpp::info::{device, semaphore};
+use clhpp::*;
+
+fn rig() -> Option<Rig> {
+    Rig::with("cl_khr_semaphore", |rig| Semaphore::new(&rig.context, &rig.device))
+}
+
+/// Computes on one queue and copies on another, with only the semaphore between them.
+fn hand_over(rig: &Rig, signalled: &Semaphore, awaited: &Semaphore) -> Result<()> {
+    const LEN: usize = 1 << 22;
+    let (second, axpb) = (CommandQueue::new(&rig.context, &rig.device)?, rig.axpb()?);
+    let [x, copy] = [(); 2].map(|()| Buffer::<u32>::zeroed(&rig.context, LEN).unwrap());
+    for round in 1..=3 {
+        // SAFETY: there is an element for each work-item, and signals and waits alternate.
+        unsafe {
+            for _ in 0..20 {
+                axpb.call(EnqueueArgs::new(&rig.queue, LEN), (&x, 1, 1))?;
+            }
+            signalled.signal(&rig.queue)?;
+            rig.queue.flush()?;
+            awaited.wait(&second)?;
+        }
+        x.copy_to(&second, .., &copy, 0)?;
+        assert!(copy.read_to_vec(&second)?.iter().all(|&value| value == 20 * round));
+    }
+    rig.queue.finish()
+}
+
+#[test]
+fn a_semaphore_orders_two_queues() -> Result<()> {
+    let Some(rig) = rig() else { return Ok(()) };
+    let ready = Semaphore::new(&rig.context, &rig.device)?;
+    hand_over(&rig, &ready, &ready.try_clone()?)
+}
+
+#[test]
+fn a_semaphore_describes_itself() -> Result<()> {
+    let Some(rig) = rig() else { return Ok(()) };
+    let ready = Semaphore::new(&rig.context, &rig.device)?;
+    assert_eq!(ready.get_info::<semaphore::TypeKhr>()?, SemaphoreType::BINARY);
+    assert_eq!(ready.get_info::<semaphore::ContextKhr>()?, rig.context);
+    let _second = ready.try_clone()?;
+    assert_eq!(ready.get_info::<semaphore::ReferenceCountKhr>()?, 2);
+    Ok(())
+}
+
+#[test]
+fn an_exported_semaphore_signals_its_import() -> Result<()> {
+    let Some(rig) = rig() else { return Ok(()) };
+    let kind = SemaphoreHandleType::OPAQUE_FD;
+    let exports =
+        rig.device.get_info::<device::SemaphoreExportHandleTypesKhr>().unwrap_or_default();
+    let imports =
+        rig.device.get_info::<device::SemaphoreImportHandleTypesKhr>().unwrap_or_default();
+    let original = Semaphore::exportable(&rig.context, &rig.device, kind);
+    if !exports.contains(&kind) {
+        let lacking = if rig.has("cl_khr_external_semaphore") { "OPAQUE_FD" } else { "external" };
+        assert_unsupported(original, lacking);
+        harness::skip(format_args!("the device exports {exports:?} and imports {imports:?}"));
+        return Ok(());
+    }
+    let original = original?;
+    // SAFETY: the descriptor is opaque, and this device exports it.
+    let imported =
+        unsafe { Semaphore::import(&rig.context, &rig.device, kind, &original.export(kind)?) };
+    hand_over(&rig, &original, &imported?)
+}
