@@ -89,8 +89,8 @@ impl Semaphore {
                 let mut fd = i32::MIN;
                 fetch(size_of_val(&fd), (&raw mut fd).cast())?;
                 match fd {
-                    // SAFETY: the driver has made this descriptor for the caller.
                     0.. => {
+                        // SAFETY: the driver has made this descriptor for the caller.
                         Ok(ExternalHandle::Fd(unsafe { std::os::fd::FromRawFd::from_raw_fd(fd) }))
                     }
                     -1 if kind == HandleType::SYNC_FD => Ok(ExternalHandle::Signaled),
