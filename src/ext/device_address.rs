@@ -6,7 +6,7 @@ use crate::error::{Result, error};
 use crate::handle::objects::{Context, Device, Kernel};
 use crate::info::mem;
 use crate::loader::call::Raw;
-use crate::object::arg::{ArgFor, ArgSlot, ArgValue, KernelArg, Void};
+use crate::object::arg::{ArgSlot, ArgValue, KernelArg, Void, fits};
 use crate::object::buffer::Buffer;
 use crate::object::memory_builder::MemoryBuilder;
 use crate::object::origin::InContext;
@@ -109,8 +109,10 @@ impl<T: Pod> KernelArg for DeviceAddress<'_, T> {
     }
 }
 
-impl<T: KernelValue> ArgFor<Buffer<T>> for DeviceAddress<'_, T> {}
-impl<T: Pod> ArgFor<Buffer<Void>> for DeviceAddress<'_, T> {}
+fits! {
+    [T: KernelValue] DeviceAddress<'_, T> => Buffer<T>;
+    [T: Pod] DeviceAddress<'_, T> => Buffer<Void>;
+}
 
 impl Kernel {
     /// Names the buffers that the kernel reaches through addresses in memory. Feature

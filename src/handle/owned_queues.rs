@@ -6,11 +6,9 @@
 use crate::error::Result;
 use crate::loader::api;
 use crate::loader::call::{Raw, call};
-use crate::loader::callback::lock;
-use std::collections::BTreeMap;
-use std::sync::Mutex;
+use crate::loader::callback::{Table, lock, table};
 
-static REFERENCES: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
+static REFERENCES: Table<usize> = table();
 
 pub(super) fn note(queue: Raw, begins: bool) {
     let mut references = lock(&REFERENCES);

@@ -6,7 +6,8 @@
 
 use super::call::Raw;
 use crate::error::{Result, error};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -14,6 +15,14 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 /// Locks a mutex whose data no panic can leave half-changed.
 pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A table by address or number that can be a `static`. A `BTreeMap` could too, but would add a
+/// quarter to the code that this crate compiles.
+pub(crate) type Table<V> = Mutex<HashMap<usize, V, BuildHasherDefault<DefaultHasher>>>;
+
+pub(crate) const fn table<V>() -> Table<V> {
+    Mutex::new(HashMap::with_hasher(BuildHasherDefault::new()))
 }
 
 /// Runs `work`, and ends a panic here. The panic hook has already reported it.
@@ -76,11 +85,11 @@ pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<
 }
 
 /// Values that wait for a driver to call back with their number.
-pub(crate) struct Registry<T>(Mutex<BTreeMap<usize, T>>);
+pub(crate) struct Registry<T>(Table<T>);
 
 impl<T> Registry<T> {
     pub const fn new() -> Self {
-        Self(Mutex::new(BTreeMap::new()))
+        Self(table())
     }
 
     /// Stores `value`, and lets `register` hand its number to the driver as `user_data`.

@@ -65,7 +65,8 @@ pub trait KernelArg {
     fn spell<'a>(&'a self, values: &mut Vec<ArgValue<'a>>) -> Result<()>;
 }
 
-/// An argument that fits the parameter `P`. [`KernelParam`] lists the pairs.
+/// An argument that fits the parameter `P`. Only this crate implements it; [`KernelParam`] lists the
+/// pairs.
 ///
 /// ```
 /// fn fits<P, A: clhpp::ArgFor<P>>() {}
@@ -76,7 +77,13 @@ pub trait KernelArg {
     label = "the kernel takes `{P}` here",
     note = "memory objects are passed by reference, and their element types must match"
 )]
-pub trait ArgFor<P>: KernelArg {}
+pub trait ArgFor<P>: KernelArg {
+    #[doc(hidden)]
+    const SEAL: Seal;
+}
+
+/// Other crates cannot name it, and so cannot implement [`ArgFor`].
+pub struct Seal;
 
 /// One parameter of one kernel.
 #[derive(Clone, Copy)]
@@ -232,17 +239,30 @@ parameters! {
     [] DeviceCommandQueue = Shape::Value("queue_t");
 }
 
-impl<T: KernelValue> ArgFor<T> for T {}
-impl<T: KernelValue> ArgFor<Buffer<T>> for &Buffer<T> {}
-impl<T: Pod> ArgFor<Buffer<Void>> for &Buffer<T> {}
-impl<T: KernelValue> ArgFor<Buffer<T>> for Option<&Buffer<T>> {}
-impl<T: Pod> ArgFor<Buffer<Void>> for Option<&Buffer<T>> {}
-impl<T: KernelValue> ArgFor<Local<T>> for Local<T> {}
-impl<T: Pod> ArgFor<Local<Void>> for Local<T> {}
-impl<K: ImageKind> ArgFor<Image<K>> for &Image<K> {}
-impl<T: KernelValue> ArgFor<Pipe<T>> for &Pipe<T> {}
-impl ArgFor<Sampler> for &Sampler {}
-impl ArgFor<DeviceCommandQueue> for &DeviceCommandQueue {}
+/// `fits! { [generics] Argument => Parameter; }` implements [`ArgFor`].
+macro_rules! fits {
+    ($([$($generics:tt)*] $argument:ty => $parameter:ty;)*) => {$(
+        impl<$($generics)*> $crate::ArgFor<$parameter> for $argument {
+            const SEAL: $crate::object::arg::Seal = $crate::object::arg::Seal;
+        }
+    )*};
+}
+
+pub(crate) use fits;
+
+fits! {
+    [T: KernelValue] T => T;
+    [T: KernelValue] &Buffer<T> => Buffer<T>;
+    [T: Pod] &Buffer<T> => Buffer<Void>;
+    [T: KernelValue] Option<&Buffer<T>> => Buffer<T>;
+    [T: Pod] Option<&Buffer<T>> => Buffer<Void>;
+    [T: KernelValue] Local<T> => Local<T>;
+    [T: Pod] Local<T> => Local<Void>;
+    [K: ImageKind] &Image<K> => Image<K>;
+    [T: KernelValue] &Pipe<T> => Pipe<T>;
+    [] &Sampler => Sampler;
+    [] &DeviceCommandQueue => DeviceCommandQueue;
+}
 
 /// Implements the three traits for a tuple and for each of its tails.
 macro_rules! tuples {
@@ -280,7 +300,7 @@ macro_rules! tuples {
             }
         }
 
-        impl<$($p, $a: ArgFor<$p>),*> ArgFor<($($p,)*)> for ($($a,)*) {}
+        fits! { [$($p, $a: ArgFor<$p>),*] ($($a,)*) => ($($p,)*); }
     };
 }
 

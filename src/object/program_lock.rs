@@ -23,10 +23,9 @@ pub(super) fn one(program: &Program) -> Guard {
 
 /// Locks in one order, so that two callers cannot wait for each other.
 pub(super) fn each<'a>(programs: impl IntoIterator<Item = &'a Program>) -> Vec<Guard> {
-    let mut indices: Vec<usize> = programs.into_iter().map(index).collect();
-    indices.sort_unstable();
-    indices.dedup();
-    indices.into_iter().map(|index| lock(&LOCKS[index])).collect()
+    let mut wanted = [false; COUNT];
+    programs.into_iter().for_each(|program| wanted[index(program)] = true);
+    LOCKS.iter().zip(wanted).filter(|(_, wanted)| *wanted).map(|(mutex, _)| lock(mutex)).collect()
 }
 
 pub(super) fn all() -> Vec<Guard> {

@@ -1,6 +1,6 @@
 //! Shared virtual memory: allocation, and what needs no queue.
 
-use super::arg::{ArgFor, ArgValue, Void, arguments};
+use super::arg::{ArgValue, Void, arguments, fits};
 use super::buffer::Buffer;
 use super::memory_builder::HostMemory;
 use crate::error::{Result, ensure, error};
@@ -269,5 +269,7 @@ arguments! {
     [T: Pod, G: Grain] &Svm<T, G>: |svm| ArgValue::Pointer(svm.as_ptr().cast());
 }
 
-impl<T: KernelValue, G: Grain> ArgFor<Buffer<T>> for &Svm<T, G> {}
-impl<T: Pod, G: Grain> ArgFor<Buffer<Void>> for &Svm<T, G> {}
+fits! {
+    [T: KernelValue, G: Grain] &Svm<T, G> => Buffer<T>;
+    [T: Pod, G: Grain] &Svm<T, G> => Buffer<Void>;
+}

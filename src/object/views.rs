@@ -2,12 +2,10 @@
 //! parent's reference count.
 
 use crate::handle::objects::Memory;
-use crate::loader::callback::lock;
-use std::collections::BTreeMap;
-use std::sync::Mutex;
+use crate::loader::callback::{Table, lock, table};
 
 /// By address, whether each watched object has had a view.
-static WATCHED: Mutex<BTreeMap<usize, bool>> = Mutex::new(BTreeMap::new());
+static WATCHED: Table<bool> = table();
 
 /// Called before an object is made that shares the memory of `parent`.
 pub(crate) fn note_view_of(parent: &Memory) {

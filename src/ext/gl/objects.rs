@@ -10,7 +10,7 @@ use crate::info::subject;
 use crate::loader::api;
 use crate::loader::call::{call, create, if_supported};
 use crate::loader::reply::asking;
-use crate::object::arg::{ArgFor, ArgValue, Void, arguments};
+use crate::object::arg::{ArgValue, Void, arguments, fits};
 use crate::object::buffer::Buffer;
 use crate::object::image::{Image, Image2D};
 use crate::object::image_kind::{D2, D3, ImageKind};
@@ -184,7 +184,9 @@ shared! {
     [K: ImageKind] ImageGL<K> => Image<K>;
 }
 
-impl<T: KernelValue> ArgFor<Buffer<T>> for &BufferGL<T> {}
-impl<T: Pod> ArgFor<Buffer<Void>> for &BufferGL<T> {}
-impl ArgFor<Image2D> for &BufferRenderGL {}
-impl<K: ImageKind> ArgFor<Image<K>> for &ImageGL<K> {}
+fits! {
+    [T: KernelValue] &BufferGL<T> => Buffer<T>;
+    [T: Pod] &BufferGL<T> => Buffer<Void>;
+    [] &BufferRenderGL => Image2D;
+    [K: ImageKind] &ImageGL<K> => Image<K>;
+}

@@ -5,7 +5,7 @@ use super::functions::EXTENSION;
 use super::kind::Kind;
 use crate::error::Result;
 use crate::handle::objects::Kernel;
-use crate::object::arg::{ArgFor, ArgSlot, ArgValue, KernelArg, Void};
+use crate::object::arg::{ArgSlot, ArgValue, KernelArg, Void, fits};
 use crate::object::buffer::Buffer;
 use crate::object::origin::InContext;
 use crate::vector::KernelValue;
@@ -32,8 +32,10 @@ impl<T: Pod, K: Kind> KernelArg for &Usm<T, K> {
     }
 }
 
-impl<T: KernelValue, K: Kind> ArgFor<Buffer<T>> for &Usm<T, K> {}
-impl<T: Pod, K: Kind> ArgFor<Buffer<Void>> for &Usm<T, K> {}
+fits! {
+    [T: KernelValue, K: Kind] &Usm<T, K> => Buffer<T>;
+    [T: Pod, K: Kind] &Usm<T, K> => Buffer<Void>;
+}
 
 impl Kernel {
     /// Names the unified shared memory that the kernel reaches through pointers in memory. Feature

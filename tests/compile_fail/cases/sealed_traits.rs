@@ -20,4 +20,6 @@ impl clhpp::image_kind::ImageKind for Mine {
     const CL_NAME: &'static str = "mine";
 }
 
+impl clhpp::ArgFor<Mine> for i32 {}
+
 fn main() {}
