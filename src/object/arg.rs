@@ -242,6 +242,8 @@ parameters! {
 /// `fits! { [generics] Argument => Parameter; }` implements [`ArgFor`].
 macro_rules! fits {
     ($([$($generics:tt)*] $argument:ty => $parameter:ty;)*) => {$(
+        // The list of all pairs would bury the message.
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::ArgFor<$parameter> for $argument {
             const SEAL: $crate::object::arg::Seal = $crate::object::arg::Seal;
         }
@@ -300,7 +302,9 @@ macro_rules! tuples {
             }
         }
 
-        fits! { [$($p, $a: ArgFor<$p>),*] ($($a,)*) => ($($p,)*); }
+        impl<$($p, $a: ArgFor<$p>),*> ArgFor<($($p,)*)> for ($($a,)*) {
+            const SEAL: Seal = Seal;
+        }
     };
 }
 
