@@ -4,11 +4,14 @@ use super::device_command::DeviceCommand;
 use super::slots::issue;
 use super::target::{Target, Transfer, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
+use crate::handle::objects::Memory;
 use crate::loader::api;
 use crate::loader::call::{Function, Raw};
 use crate::object::buffer::Buffer;
+use crate::object::driver::Driver;
 use crate::object::image::{Image, Pixels};
 use crate::object::image_kind::ImageKind;
+use crate::object::origin::InContext;
 use crate::values::format::Color;
 use crate::values::geometry::{Pitch, RectLayout, Region, bytes, padded};
 use crate::values::memory::MemObjectType as Type;
@@ -90,6 +93,7 @@ impl<K: ImageKind> Image<K> {
         color: impl Into<Color>,
     ) -> Result<Q::Output> {
         let (pixels, color) = (self.locate(region)?, color.into().bits_for(self.format())?);
+        self.ensure_device_commands()?;
         submit(queue, pixels, DeviceCommand::FillImage { image: self, color, pixels })
     }
 
@@ -114,6 +118,21 @@ impl<K: ImageKind> Image<K> {
         let flat = source.is_empty() || padded(size.as_ref(), 1) == source.size;
         ensure!(flat, InvalidInput, "{:?} pixels do not fit an {}", region.size, L::CL_NAME);
         let target = to.locate(Region::new(origin, size))?;
+        // rusticl does not check.
+        let apart =
+            |axis: usize| source.origin[axis].abs_diff(target.origin[axis]) >= source.size[axis];
+        ensure!(
+            **self != **to || (0..3).any(apart),
+            InvalidInput,
+            "a copy of {region:?} to {origin:?} overlaps itself"
+        );
+        self.ensure_device_commands().and_then(|()| to.ensure_device_commands())?;
+        if K::TYPE != L::TYPE && [K::TYPE, L::TYPE].contains(&Type::IMAGE1D_ARRAY) {
+            self.context()?.ensure_works(
+                Driver::is_old_rusticl,
+                "copies the wrong layer of an image1d_array_t",
+            )?;
+        }
         submit(queue, source, DeviceCommand::CopyImage { from: (self, source), to: (to, target) })
     }
 
@@ -126,11 +145,11 @@ impl<K: ImageKind> Image<K> {
         to: &Buffer<T>,
         offset: usize,
     ) -> Result<Q::Output> {
-        let (pixels, start) = self.locate_with(region, to, offset)?;
+        let (pixels, to, start) = self.locate_with(region, to, offset)?;
         submit(
             queue,
             pixels,
-            DeviceCommand::ImageToBuffer { from: (self, pixels), to: (to, start) },
+            DeviceCommand::ImageToBuffer { from: (self, pixels), to: (&to, start) },
         )
     }
 
@@ -144,12 +163,21 @@ impl<K: ImageKind> Image<K> {
         from: &Buffer<T>,
         offset: usize,
     ) -> Result<Q::Output> {
-        let (pixels, start) = self.locate_with(region, from, offset)?;
+        let (pixels, from, start) = self.locate_with(region, from, offset)?;
         submit(
             queue,
             pixels,
-            DeviceCommand::BufferToImage { from: (from, start), to: (self, pixels) },
+            DeviceCommand::BufferToImage { from: (&from, start), to: (self, pixels) },
         )
+    }
+
+    /// PoCL 3.1 takes such an image for its buffer, and crashes.
+    fn ensure_device_commands(&self) -> Result<()> {
+        if K::TYPE != Type::IMAGE1D_BUFFER {
+            return Ok(());
+        }
+        let fault = "cannot fill or copy an image1d_buffer_t; use its buffer";
+        self.context()?.ensure_works(Driver::is_old_pocl, fault)
     }
 
     /// The size of `pixels` in bytes, rows and slices.
@@ -158,18 +186,20 @@ impl<K: ImageKind> Image<K> {
         Ok([bytes(width, self.pixel_size())?, height, depth])
     }
 
-    /// Checks `region` against this image and `buffer`, and gives the offset in bytes.
+    /// Checks `region` against this image and `buffer`, and gives its root and the offset there in bytes.
     fn locate_with<T: Pod>(
         &self,
         region: Region<K::Coords>,
         buffer: &Buffer<T>,
         offset: usize,
-    ) -> Result<(Pixels, usize)> {
+    ) -> Result<(Pixels, Memory, usize)> {
         let (pixels, layout) =
             (self.locate(region)?, RectLayout::new([offset, 0, 0], Pitch::TIGHT));
         let placed =
             layout.place(self.extent(pixels)?, ("the buffer", buffer.len(), size_of::<T>()))?;
-        Ok((pixels, placed.map_or(0, |placed| placed.origin[0])))
+        self.ensure_device_commands()?;
+        let (root, start) = buffer.root()?;
+        Ok((pixels, root, start + placed.map_or(0, |placed| placed.origin[0])))
     }
 
     /// # Safety

@@ -117,7 +117,7 @@ impl Kernel {
     }
 
     /// The local size that the driver would choose for this launch.
-    /// C: `clGetKernelSuggestedLocalWorkSize`, or `clGetKernelSuggestedLocalWorkSizeKHR` before 3.1.
+    /// C: `clGetKernelSuggestedLocalWorkSize`, or `clGetKernelSuggestedLocalWorkSizeKHR` if listed.
     ///
     /// # Safety
     /// The driver looks at the arguments, so each must be set and alive, and the kernel must share
@@ -136,8 +136,12 @@ impl Kernel {
         // caller vouches for the arguments.
         unsafe {
             let name = "clGetKernelSuggestedLocalWorkSizeKHR";
-            let suggest =
-                device.core_or_extension(core, "cl_khr_suggested_local_work_size", name)?;
+            let extension = "cl_khr_suggested_local_work_size";
+            // The extension comes first: Intel's 3.1 runtime leaves the core entry point empty.
+            let suggest = match device.has_extension(extension)? {
+                true => device.extension_function(extension, name),
+                false => device.core_or_extension(core, extension, name),
+            }?;
             call!(
                 suggest,
                 queue.as_raw(),

@@ -8,8 +8,10 @@ use crate::handle::objects::{CommandQueue, Event, Memory};
 use crate::loader::api;
 use crate::loader::call::{Raw, create};
 use crate::object::buffer::Buffer;
+use crate::object::driver::Driver;
 use crate::object::image::Image;
 use crate::object::image_kind::ImageKind;
+use crate::object::origin::InContext;
 use crate::values::geometry::{Pitch, RectLayout, Region, resolve};
 use crate::values::memory::{MapFlags, MemObjectType};
 use bytemuck::Pod;
@@ -196,6 +198,12 @@ impl<K: ImageKind> Image<K> {
         let (pixels, unit, pixel) = (self.locate(region)?, size_of::<T>(), self.pixel_size());
         let divides = pixel.checked_rem(unit) == Some(0);
         ensure!(divides, InvalidInput, "a pixel of {pixel} bytes is no whole number of {unit}");
+        if K::TYPE == MemObjectType::IMAGE1D_ARRAY {
+            self.context()?.ensure_works(
+                Driver::is_old_rusticl,
+                "maps the wrong layer of an image1d_array_t",
+            )?;
+        }
         let (mut row, mut slice) = (0, 0);
         // SAFETY: the region is inside, and the slots go to the map call or to `nothing`.
         let mut mapped = unsafe {

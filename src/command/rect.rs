@@ -7,6 +7,8 @@ use crate::error::{Result, ensure};
 use crate::loader::api;
 use crate::loader::call::{Function, Raw};
 use crate::object::buffer::Buffer;
+use crate::object::driver::Driver;
+use crate::object::origin::InContext;
 use crate::values::geometry::{Placed, RectLayout, bytes, padded};
 use crate::values::range::NDRange;
 use bytemuck::Pod;
@@ -83,7 +85,7 @@ impl<T: Pod> Buffer<T> {
     }
 
     /// Copies a rectangle of `size` elements, rows and slices, from `layout` in this buffer to
-    /// `to_layout` in `to`. C: `clEnqueueCopyBufferRect`.
+    /// `to_layout` in `to`. The two must not overlap. C: `clEnqueueCopyBufferRect`.
     #[doc(alias("clEnqueueCopyBufferRect", "enqueueCopyBufferRect"))]
     pub fn copy_rect_to<Q: Target>(
         &self,
@@ -93,13 +95,28 @@ impl<T: Pod> Buffer<T> {
         to: &Self,
         to_layout: RectLayout,
     ) -> Result<Q::Output> {
-        let command =
-            match self.rect(size.into(), layout, ("the target buffer", to.len()), to_layout)? {
-                None => DeviceCommand::Nothing,
-                Some(Rect { extent, here, there }) => {
+        let rect = self.rect(size.into(), layout, ("the target buffer", to.len()), to_layout)?;
+        let ((from_root, from_start), (to_root, to_start)) = (self.root()?, to.root()?);
+        let command = match rect {
+            None => DeviceCommand::Nothing,
+            Some(Rect { extent, here, there }) => {
+                let (source, target) = (shifted(here, from_start), shifted(there, to_start));
+                let apart = from_root != to_root || !overlap(extent, source, target);
+                ensure!(apart, InvalidInput, "the source and the target of the copy overlap");
+                // Within one buffer the pitches must agree, so these parts go under their own names.
+                if from_root == to_root && (here.row, here.slice) != (there.row, there.slice) {
+                    let fault = "cannot copy between parts of one buffer with different pitches";
+                    self.context()?.ensure_works(Driver::is_old_pocl, fault)?;
                     DeviceCommand::CopyRect { from: (self, here), to: (to, there), extent }
+                } else {
+                    DeviceCommand::CopyRect {
+                        from: (&from_root, source),
+                        to: (&to_root, target),
+                        extent,
+                    }
                 }
-            };
+            }
+        };
         // SAFETY: this is no launch.
         unsafe { queue.submit(command) }
     }
@@ -160,4 +177,34 @@ impl<T: Pod> Buffer<T> {
             })
         }
     }
+}
+
+/// The same rectangle, in memory that starts `by` bytes earlier.
+fn shifted(placed: Placed, by: usize) -> Placed {
+    if by == 0 {
+        return placed;
+    }
+    let [x, y, z] = placed.origin;
+    let (start, Placed { row, slice, .. }) = (by + x + y * placed.row + z * placed.slice, placed);
+    Placed { origin: [start % row, start % slice / row, start / slice], ..placed }
+}
+
+/// Whether two rectangles in one buffer share a byte. Not every driver checks.
+fn overlap([width, height, depth]: [usize; 3], a: Placed, b: Placed) -> bool {
+    let rows = |Placed { origin: [x, y, z], row, slice }| {
+        (z..z + depth).flat_map(move |z| (y..y + height).map(move |y| x + y * row + z * slice))
+    };
+    // Both run through memory in order, so whichever is behind moves on.
+    let (mut a, mut b) = (rows(a).peekable(), rows(b).peekable());
+    while let Some((&in_a, &in_b)) = a.peek().zip(b.peek()) {
+        if in_a.abs_diff(in_b) < width {
+            return true;
+        }
+        if in_a < in_b {
+            a.next()
+        } else {
+            b.next()
+        };
+    }
+    false
 }

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::handle::objects::{CommandQueue, Event};
 use crate::loader::api;
 use crate::loader::call::{Raw, call, count, if_supported, or_null, returned_null};
-use crate::object::origin::{InContext, several_drivers};
+use crate::object::origin::InContext;
 use std::ptr::{self, NonNull};
 
 /// What a command yields: `()`, or an [`Event`] if one was asked for.
@@ -106,7 +106,7 @@ pub(crate) fn ensure_not_foreign<T: InContext>(queue: &CommandQueue, objects: &[
         let context = queue.context()?;
         objects.iter().try_for_each(|object| object.ensure_in(&context))
     }
-    if !objects.is_empty() && several_drivers() { check(queue, objects) } else { Ok(()) }
+    if !objects.is_empty() && T::needs_check() { check(queue, objects) } else { Ok(()) }
 }
 
 impl Slots<'_> {

@@ -66,29 +66,28 @@ impl<T: Pod> MappedSvm<'_, T> {
 
     /// Unmaps and waits as dropping does, but with a wait list, an event and an error to see.
     pub fn unmap<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output> {
-        Q::Output::from_event(Some(self.unmap_on(queue.queue(), queue.wait_list())?))
+        Q::Output::from_event(Some(unmap(self.svm, &mut self.mapped, &queue)?))
     }
+}
 
-    /// It waits, because the owner may free the memory next.
-    fn unmap_on(&mut self, queue: &CommandQueue, wait: &[Event]) -> Result<Event> {
-        queue.ensure_in(&self.svm.context)?;
-        let unmap = api::clEnqueueSVMUnmap().on(queue)?;
-        // SAFETY: the address is mapped, no slice of it is left, and the call blocks.
-        unsafe {
-            transfer_and_wait(&queue.after(wait).with_event(), |slots| match self.mapped {
-                true => {
-                    issue!(slots, unmap, self.svm.as_ptr().cast()).inspect(|()| self.mapped = false)
-                }
-                false => slots.marker(),
-            })
-        }
+/// It waits, because the owner may free the memory next.
+fn unmap<T: Pod>(svm: &Svm<T, Coarse>, mapped: &mut bool, queue: &impl Enqueue) -> Result<Event> {
+    let (queue, wait) = (queue.queue(), queue.wait_list());
+    queue.ensure_in(&svm.context)?;
+    let unmap = api::clEnqueueSVMUnmap().on(queue)?;
+    // SAFETY: the address is mapped, no slice of it is left, and the call blocks.
+    unsafe {
+        transfer_and_wait(&queue.after(wait).with_event(), |slots| match *mapped {
+            true => issue!(slots, unmap, svm.as_ptr().cast()).inspect(|()| *mapped = false),
+            false => slots.marker(),
+        })
     }
 }
 
 impl<T: Pod> Drop for MappedSvm<'_, T> {
     fn drop(&mut self) {
         if self.mapped {
-            let _ = self.queue.try_clone().and_then(|queue| self.unmap_on(&queue, &[]));
+            let _ = unmap(self.svm, &mut self.mapped, &&self.queue);
         }
     }
 }

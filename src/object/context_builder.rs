@@ -1,6 +1,7 @@
 //! Making contexts.
 
 use super::origin;
+use super::program_input::distinct;
 use crate::error::{ErrorKind, Result, ensure, error};
 use crate::handle::objects::{Context, Device, Platform};
 use crate::info::device;
@@ -103,17 +104,11 @@ impl ContextBuilder {
             None => devices[0].get_info::<device::Platform>()?,
         };
         devices.iter().try_for_each(|device| origin::ensure_same_platform(&platform, device))?;
-        let length = count(devices)?;
-        // SAFETY: a `Device` is its handle, all are alive, and `make` passes a terminated list.
+        let handles = distinct(devices);
+        let length = count(&handles)?;
+        // SAFETY: the devices are alive, and `make` passes a terminated list.
         self.make(&platform, devices, |properties, notify, key| unsafe {
-            create!(
-                api::clCreateContext(),
-                properties,
-                length,
-                devices.as_ptr().cast(),
-                notify,
-                key
-            )
+            create!(api::clCreateContext(), properties, length, handles.as_ptr(), notify, key)
         })
     }
 

@@ -1,17 +1,19 @@
 //! Waiting for events, and asking them.
 
-use super::origin::{InContext, several_drivers};
-use crate::error::{Error, Result, ensure};
+use super::event_watch;
+use super::origin::InContext;
+use crate::error::{Error, Result};
 use crate::handle::objects::Event;
 use crate::handle::owned_queues::if_owned;
 use crate::info::param::getters;
 use crate::info::{event, profiling, subject};
 use crate::loader::api;
 use crate::loader::call::{Function, Raw, call, count};
-use crate::loader::callback::{self, Lane};
+use crate::loader::callback;
 use crate::loader::reply::asking;
 use crate::values::event::ExecutionStatus;
 use crate::values::status::Status;
+use std::sync::Arc;
 use std::time::Duration;
 
 impl Event {
@@ -26,7 +28,7 @@ impl Event {
     #[inline]
     pub fn wait_all(events: &[Self]) -> Result<()> {
         let [first, others @ ..] = events else { return Ok(()) };
-        if !others.is_empty() && several_drivers() {
+        if !others.is_empty() && Self::needs_check() {
             let context = first.context()?;
             others.iter().try_for_each(|event| event.ensure_in(&context))?;
         }
@@ -80,25 +82,13 @@ impl Event {
         status: ExecutionStatus,
         callback: impl FnOnce(Result<()>) + Send + 'static,
     ) -> Result<()> {
-        self.notify(&callback::CLOSURES, status, callback)
-    }
-
-    pub(super) fn notify(
-        &self,
-        lane: &'static Lane,
-        status: ExecutionStatus,
-        callback: impl FnOnce(Result<()>) + Send + 'static,
-    ) -> Result<()> {
-        let register = api::clSetEventCallback().on(self)?;
-        ensure!((0..=2).contains(&status.as_raw()), InvalidInput, "no callback fires at {status}");
-        // SAFETY: the event is alive, and the callback only looks its key up.
-        callback::once(
-            lane,
-            |status| callback(outcome(status)),
-            |key| unsafe {
-                call!(register, self.as_raw(), status.as_raw(), callback::event_reached, key)
-            },
-        )
+        let event = Arc::new(self.try_clone()?);
+        event_watch::notify(&Arc::clone(&event), &callback::CLOSURES, status, move |reported| {
+            // PoCL 7.1 reports success for a command that failed.
+            let asked = event.get_info::<event::CommandExecutionStatus>();
+            drop(event);
+            callback(outcome(asked.map_or(reported, |asked| asked.as_raw().min(reported))));
+        })
     }
 
     /// Flushes the command's queue, unless that is gone and so was flushed.

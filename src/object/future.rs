@@ -1,5 +1,7 @@
 //! Awaiting an event.
 
+use super::event::outcome;
+use super::event_watch;
 use crate::error::Result;
 use crate::handle::objects::Event;
 use crate::loader::callback::{WAKERS, lock};
@@ -22,13 +24,13 @@ use std::task::{Context, Poll, Waker};
 #[derive(Debug)]
 #[must_use = "a future does nothing unless it is awaited"]
 pub struct EventFuture {
-    event: Event,
+    event: Arc<Event>,
     shared: Option<Arc<Mutex<Shared>>>,
 }
 
 #[derive(Debug)]
 struct Shared {
-    outcome: Option<Result<()>>,
+    reported: Option<i32>,
     waker: Waker,
 }
 
@@ -37,7 +39,7 @@ impl IntoFuture for Event {
     type IntoFuture = EventFuture;
 
     fn into_future(self) -> EventFuture {
-        EventFuture { event: self, shared: None }
+        EventFuture { event: Arc::new(self), shared: None }
     }
 }
 
@@ -45,23 +47,22 @@ impl Future for EventFuture {
     type Output = Result<()>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<()>> {
-        if let Some(shared) = &self.shared {
+        let reported = self.shared.as_ref().and_then(|shared| {
             let mut shared = lock(shared);
             shared.waker.clone_from(context.waker());
-            if let Some(outcome) = &shared.outcome {
-                return Poll::Ready(outcome.clone());
-            }
-        }
-        if self.event.is_complete()? {
-            return Poll::Ready(Ok(()));
+            shared.reported
+        });
+        // The status comes first: PoCL 7.1 reports success for a command that failed.
+        if self.event.is_complete()? || reported.is_some() {
+            return Poll::Ready(reported.map_or(Ok(()), outcome));
         }
         if self.shared.is_none() {
             let shared =
-                Arc::new(Mutex::new(Shared { outcome: None, waker: context.waker().clone() }));
+                Arc::new(Mutex::new(Shared { reported: None, waker: context.waker().clone() }));
             let for_callback = Arc::clone(&shared);
-            self.event.notify(&WAKERS, ExecutionStatus::COMPLETE, move |outcome| {
+            event_watch::notify(&self.event, &WAKERS, ExecutionStatus::COMPLETE, move |status| {
                 let mut shared = lock(&for_callback);
-                shared.outcome = Some(outcome);
+                shared.reported = Some(status);
                 let waker = shared.waker.clone();
                 drop(shared);
                 waker.wake();

@@ -1,6 +1,7 @@
 //! Making images.
 
 use super::buffer::Buffer;
+use super::driver::Driver;
 use super::image::{Image, Image2D};
 use super::image_kind::ImageKind;
 use super::memory_builder::{HostMemory, MemoryBuilder, Source, zeros};
@@ -12,7 +13,7 @@ use crate::loader::api;
 use crate::loader::call::{create, if_supported};
 use crate::values::format::ImageFormat;
 use crate::values::geometry::{Pitch, RectLayout, bytes, padded};
-use crate::values::memory::MemObjectType as Type;
+use crate::values::memory::{ChannelOrder, MemFlags, MemObjectType as Type};
 use crate::values::version::Version;
 use bytemuck::Pod;
 use opencl_sys::cl_image_desc;
@@ -113,8 +114,16 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         size: K::Coords,
         host: H,
     ) -> Result<Image<K>, Failed<H>> {
-        // SAFETY: `give` keeps the memory, untouched, until the image is destroyed.
-        self.give(host, |pointer, len| unsafe { self.borrowing(format, size, pointer, len) })
+        // Intel's runtime forgets a buffer that only its image holds, and `give` asks for it.
+        let mut parent = None;
+        // SAFETY: `give` keeps the memory, untouched, until the image and its buffer are destroyed.
+        self.give(host, |pointer, len| unsafe {
+            if K::TYPE != Type::IMAGE1D_BUFFER {
+                return self.borrowing(format, size, pointer, len);
+            }
+            let buffer = parent.insert(self.recast::<Buffer<T>>().borrowing(pointer, len)?);
+            Image::builder(self.context).over_buffer(format, size, buffer)
+        })
     }
 
     /// An image that lives in `len` elements at `pointer`. C: `CL_MEM_USE_HOST_PTR`.
@@ -209,6 +218,18 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         source: Source,
     ) -> Result<Image<K>> {
         self.context.ensure_images()?;
+        if K::TYPE == Type::IMAGE1D_BUFFER {
+            self.context.ensure_works(
+                Driver::is_old_rusticl,
+                "takes the pixels of an image1d_buffer_t for bytes",
+            )?;
+            // Before its buffer is made, which could take gigabytes.
+            let width = description.image_width;
+            let what = format!("rows of {width} pixels (CL_DEVICE_IMAGE_MAX_BUFFER_SIZE)");
+            self.context.device_with(&what, |d| {
+                Ok(d.capability::<device::ImageMaxBufferSize>()? >= width)
+            })?;
+        }
         if K::TYPE == Type::IMAGE1D_BUFFER && description.buffer.is_null() {
             let bytes = extent::<K>(format, size)?[0];
             // SAFETY: the caller's promise is passed on.
@@ -249,8 +270,32 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
 impl MemoryBuilder<'_, Image2D> {
     /// The pixels of `image` under another channel order, such as sRGBA for RGBA.
     pub fn view_of(&self, format: ImageFormat, image: &Image2D) -> Result<Image2D> {
-        let same_size = format.pixel_size() == Some(image.pixel_size());
-        ensure!(same_size, InvalidInput, "{format:?} differs in size from {:?}", image.format());
+        use ChannelOrder as O;
+        let pairs = [
+            [O::BGRA, O::SBGRA],
+            [O::RGBA, O::SRGBA],
+            [O::RGB, O::SRGB],
+            [O::RGBX, O::SRGBX],
+            [O::DEPTH, O::R],
+        ];
+        let own = image.format();
+        let orders = [format.order, own.order];
+        let paired = pairs.iter().any(|pair| orders.iter().all(|order| pair.contains(order)));
+        let compatible = paired && format.channel_type == own.channel_type;
+        ensure!(compatible, InvalidInput, "{format:?} is no view of {own:?}");
+        // Intel's runtime crashes on a view that kernels may write if its format is only for reading.
+        let access = MemFlags::READ_WRITE | MemFlags::WRITE_ONLY | MemFlags::READ_ONLY;
+        let mut flags = MemFlags::from_bits_retain(self.flag_bits(Source::NONE)?) & access;
+        if flags.is_empty() {
+            flags = image.get_info::<crate::info::mem::Flags>()? & access;
+        }
+        let flags = if flags.is_empty() { MemFlags::READ_WRITE } else { flags };
+        let listed = self.context.supported_image_formats(flags, Type::IMAGE2D)?;
+        ensure!(
+            listed.contains(&format),
+            Unsupported,
+            "no device of the context has {format:?} for {flags}"
+        );
         self.context
             .device_with("views of images (OpenCL 2.0)", |d| d.has_version(Version::V2_0))?;
         self.over(image, format, image.size(), describe::<super::image_kind::D2>(image.size())?)

@@ -9,6 +9,7 @@ use crate::info::{SubGroupInfo, SubGroupInput, SubGroupParam, Value, device, ker
 use crate::loader::api;
 use crate::loader::call::{c_string, create, list_handles, or_null};
 use crate::loader::reply::{Ask, asking};
+use crate::values::program::BinaryType;
 
 impl Kernel {
     /// The kernel of this name in a built program. C: `clCreateKernel`.
@@ -27,7 +28,18 @@ impl Kernel {
     /// Every kernel of a built program. C: `clCreateKernelsInProgram`.
     #[doc(alias("clCreateKernelsInProgram", "createKernels"))]
     pub fn all(program: &Program) -> Result<Vec<Self>> {
+        let devices = program.get_info::<crate::info::program::Devices>()?;
         let _no_build = program_lock::one(program);
+        // Intel's runtime crashes on the kernels of an object or a library.
+        let types = program.binary_types(&devices)?;
+        let unlinked = [BinaryType::COMPILED_OBJECT, BinaryType::LIBRARY]
+            .iter()
+            .any(|kind| types.contains(kind));
+        ensure!(
+            !unlinked || types.contains(&BinaryType::EXECUTABLE),
+            InvalidInput,
+            "the program is not linked yet"
+        );
         // SAFETY: the program is alive, and `list_handles` passes room for what it asks for.
         let handles = list_handles("clCreateKernelsInProgram", 0, |room, items, count| unsafe {
             (api::clCreateKernelsInProgram().pointer)(program.as_raw(), room, items, count)

@@ -5,9 +5,11 @@ use crate::handle::objects::Memory;
 use crate::info::mem;
 use crate::info::param::getters;
 use crate::loader::call::call;
+use crate::loader::gate::OnPlatform;
 use crate::loader::reply::asking;
 use crate::loader::{api, callback};
 use crate::values::memory::MemObjectType;
+use crate::values::version::Version;
 
 impl Memory {
     getters!(Memory, MemInfo, mem, get_info, query, "clGetMemObjectInfo",
@@ -24,6 +26,18 @@ impl Memory {
             |_| callback(),
             |key| unsafe { call!(register, self.as_raw(), callback::object_gone, key) },
         )
+    }
+
+    /// The buffer that this buffer is or is a part of, and its offset there in bytes.
+    ///
+    /// PoCL 3.1 crashes on a sub-buffer in a rectangular copy, so such copies name the parent.
+    pub(crate) fn root(&self) -> Result<(Self, usize)> {
+        if self.platform_has(Version::V1_1)?
+            && let Some(parent) = self.get_info::<mem::AssociatedMemobject>()?
+        {
+            return Ok((parent, self.get_info::<mem::Offset>()?));
+        }
+        Ok((self.try_clone()?, 0))
     }
 
     pub(crate) fn ensure_type(&self, expected: MemObjectType) -> Result<()> {

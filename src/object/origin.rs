@@ -12,13 +12,15 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static SEVERAL_DRIVERS: AtomicBool = AtomicBool::new(false);
+static SEVERAL_CONTEXTS: AtomicBool = AtomicBool::new(false);
 
 /// Called before a context is made on `platform`.
 pub(crate) fn note_context_on(platform: RawPlatform) {
     static FIRST: OnceLock<usize> = OnceLock::new();
     let address = platform.as_non_null().addr().get();
-    if *FIRST.get_or_init(|| address) != address {
-        SEVERAL_DRIVERS.store(true, Relaxed);
+    if FIRST.set(address).is_err() {
+        SEVERAL_CONTEXTS.store(true, Relaxed);
+        SEVERAL_DRIVERS.fetch_or(FIRST.get() != Some(&address), Relaxed);
     }
 }
 
@@ -31,6 +33,12 @@ pub(crate) fn several_drivers() -> bool {
 /// An object that lives in a context.
 pub(crate) trait InContext: std::fmt::Debug {
     fn context(&self) -> Result<Context>;
+
+    /// Whether a command must check the context of such an object before the driver sees it.
+    #[inline(always)]
+    fn needs_check() -> bool {
+        several_drivers()
+    }
 
     fn ensure_in(&self, context: &Context) -> Result<()> {
         let own = self.context()?;
@@ -64,6 +72,12 @@ in_context! {
 }
 
 impl InContext for Event {
+    /// PoCL 7.1 frees a command twice if its wait list has an event of another context.
+    #[inline(always)]
+    fn needs_check() -> bool {
+        SEVERAL_CONTEXTS.load(Relaxed)
+    }
+
     fn context(&self) -> Result<Context> {
         self.get_info::<event::Context>().or_else(|error| {
             // In OpenCL 1.0 only the event's queue knows.

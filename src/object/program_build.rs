@@ -1,32 +1,23 @@
 //! Building, compiling and linking.
 
-use super::origin::{InContext, ensure_same_platform};
+use super::origin::InContext;
+use super::program_input::{Options, distinct, ensure_members, header_name};
 use super::program_lock;
 use crate::error::{DeviceReport, Error, Result, ensure};
 use crate::handle::objects::{Context, Device, Program};
 use crate::info::{build, device, program};
-use crate::loader::call::{c_string, call, count, created, or_null};
+use crate::loader::call::{call, count, created, or_null};
+use crate::loader::gate::OnPlatform;
 use crate::loader::{api, callback};
 use crate::values::program::{BinaryType, BuildStatus};
-use std::ffi::{CString, c_char};
+use crate::values::version::Version;
 use std::ptr::{self, NonNull};
 
-/// Build options. None are passed as null: PoCL then keeps the kernels' argument info.
-struct Options(CString);
-
-impl Options {
-    fn new(options: &str) -> Result<Self> {
-        c_string("the options", options).map(Self)
-    }
-
-    fn as_ptr(&self) -> *const c_char {
-        if self.0.is_empty() { ptr::null() } else { self.0.as_ptr() }
-    }
-}
-
 impl Program {
-    /// Compiles and links for all its devices, with exactly these options. An error carries each
+    /// Compiles and links for all its devices, with these options and no others. An error carries each
     /// device's log. C: `clBuildProgram`.
+    ///
+    /// After a failure, make a new program: Intel's CPU runtime fails every later build of this one.
     #[doc(alias = "clBuildProgram")]
     pub fn build(&self, options: &str) -> Result<()> {
         self.build_for(&[], options)
@@ -35,10 +26,14 @@ impl Program {
     /// Like [`build`](Self::build), for these devices. An empty list means all.
     pub fn build_for(&self, devices: &[Device], options: &str) -> Result<()> {
         let options = Options::new(options)?;
-        devices.iter().try_for_each(|device| ensure_same_platform(self, device))?;
-        let (length, list) = (count(devices)?, or_null(devices).cast());
+        if !devices.is_empty() {
+            ensure_members(&self.context()?, devices)?;
+        }
+        let handles = distinct(devices);
+        let (length, list) = (count(&handles)?, or_null(&handles));
+        self.ensure_buildable()?;
         let building = program_lock::one(self);
-        // SAFETY: a `Device` is its handle, and with no callback nothing is kept after the call.
+        // SAFETY: the devices are alive, and with no callback nothing is kept after the call.
         let built = unsafe {
             let build = api::clBuildProgram();
             call!(build, self.as_raw(), length, list, options.as_ptr(), None, ptr::null_mut())
@@ -72,7 +67,8 @@ impl Program {
     }
 
     /// Compiles without linking, for these devices; an empty list means all. Each header is the name
-    /// that `#include` uses and a program of its source. C: `clCompileProgram`.
+    /// that `#include` uses and a program of its source. A name has at most 255 bytes and no `..`.
+    /// C: `clCompileProgram`.
     #[doc(alias = "clCompileProgram")]
     pub fn compile(
         &self,
@@ -82,17 +78,19 @@ impl Program {
     ) -> Result<()> {
         let compile = api::clCompileProgram().on(self)?;
         let (options, context) = (Options::new(options)?, self.context()?);
-        devices.iter().try_for_each(|device| ensure_same_platform(self, device))?;
+        ensure_members(&context, devices)?;
         let mut names = Vec::new();
         for (name, header) in headers {
             header.ensure_in(&context)?;
             let has_source = !header.get_info::<program::Source>()?.is_empty();
             ensure!(has_source, InvalidInput, "the header {name:?} has no source");
-            names.push(c_string("a header's name", name)?);
+            names.push(header_name(name)?);
         }
         let names: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
         let programs: Vec<_> = headers.iter().map(|(_, header)| header.as_raw()).collect();
-        let (length, list) = (count(devices)?, or_null(devices).cast());
+        let handles = distinct(devices);
+        let (length, list) = (count(&handles)?, or_null(&handles));
+        self.ensure_buildable()?;
         let compiling = program_lock::one(self);
         // SAFETY: both header lists have the length passed, and nothing is kept after the call.
         let compiled = unsafe {
@@ -139,8 +137,12 @@ impl Program {
         let link = api::clLinkProgram().on(context)?;
         let options = Options::new(options)?;
         ensure!(!inputs.is_empty(), InvalidInput, "there is no program to link");
-        devices.iter().try_for_each(|device| ensure_same_platform(context, device))?;
+        ensure_members(context, devices)?;
+        let handles = distinct(devices);
         inputs.iter().try_for_each(|input| input.ensure_in(context))?;
+        // rusticl would wait for itself.
+        let repeated = inputs.iter().enumerate().any(|(at, input)| inputs[..at].contains(input));
+        ensure!(!repeated, InvalidInput, "a program is among the inputs of the link twice");
         let all = context.devices()?;
         let linking = program_lock::each(inputs.iter().copied());
         ensure_linkable(if devices.is_empty() { &all } else { devices }, inputs)?;
@@ -148,7 +150,7 @@ impl Program {
         let mut status = 0;
         // SAFETY: the lists have the lengths passed, and nothing is kept after the call.
         let raw = unsafe {
-            let (length, list) = (count(devices)?, or_null(devices).cast());
+            let (length, list) = (count(&handles)?, or_null(&handles));
             let (inputs, programs, no_data) = (count(inputs)?, programs.as_ptr(), ptr::null_mut());
             let (context, options) = (context.as_raw(), options.as_ptr());
             (link.pointer)(
@@ -170,6 +172,33 @@ impl Program {
             Some(failed) => adopt(failed).with_logs(error, devices),
             None => error,
         })
+    }
+
+    /// What the binaries for `devices` are good for. Before OpenCL 1.2 the list is empty.
+    pub(super) fn binary_types(&self, devices: &[Device]) -> Result<Vec<BinaryType>> {
+        if !self.platform_has(Version::V1_2)? {
+            return Ok(Vec::new());
+        }
+        devices.iter().map(|device| self.get_build_info::<build::BinaryType>(device)).collect()
+    }
+
+    fn ensure_buildable(&self) -> Result<()> {
+        let (context, devices) = (self.context()?, self.get_info::<program::Devices>()?);
+        // Intel's runtime accepts it, and crashes on a later query.
+        let library = self.binary_types(&devices)?.contains(&BinaryType::LIBRARY);
+        ensure!(!library, InvalidInput, "a library cannot be built or compiled; link it");
+        // PoCL 3.1 aborts on a linked program, and no query tells that from a built binary.
+        if context.driver()?.is_old_pocl() {
+            let status = self.get_build_info::<build::Status>(&context.devices()?[0])?;
+            let text = self.get_info::<program::Source>()?;
+            let buildable = status == BuildStatus::NONE || !text.is_empty();
+            ensure!(
+                buildable,
+                Unsupported,
+                "this version of the driver builds a program again only from source"
+            );
+        }
+        Ok(())
     }
 
     /// Adds the log of each of `devices`, or of all. What goes wrong here never replaces `error`.

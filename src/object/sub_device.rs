@@ -1,5 +1,6 @@
 //! Splitting a device.
 
+use super::driver::Driver;
 use crate::error::{Result, ensure};
 use crate::handle::objects::Device;
 use crate::info::device;
@@ -33,7 +34,12 @@ impl Device {
             (create.pointer)(self.as_raw(), words.as_ptr(), room, items, count)
         })?;
         // SAFETY: each new sub-device comes with one reference.
-        Ok(handles.into_iter().map(|raw| unsafe { Self::adopt(raw) }).collect())
+        let parts = Vec::from_iter(handles.into_iter().map(|raw| unsafe { Self::adopt(raw) }));
+        // PoCL 3.1 frees a sub-device that contexts and parts still point to, so each stays for good.
+        if Driver::of(self)?.is_old_pocl() {
+            parts.iter().try_for_each(|part| part.try_clone().map(std::mem::forget))?;
+        }
+        Ok(parts)
     }
 
     /// A zero would end the list early or be divided by, and a sum could wrap.

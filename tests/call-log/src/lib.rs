@@ -4,7 +4,10 @@
 //! query that succeeded, `DRIVER<TAB>function<TAB>0xID`. `DRIVER` is the value of `CLHPP_TEST_DRIVER`, which the harness
 //! sets to `fake` in its children. `call-report` sums the file up.
 //!
-//! A function that the loader lacks is not logged, and fails with `CL_INVALID_OPERATION`.
+//! A function that the loader lacks is not logged, and fails with `CL_INVALID_OPERATION`. The one exception is
+//! `clGetKernelSuggestedLocalWorkSize`, which loaders before 3.1 lack. For that, this library stands in for a 3.1 loader
+//! and calls the slot of the driver's dispatch table. Only a 3.1 driver has the slot, and `clhpp` calls it on no other.
+//! Intel's CPU runtime leaves the slot empty, so it is the fake driver that answers.
 //!
 //! Every OpenCL parameter is an integer or a pointer, which 64-bit Linux passes as one word. So the functions here
 //! differ only in how many words they pass on.
@@ -36,7 +39,33 @@ fn find(name: &str) -> Option<usize> {
     static LOADER: LazyLock<Option<Library>> =
         LazyLock::new(|| unsafe { Library::new("libOpenCL.so.1") }.ok());
     // SAFETY: the symbol is only read as an address.
-    unsafe { LOADER.as_ref()?.get(name.as_bytes()) }.ok().map(|address| *address)
+    let exported = unsafe { LOADER.as_ref()?.get(name.as_bytes()) }.ok();
+    let stand_in =
+        (name == "clGetKernelSuggestedLocalWorkSize").then_some(suggest as *const () as usize);
+    exported.map(|address| *address).or(stand_in)
+}
+
+/// `clGetKernelSuggestedLocalWorkSize`, as a loader has it.
+///
+/// # Safety
+///
+/// The arguments must be that function's, with a queue of an OpenCL 3.1 driver.
+unsafe extern "C" fn suggest(
+    queue: usize,
+    a: usize,
+    b: usize,
+    c: usize,
+    d: usize,
+    e: usize,
+) -> usize {
+    /// Its position in `cl_icd_dispatch`.
+    const SLOT: usize = 149;
+    type Suggest = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize) -> usize;
+    // SAFETY: a handle starts with the address of its driver's table, which in 3.1 has this slot.
+    unsafe {
+        let table = *(queue as *const *const Option<Suggest>);
+        (*table.add(SLOT)).map_or(INVALID_OPERATION as usize, |slot| slot(queue, a, b, c, d, e))
+    }
 }
 
 fn append(entry: &str) {

@@ -1,0 +1,47 @@
+//! The default objects, and the conveniences on them.
+
+use crate::rig::{Rig, alone, refused};
+use clhpp::info::{device, queue};
+use clhpp::*;
+
+#[test]
+fn sixteen_first_users_get_the_same_defaults() {
+    alone(|| {
+        let threads =
+            Vec::from_iter((0..16).map(|_| std::thread::spawn(CommandQueue::get_default)));
+        for thread in threads {
+            let queue = thread.join().unwrap()?;
+            assert_eq!(queue, CommandQueue::get_default()?);
+            assert_eq!(&queue.get_info::<queue::Context>()?, Context::get_default()?);
+            assert_eq!(&queue.get_info::<queue::Device>()?, Device::get_default()?);
+        }
+        let platform = Device::get_default()?.get_info::<device::Platform>()?;
+        assert_eq!(&platform, Platform::get_default()?);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_default_is_set_once() {
+    alone(|| {
+        let device = Device::all(DeviceType::ALL)?.remove(0);
+        let (first, second) = (Rig::on(&device)?, Rig::on(&device)?);
+        first.queue.set_default()?;
+        assert_eq!(Context::get_default()?, &first.context);
+        refused(second.context.set_default(), "already in use");
+        assert_eq!(CommandQueue::get_default()?, &first.queue);
+        Ok(())
+    });
+}
+
+#[test]
+fn copies_go_through_the_defaults() -> Result<()> {
+    let buffer = Buffer::collect(1..=4_u32)?;
+    buffer.copy_from_iter([9, 8, 7])?;
+    buffer.copy_from_slice(&[0])?;
+    let mut start = [1; 2];
+    buffer.copy_to_slice(&mut start)?;
+    assert_eq!((start, buffer.to_vec()?), ([0, 8], vec![0, 8, 7, 4]));
+    refused(buffer.copy_from_iter(0..), "out of bounds");
+    Ok(())
+}
