@@ -1,4 +1,47 @@
-//! Khronos' C++ OpenCL bindings for Rust.
+//! Khronos' C++ OpenCL bindings, `opencl.hpp`, for Rust: the same objects at the same cost, with
+//! queries and kernel arguments checked at compile time. OpenCL is opened at run time, so building
+//! needs no SDK.
+//!
+//! ```
+//! use clhpp::info::device;
+//! use clhpp::{Buffer, CommandQueue, Context, Device, EnqueueArgs, KernelFunctor, Program};
+//!
+//! println!("running on {}", Device::get_default()?.get_info::<device::Name>()?);
+//! let (context, queue) = (Context::get_default()?, CommandQueue::get_default()?);
+//!
+//! let source = "kernel void scale(global float *x, float by) { x[get_global_id(0)] *= by; }";
+//! let program = Program::from_source(context, source)?;
+//! program.build("")?;
+//! let scale = KernelFunctor::<(Buffer<f32>, f32)>::new(&program, "scale")?;
+//!
+//! let x = Buffer::from_slice(context, &[1.0, 2.0])?;
+//! // SAFETY: there is one element for each work-item.
+//! unsafe { scale.call(EnqueueArgs::new(queue, x.len()), (&x, 3.0)) }?;
+//! assert_eq!(x.read_to_vec(queue)?, [3.0, 6.0]);
+//! # Ok::<(), clhpp::Error>(())
+//! ```
+//!
+//! Search these docs by a C name, such as `clEnqueueFillBuffer` or `CL_DEVICE_NAME`, to find its
+//! Rust form. The manual is the folder `docs` of the package.
+//!
+//! | To | See |
+//! |---|---|
+//! | Find a device | [`Platform`], [`Device`], [`engine::DeviceSelector`] |
+//! | Ask an object about itself | [`info`] |
+//! | Send commands, with wait lists and events | [`CommandQueue`], [`Submission`], [`Event`] |
+//! | Hold data | [`Buffer`], [`Image`], [`Svm`], [`Pipe`], [`vector`] |
+//! | Transfer without blocking | [`scope`], [`Pending`] |
+//! | Build and launch | [`Program`], [`KernelFunctor`], [`Kernel`], and `kernels!` |
+//! | Handle failure | [`Error`] |
+//! | Use extensions | [`ext`] |
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `macros` | on | `kernels!`, which takes a kernel's signature from its source, and the struct derive |
+//! | `cache` | on | `engine::ProgramCache` |
+//! | `exceptions` | off | The module `exceptions`, and a throwing form of each getter |
+//! | `half` | off | `vector::Half` and its vectors |
+//! | `ext`, or one for each family | off | The calls of extensions |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
@@ -18,6 +61,14 @@ mod loader;
 #[cfg(feature = "macros")]
 #[doc(hidden)]
 pub mod macro_support;
+#[cfg(all(
+    doctest,
+    feature = "cache",
+    feature = "exceptions",
+    feature = "ext",
+    feature = "macros"
+))]
+mod manual;
 mod object;
 #[cfg_attr(not(feature = "macros"), allow(dead_code))]
 mod struct_layout;

@@ -11,7 +11,7 @@ use crate::loader::api;
 use crate::object::origin::InContext;
 use crate::object::svm::{Coarse, Grain, Svm};
 use crate::values::geometry::{resolve, within};
-use crate::values::memory::MigrationFlags;
+use crate::values::memory::{MemFlags, MigrationFlags};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
 use std::ptr;
@@ -19,20 +19,30 @@ use std::ptr;
 impl<T: Pod> Svm<T, Coarse> {
     /// `len` zeros, in the context of `queue`, which writes them.
     pub fn zeroed_on(queue: &CommandQueue, len: usize) -> Result<Self> {
-        let mut svm = Self::allocate(&queue.context()?, len)?;
-        if len > 0 {
-            // SAFETY: this is the whole allocation, and the call blocks.
-            unsafe { svm.fill_bytes(&queue, 0, len * size_of::<T>(), &[0]) }?;
-        }
-        svm.len = len;
-        Ok(svm)
+        let mut svm = Self::new(&queue.context()?)?;
+        svm.resize_on(queue, len).map(|()| svm)
     }
 
     /// A copy of `data`, in the context of `queue`, which writes it.
     pub fn from_slice_on(queue: &CommandQueue, data: &[T]) -> Result<Self> {
-        let mut svm = Self::allocate(&queue.context()?, data.len())?;
+        let mut svm = Self::allocate(&queue.context()?, MemFlags::READ_WRITE, data.len())?;
         svm.len = data.len();
         svm.write(queue, 0, data).map(|()| svm)
+    }
+
+    /// Truncates to `len`, or moves to a new allocation with zeros appended. It blocks. After an
+    /// error, nothing has changed.
+    pub fn resize_on(&mut self, queue: &CommandQueue, len: usize) -> Result<()> {
+        if len > self.len {
+            let mut larger = Self::allocate(&self.context, self.access, len)?;
+            // SAFETY: this is the whole allocation, and the call blocks.
+            unsafe { larger.fill_bytes(&queue, 0, len * size_of::<T>(), &[0]) }?;
+            larger.len = len;
+            self.copy_to(queue, .., &mut larger, 0)?;
+            *self = larger;
+        }
+        self.truncate(len);
+        Ok(())
     }
 }
 

@@ -25,7 +25,3 @@ pub use pinned::Pinned;
 pub use pool::BufferPool;
 pub use selector::DeviceSelector;
 pub use trace::Trace;
-
-#[cfg(all(doctest, feature = "cache", feature = "macros"))]
-#[doc = include_str!("../../docs/engines.md")]
-struct Manual;

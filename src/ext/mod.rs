@@ -54,7 +54,3 @@ pub use external_handle::ExternalHandle;
 pub use handover::Acquired;
 pub use icd_loader::IcdLoader;
 pub use values::{CommandBufferFlags, GlObjectType};
-
-#[cfg(all(doctest, feature = "ext"))]
-#[doc = include_str!("../../docs/extensions.md")]
-struct Manual;

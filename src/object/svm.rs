@@ -43,7 +43,7 @@ pub trait Grain: private::Sealed + 'static {}
 pub trait FineGrain: Grain {}
 
 macro_rules! grains {
-    ($($(#[$doc:meta])* $name:ident: $($capability:ident)|+, $($flag:ident)|+;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $($capability:ident)|+, $($flag:ident)|*;)*) => {$(
         $(#[$doc])*
         #[doc = concat!("\n```\ntype Floats = clhpp::Svm<f32, clhpp::", stringify!($name), ">;\n```")]
         #[derive(Debug)]
@@ -54,18 +54,18 @@ macro_rules! grains {
         impl private::Sealed for $name {
             const CAPABILITY: SvmCapabilities =
                 SvmCapabilities::empty()$(.union(SvmCapabilities::$capability))+;
-            const FLAGS: MemFlags = MemFlags::empty()$(.union(MemFlags::$flag))+;
+            const FLAGS: MemFlags = MemFlags::empty()$(.union(MemFlags::$flag))*;
         }
     )*};
 }
 
 grains! {
     /// The host maps the memory to touch it.
-    Coarse: COARSE_GRAIN_BUFFER, READ_WRITE;
+    Coarse: COARSE_GRAIN_BUFFER,;
     /// The host uses the memory like a `Vec`.
-    Fine: FINE_GRAIN_BUFFER, READ_WRITE | SVM_FINE_GRAIN_BUFFER;
+    Fine: FINE_GRAIN_BUFFER, SVM_FINE_GRAIN_BUFFER;
     /// Like [`Fine`], and atomics on it work between devices and the host.
-    FineAtomic: FINE_GRAIN_BUFFER | ATOMICS, READ_WRITE | SVM_FINE_GRAIN_BUFFER | SVM_ATOMICS;
+    FineAtomic: FINE_GRAIN_BUFFER | ATOMICS, SVM_FINE_GRAIN_BUFFER | SVM_ATOMICS;
 }
 
 impl FineGrain for Fine {}
@@ -95,6 +95,7 @@ pub struct Svm<T, G: Grain> {
     pointer: NonNull<T>,
     pub(crate) len: usize,
     pub(crate) capacity: usize,
+    pub(crate) access: MemFlags,
     grain: PhantomData<G>,
 }
 
@@ -106,8 +107,22 @@ unsafe impl<T: Sync, G: Grain> Sync for Svm<T, G> {}
 unsafe impl<T: Pod + Send, G: FineGrain> HostMemory<T> for Svm<T, G> {}
 
 impl<T: Pod, G: Grain> Svm<T, G> {
+    /// No elements.
+    pub fn new(context: &Context) -> Result<Self> {
+        Self::with_access(context, MemFlags::READ_WRITE)
+    }
+
+    /// No elements, and what kernels may do with those to come: `READ_ONLY`, `WRITE_ONLY` or
+    /// `READ_WRITE`. The host may always do both.
+    #[doc(alias("SVMTraitReadOnly", "SVMTraitWriteOnly"))]
+    pub fn with_access(context: &Context, access: MemFlags) -> Result<Self> {
+        let known = [MemFlags::READ_ONLY, MemFlags::WRITE_ONLY, MemFlags::READ_WRITE];
+        ensure!(known.contains(&access), InvalidInput, "{access} is no access of kernels to SVM");
+        Self::allocate(context, access, 0)
+    }
+
     /// No elements yet, and room for `capacity`.
-    pub(crate) fn allocate(context: &Context, capacity: usize) -> Result<Self> {
+    pub(crate) fn allocate(context: &Context, access: MemFlags, capacity: usize) -> Result<Self> {
         const { assert!(size_of::<T>() > 0, "the elements of SVM must have a size") };
         let (allocate, free) =
             (api::clSVMAlloc().on(context)?, api::clSVMFree().on(context)?.pointer);
@@ -120,13 +135,19 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         }
         let size = bytes(capacity, size_of::<T>())?;
         let (context, pointer) = (context.try_clone()?, NonNull::dangling());
-        let mut svm = Self { context, free, pointer, len: 0, capacity: 0, grain: PhantomData };
+        let mut svm =
+            Self { context, free, pointer, len: 0, capacity: 0, access, grain: PhantomData };
         if size > 0 {
             // Zero asks for the alignment of the largest built-in type, which is at least 64.
             let alignment = if align_of::<T>() <= 64 { 0 } else { align_of::<T>() as u32 };
             // SAFETY: the context is alive, and its devices have this kind of SVM.
             let raw = unsafe {
-                (allocate.pointer)(svm.context.as_raw(), G::FLAGS.bits(), size, alignment)
+                (allocate.pointer)(
+                    svm.context.as_raw(),
+                    (G::FLAGS | access).bits(),
+                    size,
+                    alignment,
+                )
             };
             let refused =
                 || error!(Driver, "clSVMAlloc refused {size} bytes").in_call(allocate.name);
@@ -147,7 +168,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
     }
 
     /// The address of the first element, on the host and on devices. It is null while nothing is
-    /// allocated, and changes when a fine-grained one grows.
+    /// allocated, and changes when it grows.
     pub fn as_ptr(&self) -> *mut T {
         if self.capacity == 0 { std::ptr::null_mut() } else { self.pointer.as_ptr() }
     }
@@ -168,20 +189,15 @@ impl<T: Pod, G: Grain> Svm<T, G> {
 }
 
 impl<T: Pod, G: FineGrain> Svm<T, G> {
-    /// No elements.
-    pub fn new(context: &Context) -> Result<Self> {
-        Self::allocate(context, 0)
-    }
-
     /// `len` zeros.
     pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
-        let mut svm = Self::allocate(context, len)?;
+        let mut svm = Self::new(context)?;
         svm.resize(len, T::zeroed()).map(|()| svm)
     }
 
     /// A copy of `data`.
     pub fn from_slice(context: &Context, data: &[T]) -> Result<Self> {
-        let mut svm = Self::allocate(context, data.len())?;
+        let mut svm = Self::new(context)?;
         svm.extend_from_slice(data).map(|()| svm)
     }
 
@@ -194,7 +210,8 @@ impl<T: Pod, G: FineGrain> Svm<T, G> {
     pub fn reserve(&mut self, additional: usize) -> Result<()> {
         let needed = self.len.saturating_add(additional);
         if needed > self.capacity {
-            let mut larger = Self::allocate(&self.context, needed.max(2 * self.capacity))?;
+            let mut larger =
+                Self::allocate(&self.context, self.access, needed.max(2 * self.capacity))?;
             larger.extend_from_slice(self)?;
             *self = larger;
         }

@@ -35,6 +35,15 @@ fn coarse_memory_is_copied_filled_and_mapped() -> Result<()> {
 }
 
 #[test]
+fn coarse_memory_keeps_its_content_when_resized() -> Result<()> {
+    let Some((Rig { queue, .. }, svm)) = &mut coarse()? else { return Ok(()) };
+    svm.resize_on(queue, 2)?;
+    svm.resize_on(queue, 5)?;
+    assert_eq!(*svm.map(&*queue)?, [1, 2, 0, 0, 0]);
+    Ok(())
+}
+
+#[test]
 fn migration_keeps_the_content() -> Result<()> {
     let Some((Rig { queue, .. }, svm)) = &mut coarse()? else { return Ok(()) };
     for flags in [MigrationFlags::HOST, MigrationFlags::empty()] {

@@ -90,3 +90,19 @@ fn over_eager_checks_only_count_where_pocl_nvidia_or_an_old_driver_gives_no_argu
         });
     }
 }
+
+#[test]
+fn svm_keeps_the_access_of_kernels_as_it_grows() {
+    with_rig(|Rig { driver, context, queue, .. }| {
+        let flags =
+            || MemFlags::from_bits_retain(driver.last_call("clSVMAlloc")["flags"].int() as _);
+        let mut fine = Svm::<u8, Fine>::with_access(context, MemFlags::READ_ONLY)?;
+        fine.push(1).and_then(|()| fine.resize(100, 2))?;
+        assert_eq!(flags(), MemFlags::READ_ONLY | MemFlags::SVM_FINE_GRAIN_BUFFER);
+        Svm::<u8, Coarse>::with_access(context, MemFlags::WRITE_ONLY)?.resize_on(queue, 4)?;
+        assert_eq!(flags(), MemFlags::WRITE_ONLY);
+        let other = Svm::<u8, Fine>::with_access(context, MemFlags::HOST_NO_ACCESS);
+        assert_fails(other, InvalidInput, "no access of kernels");
+        Ok(())
+    });
+}
