@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 summed.wait()?;
                 upload.wait()?
             }
-            None => Pinned::zeroed(&uploads, CHUNK_LEN)?,
+            None => Pinned::zeroed_on(&uploads, CHUNK_LEN)?,
         };
         for (slot, index) in staging.iter_mut().zip(chunk * CHUNK_LEN..) {
             *slot = sample(index);

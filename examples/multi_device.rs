@@ -38,7 +38,7 @@ fn steps_on_cpu(start: u64) -> usize {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let devices = DeviceSelector::new().all()?;
+    let devices = DeviceSelector::new().ranked()?;
     let mut steps = vec![0; PIECES * PIECE_LEN];
 
     // Each device gets one piece, and takes another whenever it is free, so faster ones do more.

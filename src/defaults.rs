@@ -1,6 +1,16 @@
-//! The default platform, device, context and queue, and the conveniences on them.
+//! `opencl.hpp`'s `cl::copy` and iterator constructor, which use [`Context::get_default`] and
+//! [`CommandQueue::get_default`]. Each blocks, and is not ordered after the commands of other queues.
 //!
 //! Defaults are never dropped: at exit, the driver may already be gone.
+//!
+//! ```
+//! use clhpp::defaults;
+//!
+//! let squares = defaults::buffer_from_iter((0..4_u32).map(|n| n * n))?;
+//! defaults::copy_from_iter(&squares, [7, 8])?;
+//! assert_eq!(defaults::to_vec(&squares)?, [7, 8, 4, 9]);
+//! # Ok::<(), clhpp::Error>(())
+//! ```
 
 use crate::engine::DeviceSelector;
 use crate::error::{Result, ensure};
@@ -128,38 +138,31 @@ defaults! {
     CommandQueue, QUEUE, queue, "an in-order queue of the default context and device";
 }
 
-/// `opencl.hpp`'s `cl::copy` and iterator constructor, which use the defaults.
-///
-/// ```
-/// let squares = clhpp::Buffer::collect((0..4_u32).map(|n| n * n))?;
-/// squares.copy_from_iter([7, 8])?;
-/// assert_eq!(squares.to_vec()?, [7, 8, 4, 9]);
-/// # Ok::<(), clhpp::Error>(())
-/// ```
-impl<T: Pod> Buffer<T> {
-    /// A buffer of `items`, in the default context.
-    pub fn collect(items: impl IntoIterator<Item = T>) -> Result<Self> {
-        Self::from_slice(Context::get_default()?, &Vec::from_iter(items))
-    }
+/// A buffer of `items`, in the default context.
+pub fn buffer_from_iter<T: Pod>(items: impl IntoIterator<Item = T>) -> Result<Buffer<T>> {
+    Buffer::from_slice(Context::get_default()?, &Vec::from_iter(items))
+}
 
-    /// Writes `data` to the start, through the default queue.
-    #[doc(alias = "copy")]
-    pub fn copy_from_slice(&self, data: &[T]) -> Result<()> {
-        self.write(CommandQueue::get_default()?, 0, data)
-    }
+/// Writes `data` to the start of `buffer`.
+#[doc(alias = "copy")]
+pub fn copy_from_slice<T: Pod>(buffer: &Buffer<T>, data: &[T]) -> Result<()> {
+    buffer.write(CommandQueue::get_default()?, 0, data)
+}
 
-    /// Writes `items` to the start, through the default queue. More than fit are an error.
-    pub fn copy_from_iter(&self, items: impl IntoIterator<Item = T>) -> Result<()> {
-        self.copy_from_slice(&Vec::from_iter(items.into_iter().take(self.len() + 1)))
-    }
+/// Writes `items` to the start of `buffer`. More than fit are an error.
+pub fn copy_from_iter<T: Pod>(
+    buffer: &Buffer<T>,
+    items: impl IntoIterator<Item = T>,
+) -> Result<()> {
+    copy_from_slice(buffer, &Vec::from_iter(items.into_iter().take(buffer.len() + 1)))
+}
 
-    /// Fills `data` from the start, through the default queue.
-    pub fn copy_to_slice(&self, data: &mut [T]) -> Result<()> {
-        self.read(CommandQueue::get_default()?, 0, data)
-    }
+/// Fills `data` from the start of `buffer`.
+pub fn copy_to_slice<T: Pod>(buffer: &Buffer<T>, data: &mut [T]) -> Result<()> {
+    buffer.read(CommandQueue::get_default()?, 0, data)
+}
 
-    /// All elements, through the default queue.
-    pub fn to_vec(&self) -> Result<Vec<T>> {
-        self.read_to_vec(CommandQueue::get_default()?)
-    }
+/// All elements of `buffer`.
+pub fn to_vec<T: Pod>(buffer: &Buffer<T>) -> Result<Vec<T>> {
+    buffer.read_to_vec(CommandQueue::get_default()?)
 }

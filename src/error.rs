@@ -49,7 +49,8 @@ pub enum ErrorKind {
     NoLibrary,
     /// No device fits what was asked for.
     NoDevice,
-    /// The driver refused a call, or a command failed. [`Error::status`] has the code.
+    /// The driver refused a call, or a command failed. [`Error::status`] has the code, if the call has
+    /// one. A query is always passed to the driver, so one that it does not know is of this kind too.
     Driver,
     /// The driver lacks a version, capability or extension. It was not called.
     Unsupported,
@@ -59,6 +60,8 @@ pub enum ErrorKind {
     BadReply,
     /// The operating system refused memory, a thread or a file.
     System,
+    /// A cap that the caller set, such as a buffer pool's, is used up.
+    Exhausted,
 }
 
 /// What one device said about a program that failed to load, build, compile or link.
@@ -82,6 +85,17 @@ pub struct DeviceReport {
 }
 
 impl Error {
+    /// The error for a C function that returned `status`, as for one of an extension that this crate
+    /// does not wrap.
+    ///
+    /// ```
+    /// let error = clhpp::Error::from_status("clAcme", clhpp::Status::INVALID_VALUE);
+    /// assert_eq!(error.to_string(), "clAcme failed with CL_INVALID_VALUE (-30)");
+    /// ```
+    pub fn from_status(call: &'static str, status: Status) -> Self {
+        Self::driver(call, status.as_raw())
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

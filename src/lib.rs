@@ -49,7 +49,7 @@
 extern crate self as clhpp;
 
 mod command;
-mod defaults;
+pub mod defaults;
 pub mod engine;
 mod error;
 #[cfg(feature = "exceptions")]
@@ -78,7 +78,7 @@ pub mod vector;
 pub use command::functor::KernelFunctor;
 pub use command::launch::EnqueueArgs;
 pub use command::map::Mapped;
-pub use command::pending::Pending;
+pub use command::pending::{Pending, PendingFuture};
 pub use command::scope::{Scope, scope};
 pub use command::slots::Completion;
 pub use command::submission::{Blocking, NonBlocking, Scoped, Submission};
@@ -98,12 +98,12 @@ pub use object::future::EventFuture;
 pub use object::image::{
     Image, Image1D, Image1DArray, Image1DBuffer, Image2D, Image2DArray, Image3D,
 };
-pub use object::image_kind;
 pub use object::memory_builder::{HostMemory, MemoryBuilder};
 pub use object::pipe::Pipe;
 pub use object::signature::Checked;
-pub use object::svm::{Coarse, Fine, FineAtomic, FineGrain, Grain, Svm};
+pub use object::svm::Svm;
 pub use object::user_event::UserEvent;
+pub use object::{grain, image_kind};
 pub use values::format::{Color, ImageFormat};
 pub use values::geometry::{Pitch, RectLayout, Region};
 pub use values::names::NameList;
@@ -115,7 +115,7 @@ pub use values::version::{NameVersion, Version, VersionString};
 pub use values::{device::*, event::*, memory::*, program::*};
 pub use vector::KernelValue;
 
-pub use bytemuck;
+pub use {bitflags, bytemuck};
 
 #[cfg(feature = "macros")]
 #[doc = include_str!("macro_support/derive.md")]

@@ -91,7 +91,10 @@ fn contents(input: &ModuleInput, module: &Module) -> TokenStream {
 
         /// The kernels of one built program.
         pub struct Kernels {
-            #(#names: ::clhpp::KernelFunctor<#signatures>,)*
+            #(
+                /// The kernel behind the launcher of this name, for queries and execution info.
+                pub #names: ::clhpp::KernelFunctor<#signatures>,
+            )*
         }
 
         impl Kernels {

@@ -6,6 +6,7 @@ use super::target::{Enqueue, Target, Transfer, transfer, transfer_nothing};
 use crate::error::{Result, ensure, error};
 use crate::loader::api;
 use crate::object::buffer::Buffer;
+use crate::object::views;
 use crate::values::geometry::{resolve, within};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
@@ -93,7 +94,13 @@ impl<T: Pod> Buffer<T> {
     ) -> Result<Q::Output> {
         let (range, unit) = (resolve(range, self.len())?, size_of::<T>());
         within(offset, range.len(), to.len())?;
-        let overlap = self == to && range.start.abs_diff(offset) < range.len();
+        let mut overlap = self == to && range.start.abs_diff(offset) < range.len();
+        // Intel's runtime does not check a buffer against its sub-buffer.
+        if views::exist() {
+            let ((one, a), (other, b)) = (self.place()?, to.place()?);
+            let distance = (a + range.start * unit).abs_diff(b + offset * unit);
+            overlap = one == other && distance < range.len() * unit;
+        }
         ensure!(!overlap, InvalidInput, "a copy of {range:?} to {offset} overlaps itself");
         let command = match range.len() * unit {
             0 => DeviceCommand::Nothing,

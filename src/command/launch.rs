@@ -81,11 +81,12 @@ impl Kernel {
     /// A kernel can write anywhere, so the caller vouches for what it does:
     /// - The kernel, the queue and the arguments share a context, and each argument is alive.
     /// - With these arguments and work-items, it stays in bounds and does nothing else that OpenCL C
-    ///   leaves undefined.
+    ///   leaves undefined. It reads no `WRITE_ONLY` memory, and writes no `READ_ONLY` memory.
     /// - Until it ends, SVM that it uses is not dropped, grown or touched by the host, and memory
     ///   that it uses is not mapped. Buffers and images may be dropped as soon as this returns.
     ///   USM, and a buffer that is passed by its device address, count as SVM.
-    /// - A launch that is recorded needs all its arguments until the command buffer is dropped.
+    /// - A launch that is recorded needs all its arguments until the command buffer is dropped and
+    ///   its last run has ended.
     #[doc(alias("clEnqueueNDRangeKernel", "enqueueNDRangeKernel"))]
     #[inline(always)]
     pub unsafe fn launch<Q: Target>(&self, range: EnqueueArgs<Q>) -> Result<Q::Output> {

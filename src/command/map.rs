@@ -151,10 +151,10 @@ impl<T: Pod> Buffer<T> {
     /// Maps `range`. On a plain queue it blocks. C: `clEnqueueMapBuffer`.
     ///
     /// # Safety
-    /// Other handles can reach the same memory, so until the unmap no command and no other mapping
-    /// may write the range, nor read it if this one is for writing. A mapping for reading only must
+    /// Other handles can reach the same memory, so until the unmap has ended, no command and no other
+    /// mapping may write the range, nor read it if this one is for writing. A mapping for reading only must
     /// not be borrowed mutably. If the queue does not block, the slice must not be touched before
-    /// the command ends.
+    /// the command ends, and the unmap must come after that: by an in-order queue, or by the event.
     #[doc(alias("clEnqueueMapBuffer", "enqueueMapBuffer"))]
     pub unsafe fn map<'a, Q: Transfer<'a>>(
         &'a self,

@@ -16,11 +16,11 @@ impl Memory {
     /// use clhpp::{Buffer, CommandQueue, Context, Memory, MigrationFlags};
     ///
     /// let buffer = Buffer::<f32>::zeroed(Context::get_default()?, 8)?;
-    /// Memory::migrate(CommandQueue::get_default()?, &[&buffer], MigrationFlags::empty())?;
+    /// Memory::migrate_all(CommandQueue::get_default()?, &[&buffer], MigrationFlags::empty())?;
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("clEnqueueMigrateMemObjects", "enqueueMigrateMemObjects"))]
-    pub fn migrate<Q: Enqueue>(
+    pub fn migrate_all<Q: Enqueue>(
         queue: Q,
         objects: &[&Self],
         flags: MigrationFlags,

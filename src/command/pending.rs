@@ -9,6 +9,7 @@ use crate::object::buffer::Buffer;
 use crate::object::memory_builder::HostMemory;
 use bytemuck::Pod;
 use std::pin::Pin;
+use std::task::{Context, Poll};
 
 /// Host memory that transfers are using. [`wait`](Self::wait) or `.await` gives it back.
 ///
@@ -67,7 +68,7 @@ impl<H> Pending<H> {
         }
     }
 
-    /// The events of the transfers. `queue.after(&pending)` waits for them.
+    /// The events of the transfers. [`queue.after(&pending)`](crate::CommandQueue::after) waits for them.
     pub fn events(&self) -> &[Event] {
         &self.events
     }
@@ -112,10 +113,10 @@ impl<H> std::fmt::Debug for Pending<H> {
 
 impl<H: Send + 'static> IntoFuture for Pending<H> {
     type Output = Result<H, Failed<H>>;
-    type IntoFuture = Pin<Box<dyn Future<Output = Self::Output> + Send>>;
+    type IntoFuture = PendingFuture<H>;
 
-    fn into_future(self) -> Self::IntoFuture {
-        Box::pin(async move {
+    fn into_future(self) -> PendingFuture<H> {
+        PendingFuture(Box::pin(async move {
             for index in 0..self.events.len() {
                 // Whatever goes wrong here, `wait` finds out how the transfer ended.
                 if let Ok(event) = self.events[index].try_clone() {
@@ -123,7 +124,31 @@ impl<H: Send + 'static> IntoFuture for Pending<H> {
                 }
             }
             self.wait()
-        })
+        }))
+    }
+}
+
+/// What `.await` makes of a [`Pending`]. Dropping it waits, too.
+///
+/// ```
+/// async fn download(queue: &clhpp::CommandQueue, from: &clhpp::Buffer<u8>) -> clhpp::Result<Vec<u8>> {
+///     Ok(from.read_owned(queue, 0, vec![0; from.len()])?.await?)
+/// }
+/// ```
+#[must_use = "a future does nothing unless it is awaited"]
+pub struct PendingFuture<H>(Pin<Box<dyn Future<Output = Result<H, Failed<H>>> + Send>>);
+
+impl<H> Future for PendingFuture<H> {
+    type Output = Result<H, Failed<H>>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        self.0.as_mut().poll(context)
+    }
+}
+
+impl<H> std::fmt::Debug for PendingFuture<H> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("PendingFuture")
     }
 }
 

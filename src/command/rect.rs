@@ -101,7 +101,8 @@ impl<T: Pod> Buffer<T> {
             None => DeviceCommand::Nothing,
             Some(Rect { extent, here, there }) => {
                 let (source, target) = (shifted(here, from_start), shifted(there, to_start));
-                let apart = from_root != to_root || !overlap(extent, source, target);
+                let ((one, a), (other, b)) = (self.place()?, to.place()?);
+                let apart = one != other || !overlap(extent, shifted(here, a), shifted(there, b));
                 ensure!(apart, InvalidInput, "the source and the target of the copy overlap");
                 // Within one buffer the pitches must agree, so these parts go under their own names.
                 if from_root == to_root && (here.row, here.slice) != (there.row, there.slice) {

@@ -103,8 +103,8 @@ pub(crate) fn ensure_not_foreign<T: InContext>(queue: &CommandQueue, objects: &[
     #[cold]
     #[inline(never)]
     fn check<T: InContext>(queue: &CommandQueue, objects: &[T]) -> Result<()> {
-        let context = queue.context()?;
-        objects.iter().try_for_each(|object| object.ensure_in(&context))
+        let context = queue.context_address()?;
+        objects.iter().try_for_each(|object| object.ensure_at(context))
     }
     if !objects.is_empty() && T::needs_check() { check(queue, objects) } else { Ok(()) }
 }

@@ -12,7 +12,8 @@ use std::marker::PhantomData;
 /// of `&queue`.
 ///
 /// `E` is what the command yields. An event costs the driver time, so none is made unless
-/// [`with_event`](Self::with_event) asks. `M` says who waits for a transfer of host memory.
+/// [`with_event`](Self::with_event) asks. `M` says who waits for a transfer of host memory. `WAITS`
+/// says that it has its wait list, so that a second one cannot replace it unseen.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};
@@ -26,7 +27,7 @@ use std::marker::PhantomData;
 /// ```
 #[derive(Debug)]
 #[must_use = "a submission does nothing until a command takes it"]
-pub struct Submission<'a, E = (), M = Blocking> {
+pub struct Submission<'a, E = (), M = Blocking, const WAITS: bool = false> {
     queue: &'a CommandQueue,
     wait: &'a [Event],
     mode: M,
@@ -36,7 +37,8 @@ pub struct Submission<'a, E = (), M = Blocking> {
 /// The mode of a [`Submission`] whose transfers end before the call returns.
 ///
 /// ```
-/// let _: clhpp::Submission<'_, (), clhpp::Blocking> = clhpp::CommandQueue::get_default()?.after(&[]);
+/// let queue = clhpp::CommandQueue::get_default()?;
+/// let _: clhpp::Submission<'_, clhpp::Event, clhpp::Blocking> = queue.with_event();
 /// # Ok::<(), clhpp::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -72,8 +74,13 @@ pub struct Scoped<'scope> {
 
 impl CommandQueue {
     /// This queue, for a command that waits for `events`: one event, or an array, slice or `Vec`.
+    ///
+    /// [Flush](Self::flush) the queues that other queues' events come from, or it may wait for ever.
     #[inline(always)]
-    pub fn after<'a>(&'a self, events: &'a (impl AsRef<[Event]> + ?Sized)) -> Submission<'a> {
+    pub fn after<'a>(
+        &'a self,
+        events: &'a (impl AsRef<[Event]> + ?Sized),
+    ) -> Submission<'a, (), Blocking, true> {
         Submission::new(self, events.as_ref(), Blocking(()))
     }
 
@@ -106,20 +113,22 @@ impl CommandQueue {
 }
 
 impl<'a, E: Completion, M> Submission<'a, E, M> {
+    /// Makes the command wait for `events`, as [`CommandQueue::after`] does.
+    #[inline(always)]
+    pub fn after(self, events: &'a (impl AsRef<[Event]> + ?Sized)) -> Submission<'a, E, M, true> {
+        Submission::new(self.queue, events.as_ref(), self.mode)
+    }
+}
+
+impl<'a, E: Completion, M, const WAITS: bool> Submission<'a, E, M, WAITS> {
     #[inline(always)]
     pub(super) fn new(queue: &'a CommandQueue, wait: &'a [Event], mode: M) -> Self {
         Self { queue, wait, mode, yields: PhantomData }
     }
 
-    /// Sets the wait list, in place of the one before.
-    #[inline(always)]
-    pub fn after(self, events: &'a (impl AsRef<[Event]> + ?Sized)) -> Self {
-        Self { wait: events.as_ref(), ..self }
-    }
-
     /// Makes the command yield its event.
     #[inline(always)]
-    pub fn with_event(self) -> Submission<'a, Event, M> {
+    pub fn with_event(self) -> Submission<'a, Event, M, WAITS> {
         Submission::new(self.queue, self.wait, self.mode)
     }
 
@@ -141,15 +150,15 @@ impl<'a, E: Completion, M> Submission<'a, E, M> {
     }
 }
 
-impl<E, M: Copy> Copy for Submission<'_, E, M> {}
+impl<E, M: Copy, const WAITS: bool> Copy for Submission<'_, E, M, WAITS> {}
 
-impl<E, M: Copy> Clone for Submission<'_, E, M> {
+impl<E, M: Copy, const WAITS: bool> Clone for Submission<'_, E, M, WAITS> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<E: Completion, M> Target for Submission<'_, E, M> {
+impl<E: Completion, M, const WAITS: bool> Target for Submission<'_, E, M, WAITS> {
     type Output = E;
 
     #[inline(always)]
@@ -159,7 +168,7 @@ impl<E: Completion, M> Target for Submission<'_, E, M> {
     }
 }
 
-impl<E: Completion, M> Enqueue for Submission<'_, E, M> {
+impl<E: Completion, M, const WAITS: bool> Enqueue for Submission<'_, E, M, WAITS> {
     #[inline(always)]
     fn queue(&self) -> &CommandQueue {
         self.queue
@@ -171,21 +180,23 @@ impl<E: Completion, M> Enqueue for Submission<'_, E, M> {
     }
 }
 
-impl<E: Completion> Transfer<'_> for Submission<'_, E, Blocking> {
+impl<E: Completion, const WAITS: bool> Transfer<'_> for Submission<'_, E, Blocking, WAITS> {
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {
         Waiting::Call
     }
 }
 
-impl<E: Completion> Transfer<'_> for Submission<'_, E, NonBlocking> {
+impl<E: Completion, const WAITS: bool> Transfer<'_> for Submission<'_, E, NonBlocking, WAITS> {
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {
         Waiting::Caller
     }
 }
 
-impl<'scope, E: Completion> Transfer<'scope> for Submission<'_, E, Scoped<'scope>> {
+impl<'scope, E: Completion, const WAITS: bool> Transfer<'scope>
+    for Submission<'_, E, Scoped<'scope>, WAITS>
+{
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {
         Waiting::Scope(self.mode.tracker)

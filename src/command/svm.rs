@@ -8,15 +8,17 @@ use super::target::{Enqueue, Transfer, enqueue, transfer, transfer_and_wait, tra
 use crate::error::{Failed, Result};
 use crate::handle::objects::CommandQueue;
 use crate::loader::api;
+use crate::object::grain::Grain;
 use crate::object::origin::InContext;
-use crate::object::svm::{Coarse, Grain, Svm};
+use crate::object::svm::Svm;
+use crate::object::svm_ranges::ensure_host_data;
 use crate::values::geometry::{resolve, within};
 use crate::values::memory::{MemFlags, MigrationFlags};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
 use std::ptr;
 
-impl<T: Pod> Svm<T, Coarse> {
+impl<T: Pod, G: Grain> Svm<T, G> {
     /// `len` zeros, in the context of `queue`, which writes them.
     pub fn zeroed_on(queue: &CommandQueue, len: usize) -> Result<Self> {
         let mut svm = Self::new(&queue.context()?)?;
@@ -44,9 +46,7 @@ impl<T: Pod> Svm<T, Coarse> {
         self.truncate(len);
         Ok(())
     }
-}
 
-impl<T: Pod, G: Grain> Svm<T, G> {
     /// Fills `data` from `offset` on. C: `clEnqueueSVMMemcpy`.
     #[doc(alias("clEnqueueSVMMemcpy", "enqueueMemcpySVM"))]
     pub fn read<'host, Q: Transfer<'host>>(
@@ -55,6 +55,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         offset: usize,
         data: &'host mut [T],
     ) -> Result<Q::Output> {
+        ensure_host_data(data, &self.context)?;
         // SAFETY: both sides are in bounds and borrowed for `'host`, the target exclusively.
         unsafe { self.copy(&queue, self.at(offset, data.len())?, data.as_mut_ptr(), data.len()) }
     }
@@ -66,6 +67,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         offset: usize,
         data: &'host [T],
     ) -> Result<Q::Output> {
+        ensure_host_data(data, &self.context)?;
         // SAFETY: both sides are in bounds and borrowed for `'host`, the target exclusively.
         unsafe { self.copy(&queue, data.as_ptr(), self.at(offset, data.len())?, data.len()) }
     }
@@ -106,21 +108,24 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         }
     }
 
-    /// Moves the memory to the queue's device, or with `HOST` to the host. `CONTENT_UNDEFINED`
+    /// Moves `range` to the queue's device, or with `HOST` to the host. `CONTENT_UNDEFINED`
     /// leaves it with unspecified values. C: `clEnqueueSVMMigrateMem`.
     #[doc(alias("clEnqueueSVMMigrateMem", "enqueueMigrateSVM"))]
     pub fn migrate<'host, Q: Transfer<'host>>(
         &'host mut self,
         queue: Q,
+        range: impl RangeBounds<usize>,
         flags: MigrationFlags,
     ) -> Result<Q::Output> {
         let migrate = api::clEnqueueSVMMigrateMem().on(queue.queue())?;
         ensure_known(flags)?;
         queue.queue().ensure_in(&self.context)?;
-        if self.is_empty() {
+        let range = resolve(range, self.len)?;
+        if range.is_empty() {
             return transfer_nothing(&queue);
         }
-        let (address, size) = (self.as_ptr().cast_const().cast(), self.len * size_of::<T>());
+        let address = self.at(range.start, range.len())?.cast_const().cast();
+        let size = range.len() * size_of::<T>();
         // SAFETY: this is one range of SVM of the queue's context, borrowed exclusively for `'host`.
         unsafe {
             transfer_and_wait(&queue, |slots| {
@@ -141,7 +146,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
                     return slots.nothing();
                 }
                 let (free, mut address) =
-                    (api::clEnqueueSVMFree().on(slots.queue)?, self.as_ptr().cast());
+                    (api::clEnqueueSVMFree().on(slots.queue)?, self.address().cast());
                 issue!(slots, free, 1, &mut address, None, ptr::null_mut())
                     .inspect(|()| self.forget_allocation())
             })
@@ -151,7 +156,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
 
     /// The address of `count` elements from `offset` on.
     pub(crate) fn at(&self, offset: usize, count: usize) -> Result<*mut T> {
-        within(offset, count, self.len).map(|()| self.as_ptr().wrapping_add(offset))
+        within(offset, count, self.len).map(|()| self.address().wrapping_add(offset))
     }
 
     /// # Safety
@@ -190,7 +195,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         if size == 0 {
             return transfer_nothing(queue);
         }
-        let (address, unit) = (self.as_ptr().wrapping_byte_add(start).cast(), pattern.len());
+        let (address, unit) = (self.address().wrapping_byte_add(start).cast(), pattern.len());
         // SAFETY: the caller's promise is passed on, and the driver copies the pattern.
         unsafe {
             transfer_and_wait(queue, |slots| {

@@ -7,10 +7,11 @@ use crate::error::Result;
 use crate::handle::objects::{CommandQueue, Event};
 use crate::loader::api;
 use crate::object::origin::InContext;
-use crate::object::svm::{Coarse, Svm};
+use crate::object::svm::Svm;
+use crate::values::geometry::resolve;
 use crate::values::memory::MapFlags;
 use bytemuck::Pod;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range, RangeBounds};
 
 /// Coarse-grained SVM as a slice. Dropping it unmaps, and waits for that. C: `clEnqueueSVMUnmap`.
 ///
@@ -19,9 +20,9 @@ use std::ops::{Deref, DerefMut};
 ///
 /// let queue = CommandQueue::get_default()?;
 /// // An error where the device has no SVM.
-/// if let Ok(mut numbers) = Svm::from_slice_on(queue, &[3, 1, 2_u32]) {
-///     numbers.map(queue)?.sort();
-///     assert_eq!(*numbers.map(queue)?, [1, 2, 3]);
+/// if let Ok(mut numbers) = Svm::<_>::from_slice_on(queue, &[3, 1, 2_u32]) {
+///     numbers.map(queue, ..)?.sort();
+///     assert_eq!(*numbers.map(queue, ..)?, [1, 2, 3]);
 /// }
 /// # Ok::<(), clhpp::Error>(())
 /// ```
@@ -29,22 +30,33 @@ use std::ops::{Deref, DerefMut};
 #[derive(Debug)]
 #[must_use = "dropping it unmaps the memory"]
 pub struct MappedSvm<'a, T: Pod> {
-    svm: &'a mut Svm<T, Coarse>,
+    svm: &'a mut Svm<T>,
+    range: Range<usize>,
     queue: CommandQueue,
     mapped: bool,
     event: Option<Event>,
 }
 
-impl<T: Pod> Svm<T, Coarse> {
-    /// Maps all elements for reading and writing. It always blocks. C: `clEnqueueSVMMap`.
+impl<T: Pod> Svm<T> {
+    /// Maps `range` for reading and writing. It always blocks. C: `clEnqueueSVMMap`.
     #[doc(alias("clEnqueueSVMMap", "enqueueMapSVM"))]
-    pub fn map(&mut self, queue: impl Enqueue) -> Result<MappedSvm<'_, T>> {
+    pub fn map(
+        &mut self,
+        queue: impl Enqueue,
+        range: impl RangeBounds<usize>,
+    ) -> Result<MappedSvm<'_, T>> {
         queue.queue().ensure_in(&self.context)?;
         let map = api::clEnqueueSVMMap().on(queue.queue())?;
-        let (address, size) = (self.as_ptr().cast(), self.len() * size_of::<T>());
+        let range = resolve(range, self.len())?;
+        let (address, size) = (self.at(range.start, 0)?.cast(), range.len() * size_of::<T>());
         let flags = (MapFlags::READ | MapFlags::WRITE).bits();
-        let mut guard =
-            MappedSvm { svm: self, queue: queue.queue().try_clone()?, mapped: false, event: None };
+        let mut guard = MappedSvm {
+            svm: self,
+            range,
+            queue: queue.queue().try_clone()?,
+            mapped: false,
+            event: None,
+        };
         // SAFETY: this is SVM of the queue's context, and the call blocks.
         let output = unsafe {
             enqueue(&queue, |slots| match size {
@@ -66,19 +78,24 @@ impl<T: Pod> MappedSvm<'_, T> {
 
     /// Unmaps and waits as dropping does, but with a wait list, an event and an error to see.
     pub fn unmap<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output> {
-        Q::Output::from_event(Some(unmap(self.svm, &mut self.mapped, &queue)?))
+        Q::Output::from_event(Some(unmap(self.svm, self.range.start, &mut self.mapped, &queue)?))
     }
 }
 
 /// It waits, because the owner may free the memory next.
-fn unmap<T: Pod>(svm: &Svm<T, Coarse>, mapped: &mut bool, queue: &impl Enqueue) -> Result<Event> {
+fn unmap<T: Pod>(
+    svm: &Svm<T>,
+    start: usize,
+    mapped: &mut bool,
+    queue: &impl Enqueue,
+) -> Result<Event> {
     let (queue, wait) = (queue.queue(), queue.wait_list());
     queue.ensure_in(&svm.context)?;
     let unmap = api::clEnqueueSVMUnmap().on(queue)?;
     // SAFETY: the address is mapped, no slice of it is left, and the call blocks.
     unsafe {
         transfer_and_wait(&queue.after(wait).with_event(), |slots| match *mapped {
-            true => issue!(slots, unmap, svm.as_ptr().cast()).inspect(|()| *mapped = false),
+            true => issue!(slots, unmap, svm.at(start, 0)?.cast()).inspect(|()| *mapped = false),
             false => slots.marker(),
         })
     }
@@ -87,7 +104,7 @@ fn unmap<T: Pod>(svm: &Svm<T, Coarse>, mapped: &mut bool, queue: &impl Enqueue) 
 impl<T: Pod> Drop for MappedSvm<'_, T> {
     fn drop(&mut self) {
         if self.mapped {
-            let _ = unmap(self.svm, &mut self.mapped, &&self.queue);
+            let _ = unmap(self.svm, self.range.start, &mut self.mapped, &&self.queue);
         }
     }
 }
@@ -97,13 +114,13 @@ impl<T: Pod> Deref for MappedSvm<'_, T> {
 
     fn deref(&self) -> &[T] {
         // SAFETY: the elements are initialised and mapped, and their owner is borrowed.
-        unsafe { self.svm.elements().as_ref() }
+        unsafe { self.svm.elements(self.range.clone()).as_ref() }
     }
 }
 
 impl<T: Pod> DerefMut for MappedSvm<'_, T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as for `deref`, and the borrow is exclusive.
-        unsafe { self.svm.elements().as_mut() }
+        unsafe { self.svm.elements(self.range.clone()).as_mut() }
     }
 }

@@ -23,7 +23,7 @@ use std::sync::Arc;
 ///
 /// let queue = CommandQueue::get_default()?;
 /// let buffer = Buffer::<u32>::zeroed(Context::get_default()?, 3)?;
-/// let mut host = Pinned::from_slice(queue, &[1, 2, 3])?;
+/// let mut host = Pinned::from_slice_on(queue, &[1, 2, 3])?;
 /// buffer.write(queue, 0, &host)?;
 /// host.fill(0);
 /// let host = buffer.read_owned(queue, 0, host)?.wait()?;
@@ -45,7 +45,7 @@ static_assertions::assert_not_impl_any!(Pinned<u8>: Clone);
 
 impl<T: Pod> Pinned<T> {
     /// `len` zeros, at least one. It is mapped through `queue`, after that queue's earlier commands.
-    pub fn zeroed(queue: &CommandQueue, len: usize) -> Result<Self> {
+    pub fn zeroed_on(queue: &CommandQueue, len: usize) -> Result<Self> {
         // SAFETY: every element is written next.
         unsafe { Self::uninit(queue, len) }.map(|mut pinned| {
             bytemuck::fill_zeroes(&mut pinned);
@@ -54,7 +54,7 @@ impl<T: Pod> Pinned<T> {
     }
 
     /// A copy of `data`, which must not be empty.
-    pub fn from_slice(queue: &CommandQueue, data: &[T]) -> Result<Self> {
+    pub fn from_slice_on(queue: &CommandQueue, data: &[T]) -> Result<Self> {
         // SAFETY: every element is written next.
         unsafe { Self::uninit(queue, data.len()) }.map(|mut pinned| {
             pinned.copy_from_slice(data);

@@ -96,7 +96,7 @@ impl BufferPool {
                 (_, Some(end)) => {
                     ensure!(
                         Instant::now() < end,
-                        System,
+                        Exhausted,
                         "the pool has no room for {size} bytes: handles or pending commands still \
                          use {used} of its {cap}"
                     );

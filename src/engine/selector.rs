@@ -80,16 +80,16 @@ impl DeviceSelector {
         Self { identity: Some(identity), ..self }
     }
 
-    /// The first of [`all`](Self::all).
+    /// The first of [`ranked`](Self::ranked).
     pub fn best(&self) -> Result<Device> {
-        Ok(self.all()?.swap_remove(0))
+        Ok(self.ranked()?.swap_remove(0))
     }
 
     /// Every device that fits, the best first. A platform or device that fails is passed over.
     ///
     /// # Errors
     /// [`NoDevice`](crate::ErrorKind::NoDevice) if none fits. It lists each device and why not.
-    pub fn all(&self) -> Result<Vec<Device>> {
+    pub fn ranked(&self) -> Result<Vec<Device>> {
         let (platforms, wanted) = (Platform::all()?, Override::from_environment());
         ensure!(!platforms.is_empty(), NoDevice, "there is no OpenCL device: no driver was found");
         let (mut fitting, mut passed_over, mut index) = (Vec::new(), String::new(), 0);

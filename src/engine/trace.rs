@@ -1,6 +1,6 @@
 //! Profiled events in Chrome's trace format.
 
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 use crate::handle::objects::{CommandQueue, Device, Event};
 use crate::info::{event, profiling, queue};
 use crate::values::device::QueueProperties;
@@ -38,6 +38,8 @@ struct Track {
     device: usize,
     timed: Vec<Command<Times>>,
     pending: VecDeque<Command<Event>>,
+    /// The first command that failed, for `to_json` to report.
+    failure: Option<Error>,
 }
 
 /// When a command was queued, started and ended, in nanoseconds of its device's clock.
@@ -73,6 +75,7 @@ impl Trace {
             device,
             timed: Vec::new(),
             pending: VecDeque::new(),
+            failure: None,
         });
         Ok(())
     }
@@ -101,6 +104,7 @@ impl Trace {
     pub fn to_json(&self) -> Result<String> {
         let mut commands = Vec::new();
         for (index, track) in self.tracks.iter().enumerate() {
+            track.failure.clone().map_or(Ok(()), Err)?;
             let late = track.pending.iter().map(Command::wait).collect::<Result<Vec<_>>>()?;
             commands
                 .extend(track.timed.iter().cloned().chain(late).map(|command| (index, command)));
@@ -150,13 +154,14 @@ impl Trace {
 }
 
 impl Track {
-    /// A command that failed stays, for `to_json` to report.
     fn time_what_has_ended(&mut self) {
         while let Some(oldest) = self.pending.front()
-            && matches!(oldest.timing.is_complete(), Ok(true))
-            && let Ok(timed) = oldest.wait()
+            && !matches!(oldest.timing.is_complete(), Ok(false))
         {
-            self.timed.push(timed);
+            match oldest.wait() {
+                Ok(timed) => self.timed.push(timed),
+                Err(error) => self.failure = self.failure.take().or(Some(error)),
+            }
             self.pending.pop_front();
         }
     }
@@ -168,10 +173,11 @@ impl Command<Event> {
         let times = event.wait().and_then(|()| {
             let queued = event.get_profiling_info::<profiling::CommandQueued>()?;
             let start = event.get_profiling_info::<profiling::CommandStart>()?;
-            Ok([queued, start, event.get_profiling_info::<profiling::CommandEnd>()?])
+            let end = event.get_profiling_info::<profiling::CommandEnd>()?;
+            Ok([queued, start, end].map(|time| time.as_nanos() as i128))
         });
         let times = times.map_err(|error| error.about(format_args!("command {name:?}")))?;
-        Ok(Command { name: name.clone(), recorded: *recorded, timing: times.map(i128::from) })
+        Ok(Command { name: name.clone(), recorded: *recorded, timing: times })
     }
 }
 

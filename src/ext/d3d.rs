@@ -156,7 +156,7 @@ impl Direct3D {
     /// `resource` must be a live object of that interface, of the Direct3D device that `context`
     /// [shares](ContextBuilder::share_direct3d) with. Commands may use the result and its clones
     /// only while it is [acquired](Self::acquire). The host must not read content that nothing has
-    /// written.
+    /// written, nor transfer or map a texture with planes.
     #[doc(alias("clCreateFromD3D10BufferKHR", "clCreateFromD3D11BufferKHR", "BufferD3D10"))]
     pub unsafe fn buffer<T: Pod>(
         self,

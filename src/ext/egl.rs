@@ -34,7 +34,7 @@ const EXTENSION: &str = "cl_khr_egl_image";
 ///
 /// # Safety
 /// `image` must be a live `EGLImage` of the `EGLDisplay`. Commands may use the result and its
-/// clones only while it is [acquired](acquire).
+/// clones only while it is [acquired](acquire). An image with planes must not be transferred or mapped.
 #[doc(alias = "clCreateFromEGLImageKHR")]
 pub unsafe fn image<K: ImageKind>(
     context: &Context,

@@ -97,7 +97,8 @@ impl<'a> Import<'a> {
     /// An image.
     ///
     /// # Safety
-    /// As for [`buffer`](Self::buffer), and the format, size and pitches must be the exporter's.
+    /// As for [`buffer`](Self::buffer), and the format, size and pitches must be the exporter's. A
+    /// format with planes must not be transferred or mapped.
     pub unsafe fn image<K: ImageKind>(
         &self,
         format: ImageFormat,

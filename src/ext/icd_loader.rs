@@ -45,8 +45,3 @@ impl IcdLoader {
         std::ptr::null_mut()
     }
 }
-
-#[cfg(feature = "exceptions")]
-crate::exceptions::throwing! {
-    [] IcdLoader: info = get_info<crate::info::Param<subject::Loader>>();
-}

@@ -94,8 +94,3 @@ impl<'a> ImageRequirements<'a> {
         self.context.as_raw()
     }
 }
-
-#[cfg(feature = "exceptions")]
-crate::exceptions::throwing! {
-    [] ImageRequirements<'_>: info = get_info<crate::info::Param<subject::ImageRequirements>>();
-}

@@ -1,12 +1,15 @@
 //! The id of each core object, and how it is counted.
 
-use super::wrapper::ClObject;
-use super::{device_counting, owned_queues};
+use super::wrapper::{ClObject, Parents, Wrapper};
+use super::{device_counting, owned};
 use crate::error::{Result, error};
 use crate::loader::call::call;
+use crate::loader::reply::{self, asking, bare_query};
 use crate::loader::{api, start};
+use crate::values::wire::FromWire;
 use std::ffi::c_void;
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 macro_rules! id {
     ($id:ident = $c_type:ident, $name:literal, $($counting:tt)*) => {
@@ -99,18 +102,86 @@ id! {
     }
 }
 
+/// Makes an object hold the parent that a query names.
+macro_rules! holding {
+    ($parent:ident from $getter:ident, $query:ident) => {
+        unsafe fn begin_ownership(self) {
+            owned::begin(self.as_raw(), &|| {
+                // SAFETY: the wrapper keeps the object alive, and the object its parent.
+                let parent = unsafe {
+                    let ask = asking!(api::$getter(), self.as_raw());
+                    let address = reply::address(bare_query!($getter, $query), ask).ok()?;
+                    Wrapper::retain($parent(Option::from_wire(address)?))
+                };
+                Some(Box::new(parent.ok()?))
+            });
+        }
+
+        unsafe fn end_ownership(self) -> Parents {
+            owned::end(self.as_raw())
+        }
+    };
+}
+
 id! {
     QueueId = cl_command_queue, "CommandQueue",
     counted_by!(clRetainCommandQueue, clReleaseCommandQueue);
+    holding!(ContextId from clGetCommandQueueInfo, CL_QUEUE_CONTEXT);
+}
 
-    unsafe fn note_ownership(self, begins: bool) {
-        owned_queues::note(self.as_raw(), begins);
+id! {
+    ProgramId = cl_program, "Program",
+    counted_by!(clRetainProgram, clReleaseProgram);
+    holding!(ContextId from clGetProgramInfo, CL_PROGRAM_CONTEXT);
+}
+
+id! {
+    KernelId = cl_kernel, "Kernel",
+    counted_by!(clRetainKernel, clReleaseKernel);
+    holding!(ProgramId from clGetKernelInfo, CL_KERNEL_PROGRAM);
+}
+
+/// Root devices stay alive, so contexts hold theirs only once a device has been split.
+static SUB_DEVICES_EXIST: AtomicBool = AtomicBool::new(false);
+
+/// Called before sub-devices are handed out.
+pub(crate) fn note_sub_devices() {
+    SUB_DEVICES_EXIST.store(true, Relaxed);
+}
+
+id! {
+    ContextId = cl_context, "Context",
+    counted_by!(clRetainContext, clReleaseContext);
+
+    #[inline]
+    unsafe fn begin_ownership(self) {
+        if SUB_DEVICES_EXIST.load(Relaxed) {
+            // SAFETY: the wrapper keeps the context alive.
+            owned::begin(self.as_raw(), &|| Some(Box::new(unsafe { devices_of(self) }.ok()?)));
+        }
+    }
+
+    #[inline]
+    unsafe fn end_ownership(self) -> Parents {
+        if SUB_DEVICES_EXIST.load(Relaxed) { owned::end(self.as_raw()) } else { None }
     }
 }
 
-id! { ContextId = cl_context, "Context", counted_by!(clRetainContext, clReleaseContext); }
+/// # Safety
+/// The context must be alive.
+#[cold]
+unsafe fn devices_of(context: ContextId) -> Result<Vec<Wrapper<DeviceId>>> {
+    let query = bare_query!(clGetContextInfo, CL_CONTEXT_DEVICES);
+    // SAFETY: the context is alive.
+    let ask = unsafe { asking!(api::clGetContextInfo(), context.as_raw()) };
+    reply::variable::<16, _>(query, ask, size_of::<usize>(), |bytes| {
+        let addresses = bytes.chunks_exact(size_of::<usize>()).map(bytemuck::pod_read_unaligned);
+        // SAFETY: the context keeps its devices alive.
+        let hold = |raw| unsafe { Wrapper::retain(DeviceId(raw)) };
+        addresses.filter_map(Option::from_wire).map(hold).collect()
+    })
+}
+
 id! { MemoryId = cl_mem, "Memory", counted_by!(clRetainMemObject, clReleaseMemObject); }
 id! { SamplerId = cl_sampler, "Sampler", counted_by!(clRetainSampler, clReleaseSampler); }
-id! { ProgramId = cl_program, "Program", counted_by!(clRetainProgram, clReleaseProgram); }
-id! { KernelId = cl_kernel, "Kernel", counted_by!(clRetainKernel, clReleaseKernel); }
 id! { EventId = cl_event, "Event", counted_by!(clRetainEvent, clReleaseEvent); }

@@ -6,9 +6,10 @@
 mod device_counting;
 mod ids;
 pub(crate) mod objects;
-pub(crate) mod owned_queues;
+pub(crate) mod owned;
 mod wrapper;
 
+pub(crate) use ids::note_sub_devices;
 pub use ids::{
     ContextId, DeviceId, EventId, KernelId, MemoryId, PlatformId, ProgramId, QueueId, SamplerId,
 };

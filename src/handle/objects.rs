@@ -207,7 +207,8 @@ shared_object! {
     #[doc(alias("cl_mem", "clRetainMemObject", "clReleaseMemObject"))]
     Memory(MemoryId),
     owing "Its content must be initialised before it is read, and host memory that it uses must \
-        outlive it, with no Rust reference into it."
+        outlive it, with no Rust reference into it. An image with planes or mipmaps must not be \
+        transferred, mapped, copied or filled."
 }
 
 shared_object! {

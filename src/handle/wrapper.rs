@@ -62,14 +62,27 @@ pub unsafe trait ClObject: Copy + Eq + Hash {
     /// The caller must own that reference.
     unsafe fn release(self);
 
-    /// Told when a wrapper begins (`true`) or ceases to own a reference.
+    /// Told when a wrapper begins to own a reference.
     ///
     /// # Safety
     /// Only `Wrapper` may call it.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn note_ownership(self, _begins: bool) {}
+    unsafe fn begin_ownership(self) {}
+
+    /// Told before a wrapper gives its reference up. The result is dropped after that.
+    ///
+    /// # Safety
+    /// Only `Wrapper` may call it.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn end_ownership(self) -> Parents {
+        None
+    }
 }
+
+/// References that an object holds to what it was made from.
+pub type Parents = Option<Box<dyn Send>>;
 
 /// Owns one reference to an object: `Clone` retains and `Drop` releases.
 ///
@@ -97,7 +110,7 @@ impl<T: ClObject> Wrapper<T> {
     #[inline]
     pub unsafe fn from_raw(id: T) -> Self {
         // SAFETY: this is `Wrapper`.
-        unsafe { id.note_ownership(true) };
+        unsafe { id.begin_ownership() };
         Self(id)
     }
 
@@ -129,7 +142,7 @@ impl<T: ClObject> Wrapper<T> {
     pub fn into_raw(self) -> T {
         let id = ManuallyDrop::new(self).0;
         // SAFETY: this is `Wrapper`.
-        unsafe { id.note_ownership(false) };
+        drop(unsafe { id.end_ownership() });
         id
     }
 
@@ -161,7 +174,7 @@ impl<T: ClObject> Drop for Wrapper<T> {
     fn drop(&mut self) {
         // SAFETY: this wrapper owns the reference, and is not used again.
         unsafe {
-            self.0.note_ownership(false);
+            let _parents = self.0.end_ownership();
             self.0.release();
         }
     }

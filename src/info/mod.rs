@@ -29,7 +29,8 @@ mod tables;
 pub use crate::loader::reply::Query;
 pub use crate::values::dynamic::Value;
 pub use param::{Param, Subject};
-pub use sub_group_input::{SubGroupInput, SubGroupParam};
+pub(crate) use sub_group_input::SubGroupInput;
+pub use sub_group_input::SubGroupParam;
 pub use tables::*;
 pub use tables::{
     arg::ArgInfo, build::BuildInfo, command_buffer::CommandBufferInfo, context::ContextInfo,

@@ -94,7 +94,8 @@ impl Row {
 ///
 /// A row is `C_NAME = id => Marker: Type, "since";`, where `since` is a version or an extension.
 /// `as Decoder` may follow the type (see [`decode`](crate::info::decode)), and
-/// `, deprecated "version"` may follow `since`.
+/// `, deprecated "version"` may follow `since`. After that, `, getter "cFunction"` names the function
+/// that answers, if it is an extension's form of the subject's.
 ///
 /// ```
 /// use clhpp::Device;

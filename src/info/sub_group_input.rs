@@ -17,21 +17,11 @@ pub trait SubGroupParam: Param<KernelSubGroup> {
     type Input: SubGroupInput;
 }
 
-/// The input of a sub-group query, as the sizes that the driver gets.
-///
-/// ```
-/// assert_eq!(clhpp::info::SubGroupInput::as_sizes(&4), [4]);
-/// ```
-pub trait SubGroupInput: Sealed {
-    /// Empty if the query takes nothing.
+/// The input of a sub-group query. Other crates cannot name it.
+pub trait SubGroupInput {
+    /// The sizes that the driver gets. Empty if the query takes nothing.
     fn as_sizes(&self) -> &[usize];
 }
-
-pub trait Sealed {}
-
-impl Sealed for NDRange {}
-impl Sealed for usize {}
-impl Sealed for () {}
 
 impl SubGroupInput for NDRange {
     fn as_sizes(&self) -> &[usize] {

@@ -1,6 +1,7 @@
 //! Fetching the bytes of a `clGet*Info` reply from drivers that do not always follow the rules.
 
 use crate::error::{Error, Result, error};
+use crate::values::version::Version;
 use bytemuck::Pod;
 use std::ffi::c_void;
 use std::{fmt, ptr};
@@ -10,7 +11,7 @@ use std::{fmt, ptr};
 /// ```
 /// let query = clhpp::info::DeviceInfo::Name.describe();
 /// assert_eq!((query.name(), query.id()), ("CL_DEVICE_NAME", 0x102B));
-/// assert_eq!((query.getter(), query.since()), ("clGetDeviceInfo", "1.0"));
+/// assert_eq!((query.getter(), query.since()), ("clGetDeviceInfo", Some(clhpp::Version::V1_0)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Query {
@@ -47,9 +48,9 @@ impl Query {
         self.getter
     }
 
-    /// The OpenCL version that added it, such as `"1.2"`, or the name of its extension.
-    pub const fn since(&self) -> &'static str {
-        self.since
+    /// The OpenCL version that added it. `None` for an extension's query.
+    pub fn since(&self) -> Option<Version> {
+        version(self.since)
     }
 
     /// The extension that defines it. `None` for a core query.
@@ -58,8 +59,8 @@ impl Query {
     }
 
     /// The OpenCL version that deprecated it.
-    pub const fn deprecated(&self) -> Option<&'static str> {
-        if self.deprecated.is_empty() { None } else { Some(self.deprecated) }
+    pub fn deprecated(&self) -> Option<Version> {
+        version(self.deprecated)
     }
 
     /// The size of the reply in bytes. `None` for text and lists.
@@ -88,6 +89,11 @@ impl Query {
         let Self { getter, name, .. } = self;
         error!(BadReply, "{getter} answered {name} {fault}").in_call(getter)
     }
+}
+
+fn version(text: &str) -> Option<Version> {
+    let (major, minor) = text.split_once('.')?;
+    Some(Version::new(major.parse().ok()?, minor.parse().ok()?, 0))
 }
 
 /// Calls a getter with `(param_name, param_value_size, param_value, param_value_size_ret)`.

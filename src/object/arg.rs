@@ -145,6 +145,27 @@ impl Kernel {
         // SAFETY: the caller's promise is passed on.
         unsafe { argument.set(ArgSlot { kernel: self, index }) }
     }
+
+    /// Sets a value whose type is known only at run time. C: `clSetKernelArg`.
+    ///
+    /// # Safety
+    /// As for [`set_arg`](Self::set_arg).
+    #[inline]
+    pub unsafe fn set_arg_bytes(&self, index: u32, bytes: &[u8]) -> Result<()> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { ArgSlot { kernel: self, index }.set(ArgValue::Bytes(bytes)) }
+    }
+
+    /// Sets any address in shared virtual memory, or with system SVM, in host memory.
+    /// C: `clSetKernelArgSVMPointer`.
+    ///
+    /// # Safety
+    /// As for [`set_arg`](Self::set_arg), and the devices must be able to reach the address.
+    #[inline]
+    pub unsafe fn set_arg_svm_pointer(&self, index: u32, pointer: *const c_void) -> Result<()> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { ArgSlot { kernel: self, index }.set(ArgValue::Pointer(pointer)) }
+    }
 }
 
 /// The `void` of a `void *` parameter, which takes memory of any element type.

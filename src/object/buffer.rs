@@ -47,7 +47,7 @@ impl<T: Pod> Buffer<T> {
     /// A copy of `data`, which must not be empty.
     #[inline]
     pub fn from_slice(context: &Context, data: &[T]) -> Result<Self> {
-        Self::builder(context).copy_of(data)
+        Self::builder(context).from_slice(data)
     }
 
     /// `len` zeros.
@@ -58,7 +58,7 @@ impl<T: Pod> Buffer<T> {
     /// `len` elements that are not initialised.
     ///
     /// # Safety
-    /// The host must not read or map an element before something has written it.
+    /// The host must not read or map an element, or a copy of it, before something has written it.
     #[inline]
     pub unsafe fn uninit(context: &Context, len: usize) -> Result<Self> {
         // SAFETY: the caller's promise is passed on.
@@ -94,7 +94,7 @@ impl<T: Pod> Buffer<T> {
         ensure_plain(flags)?;
         let range = resolve(range, self.len)?;
         let region = [range.start * size_of::<T>(), buffer_size::<T>(range.len())?];
-        let whole = self.get_info::<mem::AssociatedMemobject>()?.is_none();
+        let whole = self.place()?.0 == self.as_raw().addr();
         ensure!(whole, InvalidInput, "a sub-buffer cannot have sub-buffers; use its parent");
         super::views::note_view_of(self);
         let kind = opencl_sys::CL_BUFFER_CREATE_TYPE_REGION;
@@ -144,7 +144,7 @@ fn buffer_size<T>(len: usize) -> Result<usize> {
 impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
     /// A copy of `data`, which must not be empty.
     #[inline]
-    pub fn copy_of(&self, data: &[T]) -> Result<Buffer<T>> {
+    pub fn from_slice(&self, data: &[T]) -> Result<Buffer<T>> {
         // SAFETY: the slice has this many elements, and is only read during the call.
         unsafe { self.make(data.len(), Source::copy_of(data)) }
     }
@@ -159,7 +159,7 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
     /// `len` elements that are not initialised.
     ///
     /// # Safety
-    /// The host must not read or map an element before something has written it.
+    /// The host must not read or map an element, or a copy of it, before something has written it.
     #[inline]
     pub unsafe fn uninit(&self, len: usize) -> Result<Buffer<T>> {
         // SAFETY: there is no host pointer, and the caller minds the content.
@@ -176,8 +176,9 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
     /// A buffer that lives in `len` elements at `pointer`. C: `CL_MEM_USE_HOST_PTR`.
     ///
     /// # Safety
-    /// They must be initialised, and stay valid until the driver destroys the buffer (see
-    /// [`Memory::on_destroy`]). Until then the host may touch them only through a mapping.
+    /// They must be initialised and writable, and stay valid until the driver destroys the buffer (see
+    /// [`Memory::on_destroy`]). Until then no other object may live in them, and the host may touch
+    /// them only through a mapping.
     pub unsafe fn borrowing(&self, pointer: *mut T, len: usize) -> Result<Buffer<T>> {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.make(len, Source::using(pointer)) }

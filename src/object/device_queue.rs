@@ -26,7 +26,7 @@ impl DeviceCommandQueue {
         let mut list = vec![[opencl_sys::CL_QUEUE_PROPERTIES.into(), properties.bits()]];
         list.extend(size.map(|size| [opencl_sys::CL_QUEUE_SIZE.into(), size.into()]));
         // SAFETY: the device has on-device queues, and the queue comes with one reference.
-        unsafe { create_queue(context, device, &list).map(|raw| Self::adopt(raw)) }
+        unsafe { create_queue(context, device, list.as_flattened()).map(|raw| Self::adopt(raw)) }
     }
 
     getters!(CommandQueue, QueueInfo, queue, get_info, query, "clGetCommandQueueInfo",
@@ -34,7 +34,7 @@ impl DeviceCommandQueue {
 
     /// Makes this the default queue of its device. C: `clSetDefaultDeviceCommandQueue`.
     #[doc(alias = "clSetDefaultDeviceCommandQueue")]
-    pub fn make_default(&self) -> Result<()> {
+    pub fn update_default(&self) -> Result<()> {
         let context = self.get_info::<queue::Context>()?;
         let device = self.get_info::<queue::Device>()?;
         let set = api::clSetDefaultDeviceCommandQueue().on(&device)?;

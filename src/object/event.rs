@@ -4,7 +4,7 @@ use super::event_watch;
 use super::origin::InContext;
 use crate::error::{Error, Result};
 use crate::handle::objects::Event;
-use crate::handle::owned_queues::if_owned;
+use crate::handle::owned::if_owned;
 use crate::info::param::getters;
 use crate::info::{event, profiling, subject};
 use crate::loader::api;
@@ -29,8 +29,8 @@ impl Event {
     pub fn wait_all(events: &[Self]) -> Result<()> {
         let [first, others @ ..] = events else { return Ok(()) };
         if !others.is_empty() && Self::needs_check() {
-            let context = first.context()?;
-            others.iter().try_for_each(|event| event.ensure_in(&context))?;
+            let context = first.context_address()?;
+            others.iter().try_for_each(|event| event.ensure_at(context))?;
         }
         // SAFETY: an `Event` is its handle, and all are alive and of one driver.
         unsafe { call!(api::clWaitForEvents(), count(events)?, events.as_ptr().cast()) }
@@ -48,7 +48,7 @@ impl Event {
     pub fn duration(&self) -> Result<Duration> {
         let start = self.get_profiling_info::<profiling::CommandStart>()?;
         let end = self.get_profiling_info::<profiling::CommandEnd>()?;
-        Ok(Duration::from_nanos(end.saturating_sub(start)))
+        Ok(end.saturating_sub(start))
     }
 
     getters!(Event, EventInfo, event, get_info, query, "clGetEventInfo",

@@ -31,7 +31,7 @@ impl<K: ImageKind> Image<K> {
         size: K::Coords,
         data: &[T],
     ) -> Result<Self> {
-        Self::builder(context).copy_of(format, size, data)
+        Self::builder(context).from_slice(format, size, data)
     }
 
     /// For an image with flags, properties or pitches, or over host memory or a buffer.
@@ -82,11 +82,11 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
     pub fn zeroed(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
         let [row, height, depth] = extent::<K>(format, size)?;
         let zeros = zeros(bytes(bytes(height, depth)?, row)?)?;
-        self.recast::<Image<K>>().pitch(Pitch::TIGHT).copy_of(format, size, &zeros)
+        self.recast::<Image<K>>().pitch(Pitch::TIGHT).from_slice(format, size, &zeros)
     }
 
     /// A copy of `data`.
-    pub fn copy_of<T: Pod>(
+    pub fn from_slice<T: Pod>(
         &self,
         format: ImageFormat,
         size: K::Coords,
@@ -100,8 +100,8 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
     /// An image whose pixels are not initialised. It may have a vendor's format.
     ///
     /// # Safety
-    /// The host must not read or map a pixel before something has written it. A format with planes
-    /// must not be transferred or mapped at all.
+    /// The host must not read or map a pixel, or a copy of it, before something has written it. A
+    /// format with planes must not be transferred or mapped at all.
     pub unsafe fn uninit(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
         // SAFETY: there is no host pointer, and the caller minds the content.
         unsafe { self.make(format, size, describe::<K>(size)?, Source::NONE) }
@@ -114,23 +114,29 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         size: K::Coords,
         host: H,
     ) -> Result<Image<K>, Failed<H>> {
-        // Intel's runtime forgets a buffer that only its image holds, and `give` asks for it.
-        let mut parent = None;
-        // SAFETY: `give` keeps the memory, untouched, until the image and its buffer are destroyed.
-        self.give(host, |pointer, len| unsafe {
-            if K::TYPE != Type::IMAGE1D_BUFFER {
-                return self.borrowing(format, size, pointer, len);
-            }
-            let buffer = parent.insert(self.recast::<Buffer<T>>().borrowing(pointer, len)?);
-            Image::builder(self.context).over_buffer(format, size, buffer)
-        })
+        if K::TYPE != Type::IMAGE1D_BUFFER {
+            // SAFETY: `give` keeps the memory, untouched, until the image is destroyed.
+            return self
+                .give(host, |pointer, len| unsafe { self.borrowing(format, size, pointer, len) });
+        }
+        // The image's buffer can outlive it, so that is what owns the memory.
+        let mut image = None;
+        let buffers = self.recast::<Buffer<T>>();
+        let buffer = buffers.give(host, |pointer, len| {
+            // SAFETY: `give` keeps the memory, untouched, until the buffer is destroyed.
+            let buffer = unsafe { buffers.borrowing(pointer, len) }?;
+            image = Some(Image::builder(self.context).over_buffer(format, size, &buffer)?);
+            Ok(buffer)
+        });
+        buffer.map(|_| image.expect("the image was made with the buffer"))
     }
 
     /// An image that lives in `len` elements at `pointer`. C: `CL_MEM_USE_HOST_PTR`.
     ///
     /// # Safety
-    /// They must be initialised, and stay valid until the driver destroys the image (see
-    /// [`Memory::on_destroy`]). Until then the host may touch them only through a mapping.
+    /// They must be initialised and writable, and stay valid until the driver destroys the image (see
+    /// [`Memory::on_destroy`]); for an [`Image1DBuffer`](crate::Image1DBuffer), its buffer too. Until
+    /// then no other object may live in them, and the host may touch them only through a mapping.
     pub unsafe fn borrowing<T: Pod>(
         &self,
         format: ImageFormat,

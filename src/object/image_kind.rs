@@ -30,7 +30,7 @@ macro_rules! kinds {
     ($($name:ident: $dimensions:literal, $type:ident, $cl_name:literal;)*) => {$(
         #[doc = concat!("OpenCL C's `", $cl_name, "`.\n\n```\nuse clhpp::image_kind::*;")]
         #[doc = concat!("assert_eq!(", stringify!($name), "::CL_NAME, \"", $cl_name, "\");\n```")]
-        #[derive(Debug)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {}
 
         impl private::Sealed for $name {}

@@ -1,5 +1,6 @@
 //! What all memory objects share.
 
+use super::origin::{InContext, address};
 use crate::error::{Result, ensure};
 use crate::handle::objects::Memory;
 use crate::info::mem;
@@ -28,14 +29,25 @@ impl Memory {
         )
     }
 
-    /// The buffer that this buffer is or is a part of, and its offset there in bytes.
-    ///
-    /// PoCL 3.1 crashes on a sub-buffer in a rectangular copy, so such copies name the parent.
-    pub(crate) fn root(&self) -> Result<(Self, usize)> {
+    /// The address of the buffer that this buffer is or is a part of, and its offset there in bytes.
+    pub(crate) fn place(&self) -> Result<(usize, usize)> {
         if self.platform_has(Version::V1_1)?
-            && let Some(parent) = self.get_info::<mem::AssociatedMemobject>()?
+            && let parent @ 1.. = address!(self, clGetMemObjectInfo, mem::AssociatedMemobject)?
         {
             return Ok((parent, self.get_info::<mem::Offset>()?));
+        }
+        Ok((self.as_raw().addr(), 0))
+    }
+
+    /// How to name this buffer in a rectangular copy, and its offset there in bytes. PoCL 3.1 crashes
+    /// on a sub-buffer in those, so it gets the parent.
+    pub(crate) fn root(&self) -> Result<(Self, usize)> {
+        let (root, offset) = self.place()?;
+        if root != self.as_raw().addr()
+            && self.context()?.driver()?.is_old_pocl()
+            && let Some(parent) = self.get_info::<mem::AssociatedMemobject>()?
+        {
+            return Ok((parent, offset));
         }
         Ok((self.try_clone()?, 0))
     }

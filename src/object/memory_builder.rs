@@ -2,7 +2,6 @@
 
 use crate::error::{Failed, Result, ensure, error};
 use crate::handle::objects::{Context, Memory};
-use crate::info::mem;
 use crate::loader::api;
 use crate::loader::call::Raw;
 use crate::loader::callback::lock;
@@ -34,7 +33,7 @@ unsafe impl<T: Pod + Send> HostMemory<T> for Vec<T> {}
 /// use clhpp::{Buffer, Context, MemFlags, info::mem};
 ///
 /// let context = Context::get_default()?;
-/// let table = Buffer::builder(context).flags(MemFlags::READ_ONLY).copy_of(&[1_u32, 2, 3])?;
+/// let table = Buffer::builder(context).flags(MemFlags::READ_ONLY).from_slice(&[1_u32, 2, 3])?;
 /// assert!(table.get_info::<mem::Flags>()?.contains(MemFlags::READ_ONLY));
 /// # Ok::<(), clhpp::Error>(())
 /// ```
@@ -102,7 +101,7 @@ impl<'a, M> MemoryBuilder<'a, M> {
         Self { flags, ..self }
     }
 
-    /// Adds flags of an extension.
+    /// Sets flags of an extension, beside those of [`flags`](Self::flags).
     ///
     /// # Safety
     /// They must not make the driver use the host pointer in a way that the constructor does not
@@ -111,7 +110,7 @@ impl<'a, M> MemoryBuilder<'a, M> {
         Self { vouched_flags, ..self }
     }
 
-    /// Sets the property list, without its final zero. Core OpenCL defines no property.
+    /// Sets the whole property list, without its final zero. Core OpenCL defines no property.
     /// C: `clCreateBufferWithProperties`, `clCreateImageWithProperties`.
     ///
     /// # Safety
@@ -156,11 +155,7 @@ impl<'a, M> MemoryBuilder<'a, M> {
         };
         let shared = Arc::new(Mutex::new(Some(host)));
         let for_callback = Arc::clone(&shared);
-        // An image may lie in a buffer of its own, which a query hands out and which can outlive it.
-        let registered = object.get_info::<mem::AssociatedMemobject>().and_then(|parent| {
-            parent.as_ref().unwrap_or(&object).on_destroy(move || drop(lock(&for_callback).take()))
-        });
-        match registered {
+        match object.on_destroy(move || drop(lock(&for_callback).take())) {
             Ok(()) => Ok(object),
             Err(error) => {
                 // No command has used the object, so this destroys it.

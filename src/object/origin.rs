@@ -5,8 +5,9 @@
 
 use crate::error::{Result, ensure};
 use crate::handle::objects::*;
-use crate::handle::owned_queues::if_owned;
+use crate::handle::owned::if_owned;
 use crate::info::{device, event, kernel, mem, program, queue};
+use crate::loader::api;
 use crate::loader::gate::{OnPlatform, RawPlatform, several_platforms};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -34,6 +35,9 @@ pub(crate) fn several_drivers() -> bool {
 pub(crate) trait InContext: std::fmt::Debug {
     fn context(&self) -> Result<Context>;
 
+    /// The address of the context, which takes no reference.
+    fn context_address(&self) -> Result<usize>;
+
     /// Whether a command must check the context of such an object before the driver sees it.
     #[inline(always)]
     fn needs_check() -> bool {
@@ -41,17 +45,40 @@ pub(crate) trait InContext: std::fmt::Debug {
     }
 
     fn ensure_in(&self, context: &Context) -> Result<()> {
-        let own = self.context()?;
-        ensure!(own == *context, InvalidInput, "{self:?} belongs to {own:?}, not to {context:?}");
+        self.ensure_at(context.as_raw().addr())
+    }
+
+    fn ensure_at(&self, context: usize) -> Result<()> {
+        let own = self.context_address()?;
+        ensure!(
+            own == context,
+            InvalidInput,
+            "{self:?} belongs to Context({own:#x}), not to Context({context:#x})"
+        );
         Ok(())
     }
 }
 
+/// `address!(object, getter, query)` asks for a handle, and does not retain it.
+macro_rules! address {
+    ($object:expr, $getter:ident, $query:ty) => {{
+        // SAFETY: the borrow keeps the object alive.
+        let ask = unsafe { $crate::loader::reply::asking!(api::$getter(), $object.as_raw()) };
+        $crate::loader::reply::address(<$query as $crate::info::Param<_>>::QUERY, ask)
+    }};
+}
+
+pub(super) use address;
+
 macro_rules! in_context {
-    ($($object:ty => $query:ty,)*) => {$(
+    ($($object:ty => $getter:ident, $query:ty;)*) => {$(
         impl InContext for $object {
             fn context(&self) -> Result<Context> {
                 self.get_info::<$query>()
+            }
+
+            fn context_address(&self) -> Result<usize> {
+                address!(self, $getter, $query)
             }
         }
 
@@ -64,11 +91,11 @@ macro_rules! in_context {
 }
 
 in_context! {
-    CommandQueue => queue::Context,
-    DeviceCommandQueue => queue::Context,
-    Memory => mem::Context,
-    Program => program::Context,
-    Kernel => kernel::Context,
+    CommandQueue => clGetCommandQueueInfo, queue::Context;
+    DeviceCommandQueue => clGetCommandQueueInfo, queue::Context;
+    Memory => clGetMemObjectInfo, mem::Context;
+    Program => clGetProgramInfo, program::Context;
+    Kernel => clGetKernelInfo, kernel::Context;
 }
 
 impl InContext for Event {
@@ -76,6 +103,11 @@ impl InContext for Event {
     #[inline(always)]
     fn needs_check() -> bool {
         SEVERAL_CONTEXTS.load(Relaxed)
+    }
+
+    fn context_address(&self) -> Result<usize> {
+        address!(self, clGetEventInfo, event::Context)
+            .or_else(|_| Ok(self.context()?.as_raw().addr()))
     }
 
     fn context(&self) -> Result<Context> {

@@ -54,12 +54,12 @@ impl CommandQueue {
     /// C: `clCreateCommandQueueWithProperties`, or `clCreateCommandQueueWithPropertiesKHR` before 2.0.
     ///
     /// # Safety
-    /// The device must support each property, and they must describe a host queue.
+    /// The list must be well formed and describe a host queue, and the device must support each property.
     #[doc(alias = "clCreateCommandQueueWithPropertiesKHR")]
     pub unsafe fn with_property_list(
         context: &Context,
         device: &Device,
-        properties: &[[u64; 2]],
+        properties: &[u64],
     ) -> Result<Self> {
         // SAFETY: the caller vouches for the list, and the queue comes with one reference.
         unsafe { create_queue(context, device, properties).map(|raw| Self::adopt(raw)) }
@@ -110,11 +110,11 @@ impl CommandQueue {
 pub(super) unsafe fn create_queue(
     context: &Context,
     device: &Device,
-    properties: &[[u64; 2]],
+    properties: &[u64],
 ) -> Result<NonNull<c_void>> {
     ensure_same_platform(context, device)?;
     let core = api::clCreateCommandQueueWithProperties().on(device);
-    let list = [properties.as_flattened(), &[0]].concat();
+    let list = [properties, &[0]].concat();
     // SAFETY: the two functions have one signature, the objects are alive, the list is terminated.
     unsafe {
         let name = "clCreateCommandQueueWithPropertiesKHR";

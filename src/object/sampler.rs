@@ -33,7 +33,10 @@ impl Sampler {
             ];
             // SAFETY: these are the core properties, with known values.
             return unsafe {
-                Self::with_property_list(context, &list.map(|pair| pair.map(u64::from)))
+                Self::with_property_list(
+                    context,
+                    list.map(|pair| pair.map(u64::from)).as_flattened(),
+                )
             };
         }
         context.ensure_images()?;
@@ -46,12 +49,12 @@ impl Sampler {
     /// zero. C: `clCreateSamplerWithProperties`.
     ///
     /// # Safety
-    /// The context's devices must support each property.
+    /// The list must be well formed, and the context's devices must support each property.
     #[doc(alias = "clCreateSamplerWithProperties")]
-    pub unsafe fn with_property_list(context: &Context, properties: &[[u64; 2]]) -> Result<Self> {
+    pub unsafe fn with_property_list(context: &Context, properties: &[u64]) -> Result<Self> {
         let new = api::clCreateSamplerWithProperties().on(context)?;
         context.ensure_images()?;
-        let list = [properties.as_flattened(), &[0]].concat();
+        let list = [properties, &[0]].concat();
         // SAFETY: the list is terminated, and the sampler comes with one reference.
         unsafe { Ok(Self::adopt(create!(new, context.as_raw(), list.as_ptr())?)) }
     }

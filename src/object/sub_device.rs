@@ -33,6 +33,7 @@ impl Device {
         let handles = list_handles(create.name, 0, |room, items, count| unsafe {
             (create.pointer)(self.as_raw(), words.as_ptr(), room, items, count)
         })?;
+        crate::handle::note_sub_devices();
         // SAFETY: each new sub-device comes with one reference.
         let parts = Vec::from_iter(handles.into_iter().map(|raw| unsafe { Self::adopt(raw) }));
         // PoCL 3.1 frees a sub-device that contexts and parts still point to, so each stays for good.

@@ -2,83 +2,30 @@
 
 use super::arg::{ArgValue, Void, arguments, fits};
 use super::buffer::Buffer;
+use super::grain::{Coarse, FineGrain, Grain};
 use super::memory_builder::HostMemory;
+use super::svm_ranges;
 use crate::error::{Result, ensure, error};
 use crate::handle::objects::Context;
 use crate::info::device;
 use crate::loader::api;
 use crate::loader::call::Raw;
-use crate::values::device::SvmCapabilities;
 use crate::values::geometry::bytes;
 use crate::values::memory::MemFlags;
 use crate::vector::KernelValue;
 use bytemuck::Pod;
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::ptr::NonNull;
-
-mod private {
-    pub trait Sealed {
-        const CAPABILITY: super::SvmCapabilities;
-        const FLAGS: super::MemFlags;
-    }
-}
-
-/// How the host reaches an [`Svm`]: [`Coarse`], [`Fine`] or [`FineAtomic`].
-///
-/// ```
-/// fn bytes<G: clhpp::Grain>(svm: &clhpp::Svm<f32, G>) -> usize {
-///     4 * svm.len()
-/// }
-/// ```
-pub trait Grain: private::Sealed + 'static {}
-
-/// A [`Grain`] that the host reaches without mapping.
-///
-/// ```
-/// fn sum<G: clhpp::FineGrain>(svm: &clhpp::Svm<f32, G>) -> f32 {
-///     svm.iter().sum()
-/// }
-/// ```
-pub trait FineGrain: Grain {}
-
-macro_rules! grains {
-    ($($(#[$doc:meta])* $name:ident: $($capability:ident)|+, $($flag:ident)|*;)*) => {$(
-        $(#[$doc])*
-        #[doc = concat!("\n```\ntype Floats = clhpp::Svm<f32, clhpp::", stringify!($name), ">;\n```")]
-        #[derive(Debug)]
-        pub enum $name {}
-
-        impl Grain for $name {}
-
-        impl private::Sealed for $name {
-            const CAPABILITY: SvmCapabilities =
-                SvmCapabilities::empty()$(.union(SvmCapabilities::$capability))+;
-            const FLAGS: MemFlags = MemFlags::empty()$(.union(MemFlags::$flag))*;
-        }
-    )*};
-}
-
-grains! {
-    /// The host maps the memory to touch it.
-    Coarse: COARSE_GRAIN_BUFFER,;
-    /// The host uses the memory like a `Vec`.
-    Fine: FINE_GRAIN_BUFFER, SVM_FINE_GRAIN_BUFFER;
-    /// Like [`Fine`], and atomics on it work between devices and the host.
-    FineAtomic: FINE_GRAIN_BUFFER | ATOMICS, SVM_FINE_GRAIN_BUFFER | SVM_ATOMICS;
-}
-
-impl FineGrain for Fine {}
-impl FineGrain for FineAtomic {}
 
 /// An array that has one address on the host and on devices, and one owner. C: `clSVMAlloc`,
 /// `clSVMFree`.
 ///
-/// A [`Fine`] one works like a `Vec<T>`. A [`Coarse`] one works like a `Box<[T]>` that must be
-/// [mapped](Svm::map) first. Either goes to a kernel where a `Buffer<T>` would.
+/// A [`Fine`](crate::grain::Fine) one works like a `Vec<T>`. A [`Coarse`] one works like a `Box<[T]>`
+/// that must be [mapped](Svm::map) first. Either goes to a kernel where a `Buffer<T>` would.
 ///
 /// ```
-/// use clhpp::{Context, Fine, Svm};
+/// use clhpp::{Context, Svm, grain::Fine};
 ///
 /// // An error where the device has no fine-grained SVM.
 /// if let Ok(mut numbers) = Svm::<u32, Fine>::from_slice(Context::get_default()?, &[1, 2]) {
@@ -88,7 +35,7 @@ impl FineGrain for FineAtomic {}
 /// # Ok::<(), clhpp::Error>(())
 /// ```
 #[doc(alias("clSVMAlloc", "clSVMFree", "SVMAllocator", "coarse_svm_vector", "fine_svm_vector"))]
-pub struct Svm<T, G: Grain> {
+pub struct Svm<T, G: Grain = Coarse> {
     pub(crate) context: Context,
     free: unsafe extern "system" fn(Raw, Raw),
     /// Dangles while the capacity is zero.
@@ -152,6 +99,8 @@ impl<T: Pod, G: Grain> Svm<T, G> {
             let refused =
                 || error!(Driver, "clSVMAlloc refused {size} bytes").in_call(allocate.name);
             (svm.pointer, svm.capacity) = (NonNull::new(raw.cast()).ok_or_else(refused)?, capacity);
+            let is_fine = G::FLAGS.contains(MemFlags::SVM_FINE_GRAIN_BUFFER);
+            svm_ranges::add(raw.addr(), size, is_fine.then_some(&svm.context));
             ensure!(svm.pointer.is_aligned(), BadReply, "clSVMAlloc returned a misaligned address");
         }
         Ok(svm)
@@ -169,16 +118,29 @@ impl<T: Pod, G: Grain> Svm<T, G> {
 
     /// The address of the first element, on the host and on devices. It is null while nothing is
     /// allocated, and changes when it grows.
-    pub fn as_ptr(&self) -> *mut T {
+    pub fn as_ptr(&self) -> *const T {
+        self.address()
+    }
+
+    /// Like [`as_ptr`](Self::as_ptr), for writing.
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.address()
+    }
+
+    pub(crate) fn address(&self) -> *mut T {
         if self.capacity == 0 { std::ptr::null_mut() } else { self.pointer.as_ptr() }
     }
 
-    pub(crate) fn elements(&self) -> NonNull<[T]> {
-        NonNull::slice_from_raw_parts(self.pointer, self.len)
+    /// # Safety
+    /// `range` must be in bounds.
+    pub(crate) unsafe fn elements(&self, range: Range<usize>) -> NonNull<[T]> {
+        // SAFETY: the start is in bounds.
+        NonNull::slice_from_raw_parts(unsafe { self.pointer.add(range.start) }, range.len())
     }
 
     /// Leaves the allocation to the driver.
     pub(crate) fn forget_allocation(&mut self) {
+        svm_ranges::remove(self.pointer.addr().get());
         (self.pointer, self.len, self.capacity) = (NonNull::dangling(), 0, 0);
     }
 
@@ -256,20 +218,33 @@ impl<T: Pod, G: FineGrain> Deref for Svm<T, G> {
 
     fn deref(&self) -> &[T] {
         // SAFETY: `len` elements are initialised, and a launch's contract keeps kernels out of them.
-        unsafe { self.elements().as_ref() }
+        unsafe { self.elements(0..self.len).as_ref() }
     }
 }
 
 impl<T: Pod, G: FineGrain> DerefMut for Svm<T, G> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as for `deref`, and the borrow is exclusive.
-        unsafe { self.elements().as_mut() }
+        unsafe { self.elements(0..self.len).as_mut() }
+    }
+}
+
+impl<T: Pod, G: FineGrain> AsRef<[T]> for Svm<T, G> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: Pod, G: FineGrain> AsMut<[T]> for Svm<T, G> {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
     }
 }
 
 impl<T, G: Grain> Drop for Svm<T, G> {
     fn drop(&mut self) {
         if self.capacity > 0 {
+            svm_ranges::remove(self.pointer.addr().get());
             // SAFETY: this context made the allocation, and no command may still use it.
             unsafe { (self.free)(self.context.as_raw(), self.pointer.as_ptr().cast()) }
         }

@@ -22,6 +22,7 @@ use crate::values::status::Status;
 /// ```
 #[doc(alias = "clCreateUserEvent")]
 #[derive(Debug)]
+#[must_use = "dropping it fails the commands that wait for it"]
 pub struct UserEvent {
     event: Event,
     /// Taken when the status is set, which may happen only once.
@@ -32,8 +33,8 @@ impl UserEvent {
     /// An event that is not set.
     ///
     /// # Safety
-    /// While a command waits for it, no OpenCL object other than an event may be released, on any
-    /// thread: the specification leaves that undefined. What a driver does with commands that wait
+    /// While a command waits for it, no OpenCL object other than an event may lose its last handle, on
+    /// any thread: the specification leaves releasing one then undefined. What a driver does with commands that wait
     /// for a failed one is its own affair too.
     pub unsafe fn new(context: &Context) -> Result<Self> {
         let (new, set) =

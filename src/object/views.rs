@@ -1,14 +1,23 @@
-//! Tells a pool which of its buffers got a sub-buffer or an image. Not every driver shows those in the
-//! parent's reference count.
+//! Which buffers got a sub-buffer or an image. A pool must know, and not every driver shows those in
+//! the parent's reference count.
 
 use crate::handle::objects::Memory;
 use crate::loader::callback::{Table, lock, table};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// By address, whether each watched object has had a view.
 static WATCHED: Table<bool> = table();
+static EXIST: AtomicBool = AtomicBool::new(false);
+
+/// Whether any view has been made.
+#[inline]
+pub(crate) fn exist() -> bool {
+    EXIST.load(Relaxed)
+}
 
 /// Called before an object is made that shares the memory of `parent`.
 pub(crate) fn note_view_of(parent: &Memory) {
+    EXIST.store(true, Relaxed);
     lock(&WATCHED).entry(parent.as_raw().addr()).and_modify(|viewed| *viewed = true);
 }
 

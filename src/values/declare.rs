@@ -94,7 +94,10 @@ macro_rules! flags {
         paste::paste! {
             $(#[$doc])*
             ///
-            #[doc = concat!("C: `", stringify!($c_type), "`. Unknown bits are kept.\n\n```")]
+            #[doc = concat!("C: `", stringify!($c_type), "`. Unknown bits are kept.")]
+            /// [`bitflags::Flags`] adds more methods, such as iterators.
+            ///
+            /// ```
             #[doc = concat!("use ", $path, " as Flags;\n")]
             #[doc = concat!("let known = Flags::", stringify!($first), ";")]
             /// assert!((known | Flags::from_bits_retain(1 << 60)).contains(known));
@@ -104,17 +107,80 @@ macro_rules! flags {
             #[repr(transparent)]
             pub struct $name($repr);
 
-            bitflags::bitflags! {
-                impl $name: $repr {
-                    $(
-                        #[doc = "`" $c_name "`"]
-                        #[doc(alias = "" $c_name)]
-                        const $item = $crate::values::declare::value!($c_name $($value)?) as _;
-                    )*
-                    const _ = !0;
-                }
+            impl $name {
+                $(
+                    #[doc = "`" $c_name "`"]
+                    #[doc(alias = "" $c_name)]
+                    pub const $item: Self =
+                        Self($crate::values::declare::value!($c_name $($value)?) as _);
+                )*
             }
         }
+
+        // Not `bitflags!`, whose fifty functions for each set slow every build of this crate.
+        impl bitflags::Flags for $name {
+            const FLAGS: &[bitflags::Flag<Self>] = &[$(bitflags::Flag::new(stringify!($item), Self::$item)),*];
+            type Bits = $repr;
+
+            #[inline]
+            fn bits(&self) -> $repr {
+                self.0
+            }
+
+            #[inline]
+            fn from_bits_retain(bits: $repr) -> Self {
+                Self(bits)
+            }
+        }
+
+        impl $name {
+            /// No flag.
+            #[inline]
+            pub const fn empty() -> Self {
+                Self(0)
+            }
+
+            /// Wraps any bits, known or not.
+            #[inline]
+            pub const fn from_bits_retain(bits: $repr) -> Self {
+                Self(bits)
+            }
+
+            /// The bits as C sees them.
+            #[inline]
+            pub const fn bits(&self) -> $repr {
+                self.0
+            }
+
+            /// Whether no bit is set.
+            #[inline]
+            pub const fn is_empty(&self) -> bool {
+                self.0 == 0
+            }
+
+            /// Whether all bits of `other` are set.
+            #[inline]
+            pub const fn contains(&self, other: Self) -> bool {
+                self.0 & other.0 == other.0
+            }
+
+            /// Whether any bit of `other` is set.
+            #[inline]
+            pub const fn intersects(&self, other: Self) -> bool {
+                self.0 & other.0 != 0
+            }
+
+            /// `self | other`, for constants.
+            #[inline]
+            #[must_use]
+            pub const fn union(self, other: Self) -> Self {
+                Self(self.0 | other.0)
+            }
+        }
+
+        $crate::values::declare::operator!($name, BitOr bitor, BitOrAssign bitor_assign, |);
+        $crate::values::declare::operator!($name, BitAnd bitand, BitAndAssign bitand_assign, &);
+        $crate::values::declare::operator!($name, Sub sub, SubAssign sub_assign, & !);
 
         impl std::fmt::Display for $name {
             #[inline]
@@ -140,6 +206,26 @@ macro_rules! with_path {
             @define $docs concat!("clhpp::", stringify!($module), "::", stringify!($name)),
             $name, $repr, $c_type $rows $rows
         );
+    };
+}
+
+macro_rules! operator {
+    ($name:ident, $trait:ident $method:ident, $assign:ident $assign_method:ident, $($operator:tt)+) => {
+        impl std::ops::$trait for $name {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0 $($operator)+ other.0)
+            }
+        }
+
+        impl std::ops::$assign for $name {
+            #[inline]
+            fn $assign_method(&mut self, other: Self) {
+                self.0 = self.0 $($operator)+ other.0;
+            }
+        }
     };
 }
 
@@ -184,4 +270,4 @@ pub(crate) fn name_of<T: PartialEq>(names: &[(T, &'static str)], raw: T) -> Opti
     names.iter().find(|(value, _)| *value == raw).map(|(_, name)| *name)
 }
 
-pub(crate) use {flags, number, open_enum, value, with_path};
+pub(crate) use {flags, number, open_enum, operator, value, with_path};

@@ -22,9 +22,10 @@ pub enum Value {
     None,
     /// A `cl_bool`.
     Bool(bool),
-    /// Any integer.
+    /// Any integer, or a time in nanoseconds.
     Number(i128),
     /// A number that has a name: flags, an enum or a version.
+    #[non_exhaustive]
     Named {
         /// The value as C sees it.
         number: i128,
@@ -128,6 +129,12 @@ impl ToValue for u8 {
 impl ToValue for bool {
     fn to_value(&self) -> Value {
         Value::Bool(*self)
+    }
+}
+
+impl ToValue for std::time::Duration {
+    fn to_value(&self) -> Value {
+        Value::Number(self.as_nanos() as i128)
     }
 }
 

@@ -46,6 +46,15 @@ impl FromWire for bool {
     }
 }
 
+impl FromWire for std::time::Duration {
+    type Wire = u64;
+
+    #[inline]
+    fn from_wire(nanoseconds: u64) -> Self {
+        Self::from_nanos(nanoseconds)
+    }
+}
+
 impl FromWire for Option<NonNull<c_void>> {
     type Wire = usize;
 

@@ -206,7 +206,7 @@ fn flags_and_properties_reach_the_driver() -> Result<()> {
     let flags = MemFlags::READ_ONLY | MemFlags::ALLOC_HOST_PTR | MemFlags::HOST_READ_ONLY;
     // SAFETY: an empty list is well formed.
     let buffer =
-        unsafe { Buffer::builder(context).property_list(&[]) }.flags(flags).copy_of(&[3])?;
+        unsafe { Buffer::builder(context).property_list(&[]) }.flags(flags).from_slice(&[3])?;
     assert_eq!(buffer.get_info::<mem::Flags>()?, flags | MemFlags::COPY_HOST_PTR);
     assert_eq!(buffer.get_info::<mem::Properties>()?, []);
     assert_eq!(buffer.read_to_vec(queue)?, [3]);
@@ -218,9 +218,20 @@ fn migration_keeps_the_content() -> Result<()> {
     let rig @ Rig { queue, .. } = &Rig::new()?;
     let (a, b) = (rig.counting(2)?, rig.counting(3)?);
     for flags in [MigrationFlags::HOST, MigrationFlags::empty()] {
-        let moved = Memory::migrate(queue.with_event(), &[&a, &b], flags)?;
+        let moved = Memory::migrate_all(queue.with_event(), &[&a, &b], flags)?;
         assert_eq!(moved.get_info::<event::CommandType>()?, CommandType::MIGRATE_MEM_OBJECTS);
         assert_eq!(b.read_to_vec(queue.after(&moved))?, [0, 1, 2]);
     }
+    Ok(())
+}
+
+#[test]
+fn a_copy_between_a_buffer_and_its_part_must_not_overlap() -> Result<()> {
+    let rig = Rig::new()?;
+    let whole = rig.counting(4096)?;
+    let part = whole.sub_buffer(1024.., MemFlags::empty())?;
+    crate::rig::refused(whole.copy_to(&rig.queue, ..1025, &part, 0), "overlaps");
+    whole.copy_to(&rig.queue, ..1024, &part, 0)?;
+    assert_eq!(part.read_to_vec(&rig.queue)?[1023..1025], [1023, 2048]);
     Ok(())
 }

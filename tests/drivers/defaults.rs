@@ -36,12 +36,12 @@ fn a_default_is_set_once() {
 
 #[test]
 fn copies_go_through_the_defaults() -> Result<()> {
-    let buffer = Buffer::collect(1..=4_u32)?;
-    buffer.copy_from_iter([9, 8, 7])?;
-    buffer.copy_from_slice(&[0])?;
+    let buffer = defaults::buffer_from_iter(1..=4_u32)?;
+    defaults::copy_from_iter(&buffer, [9, 8, 7])?;
+    defaults::copy_from_slice(&buffer, &[0])?;
     let mut start = [1; 2];
-    buffer.copy_to_slice(&mut start)?;
-    assert_eq!((start, buffer.to_vec()?), ([0, 8], vec![0, 8, 7, 4]));
-    refused(buffer.copy_from_iter(0..), "out of bounds");
+    defaults::copy_to_slice(&buffer, &mut start)?;
+    assert_eq!((start, defaults::to_vec(&buffer)?), ([0, 8], vec![0, 8, 7, 4]));
+    refused(defaults::copy_from_iter(&buffer, 0..), "out of bounds");
     Ok(())
 }

@@ -6,8 +6,7 @@ use clhpp::*;
 
 /// Whether the query is core in the version that the driver has.
 fn is_due(rig: &Rig, query: &Query) -> bool {
-    let Some((major, minor)) = query.since().split_once('.') else { return false };
-    rig.has(Version::new(major.parse().unwrap(), minor.parse().unwrap(), 0))
+    query.since().is_some_and(|version| rig.has(version))
 }
 
 #[test]

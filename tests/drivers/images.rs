@@ -109,7 +109,7 @@ fn is_made_from_pitched_memory<K: ImageKind>(Rig { context, queue, .. }: &Rig) -
     let expected = offsets::<K>(Region::new(K::Coords::default(), size), pitch);
     let expected = Vec::from_iter(expected.iter().map(|&at| at as u32));
     let builder = Image::<K>::builder(context).pitch(pitch);
-    assert_eq!(pixels(queue, &builder.copy_of(RGBA8, size, &host)?)?, expected);
+    assert_eq!(pixels(queue, &builder.from_slice(RGBA8, size, &host)?)?, expected);
     assert_eq!(pixels(queue, &builder.owning(RGBA8, size, host)?)?, expected);
     Ok(())
 }

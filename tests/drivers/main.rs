@@ -11,6 +11,7 @@ mod images;
 mod kernels;
 mod misuse;
 mod object_queries;
+mod orphans;
 mod programs;
 mod queues;
 mod rig;

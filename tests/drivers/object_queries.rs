@@ -64,7 +64,7 @@ fn of_images_and_samplers() -> Result<()> {
 
     let linear = [0x1154, FilterMode::LINEAR.as_raw().into()];
     // SAFETY: the filter mode is a core property.
-    let sampler = unsafe { Sampler::with_property_list(context, &[linear]) }?;
+    let sampler = unsafe { Sampler::with_property_list(context, &linear) }?;
     assert_eq!(sampler.get_info::<sampler::Properties>()?[..2], linear);
     assert_eq!(&sampler.get_info::<sampler::Context>()?, context);
     assert_counted!(sampler, sampler::ReferenceCount);

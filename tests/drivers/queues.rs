@@ -56,7 +56,7 @@ fn profiling_times_are_in_order() -> Result<()> {
         event.get_profiling_info::<profiling::CommandComplete>()?,
     ];
     assert!(times.is_sorted(), "{times:?}");
-    assert_eq!(event.duration()?.as_nanos(), (times[3] - times[2]).into());
+    assert_eq!(event.duration()?, times[3] - times[2]);
     Ok(())
 }
 
@@ -65,7 +65,7 @@ fn a_property_list_comes_back() -> Result<()> {
     let Rig { context, device, .. } = &Rig::new()?;
     let profiling = [0x1093, QueueProperties::PROFILING.bits()];
     // SAFETY: every device profiles.
-    let queue = unsafe { CommandQueue::with_property_list(context, device, &[profiling]) }?;
+    let queue = unsafe { CommandQueue::with_property_list(context, device, &profiling) }?;
     assert_eq!(queue.get_info::<queue::PropertiesArray>()?[..2], profiling);
     assert_eq!(queue.get_info::<queue::Properties>()?, QueueProperties::PROFILING);
     Ok(())
@@ -84,7 +84,7 @@ fn a_kernel_enqueues_on_a_device_queue() {
         assert!(first.get_info::<queue::Size>()? >= 1 << 14);
         assert_eq!(rig.queue.get_info::<queue::DeviceDefault>()?, Some(first.id()));
         let second = new(QueueProperties::empty())?;
-        second.make_default()?;
+        second.update_default()?;
         assert_eq!(rig.queue.get_info::<queue::DeviceDefault>()?, Some(second.id()));
 
         let source = "kernel void k(queue_t queue, global uint *x) {

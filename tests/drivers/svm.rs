@@ -1,6 +1,7 @@
 //! Shared virtual memory of each grain.
 
 use crate::rig::{Rig, offered};
+use clhpp::grain::{Coarse, Fine, FineAtomic, FineGrain};
 use clhpp::info::{device, event};
 use clhpp::*;
 
@@ -12,19 +13,19 @@ fn coarse() -> Result<Option<(Rig, Svm<u32, Coarse>)>> {
     let present =
         rig.ask::<device::SvmCapabilities>().contains(SvmCapabilities::COARSE_GRAIN_BUFFER);
     let svm =
-        offered(present, Svm::from_slice_on(&rig.queue, &[1, 2, 3, 4]), "COARSE_GRAIN_BUFFER");
+        offered(present, Svm::<_>::from_slice_on(&rig.queue, &[1, 2, 3, 4]), "COARSE_GRAIN_BUFFER");
     Ok(svm.map(|svm| (rig, svm)))
 }
 
 #[test]
 fn coarse_memory_is_copied_filled_and_mapped() -> Result<()> {
     let Some((Rig { queue, .. }, svm)) = &mut coarse()? else { return Ok(()) };
-    let (queue, mut other) = (&*queue, Svm::zeroed_on(queue, 5)?);
-    svm.map(queue)?.reverse();
+    let (queue, mut other) = (&*queue, Svm::<_>::zeroed_on(queue, 5)?);
+    svm.map(queue, ..)?.reverse();
     svm.write(queue, 3, &[10])?;
     svm.copy_to(queue, 1.., &mut other, 2)?;
     other.fill_range(queue, 1..2, 7)?;
-    let mapped = other.map(queue)?;
+    let mapped = other.map(queue, ..)?;
     assert_eq!(*mapped, [0, 7, 3, 2, 10]);
     let unmapped = mapped.unmap(queue.with_event())?;
     assert_eq!(unmapped.get_info::<event::CommandType>()?, CommandType::SVM_UNMAP);
@@ -39,7 +40,7 @@ fn coarse_memory_keeps_its_content_when_resized() -> Result<()> {
     let Some((Rig { queue, .. }, svm)) = &mut coarse()? else { return Ok(()) };
     svm.resize_on(queue, 2)?;
     svm.resize_on(queue, 5)?;
-    assert_eq!(*svm.map(&*queue)?, [1, 2, 0, 0, 0]);
+    assert_eq!(*svm.map(&*queue, ..)?, [1, 2, 0, 0, 0]);
     Ok(())
 }
 
@@ -47,8 +48,8 @@ fn coarse_memory_keeps_its_content_when_resized() -> Result<()> {
 fn migration_keeps_the_content() -> Result<()> {
     let Some((Rig { queue, .. }, svm)) = &mut coarse()? else { return Ok(()) };
     for flags in [MigrationFlags::HOST, MigrationFlags::empty()] {
-        assert!(svm.migrate(queue.with_event(), flags)?.is_complete()?);
-        assert_eq!(*svm.map(&*queue)?, [1, 2, 3, 4]);
+        assert!(svm.migrate(queue.with_event(), .., flags)?.is_complete()?);
+        assert_eq!(*svm.map(&*queue, ..)?, [1, 2, 3, 4]);
     }
     Ok(())
 }
@@ -74,11 +75,11 @@ fn a_kernel_follows_a_pointer_that_it_was_told_of() -> Result<()> {
     kernel.set_system_svm(false)?;
     // SAFETY: the pointer is SVM of four elements, which outlives the launch.
     unsafe {
-        kernel.set_svm_pointers(&[svm.as_ptr().cast_const().cast()])?;
+        kernel.set_svm_pointers(&[svm.as_ptr().cast()])?;
         kernel.set_arg(0, svm.as_ptr() as u64)?;
         kernel.launch_task(&rig.queue)?;
     }
-    assert_eq!(*svm.map(&rig.queue)?, [1, 20, 3, 4]);
+    assert_eq!(*svm.map(&rig.queue, ..)?, [1, 20, 3, 4]);
     Ok(())
 }
 
@@ -126,4 +127,41 @@ fn fine_memory_works_like_a_vec() -> Result<()> {
 #[test]
 fn atomic_memory_works_like_a_vec() -> Result<()> {
     works_like_a_vec::<FineAtomic>(SvmCapabilities::ATOMICS)
+}
+
+#[test]
+fn a_part_is_mapped_and_a_mapping_is_no_host_data() -> Result<()> {
+    let Some((Rig { queue, .. }, svm)) = &mut coarse()? else { return Ok(()) };
+    let mut middle = svm.map(&*queue, 1..3)?;
+    middle.reverse();
+    crate::rig::refused(Svm::<u32>::from_slice_on(queue, &middle), "mapped SVM");
+    drop(middle);
+    assert_eq!(*svm.map(&*queue, ..)?, [1, 3, 2, 4]);
+    Ok(())
+}
+
+#[test]
+fn fine_memory_is_host_data_in_its_own_context_only() -> Result<()> {
+    let (rig, other) = (Rig::new()?, Rig::new()?);
+    let present = rig.ask::<device::SvmCapabilities>().contains(SvmCapabilities::FINE_GRAIN_BUFFER);
+    let made = Svm::<u32, Fine>::from_slice_on(&rig.queue, &[1, 2]);
+    let Some(fine) = offered(present, made, "FINE_GRAIN_BUFFER") else { return Ok(()) };
+    assert_eq!(*Svm::<u32, Fine>::from_slice_on(&rig.queue, &fine[1..])?, [2]);
+    crate::rig::refused(Svm::<u32, Fine>::from_slice_on(&other.queue, &fine), "another context");
+    assert_eq!(Buffer::builder(&rig.context).owning(fine)?.read_to_vec(&rig.queue)?, [1, 2]);
+    Ok(())
+}
+
+#[test]
+fn raw_arguments_reach_the_kernel() -> Result<()> {
+    let Some((rig, svm)) = &mut coarse()? else { return Ok(()) };
+    let kernel = rig.kernel("kernel void k(global uint *x, uint value) { *x = value; }")?;
+    // SAFETY: the address is the third element, and the map waits for the kernel.
+    unsafe {
+        kernel.set_arg_svm_pointer(0, svm.as_mut_ptr().add(2).cast())?;
+        kernel.set_arg_bytes(1, &9_u32.to_ne_bytes())?;
+        kernel.launch_task(&rig.queue)?;
+    }
+    assert_eq!(*svm.map(&rig.queue, ..)?, [1, 2, 9, 4]);
+    Ok(())
 }

@@ -7,8 +7,8 @@ fn goes_through_blocking_scoped_and_owning_transfers() {
     let Some(Rig { context, queue, .. }) = Rig::new() else { return };
     let numbers: Vec<u32> = (0..100_000).collect();
     let buffer = Buffer::zeroed(&context, numbers.len()).unwrap();
-    let mut up = Pinned::from_slice(&queue, &numbers).unwrap();
-    let mut down = Pinned::<u32>::zeroed(&queue, numbers.len()).unwrap();
+    let mut up = Pinned::from_slice_on(&queue, &numbers).unwrap();
+    let mut down = Pinned::<u32>::zeroed_on(&queue, numbers.len()).unwrap();
     assert!(down.iter().all(|&n| n == 0));
 
     buffer.write(&queue, 0, &up).unwrap();
@@ -32,7 +32,7 @@ fn goes_through_blocking_scoped_and_owning_transfers() {
 #[test]
 fn outlives_its_queue_and_serves_another_context_on_another_thread() {
     let (Some(first), Some(second)) = (Rig::new(), Rig::new()) else { return };
-    let pinned = Pinned::from_slice(&first.queue, &[1_u64, 2, 3]).unwrap();
+    let pinned = Pinned::from_slice_on(&first.queue, &[1_u64, 2, 3]).unwrap();
     drop(first);
     let buffer = Buffer::zeroed(&second.context, 3).unwrap();
     std::thread::scope(|threads| {

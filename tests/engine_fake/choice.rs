@@ -46,7 +46,7 @@ fn name(device: &Device) -> String {
 }
 
 fn names(selector: DeviceSelector) -> Vec<String> {
-    selector.all().unwrap().iter().map(name).collect()
+    selector.ranked().unwrap().iter().map(name).collect()
 }
 
 #[test]
@@ -73,7 +73,8 @@ fn the_error_has_every_device_and_every_reason() {
     machine().run(|driver| {
         describe(driver);
         let selector = DeviceSelector::new().device_type(DeviceType::GPU).min_memory(32 << 30);
-        let error = selector.min_version(Version::V2_0).extension("cl_khr_fp64").all().unwrap_err();
+        let error =
+            selector.min_version(Version::V2_0).extension("cl_khr_fp64").ranked().unwrap_err();
         assert_eq!(error.kind(), ErrorKind::NoDevice);
         assert_eq!(error.to_string().lines().count(), 8, "{error}");
         assert_says(&error, ": no device");

@@ -7,7 +7,7 @@ use harness::{Fake, Kind, Progress};
 fn is_one_mapped_buffer_whose_address_goes_straight_to_the_driver() {
     Fake::new().run(|driver| {
         let (context, queue) = open();
-        let pinned = Pinned::<u32>::zeroed(&queue, 4).unwrap();
+        let pinned = Pinned::<u32>::zeroed_on(&queue, 4).unwrap();
         let flags = driver.last_call("clCreateBuffer")["flags"].int();
         assert_eq!(flags, MemFlags::ALLOC_HOST_PTR.bits());
         assert_eq!(*pinned, [0; 4]);
@@ -31,9 +31,9 @@ fn is_one_mapped_buffer_whose_address_goes_straight_to_the_driver() {
 fn bad_sizes_and_failing_calls_leak_nothing() {
     Fake::new().run(|driver| {
         let (_context, queue) = open();
-        assert_says(Pinned::<u8>::zeroed(&queue, 0).unwrap_err(), "empty");
-        assert!(Pinned::<u64>::zeroed(&queue, usize::MAX).is_err());
-        let make = || drop(Pinned::from_slice(&queue, &[1_u8]));
+        assert_says(Pinned::<u8>::zeroed_on(&queue, 0).unwrap_err(), "empty");
+        assert!(Pinned::<u64>::zeroed_on(&queue, usize::MAX).is_err());
+        let make = || drop(Pinned::from_slice_on(&queue, &[1_u8]));
         assert!(driver.fail_each_call(out_of_resources(), make) >= 4);
     });
 }

@@ -67,6 +67,28 @@ fn mistakes_are_named() {
         driver.fail_next_command(out_of_resources());
         trace.record("doomed", &queue.marker().unwrap()).unwrap();
         assert_says(trace.to_json().unwrap_err(), "\"doomed\"");
+        trace.record("later", &queue.marker().unwrap()).unwrap();
+        assert_eq!(driver.live(Kind::Event), 0);
+    });
+}
+
+#[test]
+fn choosing_and_tracing_survive_each_call_failing() {
+    Fake::new().run(|driver| {
+        let program = || {
+            let device = clhpp::engine::DeviceSelector::new().min_memory(1).best()?;
+            let context = Context::new(std::slice::from_ref(&device))?;
+            let queue =
+                CommandQueue::with_properties(&context, &device, QueueProperties::PROFILING)?;
+            let mut trace = Trace::new();
+            trace.add_queue("work", &queue)?;
+            trace.record("mark", &queue.marker()?)?;
+            trace.to_json()
+        };
+        // The library's first look at the platforms happens only once.
+        program().unwrap();
+        let check = || program().into_iter().for_each(|json| assert_says(json, "\"mark\""));
+        assert!(driver.fail_each_call(out_of_resources(), check) > 20);
     });
 }
 

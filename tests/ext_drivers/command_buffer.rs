@@ -106,7 +106,10 @@ fn a_recorded_launch_takes_a_new_range() -> Result<()> {
         commands.enqueue(rig.queue.with_event())?.wait()?;
         commands.update(&[launch.change().global(2).offset(1)])?;
         commands.enqueue(rig.queue.with_event())?.wait()?;
-        assert_eq!(commands.get_launch_info::<mutable_command::DispatchDimensionsKhr>(&launch)?, 1);
+        assert_eq!(
+            commands.get_command_info::<mutable_command::DispatchDimensionsKhr>(&launch)?,
+            1
+        );
     }
     assert_eq!(x.read_to_vec(&rig.queue)?, [2, 4, 4, 2]);
     Ok(())

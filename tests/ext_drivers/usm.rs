@@ -40,7 +40,7 @@ fn shared_memory_migrates_and_is_lent_to_transfers() -> Result<()> {
     let Some(rig) = rig() else { return Ok(()) };
     let mut shared = Usm::<u32, Shared>::zeroed_on(&rig.queue, 2)?;
     shared[1] = 8;
-    shared.migrate(&rig.queue, MigrationFlags::HOST)?;
+    shared.migrate(&rig.queue, .., MigrationFlags::HOST)?;
     let buffer = Buffer::<u32>::zeroed(&rig.context, 2)?;
     buffer.write_owned(&rig.queue, 0, shared)?.wait()?;
     assert_eq!(buffer.read_to_vec(&rig.queue)?, [0, 8]);
@@ -68,7 +68,7 @@ fn a_kernel_follows_a_usm_pointer() -> Result<()> {
 fn kernels_take_and_follow_device_addresses() -> Result<()> {
     let attempt = |rig: &Rig| Buffer::<u32>::addressable(&rig.context).map(drop);
     let Some(rig) = Rig::with("cl_ext_buffer_device_address", attempt) else { return Ok(()) };
-    let buffer = Buffer::addressable(&rig.context)?.copy_of(&[1_u32, 2, 3, 4])?;
+    let buffer = Buffer::addressable(&rig.context)?.from_slice(&[1_u32, 2, 3, 4])?;
     let [first, third] = [0, 2].map(|index| buffer.device_address(&rig.device, index).unwrap());
     let table = Buffer::from_slice(&rig.context, &[first.as_raw()])?;
     let kernel = Kernel::new(&rig.program(FOLLOW)?, "follow")?;

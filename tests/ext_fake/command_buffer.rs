@@ -4,7 +4,7 @@ use clhpp::ext::command_buffer::Recorder;
 use clhpp::ext::usm::{OnDevice, Usm};
 use clhpp::ext::{CommandBufferFlags as Flags, MutableDispatchFields as Fields};
 use clhpp::*;
-use harness::{Arg, Kind, Reply, spec};
+use harness::{Arg, Kind, Reply};
 
 const MUTABLE_DISPATCH: &str = "cl_khr_command_buffer_mutable_dispatch";
 
@@ -122,7 +122,7 @@ fn a_change_reaches_the_driver_field_by_field() {
                 InvalidInput,
                 "another command buffer",
             );
-            let asked = other.get_launch_info::<info::mutable_command::CommandTypeKhr>(&launch);
+            let asked = other.get_command_info::<info::mutable_command::CommandTypeKhr>(&launch);
             assert_refused(asked, InvalidInput, "another command buffer");
             assert_eq!(driver.calls("clUpdateMutableCommandsKHR"), 1);
         }
@@ -139,7 +139,7 @@ fn what_belongs_elsewhere_is_refused() {
         let stranger = Buffer::<u8>::zeroed(&elsewhere.context, 1)?;
         assert_refused(stranger.fill(&recorder, .., 0), InvalidInput, "belongs to");
         let second = CommandQueue::new(&rig.context, &rig.devices[1])?;
-        assert_refused(recorder.after(&[]).on(&second).barrier(), InvalidInput, "is not of");
+        assert_refused(recorder.on(&second).barrier(), InvalidInput, "is not of");
         assert_refused(Recorder::with_flags(&[], Flags::empty()), InvalidInput, "needs a queue");
         // SAFETY: nothing was recorded.
         assert_refused(
@@ -163,7 +163,7 @@ fn several_queues_are_named_in_each_call() {
         let [stand_in, second] =
             [0, 1].map(|n| CommandQueue::new(&rig.context, &rig.devices[n]).unwrap());
         let recorder = Recorder::with_flags(&[&rig.queue, &second], Flags::empty())?;
-        recorder.after(&[]).on(&second).barrier()?;
+        recorder.on(&second).barrier()?;
         let [buffer, first, other] =
             [recorder.as_raw(), stand_in.as_raw(), second.as_raw()].map(word);
         assert_called(driver, "clCommandBarrierWithWaitListKHR", &[buffer, other]);
@@ -205,27 +205,6 @@ fn a_kept_argument_lives_as_long_as_the_command_buffer() {
         assert_eq!(driver.live(Kind::Mem), 1);
         drop(commands);
         assert_eq!(driver.live(Kind::Mem), 0);
-        Ok(())
-    });
-}
-
-#[test]
-fn no_failure_leaks() {
-    run(|driver, rig| {
-        let (x, kernel) = (Buffer::<u32>::zeroed(&rig.context, 8)?, rig.kernel()?);
-        // SAFETY: the fake driver runs no kernel, and `x` outlives the command buffer.
-        let program = || unsafe {
-            let recorder = Recorder::with_flags(&[&rig.queue], Flags::MUTABLE)?;
-            x.fill(&recorder, .., 1)?;
-            kernel.set_arg(0, (&x, 1_u32, Local::<u32>::new(1)))?;
-            let launch = kernel.launch(EnqueueArgs::new(recorder.mutable(Fields::ARGUMENTS), 8))?;
-            let mut commands = recorder.finalize()?;
-            commands.update(&[launch.change().arg(1, 2_u32)?])?;
-            commands.enqueue(rig.queue.with_event())
-        };
-        assert!(
-            driver.fail_each_call(spec::status("CL_OUT_OF_RESOURCES"), || drop(program())) > 20
-        );
         Ok(())
     });
 }

@@ -29,7 +29,7 @@ fn use_each(rig: &Rig, kernel: &Kernel) -> [Result<()>; 4] {
                     [8, 2].into(),
                 )
                 .map(drop),
-            CommandQueue::with_property_list(context, device, &[[0x1093, 2]]).map(drop),
+            CommandQueue::with_property_list(context, device, &[0x1093, 2]).map(drop),
             kernel
                 .suggested_local_size(EnqueueArgs::new(&rig.queue, [64, 4]).offset([1, 2]))
                 .map(drop),

@@ -3,6 +3,7 @@
 mod command_buffer;
 mod d3d;
 mod external;
+mod failures;
 mod forms;
 mod gl;
 mod look_up;

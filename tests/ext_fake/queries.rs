@@ -119,7 +119,7 @@ fn every_extension_query_is_asked_and_decoded() {
             GlContextInfo: |info| gl.query(platform, info);
             SemaphoreInfo: |info| semaphore.query(info);
             CommandBufferInfo: |info| commands.query(info);
-            MutableCommandInfo: |info| commands.query_launch(&launch, info);
+            MutableCommandInfo: |info| commands.query_command(&launch, info);
             ImageRequirementsInfo: |info| image.query(info);
             UsmInfo: |info| usm.query(info);
             LoaderInfo: |info| loader.query(info);
@@ -133,13 +133,13 @@ fn every_extension_query_is_asked_and_decoded() {
 
         #[cfg(feature = "exceptions")]
         {
-            use clhpp::exceptions::catch;
+            use clhpp::exceptions::*;
             assert_eq!(texture.texture_info::<gl_texture::TextureTarget>(), 0x0DE1);
             assert_eq!(gl.info::<gl_context::DevicesForGlContextKhr>(platform), *devices);
             assert_eq!(semaphore.info::<semaphore::ContextKhr>(), *context);
             assert_eq!(commands.info::<command_buffer::NumQueuesKhr>(), 1);
             assert_eq!(
-                commands.launch_info::<mutable_command::DispatchGlobalWorkSizeKhr>(&launch),
+                commands.command_info::<mutable_command::DispatchGlobalWorkSizeKhr>(&launch),
                 [1]
             );
             assert_eq!(usm.info::<usm::SizeIntel>(), 1);

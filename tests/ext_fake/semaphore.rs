@@ -29,6 +29,14 @@ fn a_wait_holds_its_queue_until_the_signal() {
             assert_eq!(driver.calls("clEnqueueWaitSemaphoresKHR"), 1);
             let again = Semaphore::from_raw(context, &devices[0], ready.into_raw())?;
             assert_eq!(again.get_info::<info::semaphore::ReferenceCountKhr>()?, 1);
+            let shared = Semaphore::retain(context, &devices[0], again.as_raw())?;
+            assert_eq!(shared.get_info::<info::semaphore::ReferenceCountKhr>()?, 2);
+            let other = Semaphore::new(context, &devices[0])?;
+            Semaphore::signal_all(queue, &[&again, &other])?;
+            let both = [word(queue.as_raw()), 2, raw, word(other.as_raw())];
+            assert_called(driver, "clEnqueueSignalSemaphoresKHR", &both);
+            Semaphore::wait_all(queue, &[&again, &other])?;
+            assert_called(driver, "clEnqueueWaitSemaphoresKHR", &both);
         }
         Ok(())
     });

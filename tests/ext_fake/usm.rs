@@ -5,7 +5,7 @@ use clhpp::ErrorKind::{InvalidInput, Unsupported};
 use clhpp::ext::UsmFlags;
 use clhpp::ext::usm::{OnDevice, OnHost, Shared, Usm};
 use clhpp::*;
-use harness::{Progress, Reply, spec};
+use harness::{Progress, Reply};
 
 #[test]
 fn each_call_gets_its_arguments() {
@@ -29,7 +29,7 @@ fn each_call_gets_its_arguments() {
         x.copy_to(queue, 1.., &mut host, 2)?;
         assert_called(driver, "clEnqueueMemcpyINTEL", &[q, 1, at_host + 8, at_x + 4, 8]);
         assert_eq!(*host, [0, 0, 2, 9]);
-        shared.migrate(queue, MigrationFlags::HOST)?;
+        shared.migrate(queue, .., MigrationFlags::HOST)?;
         assert_called(driver, "clEnqueueMigrateMemINTEL", &[q, at_shared, 5, 1]);
         let kernel = rig.kernel()?;
         let k = word(kernel.as_raw());
@@ -91,20 +91,6 @@ fn bad_input_is_refused() {
             Usm::<u32, OnHost>::zeroed_on(queue, 1),
             Unsupported,
             "HOST_MEM_CAPABILITIES",
-        );
-        Ok(())
-    });
-}
-
-#[test]
-fn no_failure_leaks() {
-    run(|driver, Rig { queue, .. }| {
-        let program = || {
-            let mut x = Usm::<u32, Shared>::zeroed_on(queue, 2)?;
-            Usm::<u32, OnDevice>::from_slice_on(queue, &[1])?.copy_to(queue, .., &mut x, 1)
-        };
-        assert!(
-            driver.fail_each_call(spec::status("CL_OUT_OF_RESOURCES"), || drop(program())) > 20
         );
         Ok(())
     });

@@ -2,6 +2,7 @@
 
 use crate::rig::*;
 use clhpp::ErrorKind::InvalidInput;
+use clhpp::grain::{Coarse, Fine};
 use clhpp::vector::{Float3, Float4};
 use clhpp::*;
 use harness::{Fake, Reply, spec};
@@ -99,10 +100,23 @@ fn svm_keeps_the_access_of_kernels_as_it_grows() {
         let mut fine = Svm::<u8, Fine>::with_access(context, MemFlags::READ_ONLY)?;
         fine.push(1).and_then(|()| fine.resize(100, 2))?;
         assert_eq!(flags(), MemFlags::READ_ONLY | MemFlags::SVM_FINE_GRAIN_BUFFER);
+        assert_eq!(fine.capacity(), 100);
         Svm::<u8, Coarse>::with_access(context, MemFlags::WRITE_ONLY)?.resize_on(queue, 4)?;
         assert_eq!(flags(), MemFlags::WRITE_ONLY);
         let other = Svm::<u8, Fine>::with_access(context, MemFlags::HOST_NO_ACCESS);
         assert_fails(other, InvalidInput, "no access of kernels");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_vendors_flags_join_the_plain_ones() {
+    with_rig(|Rig { driver, context, .. }| {
+        let (plain, vendors) = (MemFlags::READ_ONLY, MemFlags::from_bits_retain(1 << 40));
+        // SAFETY: the fake driver gives the flag no meaning, and the buffer is not read.
+        let _ =
+            unsafe { Buffer::<u8>::builder(context).flags(plain).vendor_flags(vendors).uninit(1) };
+        assert_eq!(driver.last_call("clCreateBuffer")["flags"].int(), (plain | vendors).bits());
         Ok(())
     });
 }

@@ -2,6 +2,7 @@
 
 use crate::rig::*;
 use clhpp::ErrorKind::{Driver, InvalidInput};
+use clhpp::grain::Fine;
 use clhpp::*;
 use harness::Random;
 
@@ -37,7 +38,7 @@ fn bounds_a_slice_one_byte_short_is_refused_before_the_call() {
                 InvalidInput,
                 message,
             );
-            let made = Image2D::builder(context).pitch(pitch).copy_of(RGBA8, [2, 3], short);
+            let made = Image2D::builder(context).pitch(pitch).from_slice(RGBA8, [2, 3], short);
             assert_fails(made, InvalidInput, message);
             Ok(())
         })?;

@@ -1,7 +1,7 @@
 //! The feature `exceptions`.
 
 use crate::rig::*;
-use clhpp::exceptions::{OrThrow, catch, throw};
+use clhpp::exceptions::*;
 use clhpp::info::*;
 use clhpp::*;
 use harness::Progress;

@@ -78,7 +78,7 @@ fn host_memory_is_waited_for_when_its_future_is_dropped() {
         let (host, freed) = watched();
         let mut future = buffer.read_owned(queue, 0, host)?.into_future();
         let mut context = std::task::Context::from_waker(std::task::Waker::noop());
-        assert!(future.as_mut().poll(&mut context).is_pending());
+        assert!(std::pin::Pin::new(&mut future).poll(&mut context).is_pending());
         drop(future);
         assert_eq!(freed.try_recv().unwrap(), CONTENT);
         Ok(())

@@ -2,6 +2,7 @@
 
 use crate::rig::*;
 use crate::stand_in::{OWN_STATUS, library, search_path, system_loader};
+use clhpp::grain::Fine;
 use clhpp::info::{device, platform};
 use clhpp::*;
 use harness::{Fake, Platform as Described};

@@ -2,6 +2,7 @@
 
 use crate::rig::*;
 use clhpp::ErrorKind::Unsupported;
+use clhpp::grain::Fine;
 use clhpp::info::{event, image, queue, sampler};
 use clhpp::*;
 use harness::{Fake, Platform as Described, Progress, Reply};
@@ -73,11 +74,14 @@ fn old_driver_makes_images_by_their_own_calls_before_1_2() {
     on_each_version(|version, Rig { driver, context, queue, .. }| {
         let (data, mut read): (Vec<u32>, _) = ((0..24).collect(), [0_u32; 8]);
         let flat =
-            Image2D::builder(context).pitch(Pitch::new(3, 0)).copy_of(RGBA8, [2, 4], &data)?;
+            Image2D::builder(context).pitch(Pitch::new(3, 0)).from_slice(RGBA8, [2, 4], &data)?;
         flat.read(queue, flat.whole(), &mut read)?;
         assert_eq!(read, [0, 1, 3, 4, 6, 7, 9, 10]);
-        let deep =
-            Image3D::builder(context).pitch(Pitch::new(3, 6)).copy_of(RGBA8, [2, 1, 4], &data)?;
+        let deep = Image3D::builder(context).pitch(Pitch::new(3, 6)).from_slice(
+            RGBA8,
+            [2, 1, 4],
+            &data,
+        )?;
         deep.read(queue, deep.whole(), &mut read)?;
         assert_eq!(read, [0, 1, 6, 7, 12, 13, 18, 19]);
         assert_eq!(deep.get_image_info::<image::Depth>()?, 4);
@@ -249,12 +253,12 @@ fn additions(rig: &Rig) -> Result<Vec<(&'static str, &'static str, Result<()>)>>
             "1.2" clGetKernelArgInfo: kernel.get_arg_info::<info::arg::Name>(0),
             "1.2" clEnqueueFillBuffer: buffer.fill(queue, .., 1),
             "1.2" clEnqueueFillImage: image.fill(queue, image.whole(), [0_u32; 4]),
-            "1.2" clEnqueueMigrateMemObjects: Memory::migrate(queue, &[&buffer], MigrationFlags::HOST),
+            "1.2" clEnqueueMigrateMemObjects: Memory::migrate_all(queue, &[&buffer], MigrationFlags::HOST),
             "1.2" CL_CONTEXT_INTEROP_USER_SYNC: Context::builder().interop_user_sync(true).build(devices),
             "2.0" clCreateCommandQueueWithProperties: CommandQueue::with_property_list(context, device, &[]),
             "2.0" clCreateSamplerWithProperties: Sampler::with_property_list(context, &[]),
             "2.0" clCreatePipe: Pipe::<u32>::new(context, 1),
-            "2.0" clSVMAlloc: Svm::from_slice_on(queue, &[1_u8]),
+            "2.0" clSVMAlloc: Svm::<_>::from_slice_on(queue, &[1_u8]),
             "2.0" clSetKernelExecInfo: kernel.set_exec_info(0x11B7, &[0_u32]),
             "2.0" CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: DeviceCommandQueue::new(context, device, none, None),
             "2.1" clGetHostTimer: device.host_timer(),
@@ -318,7 +322,7 @@ fn old_driver_a_3_0_device_without_optional_features_is_never_asked_for_them() {
                 "CL_DEVICE_IMAGE_SUPPORT",
             );
             assert_fails(Pipe::<u8>::new(context, 1), Unsupported, "CL_DEVICE_PIPE_SUPPORT");
-            assert_fails(Svm::<u8, _>::zeroed_on(queue, 1), Unsupported, "COARSE_GRAIN_BUFFER");
+            assert_fails(Svm::<u8>::zeroed_on(queue, 1), Unsupported, "COARSE_GRAIN_BUFFER");
             assert_fails(Svm::<u8, Fine>::new(context), Unsupported, "FINE_GRAIN_BUFFER");
             assert_fails(kernel.set_system_svm(true), Unsupported, "FINE_GRAIN_SYSTEM");
             assert_fails(

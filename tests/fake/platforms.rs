@@ -60,7 +60,7 @@ fn mixed_calls(here: &Rig, there: &Rig) -> Result<Vec<Result<()>>> {
         own_image.copy_to_buffer(queue, whole, &buffer, 0),
         own_image.copy_from_buffer(queue, whole, &buffer, 0),
         Image1DBuffer::builder(&here.context).over_buffer(RGBA8, [1], &buffer).map(drop),
-        Memory::migrate(queue, &[&own_buffer, &buffer], MigrationFlags::HOST),
+        Memory::migrate_all(queue, &[&own_buffer, &buffer], MigrationFlags::HOST),
         own_buffer.write(queue.after(&event), 0, &[0]),
         own_buffer.write(queue.after(&event), 0, &[]),
         queue.after(&event).barrier(),
@@ -98,15 +98,15 @@ fn an_object_of_another_context_is_an_error() {
 fn maps_and_svm_on_another_contexts_queue_are_refused() {
     with_rig(|here| {
         let there = Rig::new(&here.driver, 0)?;
-        let mut svm = Svm::from_slice_on(&here.queue, &[1_u8, 2])?;
-        let mut other = Svm::from_slice_on(&there.queue, &[0_u8, 0])?;
-        assert_fails(svm.map(&there.queue), InvalidInput, "belongs to");
-        assert_fails(svm.map(&here.queue)?.unmap(&there.queue), InvalidInput, "belongs to");
+        let mut svm = Svm::<_>::from_slice_on(&here.queue, &[1_u8, 2])?;
+        let mut other = Svm::<_>::from_slice_on(&there.queue, &[0_u8, 0])?;
+        assert_fails(svm.map(&there.queue, ..), InvalidInput, "belongs to");
+        assert_fails(svm.map(&here.queue, ..)?.unmap(&there.queue), InvalidInput, "belongs to");
         assert_fails(svm.write(&there.queue, 0, &[0]), InvalidInput, "belongs to");
         assert_fails(svm.fill_range(&there.queue, .., 0), InvalidInput, "belongs to");
         assert_fails(svm.copy_to(&here.queue, .., &mut other, 0), InvalidInput, "belongs to");
         let mut svm = svm.free(&there.queue).unwrap_err().into_data().unwrap();
-        assert_eq!(*svm.map(&here.queue)?, [1, 2]);
+        assert_eq!(*svm.map(&here.queue, ..)?, [1, 2]);
         assert_eq!(here.driver.calls("clEnqueueSVMMap"), here.driver.calls("clEnqueueSVMUnmap"));
         Ok(())
     });

@@ -2,10 +2,10 @@
 
 use crate::rig::*;
 use clhpp::info::{self, *};
-use clhpp::{ErrorKind, Status};
+use clhpp::{ErrorKind, Status, Version};
 use harness::Reply;
 use harness::spec::{self, Since};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Getters of objects and layers that the crate does not wrap.
@@ -31,7 +31,10 @@ fn all_411_queries_match_the_specification() {
             "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT" => Some(3 * row.element_size()),
             _ => row.size(),
         };
-        let found = (query.id(), query.getter(), query.since(), query.deprecated(), query.size());
+        let short = |version: Version| format!("{}.{}", version.major(), version.minor());
+        let origin = query.since().map(short).or(query.extension().map(String::from)).unwrap();
+        let deprecated = query.deprecated().map(short);
+        let found = (query.id(), query.getter(), &*origin, deprecated.as_deref(), query.size());
         let expected = (row.id, row.getter, &*since, row.deprecated, size);
         assert_eq!(query.extension().is_none(), row.since.is_core(), "{}", row.name);
         (found != expected).then(|| format!("{}: {found:?}, not {expected:?}", row.name))
@@ -124,7 +127,42 @@ fn another_crate_declares_a_vendor_query() {
         assert_eq!(device.get_info::<Fans>()?, 3);
         assert_eq!(device.get_info::<Coolant>()?, "water");
         assert_eq!(device.get_info::<Speeds>()?, [900, 1200]);
-        assert_eq!(Coolant::QUERY.deprecated(), Some("3.0"));
+        assert_eq!(Coolant::QUERY.deprecated(), Some(Version::V3_0));
         Ok(())
     });
+}
+
+#[test]
+fn constants_that_are_spelled_out_match_the_specification() {
+    /// Apple's own, and a key of `cl_khr_semaphore` 0.9.0.
+    const UNREGISTERED: [&str; 2] =
+        ["CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE", "CL_DEVICE_HANDLE_LIST_KHR"];
+    fn number(text: &str) -> u64 {
+        match (text.split_once(" << "), text.strip_prefix("0x")) {
+            (Some((base, shift)), _) => number(base) << number(shift),
+            (_, Some(digits)) => u64::from_str_radix(&digits.replace('_', ""), 16).unwrap(),
+            _ if text == "u64::MAX" => u64::MAX,
+            _ => text.parse::<i128>().expect(text) as u64,
+        }
+    }
+    let rows = include_str!("../spec/constants.tsv").lines().skip(1);
+    let table = BTreeMap::from_iter(rows.map(|row| row.split_once('\t').unwrap()));
+    let (text, mut seen) =
+        (sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")), BTreeSet::new());
+    for line in text.lines().map(|line| line.trim().trim_end_matches([',', ';'])) {
+        let constant = line
+            .strip_prefix("const ")
+            .and_then(|rest| Some((rest.split_once(':')?.0, rest.split_once(" = ")?.1)));
+        let row = line.split_once(" = ").and_then(|(_, rest)| rest.split_once(" as "));
+        if let Some((name, value)) = constant.or(row)
+            && name.starts_with("CL_")
+            && !value.contains(['"', '$', '\''])
+            && !UNREGISTERED.contains(&name)
+            && spec::errors().iter().all(|status| status.name != name)
+        {
+            assert_eq!(number(value), number(table.get(name).expect(name)), "{name}");
+            seen.insert(name);
+        }
+    }
+    assert_eq!(seen, table.into_keys().collect());
 }

@@ -1,6 +1,7 @@
 //! Programs that together use the whole core API. Each checks its results, and stops at an error.
 
 use crate::rig::*;
+use clhpp::grain::Fine;
 use clhpp::info::*;
 use clhpp::*;
 use std::slice::from_ref;
@@ -166,7 +167,7 @@ fn fills(Rig { context, queue, .. }: &Rig) -> Result<()> {
     let buffer = Buffer::<u32>::try_from(image.get_image_info::<image::Buffer>()?.unwrap())?;
     buffer.fill(queue, ..1, 5)?;
     image.fill(queue, Region::new([1], [1]), [1_u32; 4])?;
-    Memory::migrate(queue, &[&buffer], MigrationFlags::HOST)?;
+    Memory::migrate_all(queue, &[&buffer], MigrationFlags::HOST)?;
     assert_eq!(buffer.read_to_vec(queue)?, [5, 0x0101_0101]);
     Ok(())
 }
@@ -189,14 +190,14 @@ fn shared_memory(rig @ Rig { context, queue, .. }: &Rig) -> Result<()> {
     let mut coarse = Svm::<f32, _>::zeroed_on(queue, 3)?;
     fine.copy_to(queue, .., &mut coarse, 0)?;
     scope(|scope| coarse.fill_range(scope.on(queue), 2.., 3.0))?;
-    coarse.migrate(queue, MigrationFlags::HOST)?;
-    assert_eq!(*coarse.map(queue)?, [1.0, 2.0, 3.0]);
+    coarse.migrate(queue, .., MigrationFlags::HOST)?;
+    assert_eq!(*coarse.map(queue, ..)?, [1.0, 2.0, 3.0]);
 
     let kernel = rig.kernel(SAXPY)?;
     // SAFETY: the arguments fit and are alive, and the kernel is not launched.
     unsafe {
         kernel.set_arg(0, (&coarse, &fine))?;
-        kernel.set_svm_pointers(&[fine.as_ptr().cast_const().cast()])?;
+        kernel.set_svm_pointers(&[fine.as_ptr().cast()])?;
         kernel.duplicate()?;
     }
     coarse.free(queue)?;
@@ -205,7 +206,7 @@ fn shared_memory(rig @ Rig { context, queue, .. }: &Rig) -> Result<()> {
 
 fn device_side(rig @ Rig { device, context, .. }: &Rig) -> Result<()> {
     let on_device = DeviceCommandQueue::new(context, device, QueueProperties::empty(), Some(64))?;
-    on_device.make_default()?;
+    on_device.update_default()?;
     assert_eq!(rig.queue.get_info::<queue::DeviceDefault>()?, Some(on_device.id()));
     assert_eq!(Pipe::<u32>::new(context, 5)?.get_pipe_info::<pipe::MaxPackets>()?, 5);
     assert!(device.host_timer()? < device.device_and_host_timer()?.1);
@@ -233,7 +234,7 @@ fn newest(rig @ Rig { device, context, queue, .. }: &Rig) -> Result<()> {
     // SAFETY: the lists are empty, and the kernel has no arguments.
     unsafe {
         assert_eq!(
-            Buffer::builder(context).property_list(&[]).copy_of(&[4_u8])?.read_to_vec(queue)?,
+            Buffer::builder(context).property_list(&[]).from_slice(&[4_u8])?.read_to_vec(queue)?,
             [4]
         );
         assert_eq!(

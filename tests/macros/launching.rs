@@ -1,6 +1,7 @@
+use clhpp::grain::Coarse;
 use clhpp::vector::{Float3, Float4, Int2, UChar4};
 use clhpp::{
-    AddressingMode, Buffer, ChannelOrder, ChannelType, Coarse, EnqueueArgs, FilterMode, Image2D,
+    AddressingMode, Buffer, ChannelOrder, ChannelType, EnqueueArgs, FilterMode, Image2D,
     ImageFormat, Local, MemFlags, Pipe, Result, Sampler, Svm,
 };
 

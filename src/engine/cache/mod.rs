@@ -55,7 +55,7 @@ pub struct ProgramCache {
 ///
 /// let (context, source) = (clhpp::Context::get_default()?, "kernel void idle() {}");
 /// let (_, outcome) = ProgramCache::new().build_with_outcome(context, source, "-I .")?;
-/// assert!(matches!(outcome, CacheOutcome::Uncached(why) if why.contains("-I")));
+/// assert!(matches!(outcome, CacheOutcome::Uncached(_)));
 /// # Ok::<(), clhpp::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ pub enum CacheOutcome {
     Loaded,
     /// It was built from source, and stored.
     Stored,
-    /// It was built from source, and not stored, for this reason.
+    /// It was built from source, and not stored. The text says why, for people to read.
     Uncached(String),
 }
 

@@ -15,16 +15,16 @@ use std::ptr::{self, NonNull};
 /// [`CommandBuffer`](super::CommandBuffer). C: `cl_mutable_command_khr`.
 ///
 /// ```
-/// use clhpp::ext::command_buffer::{CommandBuffer, MutableLaunch};
+/// use clhpp::ext::command_buffer::{CommandBuffer, MutableCommand};
 /// use clhpp::info::mutable_command::DispatchGlobalWorkSizeKhr;
 ///
-/// fn work_items(commands: &CommandBuffer, launch: &MutableLaunch) -> clhpp::Result<usize> {
-///     Ok(commands.get_launch_info::<DispatchGlobalWorkSizeKhr>(launch)?.iter().product())
+/// fn work_items(commands: &CommandBuffer, launch: &MutableCommand) -> clhpp::Result<usize> {
+///     Ok(commands.get_command_info::<DispatchGlobalWorkSizeKhr>(launch)?.iter().product())
 /// }
 /// ```
 #[doc(alias("cl_mutable_command_khr", "MutableCommandKhr"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MutableLaunch {
+pub struct MutableCommand {
     pub(super) raw: NonNull<c_void>,
     pub(super) point: SyncPoint,
     pub(super) fields: Fields,
@@ -32,11 +32,11 @@ pub struct MutableLaunch {
 }
 
 // SAFETY: it is only a name; the command buffer makes every call.
-unsafe impl Send for MutableLaunch {}
+unsafe impl Send for MutableCommand {}
 // SAFETY: as above.
-unsafe impl Sync for MutableLaunch {}
+unsafe impl Sync for MutableCommand {}
 
-impl MutableLaunch {
+impl MutableCommand {
     /// For later commands to wait for.
     pub fn sync_point(&self) -> SyncPoint {
         self.point
@@ -58,9 +58,9 @@ impl MutableLaunch {
 ///
 /// ```
 /// use clhpp::Buffer;
-/// use clhpp::ext::command_buffer::{Change, MutableLaunch};
+/// use clhpp::ext::command_buffer::{Change, MutableCommand};
 ///
-/// fn retarget<'a>(scale: &MutableLaunch, x: &'a Buffer<f32>) -> clhpp::Result<Change<'a>> {
+/// fn retarget<'a>(scale: &MutableCommand, x: &'a Buffer<f32>) -> clhpp::Result<Change<'a>> {
 ///     Ok(scale.change().arg(0, (x, 2.0_f32))?.global(x.len()))
 /// }
 /// ```
@@ -68,7 +68,7 @@ impl MutableLaunch {
 #[derive(Clone, Debug)]
 #[must_use = "a change does nothing until `CommandBuffer::update` takes it"]
 pub struct Change<'a> {
-    pub(super) launch: MutableLaunch,
+    pub(super) launch: MutableCommand,
     /// Arguments, pointer arguments and execution info, by index or key.
     lists: [Vec<(u32, Content)>; 3],
     /// Offset, global size and local size.
@@ -85,7 +85,7 @@ enum Content {
 }
 
 impl Content {
-    fn copy_of(bytes: &[u8]) -> Self {
+    fn from_slice(bytes: &[u8]) -> Self {
         let mut words = vec![0; bytes.len().div_ceil(8)];
         bytemuck::cast_slice_mut(&mut words)[..bytes.len()].copy_from_slice(bytes);
         Self::Copied(words, bytes.len())
@@ -119,9 +119,9 @@ impl<'a> Change<'a> {
         argument.spell(&mut values)?;
         for (value, step) in values.into_iter().zip(0..) {
             let (list, content) = match value {
-                ArgValue::Bytes(bytes) => (0, Content::copy_of(bytes)),
+                ArgValue::Bytes(bytes) => (0, Content::from_slice(bytes)),
                 ArgValue::Handle(raw) => {
-                    (0, Content::copy_of(&raw.expose_provenance().to_ne_bytes()))
+                    (0, Content::from_slice(&raw.expose_provenance().to_ne_bytes()))
                 }
                 ArgValue::Local(size) => (0, Content::Local(size)),
                 ArgValue::Pointer(pointer) => (1, Content::Pointer(pointer)),
@@ -136,7 +136,7 @@ impl<'a> Change<'a> {
 
     /// Sets execution info, as [`Kernel::set_exec_info`](crate::Kernel::set_exec_info) does.
     pub fn exec_info<V: Pod>(mut self, key: u32, value: &[V]) -> Self {
-        self.lists[2].push((key, Content::copy_of(bytemuck::cast_slice(value))));
+        self.lists[2].push((key, Content::from_slice(bytemuck::cast_slice(value))));
         self
     }
 
@@ -172,7 +172,7 @@ impl<'a> Change<'a> {
 
     /// Checks the change against its launch. The result points into `self` and `settings`.
     pub(super) fn config(&self, settings: &[Vec<Setting>; 3]) -> Result<Config> {
-        let MutableLaunch { fields, dimensions, .. } = self.launch;
+        let MutableCommand { fields, dimensions, .. } = self.launch;
         let mut changed = Fields::empty();
         changed.set(Fields::ARGUMENTS, !settings[0].is_empty() || !settings[1].is_empty());
         changed.set(Fields::EXEC_INFO, !settings[2].is_empty());

@@ -27,7 +27,7 @@ mod record;
 mod recorder;
 mod replay;
 
-pub use change::{Change, MutableLaunch};
+pub use change::{Change, MutableCommand};
 pub use handle::SyncPoint;
 pub use recorder::{Recorder, Recording};
 pub use replay::CommandBuffer;

@@ -1,6 +1,6 @@
 //! A command buffer that takes commands.
 
-use super::change::MutableLaunch;
+use super::change::MutableCommand;
 use super::handle::{Handle, Kept, SyncPoint};
 use super::record::Place;
 use super::replay::CommandBuffer;
@@ -39,7 +39,10 @@ const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: u64 = 0x12B1;
 /// }
 /// # Ok::<(), clhpp::Error>(())
 /// ```
-#[doc(alias = "clCreateCommandBufferKHR")]
+#[doc(alias("clCreateCommandBufferKHR", "clCommandNDRangeKernelKHR"))]
+#[doc(alias("clCommandCopyBufferKHR", "clCommandCopyBufferRectKHR", "clCommandFillBufferKHR"))]
+#[doc(alias("clCommandCopyImageKHR", "clCommandFillImageKHR"))]
+#[doc(alias("clCommandCopyBufferToImageKHR", "clCommandCopyImageToBufferKHR"))]
 pub struct Recorder {
     handle: Handle,
     kept: RefCell<Kept>,
@@ -60,24 +63,32 @@ impl Recorder {
     }
 
     /// This recorder, for a command that waits for `points`.
-    pub fn after<'a>(&'a self, points: &'a [SyncPoint]) -> Recording<'a> {
-        let (queue, fields) = (&self.handle.queues[0], None);
-        Recording { recorder: self, queue, wait: points, fields, yields: PhantomData }
+    pub fn after<'a>(&'a self, points: &'a [SyncPoint]) -> Recording<'a, (), true> {
+        self.recording().after(points)
+    }
+
+    /// This recorder, for a command on this one of its queues in place of the first.
+    pub fn on<'a>(&'a self, queue: &'a CommandQueue) -> Recording<'a> {
+        Recording { recorder: self, queue, wait: &[], fields: None, yields: PhantomData }
+    }
+
+    fn recording(&self) -> Recording<'_> {
+        self.on(&self.handle.queues[0])
     }
 
     /// This recorder, for a command that yields its sync point.
     pub fn with_sync_point(&self) -> Recording<'_, SyncPoint> {
-        self.after(&[]).with_sync_point()
+        self.recording().with_sync_point()
     }
 
     /// This recorder, for a launch that can be changed. See [`Recording::mutable`].
-    pub fn mutable(&self, fields: MutableDispatchFields) -> Recording<'_, MutableLaunch> {
-        self.after(&[]).mutable(fields)
+    pub fn mutable(&self, fields: MutableDispatchFields) -> Recording<'_, MutableCommand> {
+        self.recording().mutable(fields)
     }
 
     /// Holds later commands back until all earlier ones have ended.
     pub fn barrier(&self) -> Result<()> {
-        self.after(&[]).barrier()
+        self.recording().barrier()
     }
 
     /// Keeps `memory` alive for as long as the command buffer, as an argument of a launch must be.
@@ -106,11 +117,6 @@ impl Recorder {
         |self| ask asking!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
 }
 
-#[cfg(feature = "exceptions")]
-crate::exceptions::throwing! {
-    [] Recorder: info = get_info<crate::info::Param<subject::CommandBuffer>>();
-}
-
 impl std::fmt::Debug for Recorder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Recorder({:p})", self.as_raw())
@@ -118,7 +124,8 @@ impl std::fmt::Debug for Recorder {
 }
 
 /// A recorder together with how the next command is to be recorded: what
-/// [`Submission`](crate::Submission) is to a queue. `Y` is what the command yields.
+/// [`Submission`](crate::Submission) is to a queue. `Y` is what the command yields, and `WAITS`
+/// says that it has its sync points.
 ///
 /// ```
 /// use clhpp::ext::command_buffer::Recorder;
@@ -132,7 +139,7 @@ impl std::fmt::Debug for Recorder {
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use = "nothing is recorded until a command takes it"]
-pub struct Recording<'a, Y = ()> {
+pub struct Recording<'a, Y = (), const WAITS: bool = false> {
     recorder: &'a Recorder,
     queue: &'a CommandQueue,
     wait: &'a [SyncPoint],
@@ -140,36 +147,34 @@ pub struct Recording<'a, Y = ()> {
     yields: PhantomData<fn() -> Y>,
 }
 
-impl<'a> Recording<'a> {
+impl<'a, const WAITS: bool> Recording<'a, (), WAITS> {
     /// Makes the command yield its sync point.
-    pub fn with_sync_point(self) -> Recording<'a, SyncPoint> {
+    pub fn with_sync_point(self) -> Recording<'a, SyncPoint, WAITS> {
         self.yielding(None)
     }
 
     /// Makes a launch yield the handle through which `fields` of it can be changed. The recorder
     /// needs [`CommandBufferFlags::MUTABLE`]. C: `CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`.
     #[doc(alias = "CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR")]
-    pub fn mutable(self, fields: MutableDispatchFields) -> Recording<'a, MutableLaunch> {
+    pub fn mutable(self, fields: MutableDispatchFields) -> Recording<'a, MutableCommand, WAITS> {
         self.yielding(Some(fields))
     }
 
-    fn yielding<Y>(self, fields: Option<MutableDispatchFields>) -> Recording<'a, Y> {
+    fn yielding<Y>(self, fields: Option<MutableDispatchFields>) -> Recording<'a, Y, WAITS> {
         let Self { recorder, queue, wait, .. } = self;
         Recording { recorder, queue, wait, fields, yields: PhantomData }
     }
 }
 
 impl<'a, Y> Recording<'a, Y> {
-    /// Sets the sync points to wait for, in place of those before.
-    pub fn after(self, points: &'a [SyncPoint]) -> Self {
-        Self { wait: points, ..self }
+    /// Makes the command wait for `points`.
+    pub fn after(self, points: &'a [SyncPoint]) -> Recording<'a, Y, true> {
+        let Self { recorder, queue, fields, yields, .. } = self;
+        Recording { recorder, queue, wait: points, fields, yields }
     }
+}
 
-    /// Records to this one of the recorder's queues in place of the first.
-    pub fn on(self, queue: &'a CommandQueue) -> Self {
-        Self { queue, ..self }
-    }
-
+impl<Y, const WAITS: bool> Recording<'_, Y, WAITS> {
     /// Holds later commands back until the sync points have been reached, or with none, until all
     /// earlier commands have ended. C: `clCommandBarrierWithWaitListKHR`.
     #[doc(alias = "clCommandBarrierWithWaitListKHR")]
@@ -217,11 +222,11 @@ impl Target for &Recorder {
 
     unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<()> {
         // SAFETY: the caller's promise is passed on.
-        unsafe { self.after(&[]).submit(command) }
+        unsafe { self.recording().submit(command) }
     }
 }
 
-impl Target for Recording<'_> {
+impl<const WAITS: bool> Target for Recording<'_, (), WAITS> {
     type Output = ();
 
     unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<()> {
@@ -233,7 +238,7 @@ impl Target for Recording<'_> {
     }
 }
 
-impl Target for Recording<'_, SyncPoint> {
+impl<const WAITS: bool> Target for Recording<'_, SyncPoint, WAITS> {
     type Output = SyncPoint;
 
     unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<SyncPoint> {
@@ -242,10 +247,10 @@ impl Target for Recording<'_, SyncPoint> {
     }
 }
 
-impl Target for Recording<'_, MutableLaunch> {
-    type Output = MutableLaunch;
+impl<const WAITS: bool> Target for Recording<'_, MutableCommand, WAITS> {
+    type Output = MutableCommand;
 
-    unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<MutableLaunch> {
+    unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<MutableCommand> {
         let DeviceCommand::Launch { grid, .. } = command else {
             return Err(error!(InvalidInput, "only a launch with work-items can be mutable"));
         };
@@ -259,6 +264,6 @@ impl Target for Recording<'_, MutableLaunch> {
         // SAFETY: the caller's promise is passed on.
         let point = unsafe { self.record(command, Some(&mut raw)) }?;
         let raw = NonNull::new(raw).ok_or_else(|| returned_null("clCommandNDRangeKernelKHR"))?;
-        Ok(MutableLaunch { raw, point, fields, dimensions: grid.global.len() })
+        Ok(MutableCommand { raw, point, fields, dimensions: grid.global.len() })
     }
 }

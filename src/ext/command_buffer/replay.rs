@@ -1,6 +1,6 @@
 //! A command buffer that is ready to run.
 
-use super::change::{Change, MutableLaunch};
+use super::change::{Change, MutableCommand};
 use super::handle::{Handle, Kept};
 use crate::command::target::{Enqueue, enqueue};
 use crate::error::{Result, ensure};
@@ -25,7 +25,8 @@ const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: u32 = 0;
 /// assert_eq!(commands.get_info::<StateKhr>()?, CommandBufferState::EXECUTABLE);
 /// # Ok::<(), clhpp::Error>(())
 /// ```
-#[doc(alias("cl_command_buffer_khr", "clReleaseCommandBufferKHR", "CommandBufferKhr"))]
+#[doc(alias("cl_command_buffer_khr", "CommandBufferKhr"))]
+#[doc(alias("clRetainCommandBufferKHR", "clReleaseCommandBufferKHR"))]
 pub struct CommandBuffer {
     pub(super) handle: Handle,
     /// After `handle`, so that it is dropped later.
@@ -44,6 +45,7 @@ impl CommandBuffer {
     /// - This run must come after every earlier one that has not ended, by an in-order queue or an
     ///   event, unless the command buffer has `SIMULTANEOUS_USE`. Without that flag, a driver older
     ///   than 0.9.8 refuses the call while any run is pending.
+    /// - Until the run ends, the command buffer or other handles must keep its memory objects alive.
     #[doc(alias = "clEnqueueCommandBufferKHR")]
     pub unsafe fn enqueue<Q: Enqueue>(&self, queue: Q) -> Result<Q::Output> {
         let (given, recorded) = (queue.queue(), &self.handle.queues);
@@ -109,22 +111,15 @@ impl CommandBuffer {
         "clGetCommandBufferInfoKHR",
         |self| ask asking!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
 
-    getters!(subject::MutableCommand, MutableCommandInfo, mutable_command, get_launch_info,
-        query_launch, "clGetMutableCommandInfoKHR",
-        |self, launch: &MutableLaunch| before |_| self.ensure_owns(launch);
+    getters!(subject::MutableCommand, MutableCommandInfo, mutable_command, get_command_info,
+        query_command, "clGetMutableCommandInfoKHR",
+        |self, launch: &MutableCommand| before |_| self.ensure_owns(launch);
         ask asking!(self.handle.mutable_functions()?.clGetMutableCommandInfoKHR, launch.as_raw()));
 
     /// A launch's handle lives as long as its command buffer.
-    fn ensure_owns(&self, launch: &MutableLaunch) -> Result<()> {
+    fn ensure_owns(&self, launch: &MutableCommand) -> Result<()> {
         self.handle.ensure_owns(launch.point, "launch")
     }
-}
-
-#[cfg(feature = "exceptions")]
-crate::exceptions::throwing! {
-    [] CommandBuffer: info = get_info<crate::info::Param<subject::CommandBuffer>>();
-    [] CommandBuffer: launch_info =
-        get_launch_info<crate::info::Param<subject::MutableCommand>>(launch: &MutableLaunch);
 }
 
 impl std::fmt::Debug for CommandBuffer {

@@ -121,11 +121,6 @@ impl GlContext {
     }
 }
 
-#[cfg(feature = "exceptions")]
-crate::exceptions::throwing! {
-    [] GlContext: info = get_info<crate::info::Param<subject::GlContext>>(platform: &Platform);
-}
-
 impl ContextBuilder {
     /// Makes the context share objects with an OpenGL context. Feature `gl`.
     pub fn share_gl(mut self, gl: &GlContext) -> Self {

@@ -118,11 +118,6 @@ impl<K: ImageKind> ImageGL<K> {
         |self| ask asking!(api::clGetGLTextureInfo().on(&*self.0)?, self.as_raw()));
 }
 
-#[cfg(feature = "exceptions")]
-crate::exceptions::throwing! {
-    [K: ImageKind] ImageGL<K>: texture_info = get_texture_info<crate::info::Param<subject::GlTexture>>();
-}
-
 fn object_info(memory: &Memory) -> Result<(GlObjectType, u32)> {
     let (mut kind, mut name) = (0, 0);
     // SAFETY: the object is alive, and its driver made it through this extension.
@@ -149,6 +144,20 @@ macro_rules! shared {
         impl<$($generics)*> Clone for $name {
             fn clone(&self) -> Self {
                 Self(self.0.clone())
+            }
+        }
+
+        impl<$($generics)*> PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                self.0 == other.0
+            }
+        }
+
+        impl<$($generics)*> Eq for $name {}
+
+        impl<$($generics)*> std::hash::Hash for $name {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                self.0.hash(state);
             }
         }
 

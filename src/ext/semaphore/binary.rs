@@ -145,6 +145,18 @@ impl Semaphore {
         Ok(unsafe { Plan::new(context, device)?.adopt(raw) })
     }
 
+    /// Makes a reference of its own to a semaphore that C owns.
+    ///
+    /// # Safety
+    /// It must be a binary semaphore of this context and device, and alive during the call.
+    pub unsafe fn retain(context: &Context, device: &Device, raw: *mut c_void) -> Result<Self> {
+        // SAFETY: the caller's reference is only borrowed, since it is given back below.
+        let borrowed = unsafe { Self::from_raw(context, device, raw) }?;
+        let own = borrowed.try_clone();
+        let _ = borrowed.into_raw();
+        own
+    }
+
     /// Lends the handle to C.
     pub fn as_raw(&self) -> *mut c_void {
         self.object.as_raw()
@@ -239,11 +251,6 @@ impl Semaphore {
             })
         }
     }
-}
-
-#[cfg(feature = "exceptions")]
-crate::exceptions::throwing! {
-    [] Semaphore: info = get_info<crate::info::Param<subject::Semaphore>>();
 }
 
 impl std::fmt::Debug for Semaphore {

@@ -34,7 +34,7 @@ const CL_MEM_ALLOC_FLAGS_INTEL: u64 = 0x4195;
 /// assert_eq!(*output, [2, 3, 0]);
 /// # Ok::<(), clhpp::Error>(())
 /// ```
-#[doc(alias = "clMemFreeINTEL")]
+#[doc(alias("clMemFreeINTEL", "clSetKernelArgMemPointerINTEL"))]
 pub struct Usm<T, K: Kind> {
     pub(super) functions: &'static Functions,
     pub(super) context: Context,
@@ -56,7 +56,8 @@ impl<T: Pod, K: Kind> Usm<T, K> {
     /// `len` elements that are not initialised, for `device`.
     ///
     /// # Safety
-    /// The host must not read an element, or take a slice of it, before something has written it.
+    /// The host must not read an element or a copy of it, or take a slice of it, before something has
+    /// written it.
     pub unsafe fn uninit(
         context: &Context,
         device: &Device,
@@ -101,7 +102,12 @@ impl<T: Pod, K: Kind> Usm<T, K> {
     }
 
     /// The address of the first element, on the host and on devices.
-    pub fn as_ptr(&self) -> *mut T {
+    pub fn as_ptr(&self) -> *const T {
+        self.pointer.as_ptr()
+    }
+
+    /// Like [`as_ptr`](Self::as_ptr), for writing.
+    pub fn as_mut_ptr(&mut self) -> *mut T {
         self.pointer.as_ptr()
     }
 
@@ -124,13 +130,8 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         |self| ask asking!(self.functions.clGetMemAllocInfoINTEL, self.context.as_raw(), self.as_raw()));
 
     pub(super) fn as_raw(&self) -> Raw {
-        self.as_ptr().cast()
+        self.pointer.as_ptr().cast()
     }
-}
-
-#[cfg(feature = "exceptions")]
-crate::exceptions::throwing! {
-    [T: Pod, K: Kind] Usm<T, K>: info = get_info<Param<subject::UsmAllocation>>();
 }
 
 impl<T: Pod, K: HostVisible> Deref for Usm<T, K> {
@@ -145,7 +146,19 @@ impl<T: Pod, K: HostVisible> Deref for Usm<T, K> {
 impl<T: Pod, K: HostVisible> DerefMut for Usm<T, K> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as for `deref`, and the borrow is exclusive.
-        unsafe { std::slice::from_raw_parts_mut(self.as_ptr(), self.len) }
+        unsafe { std::slice::from_raw_parts_mut(self.as_mut_ptr(), self.len) }
+    }
+}
+
+impl<T: Pod, K: HostVisible> AsRef<[T]> for Usm<T, K> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: Pod, K: HostVisible> AsMut<[T]> for Usm<T, K> {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
     }
 }
 

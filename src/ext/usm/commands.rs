@@ -92,18 +92,24 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         unsafe { self.fill_at(&queue, start, range.len(), fill_pattern(&value)?) }
     }
 
-    /// Asks for shared memory to be moved to the queue's device, or with `HOST` to the host.
+    /// Asks for `range` of shared memory to be moved to the queue's device, or with `HOST` to the host.
     /// `CONTENT_UNDEFINED` leaves it with unspecified values. C: `clEnqueueMigrateMemINTEL`.
     #[doc(alias = "clEnqueueMigrateMemINTEL")]
     pub fn migrate<'host, Q: Transfer<'host>>(
         &'host mut self,
         queue: Q,
+        range: impl RangeBounds<usize>,
         flags: MigrationFlags,
     ) -> Result<Q::Output> {
         ensure_known(flags)?;
-        let (start, size) = (self.reach(queue.queue(), 0, 0)?, self.len() * size_of::<T>());
-        let migrate = Hints::of(&self.device)?.clEnqueueMigrateMemINTEL;
-        // SAFETY: this is the whole allocation, which is borrowed exclusively.
+        let range = resolve(range, self.len())?;
+        let start = self.reach(queue.queue(), range.start, range.len())?;
+        let (migrate, size) =
+            (Hints::of(&self.device)?.clEnqueueMigrateMemINTEL, range.len() * size_of::<T>());
+        if size == 0 {
+            return transfer_nothing(&queue);
+        }
+        // SAFETY: `reach` checked the range, which is borrowed exclusively.
         unsafe {
             transfer_and_wait(&queue, |slots| issue!(slots, migrate, start, size, flags.bits()))
         }
@@ -140,7 +146,7 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         let reachable =
             K::TYPE == UsmType::HOST || queue.get_info::<queue::Device>()? == self.device;
         ensure!(reachable, InvalidInput, "{self:?} belongs to another device than {queue:?}");
-        Ok(self.as_ptr().wrapping_add(offset).cast())
+        Ok(self.as_raw().wrapping_byte_add(offset * size_of::<T>()))
     }
 
     /// # Safety

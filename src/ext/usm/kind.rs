@@ -42,7 +42,7 @@ macro_rules! kinds {
     ($($(#[$doc:meta])* $name:ident: $type:ident, $capabilities:ident, $indirect:literal;)*) => {$(
         $(#[$doc])*
         #[doc = concat!("\n```\nuse clhpp::ext::usm::*;\ntype Floats = Usm<f32, ", stringify!($name), ">;\n```")]
-        #[derive(Debug)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {}
 
         impl Kind for $name {

@@ -2,16 +2,10 @@ struct Mine;
 
 impl clhpp::Completion for Mine {}
 
-impl clhpp::Grain for Mine {}
+impl clhpp::grain::Grain for Mine {}
 
 impl clhpp::info::Subject for Mine {
     const GETTER: &'static str = "clGetMine";
-}
-
-impl clhpp::info::SubGroupInput for Mine {
-    fn as_sizes(&self) -> &[usize] {
-        &[]
-    }
 }
 
 impl clhpp::image_kind::ImageKind for Mine {

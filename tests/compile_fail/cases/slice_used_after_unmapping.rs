@@ -1,4 +1,5 @@
-use clhpp::{Coarse, CommandQueue, Mapped, Svm};
+use clhpp::grain::{Coarse};
+use clhpp::{CommandQueue, Mapped, Svm};
 
 fn buffer(mapped: Mapped<'_, u8>, queue: &CommandQueue) -> u8 {
     let slice = &mapped[..];
@@ -7,7 +8,7 @@ fn buffer(mapped: Mapped<'_, u8>, queue: &CommandQueue) -> u8 {
 }
 
 fn svm(svm: &mut Svm<u8, Coarse>, queue: &CommandQueue) -> u8 {
-    let mapped = svm.map(queue).unwrap();
+    let mapped = svm.map(queue, ..).unwrap();
     let slice = &mapped[..];
     drop(mapped);
     slice[0]

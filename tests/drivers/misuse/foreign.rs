@@ -16,7 +16,7 @@ fn buffers(own: &Rig, other: &Rig) -> Result<()> {
     fails(theirs.fill(queue, .., 0));
     fails(theirs.read_rect(queue, 1, TIGHT, &mut [0], TIGHT));
     fails(theirs.write_rect(queue, 1, TIGHT, &[0], TIGHT));
-    fails(Memory::migrate(queue, &[&mine, &theirs], MigrationFlags::empty()));
+    fails(Memory::migrate_all(queue, &[&mine, &theirs], MigrationFlags::empty()));
     for (from, to) in [(&mine, &theirs), (&theirs, &mine)] {
         fails(from.copy_to(queue, .., to, 0));
         fails(from.copy_rect_to(queue, 1, TIGHT, to, TIGHT));
@@ -56,22 +56,22 @@ fn events(own: &Rig, other: &Rig) -> Result<()> {
     fails(buffer.fill(after, .., 0));
     fails(buffer.copy_to(after, ..1, &buffer, 1));
     fails(buffer.read_rect(after, 1, TIGHT, &mut [0], TIGHT));
-    fails(Memory::migrate(after, &[&buffer], MigrationFlags::empty()));
+    fails(Memory::migrate_all(after, &[&buffer], MigrationFlags::empty()));
     fails(image.read(after, image.whole(), &mut [0_u32]));
     fails(image.fill(after, image.whole(), [0_u32; 4]));
-    if let Ok(mut svm) = Svm::from_slice_on(&own.queue, &[1_u32]) {
+    if let Ok(mut svm) = Svm::<_>::from_slice_on(&own.queue, &[1_u32]) {
         fails(svm.write(after, 0, &[0]));
         fails(svm.fill_range(after, .., 0));
-        fails(svm.migrate(after, MigrationFlags::HOST));
-        fails(svm.map(after));
-        fails(svm.map(&own.queue)?.unmap(after));
+        fails(svm.migrate(after, .., MigrationFlags::HOST));
+        fails(svm.map(after, ..));
+        fails(svm.map(&own.queue, ..)?.unmap(after));
         fails(svm.free(after));
     }
     Ok(())
 }
 
 fn shared_memory(own: &Rig, other: &Rig) -> Result<()> {
-    let new = |rig: &Rig| Svm::from_slice_on(&rig.queue, &[1_u32]);
+    let new = |rig: &Rig| Svm::<_>::from_slice_on(&rig.queue, &[1_u32]);
     let mut theirs = match new(other) {
         Ok(svm) => svm,
         Err(error) => {
@@ -83,9 +83,9 @@ fn shared_memory(own: &Rig, other: &Rig) -> Result<()> {
     fails(theirs.read(queue, 0, &mut [0]));
     fails(theirs.write(queue, 0, &[0]));
     fails(theirs.fill_range(queue, .., 0));
-    fails(theirs.migrate(queue, MigrationFlags::HOST));
-    fails(theirs.map(queue));
-    fails(theirs.map(&other.queue)?.unmap(queue));
+    fails(theirs.migrate(queue, .., MigrationFlags::HOST));
+    fails(theirs.map(queue, ..));
+    fails(theirs.map(&other.queue, ..)?.unmap(queue));
     fails(new(own).and_then(|mine| mine.copy_to(queue, .., &mut theirs, 0)));
     fails(theirs.free(queue));
     Ok(())

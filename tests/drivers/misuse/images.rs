@@ -67,7 +67,7 @@ fn wrong_sizes<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
 fn odd_pitches<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
     let (image, host) = (Image::<K>::zeroed(context, RGBA8, cube::<K>(2))?, &mut [0_u8; 99]);
     for pitch in [Pitch::new(9, 0), Pitch::new(8, 17), Pitch::new(9, 23)] {
-        returns(Image::<K>::builder(context).pitch(pitch).copy_of(RGBA8, image.size(), host));
+        returns(Image::<K>::builder(context).pitch(pitch).from_slice(RGBA8, image.size(), host));
         let owning =
             Image::<K>::builder(context).pitch(pitch).owning(RGBA8, image.size(), host.to_vec());
         returns(owning.map(|made| made.read(queue, made.whole(), host)));
@@ -90,7 +90,7 @@ fn overlaps<K: ImageKind>(rig @ Rig { context, queue, .. }: &Rig) -> Result<()> 
     returns(image.copy_to(queue, corner, &image, cube::<K>(2)));
     returns(image.copy_to_buffer(queue, corner, &rig.counting(9)?.cast::<u8>()?, 1));
     returns(image.copy_from_buffer(queue, corner, &rig.counting(9)?.cast::<u8>()?, 1));
-    Memory::migrate(queue, &[&image], MigrationFlags::HOST)
+    Memory::migrate_all(queue, &[&image], MigrationFlags::HOST)
 }
 
 fn pixel_copy<K: ImageKind, L: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::case::{cases, fails, returns};
 use crate::rig::{RGBA8, Rig, received};
+use clhpp::grain::Coarse;
 use clhpp::info::*;
 use clhpp::*;
 use std::mem::forget;
@@ -12,7 +13,7 @@ const LEN: u32 = 1 << 20;
 
 /// 1, 2 in coarse-grained SVM, if the device has that.
 fn coarse(rig: &Rig) -> Option<Svm<u32, Coarse>> {
-    Svm::from_slice_on(&rig.queue, &[1, 2]).map_err(harness::skip).ok()
+    Svm::<_>::from_slice_on(&rig.queue, &[1, 2]).map_err(harness::skip).ok()
 }
 
 /// Intel's runtime refuses to retain an object that only other objects keep alive.
@@ -40,13 +41,13 @@ cases! { |rig|
         drop(buffer.write_owned(&rig.queue, 0, vec![0; LEN as usize])?)
     };
     a_forgotten_svm_mapping => if let Some(mut svm) = coarse(rig) {
-        forget(svm.map(&rig.queue)?);
+        forget(svm.map(&rig.queue, ..)?);
         returns(svm.fill_range(&rig.queue, .., 3));
-        returns(svm.map(&rig.queue));
-        forget(svm.map(&rig.queue));
+        returns(svm.map(&rig.queue, ..));
+        forget(svm.map(&rig.queue, ..));
     };
     a_forgotten_svm_mapping_in_a_queued_free => if let Some(mut svm) = coarse(rig) {
-        forget(svm.map(&rig.queue)?);
+        forget(svm.map(&rig.queue, ..)?);
         returns(svm.free(&rig.queue));
     };
     a_panic_in_a_scope => {

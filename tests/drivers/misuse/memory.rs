@@ -2,6 +2,7 @@
 
 use super::case::{cases, fails, returns};
 use crate::rig::{Rig, refused};
+use clhpp::grain::{Coarse, Fine};
 use clhpp::info::device;
 use clhpp::*;
 
@@ -77,7 +78,7 @@ cases! { |rig|
         returns(parent.sub_buffer(.., F::ALLOC_HOST_PTR));
         let failed = builder().flags(F::ALLOC_HOST_PTR).owning(vec![1]).unwrap_err();
         assert_eq!(failed.into_data(), Some(vec![1]));
-        fails(Memory::migrate(&rig.queue, &[&parent], MigrationFlags::from_bits_retain(4)))
+        fails(Memory::migrate_all(&rig.queue, &[&parent], MigrationFlags::from_bits_retain(4)))
     };
     memory_that_the_host_may_not_access => {
         let builder = Buffer::<u32>::builder(&rig.context).flags(MemFlags::HOST_NO_ACCESS);
@@ -108,7 +109,7 @@ cases! { |rig|
         let (parent, block) = blocks(rig)?;
         let part = parent.sub_buffer(block.., MemFlags::empty())?;
         for flags in [MigrationFlags::empty(), MigrationFlags::HOST | MigrationFlags::CONTENT_UNDEFINED] {
-            Memory::migrate(&rig.queue, &[&parent, &parent, &part, &part], flags)?;
+            Memory::migrate_all(&rig.queue, &[&parent, &parent, &part, &part], flags)?;
             assert_eq!(part.read_to_vec(&rig.queue)?.len(), 3 * block);
         }
     };

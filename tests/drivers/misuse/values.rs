@@ -35,7 +35,7 @@ cases! { |rig|
         let new = |properties| DeviceCommandQueue::new(&rig.context, &rig.device, properties, None);
         returns(new(QueueProperties::ON_DEVICE_DEFAULT).and_then(|_first| new(QueueProperties::ON_DEVICE_DEFAULT)));
         returns(rig.queue.get_info::<queue::DeviceDefault>());
-        returns(new(QueueProperties::empty()).and_then(|queue| queue.make_default()));
+        returns(new(QueueProperties::empty()).and_then(|queue| queue.update_default()));
         returns(rig.queue.get_info::<queue::DeviceDefault>());
     };
     samplers_that_cannot_be => {

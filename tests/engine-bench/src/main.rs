@@ -32,8 +32,8 @@ fn main() -> Outcome {
 fn transfers(context: &Context, queue: &CommandQueue) -> Outcome {
     let buffer = Buffer::<u8>::zeroed(context, TRANSFER)?;
     let mut unpinned = vec![1; TRANSFER];
-    let mut pinned = Pinned::from_slice(queue, &unpinned)?;
-    let mut owned = Some(Pinned::from_slice(queue, &unpinned)?);
+    let mut pinned = Pinned::from_slice_on(queue, &unpinned)?;
+    let mut owned = Some(Pinned::from_slice_on(queue, &unpinned)?);
     // SAFETY: both objects are alive.
     let c_host = unsafe { c_pinned(context.as_raw(), queue.as_raw(), TRANSFER) };
     for (task, upload) in [("Upload 64 MiB", true), ("Download 64 MiB", false)] {

@@ -1,0 +1,5 @@
+fn wait(queue: &clhpp::CommandQueue, a: &clhpp::Event, b: &clhpp::Event) {
+    let _ = queue.after(a).after(b).marker();
+}
+
+fn main() {}
