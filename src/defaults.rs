@@ -39,22 +39,27 @@ fn get_or_make<T>(
     }
 }
 
+#[inline]
 fn platform() -> Result<&'static Platform> {
     get_or_make(&PLATFORM, || device()?.get_info::<device::Platform>())
 }
 
+#[inline]
 fn device() -> Result<&'static Device> {
     get_or_make(&DEVICE, || choose_device(PLATFORM.get()))
 }
 
+#[inline]
 fn context() -> Result<&'static Context> {
     get_or_make(&CONTEXT, || Context::new(std::slice::from_ref(device()?)))
 }
 
+#[inline]
 fn queue() -> Result<&'static CommandQueue> {
     get_or_make(&QUEUE, || CommandQueue::new(context()?, device()?))
 }
 
+#[inline]
 fn choose_device(platform: Option<&Platform>) -> Result<Device> {
     match platform {
         Some(platform) => DeviceSelector::new().platform(platform.try_clone()?).best(),
@@ -73,6 +78,7 @@ struct Choice {
 
 impl Choice {
     /// Sets all or nothing.
+    #[inline]
     fn apply(mut self) -> Result<()> {
         fn agrees<T: PartialEq>(cell: &OnceLock<T>, wanted: &Option<T>, what: &str) -> Result<()> {
             let free = cell.get().zip(wanted.as_ref()).is_none_or(|(old, new)| old == new);
@@ -113,6 +119,7 @@ macro_rules! defaults {
         impl $object {
             #[doc = concat!("The process's default. Unless one was set, it is ", $unset, ".")]
             #[doc(alias = "getDefault")]
+            #[inline]
             pub fn get_default() -> Result<&'static Self> {
                 if let Some(value) = $cell.get() {
                     return Ok(value);
@@ -124,6 +131,7 @@ macro_rules! defaults {
             /// Makes this the process's default, together with what it belongs to. It is an error if
             /// that would change a default which is already in use.
             #[doc(alias = "setDefault")]
+            #[inline]
             pub fn set_default(&self) -> Result<()> {
                 Choice { $name: Some(self.try_clone()?), ..Choice::default() }.apply()
             }

@@ -39,6 +39,7 @@
 //! |---|---|---|
 //! | `macros` | on | `kernels!`, which takes a kernel's signature from its source, and the struct derive |
 //! | `cache` | on | `engine::ProgramCache` |
+//! | `engine` | on | `engine::{Pinned, BufferPool, Trace}` |
 //! | `exceptions` | off | The module `exceptions`, and a throwing form of each getter |
 //! | `half` | off | `vector::Half` and its vectors |
 //! | `ext`, or one for each family | off | The calls of extensions |
@@ -61,13 +62,7 @@ mod loader;
 #[cfg(feature = "macros")]
 #[doc(hidden)]
 pub mod macro_support;
-#[cfg(all(
-    doctest,
-    feature = "cache",
-    feature = "exceptions",
-    feature = "ext",
-    feature = "macros"
-))]
+#[cfg(all(doctest, feature = "default", feature = "exceptions", feature = "ext"))]
 mod manual;
 mod object;
 #[cfg_attr(not(feature = "macros"), allow(dead_code))]

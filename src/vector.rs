@@ -62,7 +62,7 @@ macro_rules! vector {
         }
     };
     (@impls $name:ident, $c_name:expr, $scalar:ty, $lanes:literal, $stored:literal) => {
-        static_assertions::const_assert_eq!(align_of::<$name>(), size_of::<[$scalar; $stored]>());
+        const _: () = assert!(align_of::<$name>() == size_of::<[$scalar; $stored]>());
 
         // SAFETY: an array of numbers that fills its alignment exactly, so there is no padding.
         unsafe impl Zeroable for $name {}

@@ -41,6 +41,7 @@ impl Memory {
     }
 }
 
+#[inline]
 pub(crate) fn ensure_known(flags: MigrationFlags) -> Result<()> {
     let unknown = flags - MigrationFlags::HOST - MigrationFlags::CONTENT_UNDEFINED;
     ensure!(unknown.is_empty(), InvalidInput, "{unknown} is no migration flag");

@@ -191,6 +191,7 @@ fn shifted(placed: Placed, by: usize) -> Placed {
 }
 
 /// Whether two rectangles in one buffer share a byte. Not every driver checks.
+#[inline]
 fn overlap([width, height, depth]: [usize; 3], a: Placed, b: Placed) -> bool {
     let rows = |Placed { origin: [x, y, z], row, slice }| {
         (z..z + depth).flat_map(move |z| (y..y + height).map(move |y| x + y * row + z * slice))

@@ -131,6 +131,7 @@ impl Slots<'_> {
         }
     }
 
+    #[inline]
     pub fn barrier(self) -> Result<()> {
         // SAFETY: the slots are valid.
         unsafe {

@@ -102,11 +102,13 @@ impl CommandQueue {
     }
 
     /// An event that ends when all earlier commands have. See [`Submission::marker`].
+    #[inline]
     pub fn marker(&self) -> Result<Event> {
         self.after(&[]).marker()
     }
 
     /// Holds later commands back until all earlier ones have ended. See [`Submission::barrier`].
+    #[inline]
     pub fn barrier(&self) -> Result<()> {
         self.after(&[]).barrier()
     }

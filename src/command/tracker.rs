@@ -30,6 +30,7 @@ impl Tracker {
 }
 
 /// Waits for all `events`. The first error is the result.
+#[inline]
 pub(super) fn wait_out(events: &[Event]) -> Ending {
     let mut result = Ok(());
     for event in events {
@@ -42,6 +43,7 @@ pub(super) fn wait_out(events: &[Event]) -> Ending {
 }
 
 /// A wait that fails says nothing about the command, so its status and its queue are asked too.
+#[inline]
 fn wait_one(event: &Event) -> Ending {
     let status = || event.get_info::<event::CommandExecutionStatus>().map(|status| status.as_raw());
     let error = match event.wait().map(|()| status()) {
@@ -57,6 +59,7 @@ fn wait_one(event: &Event) -> Ending {
 
 /// Waits for transfers on borrowed memory, which cannot be leaked. If the driver goes on refusing
 /// for a second, only ending the process is sound.
+#[inline]
 pub(super) fn wait_or_abort(events: &[Event]) -> Result<()> {
     let mut first_error = None;
     for _ in 0..100 {

@@ -10,16 +10,19 @@ use crate::values::device::DeviceType;
 pub(super) struct Override(String);
 
 impl Override {
+    #[inline]
     pub fn from_environment() -> Option<Self> {
         let text = std::env::var_os("CLHPP_DEVICE")?.to_string_lossy().trim().to_owned();
         (!text.is_empty()).then_some(Self(text))
     }
 
     /// Why the device at `index` of all platforms' devices is not the one meant, if it is not.
+    #[inline]
     pub fn objection(&self, index: usize, device: &Device) -> Result<Option<String>> {
         Ok((!self.means(index, device)?).then(|| format!("CLHPP_DEVICE is {:?}", self.0)))
     }
 
+    #[inline]
     fn means(&self, index: usize, device: &Device) -> Result<bool> {
         let wanted = self.0.to_lowercase();
         let is = |kind| Ok(device.get_info::<device::Type>()?.contains(kind));

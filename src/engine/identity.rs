@@ -44,6 +44,7 @@ pub enum DeviceIdentity {
 
 impl DeviceIdentity {
     /// The identities that `device` reports, the UUID first. Many CPU drivers report none.
+    #[inline]
     pub fn of(device: &Device) -> Result<Vec<Self>> {
         let (extensions, mut found) = (device.get_info::<device::Extensions>()?, Vec::new());
         if extensions.contains("cl_khr_device_uuid") || device.has_version(Version::V3_1)? {
@@ -64,16 +65,19 @@ impl DeviceIdentity {
         Ok(found)
     }
 
+    #[inline]
     fn pci([domain, bus, device, function]: [u32; 4]) -> Self {
         Self::Pci { domain, bus, device, function }
     }
 
+    #[inline]
     fn parse_uuid(text: &str) -> Option<Self> {
         let digits = text.strip_prefix("gpu-").unwrap_or(text).replace('-', "");
         let number = u128::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == 32)?;
         Some(Self::Uuid(number.to_be_bytes()))
     }
 
+    #[inline]
     fn parse_pci(text: &str) -> Option<Self> {
         let (rest, function) = text.rsplit_once('.')?;
         let (rest, device) = rest.rsplit_once(':')?;
@@ -84,6 +88,7 @@ impl DeviceIdentity {
 }
 
 impl Display for DeviceIdentity {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.pad(&match *self {
             Self::Uuid(bytes) => {
@@ -100,6 +105,7 @@ impl Display for DeviceIdentity {
 impl FromStr for DeviceIdentity {
     type Err = Error;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self> {
         let plain = text.trim().to_ascii_lowercase();
         Self::parse_uuid(&plain).or_else(|| Self::parse_pci(&plain)).ok_or_else(|| {

@@ -54,6 +54,7 @@ enum Search {
 
 impl BufferPool {
     /// An empty pool that never has more than `max_bytes`, lent and idle together.
+    #[inline]
     pub fn new(context: &Context, max_bytes: usize) -> Result<Self> {
         let own_queue = CommandQueue::new(context, &context.devices()?[0])?;
         Ok(Self { context: context.try_clone()?, own_queue, max_bytes, blocks: Mutex::default() })
@@ -107,16 +108,19 @@ impl BufferPool {
     }
 
     /// How much device memory the pool has, lent and idle together.
+    #[inline]
     pub fn allocated_bytes(&self) -> usize {
         total(&lock(&self.blocks))
     }
 
     /// Releases the buffers that nobody holds. The driver frees each when its commands have ended.
+    #[inline]
     pub fn trim(&self) {
         lock(&self.blocks).retain(Block::is_held);
     }
 
     /// Finds a block of up to twice `size`, or makes one.
+    #[inline]
     fn search(
         &self,
         blocks: &mut Vec<Block>,
@@ -158,6 +162,7 @@ impl BufferPool {
     }
 
     /// Cleared on the device where it can be, so that no copy stays on the host.
+    #[inline]
     fn allocate(&self, size: usize) -> Result<Buffer<u8>> {
         // SAFETY: it leaves this function only after the fill has ended well.
         let block = unsafe { Buffer::uninit(&self.context, size) }?;
@@ -168,6 +173,7 @@ impl BufferPool {
     }
 }
 
+#[inline]
 fn total(blocks: &[Block]) -> usize {
     blocks.iter().map(Block::size).sum()
 }

@@ -34,30 +34,36 @@ pub(super) enum State<'a> {
 }
 
 impl Block {
+    #[inline]
     pub fn new(buffer: Buffer<u8>) -> Self {
         let views = ViewWatch::new(&buffer);
         Self { views, buffer, queues: Vec::new(), ordered: false, markers: None }
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         self.buffer.len()
     }
 
+    #[inline]
     pub fn is_held(&self) -> bool {
         !matches!(self.buffer.get_info::<mem::ReferenceCount>(), Ok(1))
     }
 
     /// Whether `queues` is the one in-order queue that had it last, and it is back. That queue starts
     /// no command before the old ones have ended, so no marker is needed.
+    #[inline]
     pub fn is_ready_in_order(&self, queues: &[&CommandQueue]) -> bool {
         self.ordered && self.was_lent_for(queues) && !self.is_held() && !self.views.saw_a_view()
     }
 
+    #[inline]
     fn was_lent_for(&self, queues: &[&CommandQueue]) -> bool {
         self.queues.iter().eq(queues.iter().copied())
     }
 
     /// Enqueues the markers the first time that it finds no handle.
+    #[inline]
     pub fn poll(&mut self) -> State<'_> {
         if self.markers.is_none() && self.is_held() {
             return State::Held;

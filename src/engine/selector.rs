@@ -45,42 +45,50 @@ pub struct DeviceSelector {
 
 impl DeviceSelector {
     /// Accepts every device that is available.
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Only devices of this platform.
+    #[inline]
     pub fn platform(self, platform: Platform) -> Self {
         Self { platform: Some(platform), ..self }
     }
 
     /// Only devices of one of these types.
+    #[inline]
     pub fn device_type(self, types: DeviceType) -> Self {
         Self { device_type: Some(types), ..self }
     }
 
     /// Only devices of this OpenCL version or a later one.
+    #[inline]
     pub fn min_version(self, version: Version) -> Self {
         Self { min_version: Some(version), ..self }
     }
 
     /// Only devices that have this extension, and those named before.
+    #[inline]
     pub fn extension(mut self, name: &str) -> Self {
         self.extensions.push(name.into());
         self
     }
 
     /// Only devices with at least this much global memory.
+    #[inline]
     pub fn min_memory(self, bytes: u64) -> Self {
         Self { min_memory: Some(bytes), ..self }
     }
 
     /// Only the device that has this identity.
+    #[inline]
     pub fn identity(self, identity: DeviceIdentity) -> Self {
         Self { identity: Some(identity), ..self }
     }
 
     /// The first of [`ranked`](Self::ranked).
+    #[inline]
     pub fn best(&self) -> Result<Device> {
         Ok(self.ranked()?.swap_remove(0))
     }
@@ -89,6 +97,7 @@ impl DeviceSelector {
     ///
     /// # Errors
     /// [`NoDevice`](crate::ErrorKind::NoDevice) if none fits. It lists each device and why not.
+    #[inline]
     pub fn ranked(&self) -> Result<Vec<Device>> {
         let (platforms, wanted) = (Platform::all()?, Override::from_environment());
         ensure!(!platforms.is_empty(), NoDevice, "there is no OpenCL device: no driver was found");
@@ -119,6 +128,7 @@ impl DeviceSelector {
         Ok(fitting)
     }
 
+    #[inline]
     fn objections(
         &self,
         index: usize,
@@ -170,6 +180,7 @@ impl DeviceSelector {
 }
 
 /// Higher is better. What a device will not say counts as nothing.
+#[inline]
 fn rank(device: &Device) -> impl Ord + use<> {
     let own = device.get_info::<device::Type>().unwrap_or(DeviceType::empty());
     let kinds = [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU];

@@ -54,11 +54,13 @@ struct Command<T> {
 
 impl Trace {
     /// A trace with no track.
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Gives `queue` a track of this name. It needs [`PROFILING`](QueueProperties::PROFILING).
+    #[inline]
     pub fn add_queue(&mut self, name: &str, queue: &CommandQueue) -> Result<()> {
         let profiles = queue.get_info::<queue::Properties>()?.contains(QueueProperties::PROFILING);
         ensure!(profiles, InvalidInput, "the queue {name:?} lacks QueueProperties::PROFILING");
@@ -84,6 +86,7 @@ impl Trace {
     ///
     /// Each device has a clock of its own. They are lined up by the time of this call, so with
     /// several devices, call it right after enqueueing.
+    #[inline]
     pub fn record(&mut self, name: &str, event: &Event) -> Result<()> {
         let (recorded, queue) = (Instant::now(), event.get_info::<event::CommandQueue>()?);
         let track = self.tracks.iter_mut().find(|track| Some(track.queue.id()) == queue);
@@ -101,6 +104,7 @@ impl Trace {
 
     /// Waits for the commands, and returns the content of a `.json` file. A command that failed is
     /// an error.
+    #[inline]
     pub fn to_json(&self) -> Result<String> {
         let mut commands = Vec::new();
         for (index, track) in self.tracks.iter().enumerate() {
@@ -128,6 +132,7 @@ impl Trace {
     }
 
     /// The starts of commands with their tracks, on one clock that begins with the first.
+    #[inline]
     fn starts(&self, commands: &[(usize, Command<Times>)]) -> Vec<i128> {
         let (mut offsets, now) = (vec![i128::MAX; self.devices.len()], Instant::now());
         for (track, Command { recorded, timing: [queued, ..], .. }) in commands {
@@ -144,6 +149,7 @@ impl Trace {
 
     /// Viewers keep the id 0 for the idle task, and take a thread with its process's id for
     /// the main one.
+    #[inline]
     fn place(&self, track: usize) -> String {
         format!(
             r#""pid":{},"tid":{}"#,
@@ -154,6 +160,7 @@ impl Trace {
 }
 
 impl Track {
+    #[inline]
     fn time_what_has_ended(&mut self) {
         while let Some(oldest) = self.pending.front()
             && !matches!(oldest.timing.is_complete(), Ok(false))
@@ -168,6 +175,7 @@ impl Track {
 }
 
 impl Command<Event> {
+    #[inline]
     fn wait(&self) -> Result<Command<Times>> {
         let Self { name, recorded, timing: event } = self;
         let times = event.wait().and_then(|()| {
@@ -182,6 +190,7 @@ impl Command<Event> {
 }
 
 /// `text` as a JSON string.
+#[inline]
 fn quoted(text: &str) -> String {
     let escape = |c| match c {
         '"' | '\\' | ..' ' => format!("\\u{:04x}", u32::from(c)),

@@ -51,7 +51,7 @@ pub use tables::{
 pub fn all_queries() -> impl Iterator<Item = &'static Query> {
     macro_rules! of {
         ($($info:ident)*) => {
-            [$(Vec::from_iter($info::ALL.iter().map(|info| info.describe()))),*]
+            [$($info::ROWS),*]
         };
     }
     let tables = of! {
@@ -61,5 +61,5 @@ pub fn all_queries() -> impl Iterator<Item = &'static Query> {
         PlatformInfo ProfilingInfo ProgramInfo QueueInfo SamplerInfo
         SemaphoreInfo SubGroupInfo UsmInfo WorkGroupInfo
     };
-    tables.into_iter().flatten()
+    tables.into_iter().flatten().map(|row| row.query)
 }

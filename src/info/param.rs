@@ -132,7 +132,6 @@ macro_rules! param_traits {
                 $(, " Deprecated in OpenCL ", $deprecated, ".")?
             )]
             #[doc(alias = "" $c_name)]
-            #[derive(Debug)]
             $vis enum $marker {}
         }
 
@@ -198,12 +197,13 @@ macro_rules! table {
                 self.row().query
             }
 
-            // Inline and constant, so that only programs which use it compile and carry it.
+            // A constant, so that only programs which use it compile and carry it.
+            pub(crate) const ROWS: &'static [$crate::info::param::Row] =
+                &[$($crate::info::param::Row::of::<$subject, $marker>()),*];
+
             #[inline]
             pub(crate) fn row(self) -> &'static $crate::info::param::Row {
-                const ROWS: &[$crate::info::param::Row] =
-                    &[$($crate::info::param::Row::of::<$subject, $marker>()),*];
-                &ROWS[self as usize]
+                &Self::ROWS[self as usize]
             }
         }
     };

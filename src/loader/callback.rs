@@ -17,8 +17,8 @@ pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A table by address or number that can be a `static`. A `BTreeMap` could too, but would add a
-/// quarter to the code that this crate compiles.
+/// A table by address or number that can be a `static`. A `BTreeMap` could too, but is much more
+/// code to compile.
 pub(crate) type Table<V> = Mutex<HashMap<usize, V, BuildHasherDefault<DefaultHasher>>>;
 
 pub(crate) const fn table<V>() -> Table<V> {
@@ -55,6 +55,7 @@ impl Lane {
     }
 
     /// Starts the thread, at a time when a failure can still be reported.
+    #[inline]
     pub fn start(&'static self) -> Result<()> {
         let mut started = lock(&self.started);
         if !*started {
@@ -69,6 +70,7 @@ impl Lane {
         self.ready.notify_one();
     }
 
+    #[inline]
     fn run(&self) {
         loop {
             let waited = self.ready.wait_while(lock(&self.jobs), |jobs| jobs.is_empty());
@@ -128,10 +130,12 @@ pub(crate) fn once(
     ONCE.register((lane, Box::new(closure)), register)
 }
 
+#[inline]
 pub(crate) extern "system" fn object_gone(object: Raw, key: Raw) {
     event_reached(object, 0, key);
 }
 
+#[inline]
 pub(crate) extern "system" fn event_reached(_event: Raw, status: i32, key: Raw) {
     if let Some((lane, closure)) = ONCE.take(key) {
         lane.post(move || closure(status));

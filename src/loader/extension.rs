@@ -9,6 +9,7 @@ use std::ptr::NonNull;
 
 impl RawPlatform {
     /// The address that the platform gives for `name`. It proves nothing about support.
+    #[inline]
     pub fn address_of(self, name: &str) -> Result<NonNull<c_void>> {
         let c_name = c_string("the function's name", name)?;
         let address = match if_supported(api::clGetExtensionFunctionAddressForPlatform().on(&self))?

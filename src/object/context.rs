@@ -18,6 +18,7 @@ impl Context {
     /// The formats that images of this type can have, given these access flags.
     /// C: `clGetSupportedImageFormats`.
     #[doc(alias = "clGetSupportedImageFormats")]
+    #[inline]
     pub fn supported_image_formats(
         &self,
         flags: MemFlags,
@@ -74,6 +75,7 @@ impl Context {
         Err(error!(Unsupported, "no device of the context has {what}"))
     }
 
+    #[inline]
     pub(crate) fn ensure_images(&self) -> Result<()> {
         let what = "images (CL_DEVICE_IMAGE_SUPPORT)";
         self.device_with(what, Device::get_info::<device::ImageSupport>).map(drop)

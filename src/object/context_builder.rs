@@ -23,6 +23,7 @@ static HANDLERS: Registry<ErrorHandler> = Registry::new();
 impl Context {
     /// A context of these devices, which must share a platform. C: `clCreateContext`.
     #[doc(alias = "clCreateContext")]
+    #[inline]
     pub fn new(devices: &[Device]) -> Result<Self> {
         Self::builder().build(devices)
     }
@@ -30,11 +31,13 @@ impl Context {
     /// A context of the devices of this type on the first platform that has any.
     /// C: `clCreateContextFromType`.
     #[doc(alias = "clCreateContextFromType")]
+    #[inline]
     pub fn from_type(device_type: DeviceType) -> Result<Self> {
         Self::builder().build_from_type(device_type)
     }
 
     /// For a context with properties or an error callback.
+    #[inline]
     pub fn builder() -> ContextBuilder {
         ContextBuilder::default()
     }
@@ -58,12 +61,14 @@ pub struct ContextBuilder {
     properties: Vec<isize>,
     /// What the devices must list for the properties to mean anything.
     pub(crate) extensions: Vec<&'static str>,
-    on_error: Option<ErrorHandler>,
+    /// With the code that only it needs, so that other programs neither compile nor carry that.
+    on_error: Option<(ErrorHandler, CreateReporting)>,
 }
 
 impl ContextBuilder {
     /// Looks for devices on this platform only. C: `CL_CONTEXT_PLATFORM`, which is always passed.
     #[doc(alias = "CL_CONTEXT_PLATFORM")]
+    #[inline]
     pub fn platform(mut self, platform: Platform) -> Self {
         self.platform = Some(platform);
         self
@@ -71,6 +76,7 @@ impl ContextBuilder {
 
     /// Whether the program itself synchronises with other APIs. C: `CL_CONTEXT_INTEROP_USER_SYNC`.
     #[doc(alias = "CL_CONTEXT_INTEROP_USER_SYNC")]
+    #[inline]
     pub fn interop_user_sync(mut self, by_user: bool) -> Self {
         self.user_sync = Some(by_user);
         self
@@ -81,6 +87,7 @@ impl ContextBuilder {
     /// # Safety
     /// `value` must be what the driver expects for `key`. What it points to must outlive every
     /// context that is built with it.
+    #[inline]
     pub unsafe fn property(mut self, key: isize, value: isize) -> Self {
         self.properties.extend([key, value]);
         self
@@ -92,11 +99,12 @@ impl ContextBuilder {
     /// From OpenCL 3.0 on, `callback` is dropped after the context. Older drivers do not say when
     /// a context is gone, so there it stays until the process ends.
     pub fn on_error(mut self, callback: impl Fn(&str, &[u8]) + Send + Sync + 'static) -> Self {
-        self.on_error = Some(Arc::new(callback));
+        self.on_error = Some((Arc::new(callback), create_reporting));
         self
     }
 
     /// A context of these devices, which must share a platform.
+    #[inline]
     pub fn build(&self, devices: &[Device]) -> Result<Context> {
         ensure!(!devices.is_empty(), InvalidInput, "a context needs at least one device");
         let platform = match &self.platform {
@@ -107,12 +115,13 @@ impl ContextBuilder {
         let handles = distinct(devices);
         let length = count(&handles)?;
         // SAFETY: the devices are alive, and `make` passes a terminated list.
-        self.make(&platform, devices, |properties, notify, key| unsafe {
+        self.make(&platform, devices, &|properties, notify, key| unsafe {
             create!(api::clCreateContext(), properties, length, handles.as_ptr(), notify, key)
         })
     }
 
     /// A context of the devices of this type on the first platform where that works.
+    #[inline]
     pub fn build_from_type(&self, device_type: DeviceType) -> Result<Context> {
         let platforms = match &self.platform {
             Some(platform) => vec![platform.try_clone()?],
@@ -131,16 +140,18 @@ impl ContextBuilder {
         Err(first_error.unwrap_or_else(none))
     }
 
+    #[inline]
     fn build_on(&self, platform: &Platform, device_type: DeviceType) -> Result<Context> {
         let devices = platform.devices(device_type)?;
         ensure!(!devices.is_empty(), NoDevice, "no device");
         // SAFETY: `make` passes a terminated list.
-        self.make(platform, &devices, |properties, notify, key| unsafe {
+        self.make(platform, &devices, &|properties, notify, key| unsafe {
             create!(api::clCreateContextFromType(), properties, device_type.bits(), notify, key)
         })
     }
 
     /// The terminated property list for a context on `platform`.
+    #[inline]
     pub(crate) fn property_list(&self, platform: &Platform) -> Result<Vec<isize>> {
         let address = platform.as_raw().expose_provenance() as isize;
         let mut list = vec![opencl_sys::CL_CONTEXT_PLATFORM, address];
@@ -153,11 +164,12 @@ impl ContextBuilder {
         Ok(list)
     }
 
+    #[inline]
     fn make(
         &self,
         platform: &Platform,
         devices: &[Device],
-        create: impl FnOnce(*const isize, ContextNotify, Raw) -> Result<NonNull<c_void>>,
+        create: &dyn Fn(*const isize, ContextNotify, Raw) -> Result<NonNull<c_void>>,
     ) -> Result<Context> {
         for (device, extension) in
             devices.iter().flat_map(|d| self.extensions.iter().map(move |e| (d, e)))
@@ -168,19 +180,27 @@ impl ContextBuilder {
         origin::note_context_on(platform.raw_platform()?);
         // SAFETY: a new context comes with one reference.
         let adopt = |raw| unsafe { Context::adopt(raw) };
-        let Some(handler) = &self.on_error else {
-            return create(list.as_ptr(), None, ptr::null_mut()).map(adopt);
-        };
-        CLOSURES.start()?;
-        HANDLERS.register(Arc::clone(handler), |key| {
-            let context = adopt(create(list.as_ptr(), Some(report), key)?);
-            let key = key.addr();
-            // Where this fails, the handler only stays longer.
-            let _ =
-                context.on_destroy(move || drop(HANDLERS.take(ptr::without_provenance_mut(key))));
-            Ok(context)
-        })
+        let create = |notify, key| create(list.as_ptr(), notify, key).map(adopt);
+        match &self.on_error {
+            None => create(None, ptr::null_mut()),
+            Some((handler, create_reporting)) => create_reporting(handler, &create),
+        }
     }
+}
+
+type Create<'a> = &'a dyn Fn(ContextNotify, Raw) -> Result<Context>;
+type CreateReporting = fn(&ErrorHandler, Create<'_>) -> Result<Context>;
+
+#[inline]
+fn create_reporting(handler: &ErrorHandler, create: Create<'_>) -> Result<Context> {
+    CLOSURES.start()?;
+    HANDLERS.register(Arc::clone(handler), |key| {
+        let context = create(Some(report), key)?;
+        let key = key.addr();
+        // Where this fails, the handler only stays longer.
+        let _ = context.on_destroy(move || drop(HANDLERS.take(ptr::without_provenance_mut(key))));
+        Ok(context)
+    })
 }
 
 impl std::fmt::Debug for ContextBuilder {
@@ -193,6 +213,7 @@ impl std::fmt::Debug for ContextBuilder {
 
 /// # Safety
 /// `text` must be null or terminated, and `data` null or `size` bytes.
+#[inline]
 unsafe extern "system" fn report(text: *const c_char, data: *const c_void, size: usize, key: Raw) {
     let Some(handler) = HANDLERS.get(key) else { return };
     // SAFETY: both are valid during this call, and are copied.

@@ -36,6 +36,7 @@ impl Device {
     }
 
     /// The version of an extension. `None` if the device lacks it or reports no versions.
+    #[inline]
     pub fn extension_version(&self, name: &str) -> Result<Option<Version>> {
         let versions = self.capability::<device::ExtensionsWithVersion>()?;
         Ok(versions.iter().find(|listed| listed.name() == name).map(|listed| listed.version()))
@@ -43,6 +44,7 @@ impl Device {
 
     /// The host's clock, as the device's driver reads it. C: `clGetHostTimer`.
     #[doc(alias = "clGetHostTimer")]
+    #[inline]
     pub fn host_timer(&self) -> Result<Duration> {
         let (read, mut host) = (api::clGetHostTimer().on(self)?, 0);
         self.ensure_timers()?;
@@ -54,6 +56,7 @@ impl Device {
     /// The device's clock and the host's at one instant, in that order.
     /// C: `clGetDeviceAndHostTimer`.
     #[doc(alias = "clGetDeviceAndHostTimer")]
+    #[inline]
     pub fn device_and_host_timer(&self) -> Result<(Duration, Duration)> {
         let (read, mut device, mut host) = (api::clGetDeviceAndHostTimer().on(self)?, 0, 0);
         self.ensure_timers()?;

@@ -15,6 +15,7 @@ impl DeviceCommandQueue {
     /// A queue of `size` bytes, or of the size that the device prefers. `ON_DEVICE` and
     /// `OUT_OF_ORDER` are implied; add `ON_DEVICE_DEFAULT` for the one that `get_default_queue()`
     /// gives a kernel.
+    #[inline]
     pub fn new(
         context: &Context,
         device: &Device,
@@ -34,6 +35,7 @@ impl DeviceCommandQueue {
 
     /// Makes this the default queue of its device. C: `clSetDefaultDeviceCommandQueue`.
     #[doc(alias = "clSetDefaultDeviceCommandQueue")]
+    #[inline]
     pub fn update_default(&self) -> Result<()> {
         let context = self.get_info::<queue::Context>()?;
         let device = self.get_info::<queue::Device>()?;
@@ -45,6 +47,7 @@ impl DeviceCommandQueue {
 }
 
 /// OpenCL 2 demands all of them, and 3.0 made them optional.
+#[inline]
 fn ensure_capability(device: &Device, needed: Capabilities) -> Result<()> {
     let present = match device.has_version(Version::V3_0)? {
         true => device.capability::<device::DeviceEnqueueCapabilities>()?.contains(needed),

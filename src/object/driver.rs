@@ -13,6 +13,7 @@ pub(crate) enum Driver {
 }
 
 impl Driver {
+    #[inline]
     pub fn of(device: &Device) -> Result<Self> {
         let known = match &*device.get_info::<device::Platform>()?.get_info::<platform::Name>()? {
             "Portable Computing Language" => Self::Pocl,
@@ -24,22 +25,26 @@ impl Driver {
     }
 
     /// PoCL 3.1 has faults that 7.1 has not.
+    #[inline]
     pub fn is_old_pocl(self) -> bool {
         matches!(self, Self::Pocl(..7))
     }
 
     /// The faults that are known are those of 22.3.
+    #[inline]
     pub fn is_old_rusticl(self) -> bool {
         matches!(self, Self::Rusticl(..=22))
     }
 }
 
 impl Context {
+    #[inline]
     pub(crate) fn driver(&self) -> Result<Driver> {
         Driver::of(&self.devices()?[0])
     }
 
     /// Refuses what a `faulty` driver cannot be trusted with.
+    #[inline]
     pub(crate) fn ensure_works(&self, faulty: fn(Driver) -> bool, fault: &str) -> Result<()> {
         ensure!(!faulty(self.driver()?), Unsupported, "this version of the driver {fault}");
         Ok(())

@@ -38,6 +38,7 @@ impl Event {
     }
 
     /// Whether the command has ended. It is an error if it failed.
+    #[inline]
     pub fn is_complete(&self) -> Result<bool> {
         let status = self.get_info::<event::CommandExecutionStatus>()?;
         outcome(status.as_raw()).map(|()| status == ExecutionStatus::COMPLETE)
@@ -45,6 +46,7 @@ impl Event {
 
     /// How long the command ran. It must have ended, on a queue with
     /// [`PROFILING`](crate::QueueProperties::PROFILING).
+    #[inline]
     pub fn duration(&self) -> Result<Duration> {
         let start = self.get_profiling_info::<profiling::CommandStart>()?;
         let end = self.get_profiling_info::<profiling::CommandEnd>()?;
@@ -92,17 +94,20 @@ impl Event {
     }
 
     /// Flushes the command's queue, unless that is gone and so was flushed.
+    #[inline]
     pub(crate) fn flush_queue(&self) -> Result<()> {
         // SAFETY: the event proves that the library is loaded.
         self.on_queue(unsafe { api::clFlush() }).map(drop)
     }
 
     /// Finishes the command's queue, and says whether it could.
+    #[inline]
     pub(crate) fn finish_queue(&self) -> Result<bool> {
         // SAFETY: the event proves that the library is loaded.
         self.on_queue(unsafe { api::clFinish() })
     }
 
+    #[inline]
     fn on_queue(&self, function: Function<unsafe extern "system" fn(Raw) -> i32>) -> Result<bool> {
         let Some(queue) = self.get_info::<event::CommandQueue>()? else { return Ok(false) };
         // SAFETY: both callers pass a function that takes any live queue.
@@ -119,6 +124,7 @@ impl AsRef<[Event]> for Event {
 }
 
 /// A negative execution status is a failure.
+#[inline]
 pub(crate) fn outcome(status: i32) -> Result<()> {
     if status >= 0 {
         Ok(())

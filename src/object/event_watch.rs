@@ -36,6 +36,7 @@ pub(super) fn notify(
     })
 }
 
+#[inline]
 fn watch(event: Weak<Event>, key: usize) -> Result<()> {
     let mut watched = lock(&WATCHED);
     if watched.is_none() {
@@ -45,6 +46,7 @@ fn watch(event: Weak<Event>, key: usize) -> Result<()> {
     Ok(())
 }
 
+#[inline]
 fn sweep() {
     let mut awaited = Vec::new();
     loop {
@@ -63,6 +65,7 @@ fn sweep() {
 }
 
 /// Calls back in the driver's place if the command has ended, and says whether it has.
+#[inline]
 fn report_end(event: &Event, key: usize) -> bool {
     let status = event.get_info::<event::CommandExecutionStatus>().map(|status| status.as_raw());
     let Ok(status @ ..=0) = status else { return false };

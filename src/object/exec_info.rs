@@ -15,6 +15,7 @@ impl Kernel {
     /// # Safety
     /// Each must point into SVM of the kernel's context that outlives the launches which follow.
     #[doc(alias("clSetKernelExecInfo", "CL_KERNEL_EXEC_INFO_SVM_PTRS", "setSVMPointers"))]
+    #[inline]
     pub unsafe fn set_svm_pointers(&self, pointers: &[*const c_void]) -> Result<()> {
         self.ensure_svm(SvmCapabilities::COARSE_GRAIN_BUFFER)?;
         // SAFETY: the caller vouches for the pointers.
@@ -24,6 +25,7 @@ impl Kernel {
     /// Says whether the kernel may follow pointers into ordinary host memory.
     /// C: `clSetKernelExecInfo` with `CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM`.
     #[doc(alias("CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM", "enableFineGrainedSystemSVM"))]
+    #[inline]
     pub fn set_system_svm(&self, enable: bool) -> Result<()> {
         use SvmCapabilities as Svm;
         self.ensure_svm(if enable { Svm::FINE_GRAIN_SYSTEM } else { Svm::COARSE_GRAIN_BUFFER })?;
@@ -42,6 +44,7 @@ impl Kernel {
         unsafe { call!(set, self.as_raw(), key, size_of_val(value), or_null(value).cast()) }
     }
 
+    #[inline]
     fn ensure_svm(&self, needed: SvmCapabilities) -> Result<()> {
         let context = self.get_info::<kernel::Context>()?;
         let what = format!("{needed} in CL_DEVICE_SVM_CAPABILITIES");

@@ -38,6 +38,7 @@ impl IntoFuture for Event {
     type Output = Result<()>;
     type IntoFuture = EventFuture;
 
+    #[inline]
     fn into_future(self) -> EventFuture {
         EventFuture { event: Arc::new(self), shared: None }
     }
@@ -46,6 +47,7 @@ impl IntoFuture for Event {
 impl Future for EventFuture {
     type Output = Result<()>;
 
+    #[inline]
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<()>> {
         let reported = self.shared.as_ref().and_then(|shared| {
             let mut shared = lock(shared);

@@ -275,6 +275,7 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
 
 impl MemoryBuilder<'_, Image2D> {
     /// The pixels of `image` under another channel order, such as sRGBA for RGBA.
+    #[inline]
     pub fn view_of(&self, format: ImageFormat, image: &Image2D) -> Result<Image2D> {
         use ChannelOrder as O;
         let pairs = [

@@ -27,6 +27,7 @@ impl Kernel {
 
     /// Every kernel of a built program. C: `clCreateKernelsInProgram`.
     #[doc(alias("clCreateKernelsInProgram", "createKernels"))]
+    #[inline]
     pub fn all(program: &Program) -> Result<Vec<Self>> {
         let devices = program.get_info::<crate::info::program::Devices>()?;
         let _no_build = program_lock::one(program);
@@ -53,6 +54,7 @@ impl Kernel {
     /// # Safety
     /// Every object that is set as an argument must still be alive.
     #[doc(alias("clCloneKernel", "clone"))]
+    #[inline]
     pub unsafe fn duplicate(&self) -> Result<Self> {
         let clone = api::clCloneKernel().on(self)?;
         // SAFETY: the caller vouches for the arguments, and the copy comes with one reference.
@@ -84,6 +86,7 @@ impl Kernel {
 
     /// Like [`get_sub_group_info`](Self::get_sub_group_info), for a query that is chosen at run
     /// time. A query that takes no input ignores it.
+    #[inline]
     pub fn query_sub_group(
         &self,
         device: &Device,
@@ -97,6 +100,7 @@ impl Kernel {
         unsafe { info.row().get(self.as_raw(), &self.ask_sub_groups(device, input)?) }
     }
 
+    #[inline]
     fn ask_sub_groups<'a>(
         &'a self,
         device: &'a Device,

@@ -30,6 +30,7 @@ impl Memory {
     }
 
     /// The address of the buffer that this buffer is or is a part of, and its offset there in bytes.
+    #[inline]
     pub(crate) fn place(&self) -> Result<(usize, usize)> {
         if self.platform_has(Version::V1_1)?
             && let parent @ 1.. = address!(self, clGetMemObjectInfo, mem::AssociatedMemobject)?
@@ -41,6 +42,7 @@ impl Memory {
 
     /// How to name this buffer in a rectangular copy, and its offset there in bytes. PoCL 3.1 crashes
     /// on a sub-buffer in those, so it gets the parent.
+    #[inline]
     pub(crate) fn root(&self) -> Result<(Self, usize)> {
         let (root, offset) = self.place()?;
         if root != self.as_raw().addr()
@@ -52,6 +54,7 @@ impl Memory {
         Ok((self.try_clone()?, 0))
     }
 
+    #[inline]
     pub(crate) fn ensure_type(&self, expected: MemObjectType) -> Result<()> {
         let found = self.get_info::<mem::Type>()?;
         ensure!(found == expected, InvalidInput, "{self:?} is a {found}, not a {expected}");

@@ -32,4 +32,5 @@ mod sub_device;
 pub(crate) mod svm;
 pub(crate) mod svm_ranges;
 pub(crate) mod user_event;
+#[cfg_attr(not(feature = "engine"), allow(dead_code))]
 pub(crate) mod views;

@@ -74,6 +74,7 @@ impl Platform {
     /// Lets the driver free its compiler until the next build.
     /// C: `clUnloadPlatformCompiler`, or `clUnloadCompiler` before 1.2.
     #[doc(alias("clUnloadPlatformCompiler", "clUnloadCompiler"))]
+    #[inline]
     pub fn unload_compiler(&self) -> Result<()> {
         let _no_builds = super::program_lock::all();
         // SAFETY: the platform is valid, and has the function that is called.

@@ -18,11 +18,13 @@ impl Program {
     /// A program of OpenCL C source, yet to be [built](Self::build). A byte-order mark is dropped.
     /// C: `clCreateProgramWithSource`.
     #[doc(alias = "clCreateProgramWithSource")]
+    #[inline]
     pub fn from_source(context: &Context, source: &str) -> Result<Self> {
         Self::from_sources(context, &[source])
     }
 
     /// A program of several sources, which the driver joins with nothing between them.
+    #[inline]
     pub fn from_sources(context: &Context, sources: &[&str]) -> Result<Self> {
         ensure!(!sources.is_empty(), InvalidInput, "a program needs at least one source");
         // Terminated, because a length of zero tells the driver to look for a NUL.
@@ -45,6 +47,7 @@ impl Program {
     /// Each must be the whole of what [`Binaries`](program::Binaries) gave for such a device and
     /// driver. Drivers abort on a truncated one, and may run its code when they load it.
     #[doc(alias = "clCreateProgramWithBinary")]
+    #[inline]
     pub unsafe fn from_binaries(context: &Context, binaries: &[(&Device, &[u8])]) -> Result<Self> {
         ensure!(!binaries.is_empty(), InvalidInput, "a program needs at least one binary");
         for (device, binary) in binaries {
@@ -82,6 +85,7 @@ impl Program {
     /// # Safety
     /// `il` must be a valid module. Drivers do not check it.
     #[doc(alias("clCreateProgramWithIL", "clCreateProgramWithILKHR"))]
+    #[inline]
     pub unsafe fn from_il(context: &Context, il: &[u8]) -> Result<Self> {
         ensure!(!il.is_empty(), InvalidInput, "the IL module is empty");
         let (device, core) = (il_device(context)?, api::clCreateProgramWithIL().on(context));
@@ -97,6 +101,7 @@ impl Program {
     /// A program of kernels that each of these devices has built in.
     /// C: `clCreateProgramWithBuiltInKernels`.
     #[doc(alias = "clCreateProgramWithBuiltInKernels")]
+    #[inline]
     pub fn from_built_in_kernels(
         context: &Context,
         devices: &[Device],
@@ -172,6 +177,7 @@ impl Program {
     }
 }
 
+#[inline]
 fn il_device(context: &Context) -> Result<Device> {
     context.device_with(
         "an intermediate language (CL_DEVICE_IL_VERSION, cl_khr_il_program)",

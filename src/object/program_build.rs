@@ -19,11 +19,13 @@ impl Program {
     ///
     /// After a failure, make a new program: Intel's CPU runtime fails every later build of this one.
     #[doc(alias = "clBuildProgram")]
+    #[inline]
     pub fn build(&self, options: &str) -> Result<()> {
         self.build_for(&[], options)
     }
 
     /// Like [`build`](Self::build), for these devices. An empty list means all.
+    #[inline]
     pub fn build_for(&self, devices: &[Device], options: &str) -> Result<()> {
         let options = Options::new(options)?;
         if !devices.is_empty() {
@@ -70,6 +72,7 @@ impl Program {
     /// that `#include` uses and a program of its source. A name has at most 255 bytes and no `..`.
     /// C: `clCompileProgram`.
     #[doc(alias = "clCompileProgram")]
+    #[inline]
     pub fn compile(
         &self,
         devices: &[Device],
@@ -128,6 +131,7 @@ impl Program {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("clLinkProgram", "linkProgram"))]
+    #[inline]
     pub fn link(
         context: &Context,
         devices: &[Device],
@@ -175,6 +179,7 @@ impl Program {
     }
 
     /// What the binaries for `devices` are good for. Before OpenCL 1.2 the list is empty.
+    #[inline]
     pub(super) fn binary_types(&self, devices: &[Device]) -> Result<Vec<BinaryType>> {
         if !self.platform_has(Version::V1_2)? {
             return Ok(Vec::new());
@@ -182,6 +187,7 @@ impl Program {
         devices.iter().map(|device| self.get_build_info::<build::BinaryType>(device)).collect()
     }
 
+    #[inline]
     fn ensure_buildable(&self) -> Result<()> {
         let (context, devices) = (self.context()?, self.get_info::<program::Devices>()?);
         // Intel's runtime accepts it, and crashes on a later query.
@@ -202,6 +208,7 @@ impl Program {
     }
 
     /// Adds the log of each of `devices`, or of all. What goes wrong here never replaces `error`.
+    #[inline]
     fn with_logs(&self, error: Error, devices: &[Device]) -> Error {
         let all = self.get_info::<program::Devices>().unwrap_or_default();
         let report = |device: &Device| DeviceReport {
@@ -218,6 +225,7 @@ impl Program {
 }
 
 /// For each device, all inputs or none must be compiled. Drivers crash on some of the other cases.
+#[inline]
 fn ensure_linkable(devices: &[Device], inputs: &[&Program]) -> Result<()> {
     let mut linkable = false;
     for device in devices {

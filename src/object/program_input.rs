@@ -19,6 +19,7 @@ const BEFORE_A_VALUE: &[&str] = &[
 pub(super) struct Options(CString);
 
 impl Options {
+    #[inline]
     pub fn new(options: &str) -> Result<Self> {
         let (mut quoted, mut words) = (false, Vec::new());
         let ends_word = |c: char| {
@@ -38,6 +39,7 @@ impl Options {
         c_string("the options", &words.join(" ")).map(Self)
     }
 
+    #[inline]
     pub fn as_ptr(&self) -> *const c_char {
         if self.0.is_empty() { ptr::null() } else { self.0.as_ptr() }
     }
@@ -45,6 +47,7 @@ impl Options {
 
 /// PoCL writes a header to a file of its name, in a folder of its cache and a buffer of fixed size.
 /// rusticl crashes on an empty or a very long name.
+#[inline]
 pub(super) fn header_name(name: &str) -> Result<CString> {
     const MAX_BYTES: usize = 255;
     let length = name.len();
@@ -61,6 +64,7 @@ pub(super) fn header_name(name: &str) -> Result<CString> {
 }
 
 /// The handles of `devices`, each once. Intel's runtime and PoCL 7.1 fail or hang on a repeat.
+#[inline]
 pub(super) fn distinct(devices: &[Device]) -> Vec<Raw> {
     let first_times =
         devices.iter().enumerate().filter(|(at, device)| !devices[..*at].contains(device));
@@ -68,6 +72,7 @@ pub(super) fn distinct(devices: &[Device]) -> Vec<Raw> {
 }
 
 /// Intel's runtime crashes on a device that is not the context's.
+#[inline]
 pub(super) fn ensure_members(context: &Context, devices: &[Device]) -> Result<()> {
     let members = context.devices()?;
     for device in devices.iter().filter(|device| !members.contains(device)) {
@@ -79,6 +84,7 @@ pub(super) fn ensure_members(context: &Context, devices: &[Device]) -> Result<()
     Ok(())
 }
 
+#[inline]
 fn root(device: &Device) -> Result<Device> {
     device.capability::<device::ParentDevice>()?.map_or_else(|| device.try_clone(), |up| root(&up))
 }

@@ -16,6 +16,7 @@ use std::ptr::NonNull;
 
 impl CommandQueue {
     /// An in-order queue.
+    #[inline]
     pub fn new(context: &Context, device: &Device) -> Result<Self> {
         Self::with_properties(context, device, QueueProperties::empty())
     }
@@ -23,6 +24,7 @@ impl CommandQueue {
     /// A queue that profiles, runs out of order, or both.
     /// C: `clCreateCommandQueueWithProperties`, or `clCreateCommandQueue` before 2.0.
     #[doc(alias("clCreateCommandQueueWithProperties", "clCreateCommandQueue"))]
+    #[inline]
     pub fn with_properties(
         context: &Context,
         device: &Device,
@@ -56,6 +58,7 @@ impl CommandQueue {
     /// # Safety
     /// The list must be well formed and describe a host queue, and the device must support each property.
     #[doc(alias = "clCreateCommandQueueWithPropertiesKHR")]
+    #[inline]
     pub unsafe fn with_property_list(
         context: &Context,
         device: &Device,
@@ -91,6 +94,7 @@ impl CommandQueue {
     /// No other thread may use the queue meanwhile.
     #[doc(alias = "clSetCommandQueueProperty")]
     #[deprecated = "OpenCL 1.1 removed it; use `CommandQueue::with_properties`"]
+    #[inline]
     pub unsafe fn set_properties(
         &self,
         properties: QueueProperties,
@@ -107,6 +111,7 @@ impl CommandQueue {
 
 /// # Safety
 /// The device must support each property.
+#[inline]
 pub(super) unsafe fn create_queue(
     context: &Context,
     device: &Device,

@@ -15,6 +15,7 @@ impl Sampler {
     /// With `normalized`, coordinates run from 0 to 1 instead of counting pixels.
     /// C: `clCreateSamplerWithProperties`, or `clCreateSampler` before 2.0.
     #[doc(alias = "clCreateSampler")]
+    #[inline]
     pub fn new(
         context: &Context,
         normalized: bool,
@@ -51,6 +52,7 @@ impl Sampler {
     /// # Safety
     /// The list must be well formed, and the context's devices must support each property.
     #[doc(alias = "clCreateSamplerWithProperties")]
+    #[inline]
     pub unsafe fn with_property_list(context: &Context, properties: &[u64]) -> Result<Self> {
         let new = api::clCreateSamplerWithProperties().on(context)?;
         context.ensure_images()?;

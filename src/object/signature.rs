@@ -19,6 +19,7 @@ pub enum Shape {
 }
 
 impl fmt::Display for Shape {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Value(name) | Self::Image(name) => f.write_str(name),
@@ -48,6 +49,7 @@ pub enum Checked {
 }
 
 /// Compares `shapes` with the kernel's parameters. Only a certain mismatch is an error.
+#[inline]
 pub(crate) fn check(kernel: &Kernel, shapes: &[Shape]) -> Result<Vec<Checked>> {
     let (declared, given) = (kernel.get_info::<kernel::NumArgs>()?, shapes.len());
     ensure!(
@@ -59,6 +61,7 @@ pub(crate) fn check(kernel: &Kernel, shapes: &[Shape]) -> Result<Vec<Checked>> {
     (0..).zip(shapes).map(|(index, &shape)| check_one(kernel, index, shape)).collect()
 }
 
+#[inline]
 fn check_one(kernel: &Kernel, index: u32, shape: Shape) -> Result<Checked> {
     let Some(space) = ask::<arg::AddressQualifier>(kernel, index)? else {
         return Ok(Checked::Count);
@@ -84,6 +87,7 @@ fn ask<P: Param<subject::KernelArg>>(kernel: &Kernel, index: u32) -> Result<Opti
 }
 
 /// `None` for a certain mismatch.
+#[inline]
 fn compare(shape: Shape, space: Space, name: &str) -> Option<Checked> {
     let (space_fits, wants_pointer, expected) = match shape {
         Shape::Value(name) => (space == Space::PRIVATE, false, Some(name)),
@@ -114,6 +118,7 @@ fn compare(shape: Shape, space: Space, name: &str) -> Option<Checked> {
 }
 
 /// Whether no program can have given `name` a meaning of its own.
+#[inline]
 fn is_built_in(name: &str) -> bool {
     const SCALARS: &str = "char uchar short ushort int uint long ulong half float double";
     const OBJECTS: &str = "image1d_t image1d_buffer_t image1d_array_t image2d_t image2d_array_t \

@@ -20,6 +20,7 @@ impl Device {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("clCreateSubDevices", "createSubDevices"))]
+    #[inline]
     pub fn partition(&self, partition: &Partition) -> Result<Vec<Self>> {
         let create = api::clCreateSubDevices().on(self)?;
         let kind = partition.kind();
@@ -44,6 +45,7 @@ impl Device {
     }
 
     /// A zero would end the list early or be divided by, and a sum could wrap.
+    #[inline]
     pub(crate) fn ensure_fits(&self, partition: &Partition) -> Result<()> {
         let counts = match partition {
             Partition::Equally(units) => std::slice::from_ref(units),

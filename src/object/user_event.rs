@@ -36,6 +36,7 @@ impl UserEvent {
     /// While a command waits for it, no OpenCL object other than an event may lose its last handle, on
     /// any thread: the specification leaves releasing one then undefined. What a driver does with commands that wait
     /// for a failed one is its own affair too.
+    #[inline]
     pub unsafe fn new(context: &Context) -> Result<Self> {
         let (new, set) =
             (api::clCreateUserEvent().on(context)?, api::clSetUserEventStatus().on(context)?);
@@ -46,16 +47,19 @@ impl UserEvent {
 
     /// Lets the waiting commands run. C: `clSetUserEventStatus`.
     #[doc(alias = "clSetUserEventStatus")]
+    #[inline]
     pub fn complete(mut self) -> Result<()> {
         self.set(opencl_sys::CL_COMPLETE)
     }
 
     /// Ends the waiting commands with `status`, which must be negative.
+    #[inline]
     pub fn fail(mut self, status: Status) -> Result<()> {
         ensure!(status.as_raw() < 0, InvalidInput, "{status} is no failure");
         self.set(status.as_raw())
     }
 
+    #[inline]
     fn set(&mut self, status: i32) -> Result<()> {
         let Some(set) = self.set else { return Ok(()) };
         // SAFETY: this is a live user event whose status has not been set.
@@ -64,6 +68,7 @@ impl UserEvent {
 }
 
 impl Drop for UserEvent {
+    #[inline]
     fn drop(&mut self) {
         let _ = self.set(opencl_sys::CL_INVALID_OPERATION);
     }
@@ -72,12 +77,14 @@ impl Drop for UserEvent {
 impl std::ops::Deref for UserEvent {
     type Target = Event;
 
+    #[inline]
     fn deref(&self) -> &Event {
         &self.event
     }
 }
 
 impl AsRef<[Event]> for UserEvent {
+    #[inline]
     fn as_ref(&self) -> &[Event] {
         self.event.as_ref()
     }

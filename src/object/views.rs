@@ -16,6 +16,7 @@ pub(crate) fn exist() -> bool {
 }
 
 /// Called before an object is made that shares the memory of `parent`.
+#[inline]
 pub(crate) fn note_view_of(parent: &Memory) {
     EXIST.store(true, Relaxed);
     lock(&WATCHED).entry(parent.as_raw().addr()).and_modify(|viewed| *viewed = true);
@@ -26,17 +27,20 @@ pub(crate) fn note_view_of(parent: &Memory) {
 pub(crate) struct ViewWatch(usize);
 
 impl ViewWatch {
+    #[inline]
     pub fn new(memory: &Memory) -> Self {
         lock(&WATCHED).insert(memory.as_raw().addr(), false);
         Self(memory.as_raw().addr())
     }
 
+    #[inline]
     pub fn saw_a_view(&self) -> bool {
         lock(&WATCHED).get(&self.0) != Some(&false)
     }
 }
 
 impl Drop for ViewWatch {
+    #[inline]
     fn drop(&mut self) {
         lock(&WATCHED).remove(&self.0);
     }

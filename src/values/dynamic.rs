@@ -51,6 +51,7 @@ impl Value {
 }
 
 impl Display for Value {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let raw = f.alternate();
         match self {

@@ -88,6 +88,7 @@ pub enum Color {
 
 impl Color {
     /// The bits to hand to the driver, which would read those of the wrong type in silence.
+    #[inline]
     pub(crate) fn bits_for(self, format: ImageFormat) -> Result<[u32; 4]> {
         use ChannelType as T;
         let channels = format.channel_type;

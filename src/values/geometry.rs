@@ -64,6 +64,7 @@ impl RectLayout {
 
     /// Places `extent` (bytes, rows, slices) in `what`, which holds `length` elements of `unit`
     /// bytes. `None` if the rectangle is empty.
+    #[inline]
     pub(crate) fn place(
         self,
         extent: [usize; 3],

@@ -31,6 +31,7 @@ pub enum Partition {
 
 impl Partition {
     /// The kind, without its numbers.
+    #[inline]
     pub fn kind(&self) -> PartitionKind {
         match self {
             Self::Equally(_) => PartitionKind::EQUALLY,
@@ -41,6 +42,7 @@ impl Partition {
     }
 
     /// The property list, without its final zero.
+    #[inline]
     pub(crate) fn to_words(&self) -> Vec<isize> {
         let mut words = vec![self.kind().as_raw()];
         match self {
@@ -52,6 +54,7 @@ impl Partition {
         words
     }
 
+    #[inline]
     pub(crate) fn from_words(words: &[isize]) -> Option<Self> {
         let (&kind, values) = words.split_first().filter(|(kind, _)| **kind != 0)?;
         Some(match (PartitionKind::from_raw(kind), values) {
@@ -68,6 +71,7 @@ impl Partition {
 }
 
 impl ToValue for Partition {
+    #[inline]
     fn to_value(&self) -> Value {
         let values = self.to_words().split_off(1).to_value();
         Value::Record(vec![("kind", self.kind().to_value()), ("values", values)])

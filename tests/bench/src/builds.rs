@@ -7,24 +7,15 @@ use std::fs;
 use std::process::Command;
 use std::time::Instant;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
-const WITH_CLHPP: &str = "fn main() -> clhpp::Result<()> {
-    let devices = clhpp::Device::all(clhpp::DeviceType::ALL)?;
-    println!(\"{}\", devices[0].get_info::<clhpp::info::device::Name>()?);
-    Ok(())
-}";
-
-const WITH_OPENCL3: &str = "use opencl3::device::*;
-fn main() -> opencl3::Result<()> {
-    println!(\"{}\", Device::new(get_all_devices(CL_DEVICE_TYPE_ALL)?[0]).name()?);
-    Ok(())
-}";
-
-const WITH_OCL: &str = "fn main() -> ocl::Result<()> {
-    println!(\"{}\", ocl::Device::first(ocl::Platform::default())?.name()?);
-    Ok(())
-}";
+/// For each crate: a program that asks one query, and one that builds and launches a kernel.
+const WITH_CLHPP: [&str; 2] =
+    [include_str!("../users/clhpp_query.rs"), include_str!("../users/clhpp_launch.rs")];
+const WITH_OPENCL3: [&str; 2] =
+    [include_str!("../users/opencl3_query.rs"), include_str!("../users/opencl3_launch.rs")];
+const WITH_OCL: [&str; 2] =
+    [include_str!("../users/ocl_query.rs"), include_str!("../users/ocl_launch.rs")];
 
 pub fn measure() -> Outcome {
     let manifest = fs::read_to_string(root().join("Cargo.toml"))?;
@@ -46,9 +37,10 @@ pub fn measure() -> Outcome {
             .env_remove("CARGO_TARGET_DIR")
             .args(arguments))
     };
-    for (index, (_, dependency, source)) in contenders.iter().enumerate() {
-        fs::create_dir_all(folder(index).join("src"))?;
-        fs::write(folder(index).join("src/main.rs"), source)?;
+    for (index, (_, dependency, sources)) in contenders.iter().enumerate() {
+        fs::create_dir_all(folder(index).join("src/bin"))?;
+        fs::write(folder(index).join("src/bin/query.rs"), sources[0])?;
+        fs::write(folder(index).join("src/bin/launch.rs"), sources[1])?;
         let package = "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]";
         fs::write(
             folder(index).join("Cargo.toml"),
@@ -56,23 +48,30 @@ pub fn measure() -> Outcome {
         )?;
         cargo(index, &["fetch", "-q"])?;
     }
-    let mut times = vec![Vec::new(); contenders.len()];
+    let mut times = vec![[Vec::new(), Vec::new()]; contenders.len()];
     for _ in 0..ROUNDS {
-        for (index, times) in times.iter_mut().enumerate() {
-            cargo(index, &["clean", "-q"])?;
-            let start = Instant::now();
-            cargo(index, &["build", "-q", "--release", "--offline"])?;
-            times.push(start.elapsed());
+        for (which, program) in ["query", "launch"].into_iter().enumerate() {
+            for (index, times) in times.iter_mut().enumerate() {
+                cargo(index, &["clean", "-q"])?;
+                let start = Instant::now();
+                cargo(index, &["build", "-q", "--release", "--offline", "--bin", program])?;
+                times[which].push(start.elapsed());
+            }
         }
     }
-    println!("| Dependency | Crates | Cold release build, s | Program, KiB |\n|---|---|---|---|");
-    for (index, ((name, ..), mut times)) in contenders.iter().zip(times).enumerate() {
+    println!(
+        "| Dependency | Crates | One query, s | A launch, s | The latter, KiB |\n|---|---|---|---|---|"
+    );
+    for (index, ((name, ..), times)) in contenders.iter().zip(times).enumerate() {
         let tree =
             cargo(index, &["tree", "-q", "-e", "no-dev", "--prefix", "none", "--no-dedupe"])?;
         let crates = tree.lines().skip(1).collect::<BTreeSet<_>>().len();
-        let size = fs::metadata(folder(index).join("target/release/user"))?.len() / 1024;
-        times.sort();
-        println!("| {name} | {crates} | {:.1} | {size} |", times[ROUNDS / 2].as_secs_f64());
+        let size = fs::metadata(folder(index).join("target/release/launch"))?.len() / 1024;
+        let [query, launch] = times.map(|mut times| {
+            times.sort();
+            times[ROUNDS / 2].as_secs_f64()
+        });
+        println!("| {name} | {crates} | {query:.1} | {launch:.1} | {size} |");
     }
     Ok(())
 }
