@@ -4,6 +4,12 @@ use crate::values::status::Status;
 use std::fmt::{self, Display, Formatter, Write};
 
 /// The result of anything that can fail in this crate.
+///
+/// ```
+/// fn count_platforms() -> clhpp::Result<usize> {
+///     Ok(clhpp::Platform::all()?.len())
+/// }
+/// ```
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed. The message names the C call, the status and the particulars.

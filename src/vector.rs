@@ -17,6 +17,10 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 /// OpenCL C's `half`.
+///
+/// ```
+/// assert_eq!(clhpp::vector::Half::from_f32(1.5).to_f32(), 1.5);
+/// ```
 #[cfg(feature = "half")]
 pub use half::f16 as Half;
 

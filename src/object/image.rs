@@ -38,17 +38,53 @@ pub struct Image<K: ImageKind> {
 }
 
 /// A row of pixels.
+///
+/// ```
+/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image1D> {
+///     clhpp::Image1D::zeroed(context, format, [640])
+/// }
+/// ```
 pub type Image1D = Image<D1>;
 /// A row of pixels that lives in a buffer.
+///
+/// ```
+/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image1DBuffer> {
+///     clhpp::Image1DBuffer::zeroed(context, format, [640])
+/// }
+/// ```
 pub type Image1DBuffer = Image<D1Buffer>;
 /// Layers of rows.
+///
+/// ```
+/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image1DArray> {
+///     clhpp::Image1DArray::zeroed(context, format, [640, 6])
+/// }
+/// ```
 pub type Image1DArray = Image<D1Array>;
 /// A picture. C: `clCreateImage2D` before 1.2.
+///
+/// ```
+/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image2D> {
+///     clhpp::Image2D::zeroed(context, format, [640, 480])
+/// }
+/// ```
 #[doc(alias = "clCreateImage2D")]
 pub type Image2D = Image<D2>;
 /// Layers of pictures.
+///
+/// ```
+/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image2DArray> {
+///     clhpp::Image2DArray::zeroed(context, format, [640, 480, 6])
+/// }
+/// ```
 pub type Image2DArray = Image<D2Array>;
 /// A volume. C: `clCreateImage3D` before 1.2.
+///
+/// ```
+/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image3D> {
+///     clhpp::Image3D::zeroed(context, format, [64, 64, 64])
+/// }
+/// ```
 #[doc(alias = "clCreateImage3D")]
 pub type Image3D = Image<D3>;
 

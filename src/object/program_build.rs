@@ -17,6 +17,9 @@ impl Program {
     /// Compiles and links for all its devices, with these options and no others. An error carries each
     /// device's log. C: `clBuildProgram`.
     ///
+    /// Source and options are code that the process trusts: a driver's compiler runs inside it, and a
+    /// CPU driver runs a program's constructors when the first kernel is made.
+    ///
     /// After a failure, make a new program: Intel's CPU runtime fails every later build of this one.
     #[doc(alias = "clBuildProgram")]
     #[inline]

@@ -51,6 +51,7 @@ flags! {
 
 open_enum! {
     /// Where a command buffer is in its life.
+    /// Older drafts of the extension call the value 2 pending.
     ext::CommandBufferState: u32 = cl_command_buffer_state_khr {
         RECORDING = CL_COMMAND_BUFFER_STATE_RECORDING_KHR as 0,
         EXECUTABLE = CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR as 1,

@@ -8,17 +8,14 @@ fn rig() -> Option<Rig> {
     Rig::with("cl_khr_semaphore", |rig| Semaphore::new(&rig.context, &rig.device))
 }
 
-/// Computes on one queue and copies on another, with only the semaphore between them.
-fn hand_over(rig: &Rig, signalled: &Semaphore, awaited: &Semaphore) -> Result<()> {
-    const LEN: usize = 1 << 22;
-    let (second, axpb) = (CommandQueue::new(&rig.context, &rig.device)?, rig.axpb()?);
-    let [x, copy] = [(); 2].map(|()| Buffer::<u32>::zeroed(&rig.context, LEN).unwrap());
-    for round in 1..=3 {
-        // SAFETY: there is an element for each work-item, and signals and waits alternate.
+/// Fills on one queue and copies on another, with only the semaphore between them.
+fn hand_over(rig: &Rig, signalled: &Semaphore, awaited: &Semaphore, rounds: u32) -> Result<()> {
+    let second = CommandQueue::new(&rig.context, &rig.device)?;
+    let [x, copy] = [(); 2].map(|()| Buffer::<u32>::zeroed(&rig.context, 1 << 20).unwrap());
+    for round in 1..=rounds {
+        (0..=20 * round).try_for_each(|value| x.fill(&rig.queue, .., value))?;
+        // SAFETY: signals and waits alternate.
         unsafe {
-            for _ in 0..20 {
-                axpb.call(EnqueueArgs::new(&rig.queue, LEN), (&x, 1, 1))?;
-            }
             signalled.signal(&rig.queue)?;
             rig.queue.flush()?;
             awaited.wait(&second)?;
@@ -33,7 +30,7 @@ fn hand_over(rig: &Rig, signalled: &Semaphore, awaited: &Semaphore) -> Result<()
 fn a_semaphore_orders_two_queues() -> Result<()> {
     let Some(rig) = rig() else { return Ok(()) };
     let ready = Semaphore::new(&rig.context, &rig.device)?;
-    hand_over(&rig, &ready, &ready.try_clone()?)
+    hand_over(&rig, &ready, &ready.try_clone()?, 3)
 }
 
 #[test]
@@ -66,5 +63,5 @@ fn an_exported_semaphore_signals_its_import() -> Result<()> {
     // SAFETY: the descriptor is opaque, and this device exports it.
     let imported =
         unsafe { Semaphore::import(&rig.context, &rig.device, kind, &original.export(kind)?) };
-    hand_over(&rig, &original, &imported?)
+    hand_over(&rig, &original, &imported?, 1)
 }

@@ -45,12 +45,12 @@ fn callbacks_that_panic_or_block_do_so_off_the_drivers_thread() {
 }
 
 #[test]
-fn callbacks_that_never_fire_are_kept_and_refused_ones_are_freed() {
+fn callbacks_that_the_driver_never_fires_run_anyway_and_refused_ones_are_freed() {
     with_rig(|Rig { driver, queue, .. }| {
         driver.callbacks(Callbacks::Never);
         let (registered, outcomes) = listen(&queue.marker()?);
         registered?;
-        assert_eq!(outcomes.try_recv(), Err(TryRecvError::Empty));
+        assert!(received(&outcomes).is_ok());
 
         driver.fail("clSetEventCallback", OUT_OF_RESOURCES);
         let (registered, outcomes) = listen(&queue.marker()?);

@@ -59,7 +59,8 @@ fn raw_handles_of_the_wrong_kind_are_refused_and_released() {
 
 #[test]
 fn a_wrapper_counts_compares_hashes_and_prints_by_its_handle() {
-    with_rig(|Rig { driver, context, .. }| {
+    with_rig(|Rig { driver, .. }| {
+        let context = Context::from_type(DeviceType::ALL)?;
         let (raw, other) = (context.as_raw(), Context::from_type(DeviceType::ALL)?);
         // SAFETY: both contexts are alive.
         let (first, second) =
@@ -122,7 +123,8 @@ fn queried_handles_are_given_back_when_a_retain_fails_halfway_through_a_list() {
         driver.fail_nth("clRetainDevice", 3, OUT_OF_RESOURCES);
         assert_fails(context.get_info::<context::Devices>(), ErrorKind::Driver, "clRetainDevice");
         let entries = parts.iter().map(|part| driver.entry(part.as_raw()));
-        assert_eq!(entries.map(|entry| entry.references).collect::<Vec<_>>(), [1; 4]);
+        // One is the list's, and one the context's.
+        assert_eq!(entries.map(|entry| entry.references).collect::<Vec<_>>(), [2; 4]);
         Ok(())
     });
 }

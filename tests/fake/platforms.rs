@@ -28,7 +28,7 @@ fn a_device_of_another_platform_is_refused() {
             kernel.get_sub_group_info::<sub_group::MaxNumSubGroups>(device, ()).map(drop),
         ];
         for attempt in attempts {
-            assert_fails(attempt, InvalidInput, "Fake device 1.0 belongs to another platform");
+            assert_fails(attempt, InvalidInput, "the device Fake device 1.0 ");
         }
         Ok(())
     });

@@ -17,6 +17,7 @@ fn check<S: Subject, P: Param<S>>(driver: &Driver, answer: Result<P::Value>) -> 
     assert_eq!(driver.last_call(row.getter)["param_name"].int(), row.id.into(), "{}", row.name);
     let fitting: &[&str] = match row.c_type {
         _ if row.name == "CL_PROGRAM_IL" => &["Vec<u8>"],
+        _ if row.getter == "clGetEventProfilingInfo" => &["Duration"],
         "cl_bool" => &["bool"],
         "cl_uint" => &["u32"],
         "cl_ulong" => &["u64"],

@@ -6,6 +6,7 @@ use crate::loader::call::{Raw, count, or_null};
 use crate::object::arg::{ArgValue, KernelArg};
 use crate::values::khronos::MutableDispatchFields as Fields;
 use crate::values::range::NDRange;
+use bitflags::Flags as _;
 use bytemuck::Pod;
 use std::ffi::c_void;
 use std::marker::PhantomData;

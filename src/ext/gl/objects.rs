@@ -51,9 +51,21 @@ pub struct BufferRenderGL(Image2D);
 pub struct ImageGL<K: ImageKind>(Image<K>);
 
 /// A 2D texture or a face of a cube map. C: `clCreateFromGLTexture2D` before 1.2.
+///
+/// ```
+/// fn size(texture: &clhpp::ext::gl::Image2DGL) -> [usize; 2] {
+///     texture.size()
+/// }
+/// ```
 #[doc(alias = "clCreateFromGLTexture2D")]
 pub type Image2DGL = ImageGL<D2>;
 /// A 3D texture. C: `clCreateFromGLTexture3D` before 1.2.
+///
+/// ```
+/// fn size(texture: &clhpp::ext::gl::Image3DGL) -> [usize; 3] {
+///     texture.size()
+/// }
+/// ```
 #[doc(alias = "clCreateFromGLTexture3D")]
 pub type Image3DGL = ImageGL<D3>;
 

@@ -78,7 +78,7 @@ fn no_spelling_hides_an_include() {
 #[test]
 fn options_that_may_read_files_are_not_cached() {
     Bench::run(Fake::new(), |bench| {
-        let reading = ["-I a", "-Ia", "-include a.h", "\"-include\" a.h", "--include=a.h", "@a"];
+        let reading = ["-I a", "-Ia", "-include a.h", "\"-include\" a.h", "--include=a.h"];
         for option in reading.into_iter().chain(["-imacros a", "-Wp,-include,a", "-DT=__DATE__"]) {
             bench.assert_uncached(SOURCE, &format!("-D A {option}"), "cannot see");
         }

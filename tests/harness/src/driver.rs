@@ -144,6 +144,7 @@ impl Driver {
     /// Panics if there was a violation or anything is leaked.
     #[track_caller]
     pub fn assert_clean(&self) {
+        eventually(|| self.leaks().is_empty());
         self.assert_no_violations();
         let leaks = self.leaks();
         assert!(leaks.is_empty(), "objects were leaked: {leaks:#?}");
@@ -264,6 +265,7 @@ impl Driver {
             assert!(run.is_ok(), "the program panicked when call {} failed", failed + 1);
             self.clear_failures();
             self.assert_no_violations();
+            eventually(|| held() == held_before);
             assert_eq!(
                 held(),
                 held_before,
@@ -353,5 +355,13 @@ impl Driver {
             self.with(|state| state.report_error(context, message, private_info)),
             "there is no error callback"
         );
+    }
+}
+
+/// Waits a while for `condition`, since a callback's thread drops its handles a little late.
+fn eventually(condition: impl Fn() -> bool) {
+    let start = std::time::Instant::now();
+    while !condition() && start.elapsed().as_secs() < 5 {
+        std::thread::sleep(std::time::Duration::from_millis(1));
     }
 }

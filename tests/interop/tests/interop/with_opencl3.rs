@@ -69,7 +69,8 @@ fn from_opencl3(device: &Device) {
             Buffer::<u32>::retain(their_buffer.get()).unwrap(),
         )
     };
-    assert_eq!(counts(), before.map(|count| count + 1));
+    // Our queue holds the context too.
+    assert_eq!(counts(), [before[0] + 2, before[1] + 1, before[2] + 1]);
     drop(ours);
     assert_eq!(counts(), before);
 
