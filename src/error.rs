@@ -86,7 +86,8 @@ pub struct DeviceReport {
     pub device_name: String,
     /// How its binary loaded. `None` for a build, compile or link.
     pub binary_status: Option<Status>,
-    /// Its build log, unchanged, or why the log could not be read.
+    /// Its build log, or why the log could not be read. Where the source starts with `#line`, places
+    /// follow those directives even if the driver ignores them.
     pub log: String,
 }
 

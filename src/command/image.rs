@@ -198,6 +198,10 @@ impl<K: ImageKind> Image<K> {
         let placed =
             layout.place(self.extent(pixels)?, ("the buffer", buffer.len(), size_of::<T>()))?;
         self.ensure_device_commands()?;
+        if K::TYPE == Type::IMAGE1D_ARRAY && pixels.origin[1] + pixels.size[1] > 1 {
+            let fault = "copies only the first layer of an image1d_array_t to or from a buffer";
+            self.context()?.ensure_works(Driver::is_nvidia, fault)?;
+        }
         let (root, start) = buffer.root()?;
         Ok((pixels, root, start + placed.map_or(0, |placed| placed.origin[0])))
     }

@@ -141,7 +141,16 @@ impl<T: Pod> Buffer<T> {
                 "slices of {slice} bytes are no whole rows of {row}"
             );
         }
-        Ok(here.zip(there).map(|(here, there)| Rect { extent, here, there }))
+        // NVIDIA refuses a slice pitch that is larger than the buffer, even if it is never stepped.
+        let flat = depth == 1 && layout.origin[2] == 0 && other_layout.origin[2] == 0;
+        let trim = |placed: Placed| {
+            if flat { Placed { slice: height * placed.row, ..placed } } else { placed }
+        };
+        Ok(here.zip(there).map(|(here, there)| Rect {
+            extent,
+            here: trim(here),
+            there: trim(there),
+        }))
     }
 
     /// # Safety

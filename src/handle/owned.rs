@@ -6,7 +6,7 @@
 //! An event names its queue but does not keep it alive, so that queue may be used only if it is
 //! listed here. Any other has been flushed by its release, or belongs to foreign code.
 
-use super::wrapper::Parents;
+use super::wrapper::{ClObject, Parents, Wrapper};
 use crate::error::Result;
 use crate::loader::api;
 use crate::loader::call::{Raw, call};
@@ -36,6 +36,13 @@ pub(super) fn end(object: Raw) -> Parents {
     let (count, _) = references.get_mut(&object.addr())?;
     *count -= 1;
     if *count == 0 { references.remove(&object.addr())?.1 } else { None }
+}
+
+/// Whether an object that is listed here holds `parent`.
+pub(crate) fn has_children<T: ClObject + 'static>(parent: T) -> bool {
+    let references = lock(&REFERENCES);
+    let mut parents = references.values().filter_map(|(_, parents)| parents.as_ref());
+    parents.any(|held| held.downcast_ref::<Wrapper<T>>().is_some_and(|held| held.id() == parent))
 }
 
 /// Runs `work` while `queue` is alive, if this crate holds a reference to it.

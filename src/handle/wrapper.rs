@@ -82,7 +82,7 @@ pub unsafe trait ClObject: Copy + Eq + Hash {
 }
 
 /// References that an object holds to what it was made from.
-pub type Parents = Option<Box<dyn Send>>;
+pub type Parents = Option<Box<dyn std::any::Any + Send>>;
 
 /// Owns one reference to an object: `Clone` retains and `Drop` releases.
 ///

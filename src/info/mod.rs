@@ -21,6 +21,7 @@
 
 mod binaries;
 pub mod decode;
+mod kernel_names;
 pub(crate) mod param;
 mod sub_group_input;
 pub mod subject;

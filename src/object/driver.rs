@@ -9,6 +9,7 @@ use crate::info::{device, platform};
 pub(crate) enum Driver {
     Pocl(u32),
     Rusticl(u32),
+    Nvidia,
     Other,
 }
 
@@ -18,6 +19,7 @@ impl Driver {
         let known = match &*device.get_info::<device::Platform>()?.get_info::<platform::Name>()? {
             "Portable Computing Language" => Self::Pocl,
             "rusticl" => Self::Rusticl,
+            "NVIDIA CUDA" => return Ok(Self::Nvidia),
             _ => return Ok(Self::Other),
         };
         let version = device.get_info::<device::DriverVersion>()?;
@@ -28,6 +30,12 @@ impl Driver {
     #[inline]
     pub fn is_old_pocl(self) -> bool {
         matches!(self, Self::Pocl(..7))
+    }
+
+    /// The faults that are known are those of 580.
+    #[inline]
+    pub fn is_nvidia(self) -> bool {
+        self == Self::Nvidia
     }
 
     /// The faults that are known are those of 22.3.

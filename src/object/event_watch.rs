@@ -16,8 +16,11 @@ use std::time::Duration;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
-/// Each event with the key of its callback. `None` while the thread is not running.
-static WATCHED: Mutex<Option<Vec<(Weak<Event>, usize)>>> = Mutex::new(None);
+/// An event with the key of its callback.
+type Watched = (Weak<Event>, usize);
+
+/// `None` while the thread is not running.
+static WATCHED: Mutex<Option<Vec<Watched>>> = Mutex::new(None);
 
 /// Runs `closure` on `lane` with the status that the driver reports, once the event has reached
 /// `status` or failed. A failure is looked for only while the caller keeps `event`.

@@ -70,6 +70,32 @@ fn extent<K: ImageKind>(format: ImageFormat, size: K::Coords) -> Result<[usize; 
     Ok([bytes(width, format.pixel_size().ok_or_else(unknown)?)?, height, depth])
 }
 
+/// NVIDIA accepts sizes past its limits.
+fn ensure_within_limits<K: ImageKind>(context: &Context, size: K::Coords) -> Result<()> {
+    use device::{Image2dMaxHeight, Image2dMaxWidth, ImageMaxArraySize, ImageMaxBufferSize};
+    use device::{Image3dMaxDepth, Image3dMaxHeight, Image3dMaxWidth};
+    context.ensure_images()?;
+    let what = format!("an {} of {size:?} pixels (CL_DEVICE_IMAGE*_MAX_*)", K::CL_NAME);
+    let fits = |device: &Device| {
+        let (width, layers) =
+            (device.capability::<Image2dMaxWidth>()?, || device.capability::<ImageMaxArraySize>());
+        let limits = match K::TYPE {
+            Type::IMAGE1D => [width, 1, 1],
+            Type::IMAGE1D_BUFFER => [device.capability::<ImageMaxBufferSize>()?, 1, 1],
+            Type::IMAGE1D_ARRAY => [width, layers()?, 1],
+            Type::IMAGE2D => [width, device.capability::<Image2dMaxHeight>()?, 1],
+            Type::IMAGE2D_ARRAY => [width, device.capability::<Image2dMaxHeight>()?, layers()?],
+            _ => [
+                device.capability::<Image3dMaxWidth>()?,
+                device.capability::<Image3dMaxHeight>()?,
+                device.capability::<Image3dMaxDepth>()?,
+            ],
+        };
+        Ok(size.as_ref().iter().zip(limits).all(|(&length, limit)| length <= limit))
+    };
+    context.device_with(&what, fits).map(drop)
+}
+
 impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
     /// Sets the pitches of the data that the image is made from, in its elements. That data must
     /// include the gap after the last row.
@@ -81,6 +107,7 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
     /// An image of zeros.
     pub fn zeroed(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
         let [row, height, depth] = extent::<K>(format, size)?;
+        ensure_within_limits::<K>(self.context, size)?;
         let zeros = zeros(bytes(bytes(height, depth)?, row)?)?;
         self.recast::<Image<K>>().pitch(Pitch::TIGHT).from_slice(format, size, &zeros)
     }
@@ -205,6 +232,10 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
             InvalidInput,
             "the data has {room} bytes, but the image needs {needed}"
         );
+        if extent[2] > 1 && placed.slice != placed.row * extent[1] {
+            let fault = "ignores gaps between a new image's slices; use `write_pitched`";
+            self.context.ensure_works(Driver::is_nvidia, fault)?;
+        }
         description.image_row_pitch = placed.row;
         description.image_slice_pitch = match K::TYPE {
             Type::IMAGE1D_ARRAY => placed.row,
@@ -223,19 +254,13 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         description: cl_image_desc,
         source: Source,
     ) -> Result<Image<K>> {
-        self.context.ensure_images()?;
         if K::TYPE == Type::IMAGE1D_BUFFER {
             self.context.ensure_works(
                 Driver::is_old_rusticl,
                 "takes the pixels of an image1d_buffer_t for bytes",
             )?;
-            // Before its buffer is made, which could take gigabytes.
-            let width = description.image_width;
-            let what = format!("rows of {width} pixels (CL_DEVICE_IMAGE_MAX_BUFFER_SIZE)");
-            self.context.device_with(&what, |d| {
-                Ok(d.capability::<device::ImageMaxBufferSize>()? >= width)
-            })?;
         }
+        ensure_within_limits::<K>(self.context, size)?;
         if K::TYPE == Type::IMAGE1D_BUFFER && description.buffer.is_null() {
             let bytes = extent::<K>(format, size)?[0];
             // SAFETY: the caller's promise is passed on.

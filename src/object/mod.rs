@@ -16,6 +16,7 @@ pub(crate) mod image;
 pub(crate) mod image_builder;
 pub mod image_kind;
 mod kernel;
+mod log_lines;
 mod memory;
 pub(crate) mod memory_builder;
 pub(crate) mod origin;

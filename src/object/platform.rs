@@ -10,6 +10,7 @@ use crate::loader::gate::{OnPlatform, RawPlatform};
 use crate::loader::reply::asking;
 use crate::loader::{api, start};
 use crate::values::device::DeviceType;
+use crate::values::status::Status;
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::Mutex;
@@ -34,11 +35,22 @@ impl Platform {
         // While PoCL sets up its devices for one thread, it tells the others that it has none.
         static LISTING: Mutex<()> = Mutex::new(());
         let _listing = lock(&LISTING);
-        let none = opencl_sys::CL_DEVICE_NOT_FOUND;
         // SAFETY: `list_handles` passes room for what it asks for.
-        let handles = list_handles("clGetDeviceIDs", none, |room, items, count| unsafe {
-            (api::clGetDeviceIDs().pointer)(self.as_raw(), device_type.bits(), room, items, count)
-        })?;
+        let list = |types: DeviceType| unsafe {
+            list_handles("clGetDeviceIDs", opencl_sys::CL_DEVICE_NOT_FOUND, |room, items, count| {
+                (api::clGetDeviceIDs().pointer)(self.as_raw(), types.bits(), room, items, count)
+            })
+        };
+        let handles = match list(device_type) {
+            // NVIDIA, like any platform before 1.2, does not know this type.
+            Err(error)
+                if device_type == DeviceType::CUSTOM
+                    && error.status() == Some(Status::INVALID_DEVICE_TYPE) =>
+            {
+                Vec::new()
+            }
+            listed => listed?,
+        };
         // SAFETY: root devices stay alive.
         handles.into_iter().map(|raw| unsafe { Device::share(raw) }).collect()
     }

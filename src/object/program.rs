@@ -170,10 +170,19 @@ impl Program {
         )
     }
 
-    /// Waits out a running build before a query of text or of a list. A number can be polled.
+    /// Waits out a running build before a query of text, of a list, or of the compiled code, on which
+    /// NVIDIA would crash. The status and the other numbers can be polled.
     #[inline]
     fn hold_still(&self, query: &Query) -> Result<Option<MutexGuard<'static, ()>>> {
-        Ok(query.size().is_none().then(|| program_lock::one(self)))
+        use opencl_sys::*;
+        let of_code = matches!(
+            query.id(),
+            CL_PROGRAM_NUM_KERNELS
+                | CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT
+                | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT
+                | CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE
+        );
+        Ok((of_code || query.size().is_none()).then(|| program_lock::one(self)))
     }
 }
 

@@ -1,10 +1,12 @@
 //! Building, compiling and linking.
 
+use super::log_lines;
 use super::origin::InContext;
 use super::program_input::{Options, distinct, ensure_members, header_name};
 use super::program_lock;
 use crate::error::{DeviceReport, Error, Result, ensure};
 use crate::handle::objects::{Context, Device, Program};
+use crate::handle::owned;
 use crate::info::{build, device, program};
 use crate::loader::call::{call, count, created, or_null};
 use crate::loader::gate::OnPlatform;
@@ -12,6 +14,7 @@ use crate::loader::{api, callback};
 use crate::values::program::{BinaryType, BuildStatus};
 use crate::values::version::Version;
 use std::ptr::{self, NonNull};
+use std::sync::MutexGuard;
 
 impl Program {
     /// Compiles and links for all its devices, with these options and no others. An error carries each
@@ -37,7 +40,7 @@ impl Program {
         let handles = distinct(devices);
         let (length, list) = (count(&handles)?, or_null(&handles));
         self.ensure_buildable()?;
-        let building = program_lock::one(self);
+        let building = self.lock_for_build()?;
         // SAFETY: the devices are alive, and with no callback nothing is kept after the call.
         let built = unsafe {
             let build = api::clBuildProgram();
@@ -97,7 +100,7 @@ impl Program {
         let handles = distinct(devices);
         let (length, list) = (count(&handles)?, or_null(&handles));
         self.ensure_buildable()?;
-        let compiling = program_lock::one(self);
+        let compiling = self.lock_for_build()?;
         // SAFETY: both header lists have the length passed, and nothing is kept after the call.
         let compiled = unsafe {
             let (headers, programs, names) = (count(headers)?, or_null(&programs), or_null(&names));
@@ -210,16 +213,30 @@ impl Program {
         Ok(())
     }
 
+    /// NVIDIA builds a program again under its kernels, which the specification forbids.
+    #[inline]
+    fn lock_for_build(&self) -> Result<MutexGuard<'static, ()>> {
+        let guard = program_lock::one(self);
+        ensure!(
+            !owned::has_children(self.id()),
+            InvalidInput,
+            "a program that has kernels cannot be built again"
+        );
+        Ok(guard)
+    }
+
     /// Adds the log of each of `devices`, or of all. What goes wrong here never replaces `error`.
     #[inline]
     fn with_logs(&self, error: Error, devices: &[Device]) -> Error {
         let all = self.get_info::<program::Devices>().unwrap_or_default();
+        let source = self.get_info::<program::Source>().unwrap_or_default();
         let report = |device: &Device| DeviceReport {
             device_name: device.label(),
             binary_status: None,
-            log: self
-                .get_build_info::<build::Log>(device)
-                .unwrap_or_else(|why| format!("(no log: {why})")),
+            log: self.get_build_info::<build::Log>(device).map_or_else(
+                |why| format!("(no log: {why})"),
+                |log| log_lines::follow_directives(log, &source),
+            ),
         };
         error.with_reports(
             if devices.is_empty() { &all } else { devices }.iter().map(report).collect(),

@@ -223,7 +223,7 @@ macro_rules! operator {
         impl std::ops::$assign for $name {
             #[inline]
             fn $assign_method(&mut self, other: Self) {
-                self.0 = self.0 $($operator)+ other.0;
+                *self = std::ops::$trait::$method(*self, other);
             }
         }
     };

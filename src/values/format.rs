@@ -34,9 +34,15 @@ impl ImageFormat {
     /// Bytes per pixel, or `None` for a format that core OpenCL does not define.
     pub fn pixel_size(self) -> Option<usize> {
         use {ChannelOrder as O, ChannelType as T};
+        let packed = matches!(
+            self.channel_type,
+            T::UNORM_SHORT_565 | T::UNORM_SHORT_555 | T::UNORM_INT_101010
+        );
         let channels = match self.order {
             O::R | O::A | O::INTENSITY | O::LUMINANCE | O::DEPTH => 1,
             O::RG | O::RA | O::RX => 2,
+            // These have only packed types. NVIDIA accepts others, and then cannot read the image.
+            O::RGB | O::RGBX if !packed => return None,
             O::RGB | O::RGX | O::SRGB => 3,
             O::RGBA | O::BGRA | O::ARGB | O::ABGR | O::RGBX => 4,
             O::SRGBA | O::SBGRA | O::SRGBX => 4,

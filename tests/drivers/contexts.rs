@@ -1,6 +1,6 @@
 //! Contexts, their properties and their callbacks.
 
-use crate::rig::{Rig, received};
+use crate::rig::{Rig, received, unless_refused};
 use clhpp::info::{context, device};
 use clhpp::*;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -20,7 +20,9 @@ fn a_context_is_made_from_a_type() -> Result<()> {
 fn properties_reach_the_driver() -> Result<()> {
     let platform = Platform::get_default()?;
     let builder = Context::builder().platform(platform.clone()).interop_user_sync(true);
-    let context = builder.build(std::slice::from_ref(Device::get_default()?))?;
+    let built = builder.build(std::slice::from_ref(Device::get_default()?));
+    // NVIDIA refuses the property.
+    let Some(context) = unless_refused(built, Status::INVALID_VALUE) else { return Ok(()) };
     let listed = context.get_info::<context::Properties>()?;
     assert_eq!(listed[..4], [0x1084, platform.as_raw() as isize, 0x1085, 1]);
     Ok(())

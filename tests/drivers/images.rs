@@ -1,6 +1,6 @@
 //! The six kinds of images, and samplers.
 
-use crate::rig::{RGBA8, Rig, offered, unless_faulty};
+use crate::rig::{RGBA8, Rig, offered, unless_faulty, unless_refused};
 use clhpp::image_kind::*;
 use clhpp::info::{device, image, mem, sampler};
 use clhpp::*;
@@ -187,7 +187,12 @@ fn a_view_shares_the_pixels_of_its_image() -> Result<()> {
     let srgb = format(ChannelOrder::SRGBA);
     let made = Image2D::builder(context).flags(MemFlags::READ_ONLY).view_of(srgb, &image);
     let present = rig.has(Version::V2_0) && formats.contains(&srgb);
-    let Some(view) = offered(present, made, "CL_sRGBA") else { return Ok(()) };
+    let view = match present {
+        // NVIDIA has no views.
+        true => unless_refused(made, Status::INVALID_OPERATION),
+        false => offered(present, made, "CL_sRGBA"),
+    };
+    let Some(view) = view else { return Ok(()) };
     image.write(queue, Region::new([1, 0], [1, 1]), &[20_u32])?;
     assert_eq!(pixels(queue, &view)?, [1, 20]);
     Ok(())

@@ -98,6 +98,18 @@ pub fn unless_faulty(result: Result<()>) -> Result<()> {
     }
 }
 
+/// Skips if the driver refused a valid call with `status`.
+#[track_caller]
+pub fn unless_refused<T>(result: Result<T>, status: Status) -> Option<T> {
+    match result {
+        Err(error) if error.status() == Some(status) => {
+            harness::skip(error);
+            None
+        }
+        other => Some(other.unwrap()),
+    }
+}
+
 /// Asserts that the crate itself refused the input, with these words.
 #[track_caller]
 pub fn refused<T: Debug>(result: Result<T, impl Into<Error>>, words: &str) {

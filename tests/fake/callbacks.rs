@@ -50,7 +50,7 @@ fn callbacks_that_the_driver_never_fires_run_anyway_and_refused_ones_are_freed()
         driver.callbacks(Callbacks::Never);
         let (registered, outcomes) = listen(&queue.marker()?);
         registered?;
-        assert!(received(&outcomes).is_ok());
+        assert_eq!(receive(&outcomes), None);
 
         driver.fail("clSetEventCallback", OUT_OF_RESOURCES);
         let (registered, outcomes) = listen(&queue.marker()?);

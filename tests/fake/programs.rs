@@ -70,3 +70,16 @@ fn programs_whose_log_query_fails_keep_the_first_error() {
         Ok(())
     });
 }
+
+#[test]
+fn a_log_that_ignores_line_directives_is_made_to_follow_them() {
+    with_rig(|rig| {
+        let log = "<kernel>:2:1: error: a\n<kernel>:5:7: note: b\n<kernel>:x: c\n";
+        rig.driver.reply("CL_PROGRAM_BUILD_LOG", harness::Reply::text(log));
+        let source = "#line 1 \"a.cl\"\n#error\n#line 40 \"b: é.h\"\n\n\n";
+        let logged = |source| rig.program(source).unwrap_err().reports()[0].log.clone();
+        assert_eq!(logged(source), "a.cl:1:1: error: a\nb: é.h:41:7: note: b\n<kernel>:x: c\n");
+        assert_eq!(logged("#error"), log);
+        Ok(())
+    });
+}

@@ -130,8 +130,10 @@ fn the_source_is_whole_and_cargo_watches_its_files() {
         !narrow::SOURCE.contains("#include")
             && !narrow::SOURCE.contains(env!("CARGO_MANIFEST_DIR"))
     );
-    let watched =
-        std::fs::read_to_string(std::env::current_exe().unwrap().with_extension("d")).unwrap();
+    let Ok(watched) = std::fs::read_to_string(std::env::current_exe().unwrap().with_extension("d"))
+    else {
+        return harness::skip("the executable is not where Cargo built it");
+    };
     for file in ["blas.cl", "common.h", "broken.h"] {
         assert!(watched.contains(file), "{file} is not in: {watched}");
     }

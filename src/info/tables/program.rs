@@ -15,7 +15,7 @@ table! {
         /// One per device, in the order of [`Devices`]. An error before a successful build.
         CL_PROGRAM_BINARIES = 0x1166 => Binaries: Vec<Vec<u8>> as crate::info::binaries::Binaries, "1.0";
         CL_PROGRAM_NUM_KERNELS = 0x1167 => NumKernels: usize, "1.2";
-        CL_PROGRAM_KERNEL_NAMES = 0x1168 => KernelNames: clhpp::NameList, "1.2";
+        CL_PROGRAM_KERNEL_NAMES = 0x1168 => KernelNames: clhpp::NameList as crate::info::kernel_names::CountedNames, "1.2";
         /// Empty unless the program was made from IL.
         CL_PROGRAM_IL = 0x1169 => Il: Vec<u8>, "2.1";
         CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT = 0x116A => ScopeGlobalCtorsPresent: bool, "2.2", deprecated "3.0";

@@ -110,7 +110,7 @@ orphans! { |rig|
     };
     a_context_dropped_before_its_objects => {
         let own = Rig::on(&rig.device)?;
-        let (buffer, kernel, svm) = (own.counting(2)?, own.kernel("kernel void k() {}")?, coarse(&own));
+        let (buffer, kernel, svm) = (own.counting(2)?, own.kernel("kernel void k(int a) {}")?, coarse(&own));
         drop(own);
         let program = kernel.get_info::<kernel::Program>()?;
         drop(kernel);

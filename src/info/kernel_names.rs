@@ -1,0 +1,20 @@
+//! `CL_PROGRAM_KERNEL_NAMES`, on which NVIDIA crashes if the program has no kernel.
+
+use super::decode::{Decode, Request};
+use crate::error::Result;
+use crate::loader::reply::{self, Ask, bare_query};
+use crate::values::names::NameList;
+
+/// Counts the kernels before it reads their names.
+#[derive(Clone, Copy, Debug)]
+pub enum CountedNames {}
+
+impl Decode<NameList> for CountedNames {
+    unsafe fn decode(request: Request<impl Ask>) -> Result<NameList> {
+        match reply::fixed(bare_query!(clGetProgramInfo, CL_PROGRAM_NUM_KERNELS), request.ask) {
+            Ok(0_usize) => Ok(NameList::default()),
+            // SAFETY: the caller's promise is passed on.
+            _ => unsafe { NameList::decode(request) },
+        }
+    }
+}
