@@ -107,8 +107,9 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
     /// An image of zeros.
     pub fn zeroed(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
         let [row, height, depth] = extent::<K>(format, size)?;
+        let total = bytes(bytes(height, depth)?, row)?;
         ensure_within_limits::<K>(self.context, size)?;
-        let zeros = zeros(bytes(bytes(height, depth)?, row)?)?;
+        let zeros = zeros(total)?;
         self.recast::<Image<K>>().pitch(Pitch::TIGHT).from_slice(format, size, &zeros)
     }
 

@@ -10,7 +10,21 @@ use std::ptr;
 
 /// The options whose value is the next word.
 const BEFORE_A_VALUE: &[&str] = &[
-    "-D", "-U", "-I", "-include", "-isystem", "-iquote", "-x", "-s", "-mllvm", "-Xclang", "-Xptxas",
+    "-D",
+    "-U",
+    "-I",
+    "-include",
+    "-imacros",
+    "-isystem",
+    "-iquote",
+    "-idirafter",
+    "-isysroot",
+    "-x",
+    "-s",
+    "-target",
+    "-mllvm",
+    "-Xclang",
+    "-Xptxas",
 ];
 
 /// Build options, one blank apart. None are passed as null: PoCL then keeps the argument info.

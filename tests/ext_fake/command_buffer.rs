@@ -29,7 +29,7 @@ fn each_command_is_recorded_with_its_arguments() {
             RectLayout::new([0, 3, 0], Pitch::new(2, 16)),
         );
         a.copy_rect_to(&recorder, [2, 1], from, &b, to)?;
-        recorded("clCommandCopyBufferRectKHR", &[ra, rb, 4, 0, 0, 0, 3, 0, 8, 1, 1, 16, 32, 8, 64]);
+        recorded("clCommandCopyBufferRectKHR", &[ra, rb, 4, 0, 0, 0, 3, 0, 8, 1, 1, 16, 16, 8, 8]);
         let region = Region::new([1, 2], [3, 1]);
         i.fill(&recorder, region, [9_u32, 8, 7, 6])?;
         recorded("clCommandFillImageKHR", &[ri, 9, 8, 7, 6, 1, 2, 0, 3, 1, 1]);
