@@ -41,12 +41,13 @@ impl Memory {
     }
 
     /// How to name this buffer in a rectangular copy, and its offset there in bytes. PoCL 3.1 crashes
-    /// on a sub-buffer in those, so it gets the parent.
+    /// on a sub-buffer in those and rusticl 22.3 ignores its offset, so they get the parent.
     #[inline]
     pub(crate) fn root(&self) -> Result<(Self, usize)> {
         let (root, offset) = self.place()?;
         if root != self.as_raw().addr()
-            && self.context()?.driver()?.is_old_pocl()
+            && let driver = self.context()?.driver()?
+            && (driver.is_old_pocl() || driver.is_old_rusticl())
             && let Some(parent) = self.get_info::<mem::AssociatedMemobject>()?
         {
             return Ok((parent, offset));

@@ -33,9 +33,10 @@ impl Program {
     /// Like [`build`](Self::build), for these devices. An empty list means all.
     #[inline]
     pub fn build_for(&self, devices: &[Device], options: &str) -> Result<()> {
-        let options = Options::new(options)?;
+        let context = self.context()?;
+        let options = Options::new(&context, options)?;
         if !devices.is_empty() {
-            ensure_members(&self.context()?, devices)?;
+            ensure_members(&context, devices)?;
         }
         let handles = distinct(devices);
         let (length, list) = (count(&handles)?, or_null(&handles));
@@ -86,7 +87,8 @@ impl Program {
         headers: &[(&str, &Self)],
     ) -> Result<()> {
         let compile = api::clCompileProgram().on(self)?;
-        let (options, context) = (Options::new(options)?, self.context()?);
+        let context = self.context()?;
+        let options = Options::new(&context, options)?;
         ensure_members(&context, devices)?;
         let mut names = Vec::new();
         for (name, header) in headers {
@@ -145,7 +147,7 @@ impl Program {
         inputs: &[&Self],
     ) -> Result<Self> {
         let link = api::clLinkProgram().on(context)?;
-        let options = Options::new(options)?;
+        let options = Options::new(context, options)?;
         ensure!(!inputs.is_empty(), InvalidInput, "there is no program to link");
         ensure_members(context, devices)?;
         let handles = distinct(devices);

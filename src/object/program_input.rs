@@ -34,7 +34,7 @@ pub(super) struct Options(CString);
 
 impl Options {
     #[inline]
-    pub fn new(options: &str) -> Result<Self> {
+    pub fn new(context: &Context, options: &str) -> Result<Self> {
         let (mut quoted, mut words) = (false, Vec::new());
         let ends_word = |c: char| {
             quoted ^= c == '"';
@@ -50,7 +50,17 @@ impl Options {
             let complete = !BEFORE_A_VALUE.contains(&word) || rest.next().is_some();
             ensure!(complete, InvalidInput, "the option {word} lacks its value");
         }
-        c_string("the options", &words.join(" ")).map(Self)
+        let mut text = words.join(" ");
+        if !text.is_empty() && context.driver()?.is_old_rusticl() {
+            // It splits at every blank, even between quotes, and crashes on a piece of one byte.
+            let spaced = |word: &&str| {
+                [*word, if matches!(*word, "-D" | "-U" | "-I") { "" } else { " " }].concat()
+            };
+            text = words.iter().map(spaced).collect::<String>().trim_end().into();
+            let fault = "this version of the driver crashes on a word of one letter in the options";
+            ensure!(text.split(' ').all(|piece| piece.len() > 1), Unsupported, "{fault}");
+        }
+        c_string("the options", &text).map(Self)
     }
 
     #[inline]

@@ -40,7 +40,13 @@ fn a_second_build_replaces_the_first() -> Result<()> {
     let rig = Rig::new()?;
     let program = Program::from_source(&rig.context, ANSWER)?;
     for value in [1, 2] {
-        program.build(&format!("-DANSWER={value}"))?;
+        // A driver's thread may hold the first kernel for a moment after it has run.
+        let busy = |built: &Result<()>| {
+            built.as_ref().is_err_and(|it| it.status() == Some(Status::INVALID_OPERATION))
+        };
+        let attempts = (0..1000).map(|_| program.build(&format!("-DANSWER={value}")));
+        let pause = |_: &_| std::thread::sleep(std::time::Duration::from_millis(10));
+        attempts.inspect(pause).find(|built| !busy(built)).expect("the kernel is let go")?;
         assert_eq!(answer(&rig, &program)?, value);
     }
     Ok(())

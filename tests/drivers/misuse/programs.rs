@@ -137,7 +137,7 @@ cases! { |rig|
         }
     };
     options_of_blanks => try_options(rig, &[" ", "\t\r\n"])?;
-    options_with_open_quotes => try_options(rig, &["\"", "-DA=\"b c", "-DA=\"b c\"", "-D\"\"", "'", "\\"])?;
+    options_with_open_quotes => try_options(rig, &["\"", "-DA=\"b c", "-DA=\"b c\"", "-D\"\"", "'", "\\", "-DA=\"b c d\"", "-x c"])?;
     options_without_their_value => try_options(rig, &["-D", "-I", "-DA -I ", "-", "-x", "-cl-std="])?;
     options_of_unknown_versions => try_options(rig, &["-cl-std=CL9.9", "-cl-std=CL", "-cl-std=x"])?;
     options_of_other_steps => try_options(rig, &["-create-library", "-enable-link-options", "-x spir"])?;
