@@ -52,13 +52,14 @@ impl Options {
         }
         let mut text = words.join(" ");
         if !text.is_empty() && context.driver()?.is_old_rusticl() {
-            // It splits at every blank, even between quotes, and crashes on a piece of one byte.
+            // It splits at every blank, even between quotes, and crashes on a piece of one byte or of a quotation.
             let spaced = |word: &&str| {
                 [*word, if matches!(*word, "-D" | "-U" | "-I") { "" } else { " " }].concat()
             };
             text = words.iter().map(spaced).collect::<String>().trim_end().into();
-            let fault = "this version of the driver crashes on a word of one letter in the options";
-            ensure!(text.split(' ').all(|piece| piece.len() > 1), Unsupported, "{fault}");
+            let fault = "this version of the driver crashes on a quoted blank or a word of one letter in the options";
+            let whole = words.iter().all(|word| !word.contains(|c: char| c.is_ascii_whitespace()));
+            ensure!(whole && text.split(' ').all(|piece| piece.len() > 1), Unsupported, "{fault}");
         }
         c_string("the options", &text).map(Self)
     }

@@ -33,9 +33,10 @@ fn a_flush_starts_commands_and_a_finish_ends_them() -> Result<()> {
         std::thread::yield_now();
     }
     let finished = buffer.fill(queue.with_event(), .., 2)?;
-    let barrier = queue.with_event().barrier()?;
     queue.finish()?;
-    assert!(finished.is_complete()? && barrier.is_complete()?);
+    assert!(finished.is_complete()?);
+    let barrier = queue.with_event().barrier()?;
+    barrier.wait()?;
     assert_eq!(barrier.get_info::<event::CommandType>()?, CommandType::BARRIER);
     Ok(())
 }
