@@ -7,7 +7,7 @@ use std::fs;
 use std::process::Command;
 use std::time::Instant;
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
 /// For each crate: a program that asks one query, and one that builds and launches a kernel.
 const WITH_CLHPP: [&str; 2] =
