@@ -127,6 +127,11 @@ fn old_driver_a_loader_with_only_1_1_symbols_counts_no_device() {
 
 #[test]
 fn old_driver_unloads_the_compiler_without_naming_a_platform() {
+    with_driver(versions(&["1.1"]), |driver| {
+        Platform::all()?[0].unload_compiler()?;
+        assert_eq!(driver.calls("clUnloadPlatformCompiler"), 0);
+        Ok(())
+    });
     // The system's loader keeps this call to itself, so only a stand-in sees it.
     let path = library((3, 0), &["clUnloadCompiler"]);
     with_driver(versions(&["1.1", "1.2"]).env("CLHPP_LIBRARY", &path), |driver| {

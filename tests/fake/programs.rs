@@ -83,3 +83,17 @@ fn a_log_that_ignores_line_directives_is_made_to_follow_them() {
         Ok(())
     });
 }
+
+#[test]
+fn opencl_3_1_suggests_a_local_size_without_the_extension() {
+    let fake = harness::Fake::new().env("LD_PRELOAD", &crate::stand_in::loader_for_3_1());
+    with_rig_on(fake.platform(harness::Platform::version("OpenCL 3.1")), |rig| {
+        let (kernel, range) = (rig.kernel(EMPTY_KERNEL)?, EnqueueArgs::new(&rig.queue, [64, 4]));
+        // SAFETY: the kernel takes no argument.
+        let local = unsafe { kernel.suggested_local_size(range) }?;
+        assert!(local.len() == 2 && 64 % local[0] == 0 && 4 % local[1] == 0, "{local:?}");
+        let call = rig.driver.last_call("clGetKernelSuggestedLocalWorkSize");
+        assert_eq!(call["global_work_size"].ints(), [64, 4]);
+        Ok(())
+    });
+}

@@ -34,9 +34,9 @@ pub fn library(version: (u32, u32), own: &[&str]) -> String {
     compile(&source)
 }
 
-/// A library to preload, with the one function of OpenCL 3.1, which the system's loader may lack.
+/// An `LD_PRELOAD` that adds the one function of OpenCL 3.1, which the system's loader may lack.
 pub fn loader_for_3_1() -> String {
-    compile(
+    let library = compile(
         "typedef int Suggest(void *, void *, unsigned, void *, void *, void *);
         int clGetKernelSuggestedLocalWorkSize(
             Suggest ***queue, void *kernel, unsigned count, void *offset, void *global, void *local
@@ -44,7 +44,8 @@ pub fn loader_for_3_1() -> String {
             enum { PLACE_IN_DISPATCH_TABLE = 149 };
             return (*queue)[PLACE_IN_DISPATCH_TABLE](queue, kernel, count, offset, global, local);
         }",
-    )
+    );
+    std::env::var("LD_PRELOAD").map_or(library.clone(), |earlier| format!("{earlier} {library}"))
 }
 
 /// Children run their test from its start, so a library that exists is not built again.
