@@ -30,7 +30,11 @@ fn multi_device_runs_unchanged_on_two_servers() {
     if env::var_os(INSIDE).is_none() {
         let mut again = Command::new("unshare");
         again.args(["--map-root-user", "--net"]).arg(env::current_exe().unwrap()).env(INSIDE, "1");
-        let printed = run(again.args([thread::current().name().unwrap(), "--exact"])).0;
+        again.args([thread::current().name().unwrap(), "--exact"]);
+        // A race in PoCL-Remote's writer thread aborts about one client in twenty.
+        let mut runs = (0..5).map(|_| String::from_utf8(again.output().unwrap().stdout).unwrap());
+        let printed = runs.find(|text| !text.contains("pthread_mutex_lock"));
+        let printed = printed.expect("the driver aborted five times");
         return assert!(printed.contains("1 passed"), "{printed}");
     }
 
