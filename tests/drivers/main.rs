@@ -1,21 +1,16 @@
-//! The core API on a real driver: whichever `OCL_ICD_VENDORS` selects.
+//! The crate on a real driver: whichever `OCL_ICD_VENDORS` selects.
 
-mod buffers;
-mod contexts;
-mod defaults;
-mod device_queries;
-mod devices;
-mod events;
-mod functors;
-mod images;
+mod command;
+#[cfg(feature = "engine")]
+mod engine;
+mod examples;
+#[cfg(feature = "ext")]
+mod ext;
+mod handle;
+mod info;
+#[cfg(feature = "macros")]
 mod kernels;
 mod misuse;
-mod object_queries;
-mod orphans;
-mod programs;
-mod queues;
+mod object;
 mod rig;
-mod spirv;
-mod svm;
-mod transfers;
-mod vectors;
+mod values;

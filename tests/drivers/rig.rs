@@ -1,5 +1,7 @@
 //! What most tests start from.
 
+#![cfg_attr(not(feature = "ext"), allow(dead_code, reason = "some helpers serve one feature"))]
+
 use clhpp::info::{Param, device};
 use clhpp::*;
 use std::fmt::Debug;
@@ -34,6 +36,29 @@ impl Rig {
         let image = Image2D::zeroed(&rig.context, RGBA8, [1, 1]);
         let present = rig.ask::<device::ImageSupport>();
         Ok(offered(present, image, "CL_DEVICE_IMAGE_SUPPORT").map(|_| rig))
+    }
+
+    /// `None` if the device lacks `extension`, after checking that `attempt` is refused by that name.
+    #[track_caller]
+    pub fn with_extension<T>(
+        extension: &str,
+        attempt: impl Fn(&Self) -> Result<T>,
+    ) -> Option<Self> {
+        let rig = Self::new().unwrap();
+        if rig.lists(extension) {
+            return Some(rig);
+        }
+        assert_unsupported(attempt(&rig), extension);
+        harness::skip(format_args!("the device lacks {extension}"));
+        None
+    }
+
+    pub fn lists(&self, extension: &str) -> bool {
+        self.device.has_extension(extension).unwrap()
+    }
+
+    pub fn another_queue(&self) -> CommandQueue {
+        CommandQueue::new(&self.context, &self.device).unwrap()
     }
 
     /// The empty value where the device does not know the query.
@@ -84,6 +109,25 @@ pub fn offered<T>(present: bool, result: Result<T>, what: &str) -> Option<T> {
     assert!(error.to_string().contains(what), "{error}");
     harness::skip(error);
     None
+}
+
+/// Skips if the device lacks the optional feature that `made` came from.
+#[track_caller]
+pub fn supported<T>(made: Result<T>) -> Option<T> {
+    match made {
+        Err(error) if error.kind() == ErrorKind::Unsupported => {
+            harness::skip(error);
+            None
+        }
+        made => Some(made.unwrap()),
+    }
+}
+
+#[track_caller]
+pub fn assert_unsupported<T>(result: Result<T>, cause: &str) {
+    let error = result.err().expect("a refusal");
+    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+    assert!(error.to_string().contains(cause), "{error}");
 }
 
 /// Skips if the crate refused because this version of the driver has a known fault.

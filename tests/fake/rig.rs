@@ -1,11 +1,12 @@
 //! What most tests start from, and the checks that they share.
 
+#![cfg_attr(not(feature = "ext"), allow(dead_code, reason = "some helpers serve one feature"))]
+
 use clhpp::{
     ChannelOrder, ChannelType, CommandQueue, Context, Device, DeviceType, ErrorKind, ImageFormat,
     Kernel, Platform, Program, Result,
 };
 use harness::{Driver, Fake};
-use std::fmt::Debug;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -23,6 +24,8 @@ pub const RGBA8: ImageFormat = ImageFormat::new(ChannelOrder::RGBA, ChannelType:
 pub struct Rig {
     pub driver: Driver,
     pub platform: Platform,
+    pub devices: Vec<Device>,
+    /// The first of `devices`.
     pub device: Device,
     pub context: Context,
     pub queue: CommandQueue,
@@ -31,11 +34,11 @@ pub struct Rig {
 impl Rig {
     pub fn new(driver: &Driver, platform: usize) -> Result<Self> {
         let platform = Platform::all()?.swap_remove(platform);
-        let mut devices = platform.devices(DeviceType::ALL)?;
+        let devices = platform.devices(DeviceType::ALL)?;
         let context = Context::new(&devices)?;
-        let device = devices.swap_remove(0);
+        let device = devices[0].clone();
         let queue = CommandQueue::new(&context, &device)?;
-        Ok(Self { driver: *driver, platform, device, context, queue })
+        Ok(Self { driver: *driver, platform, devices, device, context, queue })
     }
 
     pub fn program(&self, source: &str) -> Result<Program> {
@@ -81,16 +84,26 @@ pub fn versions(numbers: &[&str]) -> Fake {
     numbers.iter().map(platform).fold(Fake::new(), Fake::platform)
 }
 
+pub fn only(platform: harness::Platform) -> Fake {
+    Fake::new().platform(platform)
+}
+
 pub fn two_devices() -> Fake {
     Fake::new().platform(harness::Platform::default().devices(2))
 }
 
 /// Checks that `result` is an error of this kind whose message holds `text`.
 #[track_caller]
-pub fn assert_fails<T: Debug>(result: Result<T>, kind: ErrorKind, text: &str) {
-    let error = result.unwrap_err();
+pub fn assert_fails<T>(result: Result<T>, kind: ErrorKind, text: &str) {
+    let Err(error) = result else { panic!("there was no error about {text:?}") };
     assert_eq!(error.kind(), kind, "{error}");
     assert!(error.to_string().contains(text), "{text:?} is not in: {error}");
+}
+
+#[track_caller]
+pub fn assert_says(message: impl ToString, part: &str) {
+    let message = message.to_string();
+    assert!(message.contains(part), "{part:?} is not in:\n{message}");
 }
 
 pub fn under_valgrind() -> bool {

@@ -1,7 +1,7 @@
 //! Reads the signatures of kernels from OpenCL C source.
 //!
 //! The stages are `lexer`, `include`, `preprocess`, `split`, `parse`, `signature` and `checks`. This
-//! module uses the standard library alone, so that `tests/scanner` can compile it as ordinary code.
+//! module uses the standard library alone, so that `tests/tools/scanner` can compile it as ordinary code.
 
 mod checks;
 mod condition;

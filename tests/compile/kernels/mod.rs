@@ -1,0 +1,3 @@
+//! `kernels!` and `#[derive(KernelValue)]`.
+
+mod scanner;

@@ -1,0 +1,108 @@
+use scanner::scan::model::Mapping;
+use scanner::scan::request::Request;
+use scanner::scan::scan;
+
+use super::{refuses, request_is_refused};
+
+fn mapped(declarations: &str) -> Request {
+    let mut request = scanner::inline(&format!("{declarations}\nkernel void k(global S *s) {{}}"));
+    request.mapped.push("S".into());
+    request
+}
+
+#[test]
+fn layouts_follow_opencl_c() {
+    let cases: [(&str, u64, u64, &[u64]); 11] = [
+        ("typedef struct { char a; float3 b; short c, d[3]; } S;", 48, 16, &[0, 16, 32, 34]),
+        ("typedef struct s S; struct s { char a; long b; };", 16, 8, &[0, 8]),
+        (
+            "struct in { char a; int b; }; typedef struct { char a; struct in b[2]; } S;",
+            20,
+            4,
+            &[0, 4],
+        ),
+        (
+            "typedef struct { char a; union { int b; double c; }; enum { X } d; } S;",
+            24,
+            8,
+            &[0, 8, 16],
+        ),
+        ("typedef struct __attribute__((packed)) { char a; int b; } S;", 5, 1, &[0, 1]),
+        (
+            "typedef struct { char a; int b __attribute__((packed)); } __attribute__((aligned(8))) S;",
+            8,
+            8,
+            &[0, 1],
+        ),
+        (
+            "typedef struct { char a; __attribute__((__aligned__(2 * 8))) int b; } S;",
+            32,
+            16,
+            &[0, 16],
+        ),
+        (
+            "typedef int wide __attribute__((aligned(8))); typedef struct { char a; wide b; } S;",
+            16,
+            8,
+            &[0, 8],
+        ),
+        (
+            "#pragma pack(push, 2)\ntypedef struct { char a; long b; } S;\n#pragma pack(pop)",
+            10,
+            2,
+            &[0, 2],
+        ),
+        (
+            "#pragma pack(push, 1)\n#pragma pack(pop)\ntypedef struct { char a; long b; } S;",
+            16,
+            8,
+            &[0, 8],
+        ),
+        (
+            "enum { A = 2, B, C = B * 2 }; typedef struct { char a[C][sizeof(short)]; char b; } S;",
+            13,
+            1,
+            &[0, 12],
+        ),
+    ];
+    for (source, size, align, offsets) in cases {
+        let module = scan(&mapped(source)).unwrap_or_else(|refusals| panic!("{}", refusals[0]));
+        let record = module.records.last().unwrap();
+        let found: Vec<u64> = record.fields.iter().flatten().map(|field| field.offset).collect();
+        assert_eq!((record.size, record.align, &found[..]), (size, align, offsets), "in: {source}");
+    }
+}
+
+#[test]
+fn a_layout_that_is_not_certain_is_refused() {
+    for (members, cause) in [
+        ("size_t n;", "`size_t` depends on the device"),
+        ("global int *p;", "pointer depends on the device"),
+        ("int a : 3;", "bit-fields"),
+        ("int a[];", "left open"),
+        ("int a[N];", "`N` is not a known positive number"),
+        ("int a __attribute__((aligned));", "left open"),
+        ("struct s inner;", "contains itself"),
+        ("int a[1 << 20][1 << 20];", "larger than 1 GiB"),
+    ] {
+        request_is_refused(
+            &mapped(&format!("typedef struct s {{ {members} }} S;")),
+            &["test.cl:1", cause, "declare \"typedef struct"],
+        );
+    }
+}
+
+#[test]
+fn a_struct_needs_one_rust_type_and_nothing_else_takes_one() {
+    refuses(
+        "struct s { int a; }; kernel void k(struct s x) {}",
+        &["the struct `s` has no Rust type", "type s = "],
+    );
+    request_is_refused(&mapped("typedef int S;"), &["not a struct or union"]);
+    let mut request = mapped("typedef struct s { int a; } S;");
+    request.mapped.push("s".into());
+    request_is_refused(&request, &["has a Rust type already"]);
+    request.mapped = vec!["Typo".into()];
+    request_is_refused(&request, &["`Typo`", "never mentions it"]);
+    assert_eq!(scan(&mapped("")).unwrap().mappings, [Mapping::Supplied]);
+}

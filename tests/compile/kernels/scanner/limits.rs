@@ -1,0 +1,104 @@
+//! Each of these would overflow the stack or run for years if its limit were missing.
+
+use scanner::scan::limits::SOURCE_BYTES;
+
+use super::includes::project;
+use super::{prototypes, reads, refuses, request_is_refused};
+
+/// `line` for each `n` from 1 to `count`, with `@` as `n` and `<` as the number before.
+fn chain(count: usize, line: &str) -> String {
+    (1..=count)
+        .map(|n| line.replace('@', &n.to_string()).replace('<', &(n - 1).to_string()) + "\n")
+        .collect()
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    let deep = |text: &str| text.repeat(2_000);
+    for (source, things) in [
+        (deep("#if 1\n") + &deep("#endif\n"), "conditionals"),
+        (format!("#if {}1{}\n#endif", deep("("), deep(")")), "expressions"),
+        (format!("#if {}1\n#endif", deep("!")), "expressions"),
+        (format!("#if {}1\n#endif", deep("1 ? 1 : ")), "expressions"),
+        (chain(2_000, "#define M@ M<") + "M2000", "macros"),
+        (format!("#define F(x) x\n{}1{}", "F(".repeat(200), ")".repeat(200)), "macros"),
+        (format!("kernel void k(int {}x{}) {{}}", deep("("), deep(")")), "declarators"),
+        (format!("kernel void k(int x{}) {{}}", deep("[1]")), "declarators"),
+        (chain(2_000, "typedef t< t@;") + "kernel void k(t2000 x) {}", "typedefs"),
+        (
+            chain(2_000, "struct s@ { struct s< a; };") + "kernel void k(struct s2000 x) {}",
+            "structs",
+        ),
+        (
+            format!(
+                "struct s {{ {}int a;{} }}; kernel void k(struct s x) {{}}",
+                deep("struct {"),
+                deep("} a;")
+            ),
+            "structs",
+        ),
+        (
+            chain(2_000, "enum { C@ = C< };") + "kernel void k(global int (*x)[C2000]) {}",
+            "constants",
+        ),
+    ] {
+        let refusal =
+            scanner::scan::scan(&scanner::inline(&source)).err().expect(things)[0].to_string();
+        assert!(refusal.contains("nest more than 128 deep"), "{things}: {refusal}");
+    }
+}
+
+#[test]
+fn a_body_may_nest_and_expand_as_it_likes() {
+    let doubling = chain(60, "#define M@ M< M<");
+    reads(
+        &format!("{doubling}kernel void k() {}M60{}", "{".repeat(10_000), "}".repeat(10_000)),
+        &["k(void)"],
+    );
+}
+
+#[test]
+fn exponential_growth_is_refused() {
+    refuses(&(chain(60, "#define M@ M< M<") + "M60"), &["test.cl:61", "too many tokens"]);
+    let pasting =
+        format!("#define C(x) x ## x\n#define D(x) C(x)\n{}a{}", "D(".repeat(50), ")".repeat(50));
+    refuses(&pasting, &["too many tokens"]);
+    let fanning: Vec<_> = (0..40)
+        .map(|n| (format!("{n}.h"), format!("#include \"{}.h\"\n", n + 1).repeat(2)))
+        .collect();
+    request_is_refused(&project(&fanning).0, &["more than 10000 includes"]);
+}
+
+#[test]
+fn a_long_expression_that_is_used_often_is_refused() {
+    let (length, uses) = ("1 * ".repeat(20_000), "global row *, ".repeat(20_000));
+    let source = format!("typedef int row[{length}1]; kernel void k({uses}int n) {{}}");
+    refuses(&source, &["expressions hold too many tokens"]);
+}
+
+#[test]
+fn shared_definitions_are_worked_out_once() {
+    let constants = chain(30, "enum { C@ = C< + C< - 1 };");
+    reads(
+        &format!("enum {{ C0 = 1 }};{constants}kernel void k(global int (*x)[C30]) {{}}"),
+        &["k(global int (*x)[1])"],
+    );
+    let unions = chain(60, "union u@ { union u< a, b; };");
+    let mut request =
+        scanner::inline(&format!("union u0 {{ int a; }};{unions}kernel void k(union u60 x) {{}}"));
+    request.mapped.push("u60".into());
+    assert_eq!(prototypes(&request), ["k(union u60 x)"]);
+}
+
+#[test]
+fn too_much_source_is_refused() {
+    let deep: Vec<_> =
+        (0..200).map(|n| (format!("{n}.h"), format!("#include \"{}.h\"", n + 1))).collect();
+    request_is_refused(&project(&deep).0, &["includes nest more than 128 deep"]);
+    request_is_refused(
+        &project(&[("big.cl", " ".repeat(SOURCE_BYTES + 1))]).0,
+        &["big.cl", "larger than 16 MiB"],
+    );
+    let repeated = [("main.cl", "#include \"a.h\"\n".repeat(200)), ("a.h", " ".repeat(100_000))];
+    request_is_refused(&project(&repeated).0, &["larger than 16 MiB"]);
+}

@@ -1,0 +1,99 @@
+//! Runs the examples as a user does.
+
+use crate::rig::Rig;
+use clhpp::info::device;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+/// 230631 is a known record holder, and the next is 410011.
+pub const COLLATZ_RESULT: &str = "result: below 262144, 230631 takes the most steps, 442\n";
+
+/// Through Cargo if that runs the tests, so that it is never stale. Or else a copy beside this
+/// executable. `None`, after saying so, if there is neither.
+pub fn example(name: &str) -> Option<Command> {
+    if let Some(cargo) = std::env::var_os("CARGO") {
+        let mut command = Command::new(cargo);
+        command.args(["run", "--quiet", "--offline", "--example", name, "--"]);
+        return Some(command);
+    }
+    let beside = std::env::current_exe().unwrap().with_file_name(name);
+    if !beside.is_file() {
+        harness::skip(format_args!("there is neither Cargo nor {}", beside.display()));
+        return None;
+    }
+    Some(Command::new(beside))
+}
+
+/// What a command that must succeed prints, on standard output and on standard error.
+#[track_caller]
+pub fn run(command: &mut Command) -> (String, String) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn engine_prints_one_result_cold_and_warm_and_writes_a_trace() {
+    let Some(mut engine) = example("engine") else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let trace = folder.path().join("trace.json");
+    let cold = run(engine.env("CLHPP_CACHE_DIR", folder.path()));
+    let warm = run(engine.arg(&trace));
+    assert_eq!(
+        [cold.0, warm.0],
+        ["result: 16777216 samples have the energy 6003414353527964\n"; 2]
+    );
+    assert!(cold.1.contains("Stored") && warm.1.contains("Loaded"), "{}{}", cold.1, warm.1);
+
+    let json: serde_json::Value = serde_json::from_slice(&fs::read(trace).unwrap()).unwrap();
+    let events = json["traceEvents"].as_array().unwrap();
+    assert_eq!(events.iter().filter(|event| event["ph"] == "X").count(), 32);
+}
+
+#[test]
+fn multi_device_finds_the_longest_chain() {
+    let Some(mut command) = example("multi_device") else { return };
+    let printed = run(&mut command).0;
+    assert!(printed.ends_with(COLLATZ_RESULT), "{printed}");
+}
+
+fn blur() -> Option<Command> {
+    if !Rig::new().unwrap().device.get_info::<device::ImageSupport>().unwrap() {
+        harness::skip("the device has no images");
+        return None;
+    }
+    example("blur")
+}
+
+fn read_png(path: &Path) -> Vec<u8> {
+    let file = std::io::BufReader::new(File::open(path).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut bytes).unwrap();
+    bytes
+}
+
+#[test]
+fn blur_spreads_a_dot_in_a_grey_picture() {
+    let (Some(mut blur), folder) = (blur(), tempfile::tempdir().unwrap()) else { return };
+    let [input, output] = ["un été.png", "flou.png"].map(|name| folder.path().join(name));
+    fs::write(&input, "no PNG").unwrap();
+    let refusal = blur.args([&input, &output]).output().unwrap();
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("cannot read") && !output.exists());
+
+    let mut writer = png::Encoder::new(File::create(&input).unwrap(), 5, 1).write_header().unwrap();
+    writer.write_image_data(&[0, 0, 160, 0, 0]).unwrap();
+    writer.finish().unwrap();
+    run(&mut blur);
+    assert_eq!(read_png(&output), [10, 40, 60, 40, 10].map(|n| [n, n, n, 255]).as_flattened());
+}
+
+#[test]
+fn blur_draws_its_own_picture() {
+    let (Some(mut blur), folder) = (blur(), tempfile::tempdir().unwrap()) else { return };
+    let printed = run(blur.env("TMPDIR", folder.path())).0;
+    let output = Path::new(printed.trim_end().split_once(" are in ").unwrap().1);
+    assert!(output.starts_with(&folder));
+    assert_ne!(read_png(output), read_png(&output.with_file_name("sharp.png")));
+}

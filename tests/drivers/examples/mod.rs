@@ -1,0 +1,8 @@
+//! The examples, run as a user runs them, on whichever driver `OCL_ICD_VENDORS` selects.
+
+mod clinfo;
+mod engine;
+#[cfg(target_os = "linux")]
+mod remote;
+mod run;
+mod vector_add;

@@ -1,0 +1,4 @@
+//! Queries.
+
+mod devices;
+mod objects;

@@ -1,0 +1,9 @@
+//! Making objects, and their methods other than commands.
+
+mod contexts;
+mod defaults;
+mod devices;
+mod events;
+mod programs;
+mod queues;
+mod spirv;

@@ -1,0 +1,3 @@
+//! Plain values against the device's compiler.
+
+mod vectors;

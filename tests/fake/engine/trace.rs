@@ -1,0 +1,109 @@
+use crate::rig::*;
+use clhpp::engine::Trace;
+use clhpp::{CommandQueue, Context, Device, DeviceType, QueueProperties};
+use harness::{Fake, Kind, Platform, Progress, Reply};
+use serde_json::Value;
+
+fn profiling_queues() -> Vec<CommandQueue> {
+    let devices = Device::all(DeviceType::ALL).unwrap();
+    let context = Context::new(&devices).unwrap();
+    let new = |device| CommandQueue::with_properties(&context, device, QueueProperties::PROFILING);
+    devices.iter().map(|device| new(device).unwrap()).collect()
+}
+
+fn parse(trace: &Trace) -> Vec<Value> {
+    let json: Value = serde_json::from_str(&trace.to_json().unwrap()).unwrap();
+    json["traceEvents"].as_array().unwrap().clone()
+}
+
+#[test]
+fn names_stay_text() {
+    Fake::new().run(|driver| {
+        let name = "\"},{\"ph\":\"X\"} \\ \\u0041 \r\n\t\u{1}\u{7f} é \u{2028} 🦀";
+        driver.reply("CL_DEVICE_NAME", Reply::text(name));
+        let (queue, mut trace) = (&profiling_queues()[0], Trace::new());
+        assert!(parse(&trace).is_empty());
+        trace.add_queue(name, queue).unwrap();
+        trace.record(&format!("{name}\0"), &queue.marker().unwrap()).unwrap();
+        let [process, thread, slice] = &parse(&trace)[..] else { panic!("not three events") };
+        assert_eq!([&process["args"]["name"], &thread["args"]["name"]], [name; 2]);
+        assert_eq!(slice["name"], format!("{name}\0"));
+        assert_eq!([&slice["pid"], &slice["tid"]], [&process["pid"], &thread["tid"]]);
+    });
+}
+
+#[test]
+fn clocks_of_two_devices_meet_and_keep_their_nanoseconds() {
+    Fake::new().platform(Platform::default().devices(2)).run(|driver| {
+        let (queues, mut trace) = (profiling_queues(), Trace::new());
+        driver.progress(Progress::Held);
+        for (queue, epoch) in queues.iter().zip([5, u64::MAX - 9999]) {
+            trace.add_queue("work", queue).unwrap();
+            let event = queue.marker().unwrap();
+            for (moment, after) in [("QUEUED", 0), ("START", 100), ("END", 1334)] {
+                let query = format!("CL_PROFILING_COMMAND_{moment}");
+                driver.reply_for(event.as_raw(), &query, Reply::u64(epoch + after));
+            }
+            trace.record("marker", &event).unwrap();
+        }
+        assert_eq!(driver.pending().len(), 2);
+        let [.., first, second] = &parse(&trace)[..] else { panic!("no events") };
+        assert_eq!([&first["dur"], &second["dur"]], [1.234; 2]);
+        assert_ne!(first["pid"], second["pid"]);
+        assert_eq!(first["ts"], 0);
+        // The test's own time limit, in microseconds. The clocks themselves are centuries apart.
+        assert!(second["ts"].as_f64().unwrap() < 1.2e9);
+    });
+}
+
+#[test]
+fn mistakes_are_named() {
+    Fake::new().run(|driver| {
+        let (plain, queue, mut trace) =
+            (Rig::new(driver, 0).unwrap().queue, &profiling_queues()[0], Trace::new());
+        assert_says(trace.add_queue("plain", &plain).unwrap_err(), "PROFILING");
+        assert_says(trace.record("lost", &plain.marker().unwrap()).unwrap_err(), "add_queue");
+        trace.add_queue("one", queue).unwrap();
+        assert_says(trace.add_queue("two", queue).unwrap_err(), "already");
+        driver.fail_next_command(OUT_OF_RESOURCES);
+        trace.record("doomed", &queue.marker().unwrap()).unwrap();
+        assert_says(trace.to_json().unwrap_err(), "\"doomed\"");
+        trace.record("later", &queue.marker().unwrap()).unwrap();
+        assert_eq!(driver.live(Kind::Event), 0);
+    });
+}
+
+#[test]
+fn choosing_and_tracing_survive_each_call_failing() {
+    Fake::new().run(|driver| {
+        let program = || {
+            let device = clhpp::engine::DeviceSelector::new().min_memory(1).best()?;
+            let context = Context::new(std::slice::from_ref(&device))?;
+            let queue =
+                CommandQueue::with_properties(&context, &device, QueueProperties::PROFILING)?;
+            let mut trace = Trace::new();
+            trace.add_queue("work", &queue)?;
+            trace.record("mark", &queue.marker()?)?;
+            trace.to_json()
+        };
+        // The library's first look at the platforms happens only once.
+        program().unwrap();
+        let check = || program().into_iter().for_each(|json| assert_says(json, "\"mark\""));
+        assert!(driver.fail_each_call(OUT_OF_RESOURCES, check) > 20);
+    });
+}
+
+#[test]
+fn events_that_have_ended_are_let_go_and_still_written() {
+    Fake::new().run(|driver| {
+        let (queue, mut trace) = (&profiling_queues()[0], Trace::new());
+        trace.add_queue("work", queue).unwrap();
+        driver.progress(Progress::Held);
+        for _ in 0..10 {
+            driver.complete_all();
+            trace.record("marker", &queue.marker().unwrap()).unwrap();
+            assert_eq!(driver.live(Kind::Event), 1);
+        }
+        assert_eq!(parse(&trace).iter().filter(|event| event["ph"] == "X").count(), 10);
+    });
+}

@@ -1,0 +1,4 @@
+//! Ownership of handles, and whose they are.
+
+mod ownership;
+mod platforms;

@@ -1,0 +1,3 @@
+//! The code that `kernels!` generates.
+
+mod launching;

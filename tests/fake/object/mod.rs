@@ -1,0 +1,3 @@
+//! Making objects, and their methods other than commands.
+
+mod programs;

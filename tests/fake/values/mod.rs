@@ -1,0 +1,3 @@
+//! Errors and plain values.
+
+mod errors;

@@ -1,0 +1,77 @@
+//! How long a cold release build of a program that depends on each crate takes.
+
+use crate::contender::Outcome;
+use crate::{root, run};
+use std::collections::BTreeSet;
+use std::fs;
+use std::process::Command;
+use std::time::Instant;
+
+const ROUNDS: usize = 3;
+
+/// For each crate: a program that asks one query, and one that builds and launches a kernel.
+const WITH_CLHPP: [&str; 2] =
+    [include_str!("../users/clhpp_query.rs"), include_str!("../users/clhpp_launch.rs")];
+const WITH_OPENCL3: [&str; 2] =
+    [include_str!("../users/opencl3_query.rs"), include_str!("../users/opencl3_launch.rs")];
+const WITH_OCL: [&str; 2] =
+    [include_str!("../users/ocl_query.rs"), include_str!("../users/ocl_launch.rs")];
+
+pub fn measure() -> Outcome {
+    let manifest = fs::read_to_string(root().join("Cargo.toml"))?;
+    let features = manifest.split("[features]\n").nth(1).and_then(|rest| rest.split("\n[").next());
+    let features = features.ok_or("no features")?.lines().filter_map(|line| line.split_once(" = "));
+    let features: Vec<_> = features.map(|(name, _)| name).collect();
+    let clhpp = |options: &str| format!("clhpp = {{ path = \"../../../../../..\"{options} }}");
+    let contenders = [
+        ("clhpp, no default features", clhpp(", default-features = false"), WITH_CLHPP),
+        ("clhpp, default features", clhpp(""), WITH_CLHPP),
+        ("clhpp, all features", clhpp(&format!(", features = {features:?}")), WITH_CLHPP),
+        ("opencl3", "opencl3 = \"0.12\"".into(), WITH_OPENCL3),
+        ("ocl", "ocl = \"0.19\"".into(), WITH_OCL),
+    ];
+    let folder = |index: usize| root().join(format!("tests/tools/bench/target/builds/{index}"));
+    let cargo = |index, arguments: &[&str]| {
+        run(Command::new("cargo")
+            .current_dir(folder(index))
+            .env_remove("CARGO_TARGET_DIR")
+            .args(arguments))
+    };
+    for (index, (_, dependency, sources)) in contenders.iter().enumerate() {
+        fs::create_dir_all(folder(index).join("src/bin"))?;
+        fs::write(folder(index).join("src/bin/query.rs"), sources[0])?;
+        fs::write(folder(index).join("src/bin/launch.rs"), sources[1])?;
+        let package = "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]";
+        fs::write(
+            folder(index).join("Cargo.toml"),
+            format!("{package}\n[dependencies]\n{dependency}\n"),
+        )?;
+        cargo(index, &["fetch", "-q"])?;
+    }
+    let mut times = vec![[Vec::new(), Vec::new()]; contenders.len()];
+    for _ in 0..ROUNDS {
+        for (which, program) in ["query", "launch"].into_iter().enumerate() {
+            for (index, times) in times.iter_mut().enumerate() {
+                cargo(index, &["clean", "-q"])?;
+                let start = Instant::now();
+                cargo(index, &["build", "-q", "--release", "--offline", "--bin", program])?;
+                times[which].push(start.elapsed());
+            }
+        }
+    }
+    println!(
+        "| Dependency | Crates | One query, s | A launch, s | The latter, KiB |\n|---|---|---|---|---|"
+    );
+    for (index, ((name, ..), times)) in contenders.iter().zip(times).enumerate() {
+        let tree =
+            cargo(index, &["tree", "-q", "-e", "no-dev", "--prefix", "none", "--no-dedupe"])?;
+        let crates = tree.lines().skip(1).collect::<BTreeSet<_>>().len();
+        let size = fs::metadata(folder(index).join("target/release/launch"))?.len() / 1024;
+        let [query, launch] = times.map(|mut times| {
+            times.sort();
+            times[ROUNDS / 2].as_secs_f64()
+        });
+        println!("| {name} | {crates} | {query:.1} | {launch:.1} | {size} |");
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! The scanner of `kernels!` as ordinary code, which a procedural-macro crate cannot export.
+
+pub mod mutate;
+#[allow(missing_docs, reason = "these items are private in their own crate")]
+#[path = "../../../../macros/src/scan/mod.rs"]
+pub mod scan;
+
+use std::path::{Path, PathBuf};
+
+use scan::model::Module;
+use scan::request::{Refusal, Remedy, Request, Source};
+
+/// The kernel files of the macro's tests.
+pub fn samples() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../support/kernels")
+}
+
+/// A request for `text`, called `test.cl`, that finds its includes among [`samples`].
+pub fn inline(text: &str) -> Request {
+    Request::new(samples(), Source::Inline { text: text.into(), name: "test.cl".into(), line: 1 })
+}
+
+/// Every `.cl` file at or under each of `paths`, sorted.
+pub fn kernel_files(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let (mut pending, mut files) = (Vec::from_iter(paths), Vec::new());
+    while let Some(path) = pending.pop() {
+        match path.read_dir() {
+            Ok(entries) => {
+                pending.extend(entries.map(|entry| entry.expect("a directory entry").path()))
+            }
+            Err(_) if path.extension().is_some_and(|extension| extension == "cl") => {
+                files.push(path)
+            }
+            Err(_) => {}
+        }
+    }
+    files.sort();
+    files
+}
+
+/// Scans as a user would who adds to `request` each `type` and `declare` line that the errors propose.
+pub fn scan_following_advice(request: &mut Request) -> Result<Module, Vec<Refusal>> {
+    loop {
+        let refusals = match scan::scan(request) {
+            Ok(module) => return Ok(module),
+            Err(refusals) => refusals,
+        };
+        let mut added = false;
+        for refusal in &refusals {
+            let (list, line) = match &refusal.remedy {
+                Some(Remedy::Map(name)) => (&mut request.mapped, name),
+                Some(Remedy::Declare { proposal: Some(prototype), .. }) => {
+                    (&mut request.declared, prototype)
+                }
+                _ => continue,
+            };
+            if !list.contains(line) {
+                list.push(line.clone());
+                added = true;
+            }
+        }
+        if !added {
+            return Err(refusals);
+        }
+    }
+}
