@@ -3,8 +3,6 @@ use clhpp::Kernel;
 fn shared<T: Sync>(_: &T) {}
 
 fn share(kernel: Kernel) {
-    shared(&kernel);
-    let _ = kernel.clone();
+    shared(&kernel); //~ E0277
+    let _ = kernel.clone(); //~ E0599 `clone`
 }
-
-fn main() {}

@@ -1,7 +1,5 @@
 use clhpp::info::device;
 
 fn ask(device: &clhpp::Device) {
-    let _: clhpp::Result<usize> = device.get_info::<device::MaxComputeUnits>();
+    let _: clhpp::Result<usize> = device.get_info::<device::MaxComputeUnits>(); //~ E0308
 }
-
-fn main() {}

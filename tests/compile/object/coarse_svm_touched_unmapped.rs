@@ -1,6 +1,4 @@
 fn touch(svm: &mut clhpp::Svm<u8, clhpp::grain::Coarse>) {
-    svm[0] = 1;
-    let _: &[u8] = svm;
+    svm[0] = 1; //~ E0608
+    let _: &[u8] = svm; //~ E0308
 }
-
-fn main() {}

@@ -1,14 +1,12 @@
 struct Mine;
 
 // Each lacks a method whose parameter has a type that cannot be named here.
-impl clhpp::Target for Mine {
+impl clhpp::Target for Mine { //~ E0046 `submit`
     type Output = ();
 }
 
-impl clhpp::KernelArg for Mine {}
+impl clhpp::KernelArg for Mine {} //~ E0046 `set` ... `spell`
 
-impl clhpp::KernelParam for Mine {}
+impl clhpp::KernelParam for Mine {} //~ E0046 `describe`
 
-impl clhpp::info::decode::Decode<u8> for Mine {}
-
-fn main() {}
+impl clhpp::info::decode::Decode<u8> for Mine {} //~ E0046 `decode`

@@ -7,21 +7,29 @@ clhpp::kernels! {
         #endif
         kernel void scale(global real *x) {}
     ";
+    //~^^^^^^^^ error undecidable.rs:4: cannot read the signature of `scale` ... undecidable.rs:8
+    //~| it depends on the condition at ... undecidable.rs:3, which only the driver can decide
+    //~| declare "kernel void scale(...)"; ... skip scale;
 
     mod function_like = inline "
         #define FILL(T) kernel void fill_##T(global T *out, T value) {}
         FILL(int)
     ";
+    //~^^^^ error undecidable.rs:16: ... `fill_int`: it is made by the function-like macro `FILL`
+    //~| declare "kernel void fill_int(global int *out, int value)"; ... skip fill_int;
 
     mod device_sized = inline "kernel void count(size_t n) {}";
+    //~^ error `count`: the size of `size_t` depends on the device
+    //~| declare "kernel void count(...)"; ... skip count;
 
     mod unmapped = inline "typedef struct { int x; } point; kernel void plot(point p) {}";
+    //~^ error `plot`: the struct `point` has no Rust type ... type point = YourType;
 
     mod missing_include = inline "#include \"missing.h\"";
+    //~^ error cannot read "missing.h" ... add `include "directory";` to `kernels!`
 
-    mod missing_file = "missing.cl";
+    mod missing_file = "missing.cl"; //~ error cannot read `missing.cl`, relative to Cargo.toml
 
     mod empty = inline "void helper() {}";
+    //~^ error the source defines no kernel; if a condition hides them, add `define NAME;`
 }
-
-fn main() {}
