@@ -17,8 +17,8 @@ use crate::error::{Result, ensure};
 use crate::handle::objects::{CommandQueue, Context, Device, Platform};
 use crate::info::{device, queue};
 use crate::loader::callback::lock;
-use crate::object::buffer::Buffer;
-use crate::object::origin::InContext;
+use crate::object::context::membership::InContext;
+use crate::object::memory::buffer::Buffer;
 use bytemuck::Pod;
 use std::sync::{Mutex, OnceLock};
 

@@ -27,7 +27,7 @@
 //! | To | See |
 //! |---|---|
 //! | Find a device | [`Platform`], [`Device`], [`engine::DeviceSelector`] |
-//! | Ask an object about itself | [`info`] |
+//! | Getter an object about itself | [`info`] |
 //! | Send commands, with wait lists and events | [`CommandQueue`], [`Submission`], [`Event`] |
 //! | Hold data | [`Buffer`], [`Image`], [`Svm`], [`Pipe`], [`vector`] |
 //! | Transfer without blocking | [`scope`], [`Pending`] |
@@ -70,12 +70,12 @@ mod struct_layout;
 mod values;
 pub mod vector;
 
+pub use command::common_args::Completion;
 pub use command::functor::KernelFunctor;
 pub use command::launch::EnqueueArgs;
 pub use command::map::Mapped;
 pub use command::pending::{Pending, PendingFuture};
 pub use command::scope::{Scope, scope};
-pub use command::slots::Completion;
 pub use command::submission::{Blocking, NonBlocking, Scoped, Submission};
 pub use command::svm_map::MappedSvm;
 pub use command::target::{Enqueue, Target, Transfer};
@@ -86,19 +86,19 @@ pub use handle::objects::{
 };
 pub use handle::{ClObject, Wrapper};
 pub use loader::start::load_library;
-pub use object::arg::{ArgFor, KernelArg, KernelParam, Local, Void};
-pub use object::buffer::Buffer;
-pub use object::context_builder::ContextBuilder;
-pub use object::future::EventFuture;
+pub use object::context::builder::ContextBuilder;
+pub use object::event::future::EventFuture;
+pub use object::event::user::UserEvent;
 pub use object::image::{
     Image, Image1D, Image1DArray, Image1DBuffer, Image2D, Image2DArray, Image3D,
 };
-pub use object::memory_builder::{HostMemory, MemoryBuilder};
-pub use object::pipe::Pipe;
-pub use object::signature::Checked;
+pub use object::kernel::arg::{ArgFor, KernelArg, KernelParam, Local, Void};
+pub use object::kernel::signature::Checked;
+pub use object::memory::buffer::Buffer;
+pub use object::memory::builder::{HostMemory, MemoryBuilder};
+pub use object::memory::pipe::Pipe;
 pub use object::svm::Svm;
-pub use object::user_event::UserEvent;
-pub use object::{grain, image_kind};
+pub use object::{image::image_kind, svm::grain};
 pub use values::format::{Color, ImageFormat};
 pub use values::geometry::{Pitch, RectLayout, Region};
 pub use values::names::NameList;

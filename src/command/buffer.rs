@@ -1,12 +1,12 @@
 //! Reading, writing, copying and filling buffers.
 
+use super::common_args::issue;
 use super::device_command::DeviceCommand;
-use super::slots::issue;
 use super::target::{Enqueue, Target, Transfer, transfer, transfer_nothing};
 use crate::error::{Result, ensure, error};
 use crate::loader::api;
-use crate::object::buffer::Buffer;
-use crate::object::views;
+use crate::object::memory::buffer::Buffer;
+use crate::object::memory::views;
 use crate::values::geometry::{resolve, within};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
@@ -28,10 +28,10 @@ impl<T: Pod> Buffer<T> {
         let (start, size, host) = (offset * size_of::<T>(), size_of_val(data), data.as_mut_ptr());
         // SAFETY: the range is in bounds on both sides, and any bytes are a valid `T`.
         unsafe {
-            transfer(&queue, |slots, blocking| {
-                slots.admit(&**self)?;
+            transfer(&queue, |common, blocking| {
+                common.ensure_same_driver(&**self)?;
                 issue!(
-                    slots,
+                    common,
                     api::clEnqueueReadBuffer(),
                     self.as_raw(),
                     blocking,
@@ -59,10 +59,10 @@ impl<T: Pod> Buffer<T> {
         let (start, size, host) = (offset * size_of::<T>(), size_of_val(data), data.as_ptr());
         // SAFETY: the range is in bounds on both sides.
         unsafe {
-            transfer(&queue, |slots, blocking| {
-                slots.admit(&**self)?;
+            transfer(&queue, |common, blocking| {
+                common.ensure_same_driver(&**self)?;
                 issue!(
-                    slots,
+                    common,
                     api::clEnqueueWriteBuffer(),
                     self.as_raw(),
                     blocking,
@@ -97,7 +97,7 @@ impl<T: Pod> Buffer<T> {
         let mut overlap = self == to && range.start.abs_diff(offset) < range.len();
         // Intel's runtime does not check a buffer against its sub-buffer.
         if views::exist() {
-            let ((one, a), (other, b)) = (self.place()?, to.place()?);
+            let ((one, a), (other, b)) = (self.parent_and_offset()?, to.parent_and_offset()?);
             let distance = (a + range.start * unit).abs_diff(b + offset * unit);
             overlap = one == other && distance < range.len() * unit;
         }

@@ -1,7 +1,7 @@
 //! The commands that touch no host memory, as data, so that a queue can run them and a command
 //! buffer can record them. Whoever makes one has checked its bounds.
 
-use super::slots::{Slots, issue};
+use super::common_args::{CommonArgs, issue};
 use crate::error::{Error, Result};
 use crate::handle::objects::{Kernel, Memory};
 use crate::loader::api;
@@ -95,21 +95,24 @@ impl<'a> DeviceCommand<'a> {
     /// # Safety
     /// A launch must meet the contract of [`Kernel::launch`].
     #[inline(always)]
-    pub(super) unsafe fn issue(self, slots: Slots<'_>) -> Result<()> {
-        self.memory().into_iter().flatten().try_for_each(|memory| slots.admit(memory))?;
-        let queue = slots.queue;
+    pub(super) unsafe fn issue(self, common: CommonArgs<'_>) -> Result<()> {
+        self.memory()
+            .into_iter()
+            .flatten()
+            .try_for_each(|memory| common.ensure_same_driver(memory))?;
+        let queue = common.queue;
         // SAFETY: the borrows keep the objects alive, the bounds were checked, the driver copies
-        // what the pointers point to, and the caller vouches for a launch.
+        // what the pointers point to, and the caller guarantees a launch.
         unsafe {
             match self {
-                Self::Nothing => slots.nothing(),
-                Self::Barrier => slots.barrier(),
+                Self::Nothing => common.nothing(),
+                Self::Barrier => common.barrier(),
                 Self::CopyBuffer { from, to, size } => {
                     let copy = api::clEnqueueCopyBuffer();
-                    issue!(slots, copy, from.0.as_raw(), to.0.as_raw(), from.1, to.1, size)
+                    issue!(common, copy, from.0.as_raw(), to.0.as_raw(), from.1, to.1, size)
                 }
                 Self::CopyRect { from: (from, source), to: (to, target), extent } => issue!(
-                    slots,
+                    common,
                     api::clEnqueueCopyBufferRect().on(queue)?,
                     from.as_raw(),
                     to.as_raw(),
@@ -124,7 +127,7 @@ impl<'a> DeviceCommand<'a> {
                 Self::FillBuffer { buffer, pattern, offset, size } => {
                     let (fill, unit) = (api::clEnqueueFillBuffer().on(queue)?, pattern.len());
                     issue!(
-                        slots,
+                        common,
                         fill,
                         buffer.as_raw(),
                         pattern.as_ptr().cast(),
@@ -136,29 +139,29 @@ impl<'a> DeviceCommand<'a> {
                 Self::CopyImage { from: (from, source), to: (to, target) } => {
                     let (copy, size) = (api::clEnqueueCopyImage(), source.size.as_ptr());
                     let (source, target) = (source.origin.as_ptr(), target.origin.as_ptr());
-                    issue!(slots, copy, from.as_raw(), to.as_raw(), source, target, size)
+                    issue!(common, copy, from.as_raw(), to.as_raw(), source, target, size)
                 }
                 Self::ImageToBuffer { from: (from, pixels), to: (to, offset) } => {
                     let copy = api::clEnqueueCopyImageToBuffer();
                     let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
-                    issue!(slots, copy, from.as_raw(), to.as_raw(), origin, size, offset)
+                    issue!(common, copy, from.as_raw(), to.as_raw(), origin, size, offset)
                 }
                 Self::BufferToImage { from: (from, offset), to: (to, pixels) } => {
                     let copy = api::clEnqueueCopyBufferToImage();
                     let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
-                    issue!(slots, copy, from.as_raw(), to.as_raw(), offset, origin, size)
+                    issue!(common, copy, from.as_raw(), to.as_raw(), offset, origin, size)
                 }
                 Self::FillImage { image, color, pixels } => {
                     let fill = api::clEnqueueFillImage().on(queue)?;
                     let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
                     // Drivers load the color as one vector.
                     let color = crate::vector::UInt4::new(color);
-                    issue!(slots, fill, image.as_raw(), color.as_ptr().cast(), origin, size)
+                    issue!(common, fill, image.as_raw(), color.as_ptr().cast(), origin, size)
                 }
                 Self::Launch { kernel, grid } => {
                     let (dimensions, [offset, global, local]) = grid.pointers();
                     let launch = api::clEnqueueNDRangeKernel();
-                    issue!(slots, launch, kernel.as_raw(), dimensions, offset, global, local)
+                    issue!(common, launch, kernel.as_raw(), dimensions, offset, global, local)
                         .map_err(|error| launch_failed(error, kernel))
                 }
             }

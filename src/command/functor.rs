@@ -4,8 +4,8 @@ use super::launch::EnqueueArgs;
 use super::target::Target;
 use crate::error::Result;
 use crate::handle::objects::{Kernel, Program};
-use crate::object::arg::{ArgFor, KernelParam};
-use crate::object::signature::{self, Checked};
+use crate::object::kernel::arg::{ArgFor, KernelParam};
+use crate::object::kernel::signature::{self, Checked};
 use std::marker::PhantomData;
 
 /// A kernel whose signature `S` is a tuple of [parameter types](KernelParam).
@@ -66,7 +66,7 @@ impl<S: KernelParam> KernelFunctor<S> {
         arguments: A,
     ) -> Result<Q::Output> {
         // SAFETY: the arguments fit the signature and are borrowed across the launch, and the caller
-        // vouches for the rest.
+        // guarantees the rest.
         unsafe {
             self.kernel.set_arg(0, arguments)?;
             self.kernel.launch(range)

@@ -1,17 +1,17 @@
 //! Reading, writing, copying and filling images.
 
+use super::common_args::issue;
 use super::device_command::DeviceCommand;
-use super::slots::issue;
 use super::target::{Target, Transfer, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
 use crate::handle::objects::Memory;
 use crate::loader::api;
 use crate::loader::call::{Function, Raw};
-use crate::object::buffer::Buffer;
+use crate::object::context::membership::InContext;
 use crate::object::driver::Driver;
+use crate::object::image::image_kind::ImageKind;
 use crate::object::image::{Image, Pixels};
-use crate::object::image_kind::ImageKind;
-use crate::object::origin::InContext;
+use crate::object::memory::buffer::Buffer;
 use crate::values::format::Color;
 use crate::values::geometry::{Pitch, RectLayout, Region, bytes, padded};
 use crate::values::memory::MemObjectType as Type;
@@ -202,7 +202,7 @@ impl<K: ImageKind> Image<K> {
             let fault = "copies only the first layer of an image1d_array_t to or from a buffer";
             self.context()?.ensure_works(Driver::is_nvidia, fault)?;
         }
-        let (root, start) = buffer.root()?;
+        let (root, start) = buffer.for_rect_copy()?;
         Ok((pixels, root, start + placed.map_or(0, |placed| placed.origin[0])))
     }
 
@@ -231,10 +231,10 @@ impl<K: ImageKind> Image<K> {
         let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
         // SAFETY: the region is inside the image and, with these pitches, inside the host memory.
         unsafe {
-            transfer(queue, |slots, blocking| {
-                slots.admit(&**self)?;
+            transfer(queue, |common, blocking| {
+                common.ensure_same_driver(&**self)?;
                 issue!(
-                    slots,
+                    common,
                     function,
                     self.as_raw(),
                     blocking,

@@ -1,7 +1,7 @@
 //! Launching kernels.
 
+use super::common_args::issue;
 use super::device_command::{DeviceCommand, Grid, launch_failed};
-use super::slots::issue;
 use super::target::{Enqueue, Target, enqueue};
 use crate::error::{Error, Result, ensure, error};
 use crate::handle::objects::Kernel;
@@ -78,7 +78,7 @@ impl Kernel {
     /// Enqueues the kernel with the arguments that are set. C: `clEnqueueNDRangeKernel`.
     ///
     /// # Safety
-    /// A kernel can write anywhere, so the caller vouches for what it does:
+    /// A kernel can write anywhere, so the caller guarantees what it does:
     /// - The kernel, the queue and the arguments share a context, and each argument is alive.
     /// - With these arguments and work-items, it stays in bounds and does nothing else that OpenCL C
     ///   leaves undefined. It reads no `WRITE_ONLY` memory, and writes no `READ_ONLY` memory.
@@ -112,7 +112,7 @@ impl Kernel {
                 return self.launch(EnqueueArgs::new(queue, 1).local(1));
             }
             let task = api::clEnqueueTask().on(queue.queue())?;
-            enqueue(&queue, |slots| issue!(slots, task, self.as_raw()))
+            enqueue(&queue, |common| issue!(common, task, self.as_raw()))
                 .map_err(|e| launch_failed(e, self))
         }
     }
@@ -134,7 +134,7 @@ impl Kernel {
         let core = api::clGetKernelSuggestedLocalWorkSize().on(&device);
         let ((dimensions, [offset, global, _]), mut local) = (grid.pointers(), [0; 3]);
         // SAFETY: the two functions have one signature, each array has `dimensions` entries, and the
-        // caller vouches for the arguments.
+        // caller guarantees the arguments.
         unsafe {
             let name = "clGetKernelSuggestedLocalWorkSizeKHR";
             let extension = "cl_khr_suggested_local_work_size";

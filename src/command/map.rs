@@ -1,17 +1,17 @@
 //! Mapping buffers and images into host memory.
 
-use super::slots::private::Completion as _;
-use super::slots::{Slots, issue};
+use super::common_args::private::Completion as _;
+use super::common_args::{CommonArgs, issue};
 use super::target::{Enqueue, Transfer, enqueue, transfer};
 use crate::error::{Result, ensure};
 use crate::handle::objects::{CommandQueue, Event, Memory};
 use crate::loader::api;
 use crate::loader::call::{Raw, create};
-use crate::object::buffer::Buffer;
+use crate::object::context::membership::InContext;
 use crate::object::driver::Driver;
 use crate::object::image::Image;
-use crate::object::image_kind::ImageKind;
-use crate::object::origin::InContext;
+use crate::object::image::image_kind::ImageKind;
+use crate::object::memory::buffer::Buffer;
 use crate::values::geometry::{Pitch, RectLayout, Region, resolve};
 use crate::values::memory::{MapFlags, MemObjectType};
 use bytemuck::Pod;
@@ -54,12 +54,12 @@ unsafe impl<T: Sync> Sync for Mapped<'_, T> {}
 
 impl<'a, T> Mapped<'a, T> {
     /// # Safety
-    /// `map` must hand the slots to a map call, and return its address or null for nothing.
+    /// `map` must hand the common arguments to a map call, and return its address or null for nothing.
     unsafe fn new<Q: Transfer<'a>>(
         memory: &'a Memory,
         queue: &Q,
         flags: MapFlags,
-        map: impl FnOnce(Slots<'_>, u32) -> Result<Raw>,
+        map: impl FnOnce(CommonArgs<'_>, u32) -> Result<Raw>,
     ) -> Result<Self> {
         let access = MapFlags::READ | MapFlags::WRITE;
         let known = flags == MapFlags::WRITE_INVALIDATE_REGION
@@ -74,11 +74,11 @@ impl<'a, T> Mapped<'a, T> {
             event: None,
             elements: std::marker::PhantomData,
         };
-        // SAFETY: the caller vouches for `map`, which uses no host memory of ours.
+        // SAFETY: the caller guarantees `map`, which uses no host memory of ours.
         let output = unsafe {
-            transfer(queue, |slots, blocking| {
-                slots.admit(memory)?;
-                map(slots, blocking).map(|address| mapped.address = address)
+            transfer(queue, |common, blocking| {
+                common.ensure_same_driver(memory)?;
+                map(common, blocking).map(|address| mapped.address = address)
             })
         };
         mapped.event = output?.into_event();
@@ -106,12 +106,12 @@ impl<'a, T> Mapped<'a, T> {
 fn unmap<Q: Enqueue>(memory: &Memory, address: &mut Raw, queue: &Q) -> Result<Q::Output> {
     // SAFETY: the address is a mapping of this object, and no slice of it is left.
     unsafe {
-        enqueue(queue, |slots| {
+        enqueue(queue, |common| {
             if address.is_null() {
-                return slots.nothing();
+                return common.nothing();
             }
-            slots.admit(memory)?;
-            issue!(slots, api::clEnqueueUnmapMemObject(), memory.as_raw(), *address)
+            common.ensure_same_driver(memory)?;
+            issue!(common, api::clEnqueueUnmapMemObject(), memory.as_raw(), *address)
                 .inspect(|()| *address = ptr::null_mut())
         })
     }
@@ -164,13 +164,13 @@ impl<T: Pod> Buffer<T> {
     ) -> Result<Mapped<'a, T>> {
         let range = resolve(range, self.len())?;
         let (start, size) = (range.start * size_of::<T>(), range.len() * size_of::<T>());
-        // SAFETY: the range is in bounds, and the slots go to the map call or to `nothing`.
+        // SAFETY: the range is in bounds, and the common arguments go to the map call or to `nothing`.
         let mut mapped = unsafe {
-            Mapped::new(self, &queue, flags, |slots, blocking| {
+            Mapped::new(self, &queue, flags, |common, blocking| {
                 if size == 0 {
-                    return slots.nothing().map(|()| ptr::null_mut());
+                    return common.nothing().map(|()| ptr::null_mut());
                 }
-                let Slots { queue, count, wait, event } = slots;
+                let CommonArgs { queue, count, wait, event } = common;
                 let (map, queue, raw) = (api::clEnqueueMapBuffer(), queue.as_raw(), self.as_raw());
                 create!(map, queue, raw, blocking, flags.bits(), start, size, count, wait, event)
                     .map(NonNull::as_ptr)
@@ -205,13 +205,13 @@ impl<K: ImageKind> Image<K> {
             )?;
         }
         let (mut row, mut slice) = (0, 0);
-        // SAFETY: the region is inside, and the slots go to the map call or to `nothing`.
+        // SAFETY: the region is inside, and the common arguments go to the map call or to `nothing`.
         let mut mapped = unsafe {
-            Mapped::new(self, &queue, flags, |slots, blocking| {
+            Mapped::new(self, &queue, flags, |common, blocking| {
                 if pixels.is_empty() {
-                    return slots.nothing().map(|()| ptr::null_mut());
+                    return common.nothing().map(|()| ptr::null_mut());
                 }
-                let Slots { queue, count, wait, event } = slots;
+                let CommonArgs { queue, count, wait, event } = common;
                 let (map, queue, raw) = (api::clEnqueueMapImage(), queue.as_raw(), self.as_raw());
                 let (origin, size, flags) =
                     (pixels.origin.as_ptr(), pixels.size.as_ptr(), flags.bits());

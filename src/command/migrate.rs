@@ -1,6 +1,6 @@
 //! Moving memory objects ahead of their use.
 
-use super::slots::issue;
+use super::common_args::issue;
 use super::target::{Enqueue, enqueue};
 use crate::error::{Result, ensure};
 use crate::handle::objects::Memory;
@@ -30,12 +30,12 @@ impl Memory {
         let handles: Vec<_> = objects.iter().map(|object| object.as_raw()).collect();
         // SAFETY: the objects are alive, and the list has the length passed.
         unsafe {
-            enqueue(&queue, |slots| {
+            enqueue(&queue, |common| {
                 if objects.is_empty() {
-                    return slots.nothing();
+                    return common.nothing();
                 }
-                objects.iter().try_for_each(|&object| slots.admit(object))?;
-                issue!(slots, migrate, count(objects)?, handles.as_ptr(), flags.bits())
+                objects.iter().try_for_each(|&object| common.ensure_same_driver(object))?;
+                issue!(common, migrate, count(objects)?, handles.as_ptr(), flags.bits())
             })
         }
     }

@@ -1,6 +1,7 @@
 //! Commands, and the one mechanism that gives each its wait list and its optional event.
 
 pub(crate) mod buffer;
+pub(crate) mod common_args;
 pub(crate) mod device_command;
 pub(crate) mod functor;
 mod image;
@@ -11,7 +12,6 @@ mod native;
 pub(crate) mod pending;
 mod rect;
 pub(crate) mod scope;
-pub(crate) mod slots;
 pub(crate) mod submission;
 pub(crate) mod svm;
 pub(crate) mod svm_map;

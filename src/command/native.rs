@@ -1,6 +1,6 @@
 //! Host code as a command.
 
-use super::slots::issue;
+use super::common_args::issue;
 use super::target::{Enqueue, enqueue};
 use crate::error::Result;
 use crate::handle::objects::{Kernel, Memory};
@@ -50,8 +50,8 @@ impl Kernel {
         // SAFETY: the driver copies the block, and in its copy replaces each handle that `places`
         // points to by an address, which is the layout that `run` reads.
         unsafe {
-            enqueue(&queue, |slots| {
-                buffers.iter().try_for_each(|&buffer| slots.admit(buffer))?;
+            enqueue(&queue, |common| {
+                buffers.iter().try_for_each(|&buffer| common.ensure_same_driver(buffer))?;
                 BODIES.register((Box::new(body), buffers.len()), |key| {
                     let mut block = [&[key], &handles[..]].concat();
                     let (size, start) = (size_of_val(&*block), block.as_mut_ptr());
@@ -59,7 +59,7 @@ impl Kernel {
                         (1..block.len()).map(|at| start.add(at).cast_const().cast()).collect();
                     let (length, handles) = (count(buffers)?, or_null(&handles));
                     issue!(
-                        slots,
+                        common,
                         launch,
                         run,
                         start.cast(),

@@ -2,11 +2,11 @@
 
 use super::scope::{Scope, track};
 use super::target::Enqueue;
-use super::tracker::{Ending, wait_out};
+use super::tracker::{WaitOutcome, wait_for_all};
 use crate::error::{Failed, Result};
 use crate::handle::objects::Event;
-use crate::object::buffer::Buffer;
-use crate::object::memory_builder::HostMemory;
+use crate::object::memory::buffer::Buffer;
+use crate::object::memory::builder::HostMemory;
 use bytemuck::Pod;
 use std::pin::Pin;
 use std::task::{Context, Poll};
@@ -75,17 +75,17 @@ impl<H> Pending<H> {
 
     /// Waits, and gives the memory back.
     pub fn wait(mut self) -> Result<H, Failed<H>> {
-        self.settle().expect("only waiting takes the memory")
+        self.finish().expect("only waiting takes the memory")
     }
 
-    fn settle(&mut self) -> Option<Result<H, Failed<H>>> {
+    fn finish(&mut self) -> Option<Result<H, Failed<H>>> {
         self.host.as_ref()?;
-        let ending = wait_out(&self.events);
+        let ending = wait_for_all(&self.events);
         let host = self.host.take()?;
         Some(match ending {
-            Ending::Known(Ok(())) => Ok(host),
-            Ending::Known(Err(error)) => Err(Failed::new(error, host)),
-            Ending::Unknown(error) => {
+            WaitOutcome::Known(Ok(())) => Ok(host),
+            WaitOutcome::Known(Err(error)) => Err(Failed::new(error, host)),
+            WaitOutcome::Unknown(error) => {
                 std::mem::forget(host);
                 Err(Failed { error, data: None })
             }
@@ -95,7 +95,7 @@ impl<H> Pending<H> {
 
 impl<H> Drop for Pending<H> {
     fn drop(&mut self) {
-        drop(self.settle());
+        drop(self.finish());
     }
 }
 

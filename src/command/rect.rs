@@ -1,14 +1,14 @@
 //! Rectangular parts of buffers.
 
+use super::common_args::{CommonArgs, issue};
 use super::device_command::DeviceCommand;
-use super::slots::{Slots, issue};
 use super::target::{Target, Transfer, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
 use crate::loader::api;
 use crate::loader::call::{Function, Raw};
-use crate::object::buffer::Buffer;
+use crate::object::context::membership::InContext;
 use crate::object::driver::Driver;
-use crate::object::origin::InContext;
+use crate::object::memory::buffer::Buffer;
 use crate::values::geometry::{Placed, RectLayout, bytes, padded};
 use crate::values::range::NDRange;
 use bytemuck::Pod;
@@ -96,12 +96,13 @@ impl<T: Pod> Buffer<T> {
         to_layout: RectLayout,
     ) -> Result<Q::Output> {
         let rect = self.rect(size.into(), layout, ("the target buffer", to.len()), to_layout)?;
-        let ((from_root, from_start), (to_root, to_start)) = (self.root()?, to.root()?);
+        let ((from_root, from_start), (to_root, to_start)) =
+            (self.for_rect_copy()?, to.for_rect_copy()?);
         let command = match rect {
             None => DeviceCommand::Nothing,
             Some(Rect { extent, here, there }) => {
                 let (source, target) = (shifted(here, from_start), shifted(there, to_start));
-                let ((one, a), (other, b)) = (self.place()?, to.place()?);
+                let ((one, a), (other, b)) = (self.parent_and_offset()?, to.parent_and_offset()?);
                 let apart = one != other || !overlap(extent, shifted(here, a), shifted(there, b));
                 ensure!(apart, InvalidInput, "the source and the target of the copy overlap");
                 // Within one buffer the pitches must agree, so these parts go under their own names.
@@ -163,15 +164,15 @@ impl<T: Pod> Buffer<T> {
         host: P,
     ) -> Result<Q::Output> {
         let Some(Rect { extent, here, there }) = rect else { return transfer_nothing(queue) };
-        // SAFETY: the rectangle is inside the buffer, and the caller vouches for the host side.
+        // SAFETY: the rectangle is inside the buffer, and the caller guarantees the host side.
         unsafe {
-            transfer(queue, |slots: Slots<'_>, blocking| {
-                slots.admit(&**self)?;
+            transfer(queue, |common: CommonArgs<'_>, blocking| {
+                common.ensure_same_driver(&**self)?;
                 let (from, to, size) =
                     (here.origin.as_ptr(), there.origin.as_ptr(), extent.as_ptr());
                 let (raw, Placed { row, slice, .. }) = (self.as_raw(), here);
                 issue!(
-                    slots,
+                    common,
                     function,
                     raw,
                     blocking,

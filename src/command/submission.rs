@@ -1,7 +1,7 @@
 //! A queue with a wait list, a wish for an event, or a way not to block.
 
+use super::common_args::Completion;
 use super::device_command::DeviceCommand;
-use super::slots::Completion;
 use super::target::{Enqueue, Target, Transfer, Waiting, enqueue, run};
 use super::tracker::Tracker;
 use crate::error::Result;
@@ -138,8 +138,8 @@ impl<'a, E: Completion, M, const WAITS: bool> Submission<'a, E, M, WAITS> {
     /// C: `clEnqueueMarkerWithWaitList`, or `clEnqueueMarker` before 1.2.
     #[doc(alias("clEnqueueMarkerWithWaitList", "clEnqueueMarker"))]
     pub fn marker(self) -> Result<Event> {
-        // SAFETY: the slots go to the marker.
-        unsafe { enqueue(&self.with_event(), |slots| slots.marker()) }
+        // SAFETY: the common arguments go to the marker.
+        unsafe { enqueue(&self.with_event(), |common| common.marker()) }
     }
 
     /// Holds later commands back until the wait list has ended, or with an empty list, all earlier

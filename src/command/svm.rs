@@ -2,16 +2,16 @@
 //! slice: on a plain queue it blocks.
 
 use super::buffer::fill_pattern;
+use super::common_args::issue;
 use super::migrate::ensure_known;
-use super::slots::issue;
 use super::target::{Enqueue, Transfer, enqueue, transfer, transfer_and_wait, transfer_nothing};
 use crate::error::{Failed, Result};
 use crate::handle::objects::CommandQueue;
 use crate::loader::api;
-use crate::object::grain::Grain;
-use crate::object::origin::InContext;
+use crate::object::context::membership::InContext;
 use crate::object::svm::Svm;
-use crate::object::svm_ranges::ensure_host_data;
+use crate::object::svm::grain::Grain;
+use crate::object::svm::svm_ranges::ensure_host_data;
 use crate::values::geometry::{resolve, within};
 use crate::values::memory::{MemFlags, MigrationFlags};
 use bytemuck::Pod;
@@ -128,8 +128,8 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         let size = range.len() * size_of::<T>();
         // SAFETY: this is one range of SVM of the queue's context, borrowed exclusively for `'host`.
         unsafe {
-            transfer_and_wait(&queue, |slots| {
-                issue!(slots, migrate, 1, &address, &size, flags.bits())
+            transfer_and_wait(&queue, |common| {
+                issue!(common, migrate, 1, &address, &size, flags.bits())
             })
         }
     }
@@ -140,14 +140,14 @@ impl<T: Pod, G: Grain> Svm<T, G> {
     pub fn free<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output, Failed<Self>> {
         // SAFETY: the memory is SVM of the queue's context, and is forgotten once the driver has it.
         let freed = unsafe {
-            enqueue(&queue, |slots| {
-                slots.queue.ensure_in(&self.context)?;
+            enqueue(&queue, |common| {
+                common.queue.ensure_in(&self.context)?;
                 if self.capacity == 0 {
-                    return slots.nothing();
+                    return common.nothing();
                 }
                 let (free, mut address) =
-                    (api::clEnqueueSVMFree().on(slots.queue)?, self.address().cast());
-                issue!(slots, free, 1, &mut address, None, ptr::null_mut())
+                    (api::clEnqueueSVMFree().on(common.queue)?, self.address().cast());
+                issue!(common, free, 1, &mut address, None, ptr::null_mut())
                     .inspect(|()| self.forget_allocation())
             })
         };
@@ -175,8 +175,8 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         }
         // SAFETY: the caller's promise is passed on.
         unsafe {
-            transfer(queue, |slots, blocking| {
-                issue!(slots, copy, blocking, to.cast(), from.cast(), size)
+            transfer(queue, |common, blocking| {
+                issue!(common, copy, blocking, to.cast(), from.cast(), size)
             })
         }
     }
@@ -198,8 +198,8 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         let (address, unit) = (self.address().wrapping_byte_add(start).cast(), pattern.len());
         // SAFETY: the caller's promise is passed on, and the driver copies the pattern.
         unsafe {
-            transfer_and_wait(queue, |slots| {
-                issue!(slots, fill, address, pattern.as_ptr().cast(), unit, size)
+            transfer_and_wait(queue, |common| {
+                issue!(common, fill, address, pattern.as_ptr().cast(), unit, size)
             })
         }
     }

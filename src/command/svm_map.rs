@@ -1,12 +1,12 @@
 //! Mapping coarse-grained shared virtual memory.
 
-use super::slots::issue;
-use super::slots::private::Completion as _;
+use super::common_args::issue;
+use super::common_args::private::Completion as _;
 use super::target::{Enqueue, enqueue, transfer_and_wait};
 use crate::error::Result;
 use crate::handle::objects::{CommandQueue, Event};
 use crate::loader::api;
-use crate::object::origin::InContext;
+use crate::object::context::membership::InContext;
 use crate::object::svm::Svm;
 use crate::values::geometry::resolve;
 use crate::values::memory::MapFlags;
@@ -59,9 +59,9 @@ impl<T: Pod> Svm<T> {
         };
         // SAFETY: this is SVM of the queue's context, and the call blocks.
         let output = unsafe {
-            enqueue(&queue, |slots| match size {
-                0 => slots.nothing(),
-                _ => issue!(slots, map, opencl_sys::CL_BLOCKING, flags, address, size)
+            enqueue(&queue, |common| match size {
+                0 => common.nothing(),
+                _ => issue!(common, map, opencl_sys::CL_BLOCKING, flags, address, size)
                     .inspect(|()| guard.mapped = true),
             })
         };
@@ -94,9 +94,9 @@ fn unmap<T: Pod>(
     let unmap = api::clEnqueueSVMUnmap().on(queue)?;
     // SAFETY: the address is mapped, no slice of it is left, and the call blocks.
     unsafe {
-        transfer_and_wait(&queue.after(wait).with_event(), |slots| match *mapped {
-            true => issue!(slots, unmap, svm.at(start, 0)?.cast()).inspect(|()| *mapped = false),
-            false => slots.marker(),
+        transfer_and_wait(&queue.after(wait).with_event(), |common| match *mapped {
+            true => issue!(common, unmap, svm.at(start, 0)?.cast()).inspect(|()| *mapped = false),
+            false => common.marker(),
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Where a command goes, and how every command gets there.
 
+use super::common_args::private::Completion as _;
+use super::common_args::{CommonArgs, Completion, with_common_args};
 use super::device_command::DeviceCommand;
-use super::slots::private::Completion as _;
-use super::slots::{Completion, Slots, with_slots};
 use super::tracker::{self, Tracker};
 use crate::error::Result;
 use crate::handle::objects::{CommandQueue, Event};
@@ -128,7 +128,7 @@ pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> R
         enqueue(
             queue,
             #[inline(always)]
-            |slots| command.issue(slots),
+            |common| command.issue(common),
         )
     }
 }
@@ -136,15 +136,15 @@ pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> R
 /// Runs a command that keeps no borrow after the call.
 ///
 /// # Safety
-/// `command` must hand the slots to one `clEnqueue*` function, or leave the event slot alone.
+/// `command` must hand the common arguments to one `clEnqueue*` function, or leave the event slot alone.
 #[inline(always)]
 pub(crate) unsafe fn enqueue<Q: Enqueue>(
     queue: &Q,
-    command: impl FnOnce(Slots<'_>) -> Result<()>,
+    command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Q::Output> {
     // SAFETY: the caller's promise is passed on.
     Q::Output::from_event(unsafe {
-        with_slots(queue.queue(), queue.wait_list(), Q::Output::WANTED, command)
+        with_common_args(queue.queue(), queue.wait_list(), Q::Output::WANTED, command)
     }?)
 }
 
@@ -155,15 +155,18 @@ pub(crate) unsafe fn enqueue<Q: Enqueue>(
 #[inline(always)]
 pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
     queue: &Q,
-    command: impl FnOnce(Slots<'_>, u32) -> Result<()>,
+    command: impl FnOnce(CommonArgs<'_>, u32) -> Result<()>,
 ) -> Result<Q::Output> {
     // SAFETY: the memory is borrowed until the command ends, as each way of waiting ensures.
     unsafe {
         match queue.waiting() {
-            Waiting::Call => enqueue(queue, |slots| command(slots, opencl_sys::CL_BLOCKING)),
-            Waiting::Caller => enqueue(queue, |slots| command(slots, opencl_sys::CL_NON_BLOCKING)),
+            Waiting::Call => enqueue(queue, |common| command(common, opencl_sys::CL_BLOCKING)),
+            Waiting::Caller => {
+                enqueue(queue, |common| command(common, opencl_sys::CL_NON_BLOCKING))
+            }
             Waiting::Scope(tracker) => {
-                let event = in_flight(queue, |slots| command(slots, opencl_sys::CL_NON_BLOCKING))?;
+                let event =
+                    in_flight(queue, |common| command(common, opencl_sys::CL_NON_BLOCKING))?;
                 let copy = Q::Output::WANTED.then(|| event.try_clone());
                 tracker.push(event);
                 Q::Output::from_event(copy.transpose()?)
@@ -178,11 +181,11 @@ pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
 /// As for [`transfer`].
 pub(crate) unsafe fn transfer_and_wait<'host, Q: Transfer<'host>>(
     queue: &Q,
-    command: impl FnOnce(Slots<'_>) -> Result<()>,
+    command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Q::Output> {
     if !matches!(queue.waiting(), Waiting::Call) {
         // SAFETY: the caller's promise is passed on, and the flag would be "do not block".
-        return unsafe { transfer(queue, |slots, _| command(slots)) };
+        return unsafe { transfer(queue, |common, _| command(common)) };
     }
     // SAFETY: the caller's promise is passed on, and the command ends before the borrow does.
     let event = unsafe { in_flight(queue, command) }?;
@@ -197,7 +200,7 @@ pub(crate) fn transfer_nothing<'host, Q: Transfer<'host>>(queue: &Q) -> Result<Q
         return Q::Output::from_event(None);
     }
     // SAFETY: a marker uses no memory.
-    unsafe { transfer_and_wait(queue, |slots| slots.marker()) }
+    unsafe { transfer_and_wait(queue, |common| common.marker()) }
 }
 
 /// Runs a command for its event. If the driver gives none, the command is over on return.
@@ -206,10 +209,10 @@ pub(crate) fn transfer_nothing<'host, Q: Transfer<'host>>(queue: &Q) -> Result<Q
 /// As for [`enqueue`].
 unsafe fn in_flight<Q: Enqueue>(
     queue: &Q,
-    command: impl FnOnce(Slots<'_>) -> Result<()>,
+    command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Event> {
     // SAFETY: the caller's promise is passed on.
-    let event = unsafe { with_slots(queue.queue(), queue.wait_list(), true, command) }?;
+    let event = unsafe { with_common_args(queue.queue(), queue.wait_list(), true, command) }?;
     event.ok_or_else(|| {
         queue.queue().finish().unwrap_or_else(|error| tracker::abort(error));
         returned_null("a transfer that was asked for an event")

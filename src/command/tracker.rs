@@ -12,7 +12,7 @@ use std::time::Duration;
 pub struct Tracker(Mutex<Vec<Event>>);
 
 /// How waiting ended.
-pub(super) enum Ending {
+pub(super) enum WaitOutcome {
     /// The memory is free again.
     Known(Result<()>),
     /// The driver may still use the memory.
@@ -31,30 +31,30 @@ impl Tracker {
 
 /// Waits for all `events`. The first error is the result.
 #[inline]
-pub(super) fn wait_out(events: &[Event]) -> Ending {
+pub(super) fn wait_for_all(events: &[Event]) -> WaitOutcome {
     let mut result = Ok(());
     for event in events {
         match wait_one(event) {
-            Ending::Known(outcome) => result = result.and(outcome),
+            WaitOutcome::Known(outcome) => result = result.and(outcome),
             unknown => return unknown,
         }
     }
-    Ending::Known(result)
+    WaitOutcome::Known(result)
 }
 
 /// A wait that fails says nothing about the command, so its status and its queue are asked too.
 #[inline]
-fn wait_one(event: &Event) -> Ending {
+fn wait_one(event: &Event) -> WaitOutcome {
     let status = || event.get_info::<event::CommandExecutionStatus>().map(|status| status.as_raw());
     let error = match event.wait().map(|()| status()) {
         Ok(Ok(1..)) => error!(BadReply, "clWaitForEvents returned before the command had ended"),
-        Ok(status) => return Ending::Known(status.and_then(outcome)),
+        Ok(status) => return WaitOutcome::Known(status.and_then(outcome)),
         Err(error) => error,
     };
     if matches!(status(), Ok(..=0)) || matches!(event.finish_queue(), Ok(true)) {
-        return Ending::Known(Err(error));
+        return WaitOutcome::Known(Err(error));
     }
-    Ending::Unknown(error)
+    WaitOutcome::Unknown(error)
 }
 
 /// Waits for transfers on borrowed memory, which cannot be leaked. If the driver goes on refusing
@@ -63,9 +63,9 @@ fn wait_one(event: &Event) -> Ending {
 pub(super) fn wait_or_abort(events: &[Event]) -> Result<()> {
     let mut first_error = None;
     for _ in 0..100 {
-        match wait_out(events) {
-            Ending::Known(result) => return first_error.map_or(result, Err),
-            Ending::Unknown(error) => first_error = first_error.or(Some(error)),
+        match wait_for_all(events) {
+            WaitOutcome::Known(result) => return first_error.map_or(result, Err),
+            WaitOutcome::Unknown(error) => first_error = first_error.or(Some(error)),
         }
         std::thread::sleep(Duration::from_millis(10));
     }

@@ -18,7 +18,7 @@ impl Override {
 
     /// Why the device at `index` of all platforms' devices is not the one meant, if it is not.
     #[inline]
-    pub fn objection(&self, index: usize, device: &Device) -> Result<Option<String>> {
+    pub fn mismatch(&self, index: usize, device: &Device) -> Result<Option<String>> {
         Ok((!self.means(index, device)?).then(|| format!("CLHPP_DEVICE is {:?}", self.0)))
     }
 

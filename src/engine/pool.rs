@@ -5,15 +5,15 @@ use crate::error::{Result, ensure};
 use crate::handle::objects::{CommandQueue, Context, Event};
 use crate::loader::call::if_supported;
 use crate::loader::callback::lock;
-use crate::object::buffer::Buffer;
-use crate::object::origin::InContext;
+use crate::object::context::membership::InContext;
+use crate::object::memory::buffer::Buffer;
 use crate::values::geometry::bytes;
 use bytemuck::Pod;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 /// How long a full pool waits for handles to go, since drivers drop theirs a little late.
-const PATIENCE: Duration = Duration::from_secs(1);
+const RELEASE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Device memory that is allocated once and used many times, up to a cap.
 ///
@@ -92,7 +92,7 @@ impl BufferPool {
                 (Some(marker), _) if marker.wait().is_ok() => {}
                 (_, None) => {
                     queues.iter().try_for_each(|queue| queue.finish())?;
-                    deadline = Some(Instant::now() + PATIENCE);
+                    deadline = Some(Instant::now() + RELEASE_TIMEOUT);
                 }
                 (_, Some(end)) => {
                     ensure!(

@@ -6,8 +6,8 @@
 use crate::error::Result;
 use crate::handle::objects::{CommandQueue, Event};
 use crate::info::{mem, queue};
-use crate::object::buffer::Buffer;
-use crate::object::views::ViewWatch;
+use crate::object::memory::buffer::Buffer;
+use crate::object::memory::views::ViewWatch;
 use crate::values::device::QueueProperties;
 use bytemuck::Pod;
 

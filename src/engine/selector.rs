@@ -110,8 +110,8 @@ impl DeviceSelector {
                 passed_over += &format!("\n  -: platform {}: {why}", name());
             }
             for device in devices.unwrap_or_default() {
-                let objections = self.objections(index, &device, wanted.as_ref());
-                match objections.unwrap_or_else(|error| vec![error.to_string()]).join("; ") {
+                let mismatches = self.mismatches(index, &device, wanted.as_ref());
+                match mismatches.unwrap_or_else(|error| vec![error.to_string()]).join("; ") {
                     none if none.is_empty() => fitting.push(device),
                     why => {
                         let identities = DeviceIdentity::of(&device).unwrap_or_default();
@@ -129,7 +129,7 @@ impl DeviceSelector {
     }
 
     #[inline]
-    fn objections(
+    fn mismatches(
         &self,
         index: usize,
         device: &Device,
@@ -173,7 +173,7 @@ impl DeviceSelector {
             found.push(format!("it is not {identity}"));
         }
         if let Some(wanted) = wanted {
-            found.extend(wanted.objection(index, device)?);
+            found.extend(wanted.mismatch(index, device)?);
         }
         Ok(found)
     }

@@ -5,7 +5,7 @@ use super::OrThrow;
 use super::private::Sealed;
 use crate::handle::objects::*;
 use crate::info::{Param, SubGroupParam, subject};
-use crate::object::image_kind::ImageKind;
+use crate::object::image::image_kind::ImageKind;
 use crate::{Image, Pipe, ext};
 use bytemuck::Pod;
 

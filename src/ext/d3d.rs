@@ -3,15 +3,15 @@
 //! COM interfaces are raw pointers, so any bindings to Direct3D will do, and the module builds on
 //! every system.
 
-use super::handover::{self, Acquired, Handover};
+use super::acquire::{self, AcquireOrRelease, Acquired};
 use super::sharing::{access, in_context, on_platform, typed};
 use crate::command::target::Enqueue;
 use crate::error::{Error, Result};
 use crate::handle::objects::{Context, Device, Memory, Platform};
 use crate::loader::call::{Raw, create, list_handles};
-use crate::object::buffer::Buffer;
-use crate::object::context_builder::ContextBuilder;
+use crate::object::context::builder::ContextBuilder;
 use crate::object::image::{Image2D, Image3D};
+use crate::object::memory::buffer::Buffer;
 use crate::values::memory::MemFlags;
 use bytemuck::Pod;
 use std::ffi::c_void;
@@ -81,7 +81,7 @@ struct Names {
     devices: &'static str,
     buffer: &'static str,
     textures: [&'static str; 2],
-    handovers: [&'static str; 2],
+    acquire_and_release: [&'static str; 2],
     /// A device and an adapter.
     sources: [u32; 2],
     /// Preferred and all.
@@ -99,7 +99,7 @@ macro_rules! names {
                 concat!("clCreateFromD3D", $version, "Texture2DKHR"),
                 concat!("clCreateFromD3D", $version, "Texture3DKHR"),
             ],
-            handovers: [
+            acquire_and_release: [
                 concat!("clEnqueueAcquireD3D", $version, "ObjectsKHR"),
                 concat!("clEnqueueReleaseD3D", $version, "ObjectsKHR"),
             ],
@@ -129,7 +129,7 @@ impl Direct3D {
             Source::Device(object) => (names.sources[0], object),
             Source::DxgiAdapter(object) => (names.sources[1], object),
         };
-        // SAFETY: that is the signature, the caller vouches for the object, `list_handles` passes
+        // SAFETY: that is the signature, the caller guarantees the object, `list_handles` passes
         // room for what it asks for, and root devices stay alive.
         unsafe {
             let list = on_platform::<List>(platform, names.extension, names.devices)?;
@@ -165,7 +165,7 @@ impl Direct3D {
         resource: *mut c_void,
     ) -> Result<Buffer<T>> {
         type New = unsafe extern "system" fn(Raw, u64, Raw, *mut i32) -> Raw;
-        // SAFETY: that is the signature, the caller vouches for the resource, and the result comes
+        // SAFETY: that is the signature, the caller guarantees the resource, and the result comes
         // with one reference.
         unsafe {
             let new = in_context::<New>(context, self.names().extension, self.names().buffer)?;
@@ -221,12 +221,12 @@ impl Direct3D {
         queue: Q,
         objects: &[&Memory],
     ) -> Result<Acquired<Q::Output>> {
-        let find: handover::Find = match self {
-            Self::V10 => |device| Self::V10.handovers(device),
-            Self::V11 => |device| Self::V11.handovers(device),
+        let find: acquire::Find = match self {
+            Self::V10 => |device| Self::V10.acquire_and_release(device),
+            Self::V11 => |device| Self::V11.acquire_and_release(device),
         };
         // SAFETY: the caller's promise is passed on.
-        unsafe { handover::acquire(queue, objects, find) }
+        unsafe { acquire::acquire(queue, objects, find) }
     }
 
     fn names(self) -> &'static Names {
@@ -236,9 +236,9 @@ impl Direct3D {
         }
     }
 
-    fn handovers(self, device: &Device) -> Result<[Handover; 2]> {
-        let Names { extension, handovers: [acquire, release], .. } = *self.names();
-        // SAFETY: both functions have the signature of a handover.
+    fn acquire_and_release(self, device: &Device) -> Result<[AcquireOrRelease; 2]> {
+        let Names { extension, acquire_and_release: [acquire, release], .. } = *self.names();
+        // SAFETY: both functions have the signature of `AcquireOrRelease`.
         unsafe {
             Ok([
                 device.extension_function(extension, acquire)?,
@@ -257,7 +257,7 @@ impl Direct3D {
         (resource, subresource): (Raw, u32),
     ) -> Result<M> {
         type New = unsafe extern "system" fn(Raw, u64, Raw, u32, *mut i32) -> Raw;
-        // SAFETY: that is the signature, the caller vouches for the resource, and the result comes
+        // SAFETY: that is the signature, the caller guarantees the resource, and the result comes
         // with one reference.
         unsafe {
             let new = in_context::<New>(context, self.names().extension, name)?;

@@ -6,10 +6,10 @@ use crate::error::{Result, error};
 use crate::handle::objects::{Context, Device, Kernel};
 use crate::info::mem;
 use crate::loader::call::Raw;
-use crate::object::arg::{ArgSlot, ArgValue, KernelArg, Void, fits};
-use crate::object::buffer::Buffer;
-use crate::object::memory_builder::MemoryBuilder;
-use crate::object::origin::InContext;
+use crate::object::context::membership::InContext;
+use crate::object::kernel::arg::{ArgSlot, ArgValue, KernelArg, Void, fits};
+use crate::object::memory::buffer::Buffer;
+use crate::object::memory::builder::MemoryBuilder;
 use crate::values::geometry::within;
 use crate::values::version::Version;
 use crate::vector::KernelValue;
@@ -83,9 +83,9 @@ impl<T: Pod> Buffer<T> {
     pub fn device_address(&self, device: &Device, index: usize) -> Result<DeviceAddress<'_, T>> {
         within(index, 1, self.len())?;
         let position = self.context()?.devices()?.iter().position(|known| known == device);
-        let stranger =
+        let foreign =
             || error!(InvalidInput, "{} is not in the context of {self:?}", device.label());
-        let (position, functions) = (position.ok_or_else(stranger)?, Functions::of(device)?);
+        let (position, functions) = (position.ok_or_else(foreign)?, Functions::of(device)?);
         let hint =
             |error: crate::Error| error.about(format_args!("it needs `Buffer::addressable`"));
         let start = self.get_info::<mem::DeviceAddressExt>().map_err(hint)?.get(position).copied();
@@ -99,12 +99,12 @@ impl<T: Pod> KernelArg for DeviceAddress<'_, T> {
     #[inline]
     unsafe fn set(&self, slot: ArgSlot<'_>) -> Result<()> {
         let set = self.functions.clSetKernelArgDevicePointerEXT;
-        // SAFETY: the caller vouches that the kernel is of the buffer's context and takes a pointer.
+        // SAFETY: the caller guarantees that the kernel is of the buffer's context and takes a pointer.
         let status = unsafe { (set.pointer)(slot.kernel.as_raw(), slot.index, self.address) };
         if status == 0 { Ok(()) } else { Err(slot.refused(set.name, status)) }
     }
 
-    fn spell<'a>(&'a self, _: &mut Vec<ArgValue<'a>>) -> Result<()> {
+    fn push_values<'a>(&'a self, _: &mut Vec<ArgValue<'a>>) -> Result<()> {
         Err(error!(Unsupported, "OpenCL cannot change a recorded launch to a device address"))
     }
 }
@@ -124,7 +124,7 @@ impl Kernel {
     #[doc(alias = "CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT")]
     pub unsafe fn set_device_addresses(&self, addresses: &[u64]) -> Result<()> {
         ensure_offered(&self.context()?)?;
-        // SAFETY: a device knows the key, and the caller vouches for the addresses.
+        // SAFETY: a device knows the key, and the caller guarantees the addresses.
         unsafe { self.set_exec_info(CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT, addresses) }
     }
 }

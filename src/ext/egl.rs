@@ -17,14 +17,14 @@
 //! }
 //! ```
 
-use super::handover::{self, Acquired};
+use super::acquire::{self, Acquired};
 use super::sharing::{access, in_context, typed};
 use crate::command::target::Enqueue;
 use crate::error::Result;
 use crate::handle::objects::{Context, Event, Memory};
 use crate::loader::call::{Raw, create};
 use crate::object::image::Image;
-use crate::object::image_kind::ImageKind;
+use crate::object::image::image_kind::ImageKind;
 use crate::values::memory::MemFlags;
 use std::ffi::c_void;
 
@@ -43,7 +43,7 @@ pub unsafe fn image<K: ImageKind>(
     image: *mut c_void,
 ) -> Result<Image<K>> {
     type New = unsafe extern "system" fn(Raw, Raw, Raw, u64, *const isize, *mut i32) -> Raw;
-    // SAFETY: that is the signature, the caller vouches for the handles, and the result comes with
+    // SAFETY: that is the signature, the caller guarantees the handles, and the result comes with
     // one reference.
     unsafe {
         let new = in_context::<New>(context, EXTENSION, "clCreateFromEGLImageKHR")?;
@@ -58,9 +58,9 @@ pub unsafe fn image<K: ImageKind>(
 /// their sync be in the wait list, and must leave them alone until the release has ended.
 #[doc(alias("clEnqueueAcquireEGLObjectsKHR", "clEnqueueReleaseEGLObjectsKHR"))]
 pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acquired<Q::Output>> {
-    // SAFETY: both functions have the signature of a handover, and the caller vouches for the rest.
+    // SAFETY: both functions have the signature of `AcquireOrRelease`, and the caller guarantees the rest.
     unsafe {
-        handover::acquire(queue, objects, |device| {
+        acquire::acquire(queue, objects, |device| {
             let find = |name| device.extension_function(EXTENSION, name);
             Ok([find("clEnqueueAcquireEGLObjectsKHR")?, find("clEnqueueReleaseEGLObjectsKHR")?])
         })
@@ -79,7 +79,7 @@ pub unsafe fn event_from_sync(
     sync: *mut c_void,
 ) -> Result<Event> {
     type New = unsafe extern "system" fn(Raw, Raw, Raw, *mut i32) -> Raw;
-    // SAFETY: that is the signature, the caller vouches for the handles, and the event comes with
+    // SAFETY: that is the signature, the caller guarantees the handles, and the event comes with
     // one reference.
     unsafe {
         let new = in_context::<New>(context, "cl_khr_egl_event", "clCreateEventFromEGLSyncKHR")?;

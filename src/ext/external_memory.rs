@@ -1,19 +1,19 @@
 //! Memory of Vulkan, of other APIs and of the kernel's drivers: `cl_khr_external_memory`. Feature
 //! `external-memory`.
 
+use super::acquire::{self, Acquired};
 use super::external_handle::ExternalHandle;
-use super::handover::{self, Acquired};
 use crate::command::target::Enqueue;
 use crate::error::{Result, ensure};
 use crate::handle::objects::{Context, Device, Memory};
 use crate::info::device;
 use crate::loader::api;
 use crate::loader::call::create;
-use crate::object::buffer::Buffer;
 use crate::object::image::Image;
-use crate::object::image_builder::describe;
-use crate::object::image_kind::ImageKind;
-use crate::object::memory_builder::ensure_plain;
+use crate::object::image::builder::describe;
+use crate::object::image::image_kind::ImageKind;
+use crate::object::memory::buffer::Buffer;
+use crate::object::memory::builder::ensure_plain;
 use crate::values::format::ImageFormat;
 use crate::values::geometry::bytes;
 use crate::values::khronos::MemoryHandleType;
@@ -85,7 +85,7 @@ impl<'a> Import<'a> {
         ensure!(size > 0, InvalidInput, "an OpenCL buffer cannot be empty");
         let (list, context) = (self.device_list()?, self.context.as_raw());
         let new = api::clCreateBufferWithProperties().on(self.context)?;
-        // SAFETY: `import` passes a terminated list, and the caller vouches for the handle in it.
+        // SAFETY: `import` passes a terminated list, and the caller guarantees the handle in it.
         unsafe {
             self.import(&list, |list| {
                 create!(new, context, list, self.flags.bits(), size, ptr::null_mut())
@@ -110,7 +110,7 @@ impl<'a> Import<'a> {
             (self.device_list()?, self.context.as_raw(), self.flags.bits());
         self.context.ensure_images()?;
         let new = api::clCreateImageWithProperties().on(self.context)?;
-        // SAFETY: `import` passes a terminated list, and the caller vouches for the handle in it.
+        // SAFETY: `import` passes a terminated list, and the caller guarantees the handle in it.
         unsafe {
             self.import(&list, |list| {
                 create!(new, context, list, flags, &format, &description, ptr::null_mut())
@@ -167,9 +167,9 @@ impl<'a> Import<'a> {
 /// until the release has ended.
 #[doc(alias("clEnqueueAcquireExternalMemObjectsKHR", "clEnqueueReleaseExternalMemObjectsKHR"))]
 pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acquired<Q::Output>> {
-    // SAFETY: both functions have the signature of a handover, and the caller vouches for the rest.
+    // SAFETY: both functions have the signature of `AcquireOrRelease`, and the caller guarantees the rest.
     unsafe {
-        handover::acquire(queue, objects, |device| {
+        acquire::acquire(queue, objects, |device| {
             let take =
                 device.extension_function(EXTENSION, "clEnqueueAcquireExternalMemObjectsKHR")?;
             Ok([

@@ -40,7 +40,7 @@ pub(super) fn table_for<T>(
 }
 
 /// Declares a table with a `Function` for each row, and `Table::of(device)` to get one. The author
-/// vouches that the signatures are those of every version from `oldest` on.
+/// guarantees that the signatures are those of every version from `oldest` on.
 macro_rules! functions {
     (
         $table:ident for $extension:expr, oldest $oldest:expr;

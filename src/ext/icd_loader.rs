@@ -4,7 +4,7 @@ use crate::error::{Result, error};
 use crate::info::param::getters;
 use crate::info::subject;
 use crate::loader::call::{Function, Raw};
-use crate::loader::reply::asking;
+use crate::loader::reply::getter;
 use crate::loader::{api, start};
 
 type GetInfo = unsafe extern "system" fn(u32, usize, Raw, *mut usize) -> i32;
@@ -38,7 +38,7 @@ impl IcdLoader {
     }
 
     getters!(subject::Loader, LoaderInfo, loader, get_info, query, "clGetICDLoaderInfoOCLICD",
-        |self| ask asking!(self.0));
+        |self| ask getter!(self.0));
 
     /// The getter takes no object.
     fn as_raw(&self) -> Raw {

@@ -6,9 +6,9 @@ use crate::handle::objects::Context;
 use crate::info::param::getters;
 use crate::info::subject;
 use crate::loader::call::{Function, Raw, or_null};
-use crate::loader::reply::asking;
-use crate::object::image_builder::describe;
-use crate::object::image_kind::ImageKind;
+use crate::loader::reply::getter;
+use crate::object::image::builder::describe;
+use crate::object::image::image_kind::ImageKind;
 use crate::values::format::ImageFormat;
 use crate::values::memory::MemFlags;
 use opencl_sys::cl_image_desc;
@@ -87,7 +87,7 @@ impl<'a> ImageRequirements<'a> {
 
     getters!(subject::ImageRequirements, ImageRequirementsInfo, image_requirements, get_info, query,
         "clGetImageRequirementsInfoEXT",
-        |self| ask asking!(self.get, self.as_raw(), or_null(&self.properties), self.flags.bits(),
+        |self| ask getter!(self.get, self.as_raw(), or_null(&self.properties), self.flags.bits(),
             or_null(self.format.as_slice()), or_null(self.description.as_slice())));
 
     fn as_raw(&self) -> Raw {

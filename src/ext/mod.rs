@@ -5,6 +5,8 @@
 //! feature `ext` turns on all of them. Where the device lacks an extension, a call gives an
 //! [`Unsupported`](crate::ErrorKind::Unsupported) error that names it.
 
+#[cfg(any(feature = "d3d", feature = "external-memory", feature = "gl"))]
+mod acquire;
 #[cfg(feature = "command-buffer")]
 pub mod command_buffer;
 #[cfg(any(feature = "command-buffer", feature = "semaphore"))]
@@ -30,8 +32,6 @@ pub mod fission;
 mod functions;
 #[cfg(feature = "gl")]
 pub mod gl;
-#[cfg(any(feature = "d3d", feature = "external-memory", feature = "gl"))]
-mod handover;
 mod icd_loader;
 #[cfg(feature = "image-requirements")]
 pub mod image_requirements;
@@ -48,9 +48,9 @@ pub use crate::values::records::{
     Dx9SurfaceInfo, KernelAllocationIntel, PciBusInfo, QueueFamilyIntel, TopologyAmd,
 };
 pub use crate::values::vendor::*;
+#[cfg(any(feature = "d3d", feature = "external-memory", feature = "gl"))]
+pub use acquire::Acquired;
 #[cfg(any(feature = "external-memory", feature = "semaphore"))]
 pub use external_handle::ExternalHandle;
-#[cfg(any(feature = "d3d", feature = "external-memory", feature = "gl"))]
-pub use handover::Acquired;
 pub use icd_loader::IcdLoader;
 pub use values::{CommandBufferFlags, GlObjectType};

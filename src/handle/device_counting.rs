@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::loader::api;
 use crate::loader::call::{Function, Raw, call, if_supported};
 use crate::loader::gate::{RawPlatform, all_platforms_have};
-use crate::loader::reply::{self, asking, bare_query};
+use crate::loader::reply::{self, getter, raw_query};
 use crate::loader::table::Optional;
 use crate::values::names::NameList;
 use crate::values::version::Version;
@@ -61,9 +61,9 @@ unsafe fn count_beside_old_platforms(
 /// `device` must be alive.
 unsafe fn made_by_fission(device: Raw) -> Result<bool> {
     // SAFETY: the device is alive.
-    let ask = unsafe { asking!(api::clGetDeviceInfo(), device) };
-    let query = bare_query!(clGetDeviceInfo, CL_DEVICE_EXTENSIONS);
+    let ask = unsafe { getter!(api::clGetDeviceInfo(), device) };
+    let query = raw_query!(clGetDeviceInfo, CL_DEVICE_EXTENSIONS);
     let extensions = reply::variable::<32, _>(query, ask, 1, |text| Ok(name_text(text)))?;
     Ok(NameList::from(extensions).contains("cl_ext_device_fission")
-        && reply::address(bare_query!(clGetDeviceInfo, CL_DEVICE_PARENT_DEVICE_EXT), ask)? != 0)
+        && reply::address(raw_query!(clGetDeviceInfo, CL_DEVICE_PARENT_DEVICE_EXT), ask)? != 0)
 }

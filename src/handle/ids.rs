@@ -4,7 +4,7 @@ use super::wrapper::{ClObject, Parents, Wrapper};
 use super::{device_counting, owned};
 use crate::error::{Result, error};
 use crate::loader::call::call;
-use crate::loader::reply::{self, asking, bare_query};
+use crate::loader::reply::{self, getter, raw_query};
 use crate::loader::{api, start};
 use crate::values::wire::FromWire;
 use std::ffi::c_void;
@@ -109,8 +109,8 @@ macro_rules! holding {
             owned::begin(self.as_raw(), &|| {
                 // SAFETY: the wrapper keeps the object alive, and the object its parent.
                 let parent = unsafe {
-                    let ask = asking!(api::$getter(), self.as_raw());
-                    let address = reply::address(bare_query!($getter, $query), ask).ok()?;
+                    let ask = getter!(api::$getter(), self.as_raw());
+                    let address = reply::address(raw_query!($getter, $query), ask).ok()?;
                     Wrapper::retain($parent(Option::from_wire(address)?))
                 };
                 Some(Box::new(parent.ok()?))
@@ -171,9 +171,9 @@ id! {
 /// The context must be alive.
 #[cold]
 unsafe fn devices_of(context: ContextId) -> Result<Vec<Wrapper<DeviceId>>> {
-    let query = bare_query!(clGetContextInfo, CL_CONTEXT_DEVICES);
+    let query = raw_query!(clGetContextInfo, CL_CONTEXT_DEVICES);
     // SAFETY: the context is alive.
-    let ask = unsafe { asking!(api::clGetContextInfo(), context.as_raw()) };
+    let ask = unsafe { getter!(api::clGetContextInfo(), context.as_raw()) };
     reply::variable::<16, _>(query, ask, size_of::<usize>(), |bytes| {
         let addresses = bytes.chunks_exact(size_of::<usize>()).map(bytemuck::pod_read_unaligned);
         // SAFETY: the context keeps its devices alive.

@@ -1,4 +1,4 @@
-//! The declaration of each core object. Their methods live on the floor above the query table,
+//! The declaration of each core object. Their methods live on the layer above the query table,
 //! which needs to name them.
 
 use super::ids::*;
@@ -11,10 +11,10 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-/// Declares an object with the raw-handle verbs. `owing` is what adopting a handle promises
+/// Declares an object with the methods for raw handles. `safety` is what adopting a handle promises
 /// besides that it is alive.
 macro_rules! object {
-    ($(#[$meta:meta])* $name:ident($id:ident $(, $marker:ty)?), owing $owed:literal) => {
+    ($(#[$meta:meta])* $name:ident($id:ident $(, $marker:ty)?), safety $safety:literal) => {
         $(#[$meta])*
         #[derive(PartialEq, Eq, Hash)]
         #[repr(transparent)]
@@ -28,7 +28,7 @@ macro_rules! object {
             /// # Safety
             /// The caller must own a reference to this kind of object, and gives it up. It must not
             /// meet objects of another platform in one call.
-            #[doc = $owed]
+            #[doc = $safety]
             pub unsafe fn from_raw(raw: *mut c_void) -> Result<Self> {
                 // SAFETY: the caller gives up its reference.
                 $id::from_raw(raw).map(|id| unsafe { Self::adopt(id.0) })
@@ -95,8 +95,8 @@ macro_rules! object {
 
 /// An [`object!`] that threads can share.
 macro_rules! shared_object {
-    ($(#[$meta:meta])* $name:ident($id:ident), owing $owed:literal) => {
-        object! { $(#[$meta])* #[derive(Clone)] $name($id), owing $owed }
+    ($(#[$meta:meta])* $name:ident($id:ident), safety $safety:literal) => {
+        object! { $(#[$meta])* #[derive(Clone)] $name($id), safety $safety }
 
         assert_impl_all!($name: Send, Sync);
 
@@ -122,7 +122,7 @@ shared_object! {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias = "cl_platform_id")]
-    Platform(PlatformId), owing ""
+    Platform(PlatformId), safety ""
 }
 
 shared_object! {
@@ -137,7 +137,7 @@ shared_object! {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("cl_device_id", "clRetainDevice", "clReleaseDevice"))]
-    Device(DeviceId), owing ""
+    Device(DeviceId), safety ""
 }
 
 shared_object! {
@@ -152,7 +152,7 @@ shared_object! {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("cl_context", "clRetainContext", "clReleaseContext"))]
-    Context(ContextId), owing ""
+    Context(ContextId), safety ""
 }
 
 shared_object! {
@@ -173,7 +173,7 @@ shared_object! {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("cl_command_queue", "clRetainCommandQueue", "clReleaseCommandQueue"))]
-    CommandQueue(QueueId), owing "It must be a host queue."
+    CommandQueue(QueueId), safety "It must be a host queue."
 }
 
 shared_object! {
@@ -189,7 +189,7 @@ shared_object! {
     /// }
     /// # Ok::<(), clhpp::Error>(())
     /// ```
-    DeviceCommandQueue(QueueId), owing "It must be an on-device queue."
+    DeviceCommandQueue(QueueId), safety "It must be an on-device queue."
 }
 
 shared_object! {
@@ -206,7 +206,7 @@ shared_object! {
     /// ```
     #[doc(alias("cl_mem", "clRetainMemObject", "clReleaseMemObject"))]
     Memory(MemoryId),
-    owing "Its content must be initialised before it is read, and host memory that it uses must \
+    safety "Its content must be initialised before it is read, and host memory that it uses must \
         outlive it, with no Rust reference into it. An image with planes or mipmaps must not be \
         transferred, mapped, copied or filled."
 }
@@ -224,7 +224,7 @@ shared_object! {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("cl_sampler", "clRetainSampler", "clReleaseSampler"))]
-    Sampler(SamplerId), owing ""
+    Sampler(SamplerId), safety ""
 }
 
 shared_object! {
@@ -239,7 +239,7 @@ shared_object! {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("cl_program", "clRetainProgram", "clReleaseProgram"))]
-    Program(ProgramId), owing "Foreign code must not build it while this crate uses it."
+    Program(ProgramId), safety "Foreign code must not build it while this crate uses it."
 }
 
 object! {
@@ -266,7 +266,7 @@ object! {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("cl_kernel", "clRetainKernel", "clReleaseKernel"))]
-    Kernel(KernelId, Cell<()>), owing "No other thread may use it meanwhile."
+    Kernel(KernelId, Cell<()>), safety "No other thread may use it meanwhile."
 }
 
 assert_impl_all!(Kernel: Send);
@@ -284,5 +284,5 @@ shared_object! {
     /// # Ok::<(), clhpp::Error>(())
     /// ```
     #[doc(alias("cl_event", "clRetainEvent", "clReleaseEvent"))]
-    Event(EventId), owing "If it is a user event, `UserEvent::new` says what is owed."
+    Event(EventId), safety "If it is a user event, `UserEvent::new` says what the caller must do."
 }

@@ -5,7 +5,7 @@ use crate::error::{Result, ensure};
 use crate::loader::api;
 use crate::loader::call::Raw;
 use crate::loader::gate::RawPlatform;
-use crate::loader::reply::{self, Ask, asking, bare_query};
+use crate::loader::reply::{self, Getter, getter, raw_query};
 use crate::values::wire::name_bytes;
 use std::ptr;
 
@@ -15,14 +15,14 @@ use std::ptr;
 pub enum Binaries {}
 
 impl Decode<Vec<Vec<u8>>> for Binaries {
-    unsafe fn decode(request: Request<impl Ask>) -> Result<Vec<Vec<u8>>> {
+    unsafe fn decode(request: Request<impl Getter>) -> Result<Vec<Vec<u8>>> {
         let words = |query| Request { query, ..request }.list(|word: usize| word);
-        let devices = words(bare_query!(clGetProgramInfo, CL_PROGRAM_DEVICES))?;
+        let devices = words(raw_query!(clGetProgramInfo, CL_PROGRAM_DEVICES))?;
         let devices: Vec<Raw> = devices.into_iter().map(ptr::with_exposed_provenance_mut).collect();
         // SAFETY: the object is a live program, and these are its devices.
         unsafe { ensure_built(request.object, &devices) }?;
 
-        let sizes = words(bare_query!(clGetProgramInfo, CL_PROGRAM_BINARY_SIZES))?;
+        let sizes = words(raw_query!(clGetProgramInfo, CL_PROGRAM_BINARY_SIZES))?;
         if sizes.len() != devices.len() {
             return Err(request.query.bad_reply(format_args!("without one size for each device")));
         }
@@ -49,8 +49,8 @@ unsafe fn ensure_built(program: Raw, devices: &[Raw]) -> Result<()> {
     let mut built = 0;
     for &device in devices.iter().filter(|device| !device.is_null()) {
         // SAFETY: both objects are alive.
-        let ask = unsafe { asking!(api::clGetProgramBuildInfo(), program, device) };
-        let status = bare_query!(clGetProgramBuildInfo, CL_PROGRAM_BUILD_STATUS);
+        let ask = unsafe { getter!(api::clGetProgramBuildInfo(), program, device) };
+        let status = raw_query!(clGetProgramBuildInfo, CL_PROGRAM_BUILD_STATUS);
         built += usize::from(reply::fixed::<i32>(status, ask)? == opencl_sys::CL_BUILD_SUCCESS);
     }
     ensure!(built > 0, InvalidInput, "CL_PROGRAM_BINARIES needs a program that has been built");
@@ -58,9 +58,9 @@ unsafe fn ensure_built(program: Raw, devices: &[Raw]) -> Result<()> {
         // SAFETY: the device is alive, and platforms stay valid.
         let ask = unsafe {
             let platform = RawPlatform::of_device(devices[0])?.as_non_null().as_ptr();
-            asking!(api::clGetPlatformInfo(), platform)
+            getter!(api::clGetPlatformInfo(), platform)
         };
-        let name = bare_query!(clGetPlatformInfo, CL_PLATFORM_NAME);
+        let name = raw_query!(clGetPlatformInfo, CL_PLATFORM_NAME);
         ensure!(
             !reply::variable::<32, _>(name, ask, 1, |name| Ok(name_bytes(name) == b"rusticl"))?,
             Unsupported,

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::handle::objects::{CommandQueue, Context, Device, Memory, Platform, Program};
 use crate::handle::{KernelId, QueueId};
 use crate::loader::call::Raw;
-use crate::loader::reply::{self, Ask, Query};
+use crate::loader::reply::{self, Getter, Query};
 use crate::values::dynamic::{ToValue, Value};
 use crate::values::names::NameList;
 use crate::values::partition::Partition;
@@ -47,7 +47,7 @@ pub trait Decode<V> {
     /// # Safety
     /// The query must be answered with the C type that `V` stands for.
     #[doc(hidden)]
-    unsafe fn decode(request: Request<impl Ask>) -> Result<V>;
+    unsafe fn decode(request: Request<impl Getter>) -> Result<V>;
 }
 
 /// Stack words for text and for lists of records: most names, and a few `cl_name_version`.
@@ -55,7 +55,7 @@ const TEXT_WORDS: usize = 32;
 /// Stack words for lists of handles, which are short.
 const HANDLE_WORDS: usize = 16;
 
-impl<A: Ask> Request<A> {
+impl<A: Getter> Request<A> {
     #[inline(always)]
     fn text<T>(self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
         reply::variable::<TEXT_WORDS, _>(self.query, self.ask, 1, |bytes| Ok(read(bytes)))
@@ -109,7 +109,7 @@ macro_rules! decoders {
             $(const SIZE: Option<usize> = Some(size_of::<$size>());)?
 
             #[inline(always)]
-            unsafe fn decode($request: Request<impl Ask>) -> Result<$value> {
+            unsafe fn decode($request: Request<impl Getter>) -> Result<$value> {
                 $body
             }
         }
@@ -143,7 +143,7 @@ decoder! {
 }
 
 decoder! {
-    /// Reads a `String` with its blanks and inner NULs, as source and logs need.
+    /// Reads a `String` with its spaces and inner NULs, as source and logs need.
     Verbatim, "Param<clhpp::Device> {
         CL_DEVICE_NAME = 0x102B => pub Padded: String as clhpp::info::decode::Verbatim, \"1.0\";
     }"

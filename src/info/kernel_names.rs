@@ -2,7 +2,7 @@
 
 use super::decode::{Decode, Request};
 use crate::error::Result;
-use crate::loader::reply::{self, Ask, bare_query};
+use crate::loader::reply::{self, Getter, raw_query};
 use crate::values::names::NameList;
 
 /// Counts the kernels before it reads their names.
@@ -10,8 +10,8 @@ use crate::values::names::NameList;
 pub enum CountedNames {}
 
 impl Decode<NameList> for CountedNames {
-    unsafe fn decode(request: Request<impl Ask>) -> Result<NameList> {
-        match reply::fixed(bare_query!(clGetProgramInfo, CL_PROGRAM_NUM_KERNELS), request.ask) {
+    unsafe fn decode(request: Request<impl Getter>) -> Result<NameList> {
+        match reply::fixed(raw_query!(clGetProgramInfo, CL_PROGRAM_NUM_KERNELS), request.ask) {
             Ok(0_usize) => Ok(NameList::default()),
             // SAFETY: the caller's promise is passed on.
             _ => unsafe { NameList::decode(request) },

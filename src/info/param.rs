@@ -3,7 +3,7 @@
 use super::decode::{Decode, Request};
 use crate::error::Result;
 use crate::loader::call::Raw;
-use crate::loader::reply::{Ask, Query};
+use crate::loader::reply::{Getter, Query};
 use crate::values::dynamic::{ToValue, Value};
 use std::ffi::c_void;
 
@@ -58,24 +58,27 @@ pub unsafe trait Param<S: Subject> {
 /// # Safety
 /// `ask` must call the getter of `S` on `object`, which must be alive.
 #[inline(always)]
-pub(crate) unsafe fn get<S: Subject, P: Param<S>>(object: Raw, ask: impl Ask) -> Result<P::Value> {
-    // SAFETY: `Param` vouches for the type.
+pub(crate) unsafe fn get<S: Subject, P: Param<S>>(
+    object: Raw,
+    ask: impl Getter,
+) -> Result<P::Value> {
+    // SAFETY: `Param` guarantees the type.
     unsafe { P::Decoder::decode(Request { query: P::QUERY, object, ask }) }
 }
 
-type AnyAsk<'a> = &'a dyn Fn(u32, usize, *mut c_void, *mut usize) -> i32;
+type DynGetter<'a> = &'a dyn Fn(u32, usize, *mut c_void, *mut usize) -> i32;
 
 /// A query with its type erased.
 pub(crate) struct Row {
     pub query: &'static Query,
-    read: unsafe fn(Request<AnyAsk<'_>>) -> Result<Value>,
+    read: unsafe fn(Request<DynGetter<'_>>) -> Result<Value>,
 }
 
 impl Row {
     pub const fn of<S: Subject, P: Param<S, Value: ToValue>>() -> Self {
         // Generic over the type and not the query, so that rows of one type share their code.
-        unsafe fn read<V: ToValue, D: Decode<V>>(request: Request<AnyAsk<'_>>) -> Result<Value> {
-            // SAFETY: `Param` vouches for the type.
+        unsafe fn read<V: ToValue, D: Decode<V>>(request: Request<DynGetter<'_>>) -> Result<Value> {
+            // SAFETY: `Param` guarantees the type.
             unsafe { D::decode(request) }.map(|value| value.to_value())
         }
         Self { query: P::QUERY, read: read::<P::Value, P::Decoder> }
@@ -84,7 +87,7 @@ impl Row {
     /// # Safety
     /// As for [`get`].
     #[inline]
-    pub unsafe fn get(&self, object: Raw, ask: AnyAsk<'_>) -> Result<Value> {
+    pub unsafe fn get(&self, object: Raw, ask: DynGetter<'_>) -> Result<Value> {
         // SAFETY: the caller's promise is passed on.
         unsafe { (self.read)(Request { query: self.query, object, ask }) }
     }
@@ -116,7 +119,7 @@ impl Row {
 /// ```
 ///
 /// # Safety
-/// Each row owes what [`Param`](crate::info::Param#safety) asks.
+/// Each row must meet what [`Param`](crate::info::Param#safety) asks.
 #[macro_export]
 macro_rules! param_traits {
     (unsafe impl Param<$subject:ty> {$(
@@ -137,7 +140,7 @@ macro_rules! param_traits {
 
         // The lint overlooks other crates' macros, but `forbid(unsafe_code)` refuses this attribute.
         #[allow(unsafe_code)]
-        // SAFETY: whoever wrote `unsafe impl` vouches for the row.
+        // SAFETY: whoever wrote `unsafe impl` guarantees the row.
         unsafe impl $crate::info::Param<$subject> for $marker {
             type Value = $value;
             type Decoder = $crate::param_traits!(@first $([$decoder])? [$value]);
@@ -210,7 +213,7 @@ macro_rules! table {
 }
 
 /// `getters!(Subject, Enum, get_x, query_x, "cFunction", [parameters], |self| ask)` declares a
-/// getter's typed and run-time methods. `ask` runs in `unsafe`, and its author vouches that it calls
+/// getter's typed and run-time methods. `ask` runs in `unsafe`, and its author guarantees that it calls
 /// the subject's getter on live objects.
 macro_rules! getters {
     (

@@ -36,7 +36,7 @@ pub(crate) fn contain_panic(work: impl FnOnce()) {
 type Job = Box<dyn FnOnce() + Send>;
 
 /// A thread that runs jobs in order.
-pub(crate) struct Lane {
+pub(crate) struct Worker {
     name: &'static str,
     started: Mutex<bool>,
     jobs: Mutex<VecDeque<Job>>,
@@ -44,11 +44,11 @@ pub(crate) struct Lane {
 }
 
 /// Runs users' closures.
-pub(crate) static CLOSURES: Lane = Lane::new("clhpp-callbacks");
+pub(crate) static CLOSURES: Worker = Worker::new("clhpp-callbacks");
 /// Wakes futures, so that a closure which blocks on a future does not wait for itself.
-pub(crate) static WAKERS: Lane = Lane::new("clhpp-wakers");
+pub(crate) static WAKERS: Worker = Worker::new("clhpp-wakers");
 
-impl Lane {
+impl Worker {
     const fn new(name: &'static str) -> Self {
         let jobs = Mutex::new(VecDeque::new());
         Self { name, started: Mutex::new(false), jobs, ready: Condvar::new() }
@@ -115,19 +115,19 @@ impl<T> Registry<T> {
     }
 }
 
-type Waiting = (&'static Lane, Box<dyn FnOnce(i32) + Send>);
+type Waiting = (&'static Worker, Box<dyn FnOnce(i32) + Send>);
 
 static ONCE: Registry<Waiting> = Registry::new();
 
-/// Runs `closure` on `lane`, with the event's status or zero, when the driver first calls
+/// Runs `closure` on `worker`, with the event's status or zero, when the driver first calls
 /// [`object_gone`] or [`event_reached`] with the `user_data` that `register` gets.
 pub(crate) fn once(
-    lane: &'static Lane,
+    worker: &'static Worker,
     closure: impl FnOnce(i32) + Send + 'static,
     register: impl FnOnce(Raw) -> Result<()>,
 ) -> Result<()> {
-    lane.start()?;
-    ONCE.register((lane, Box::new(closure)), register)
+    worker.start()?;
+    ONCE.register((worker, Box::new(closure)), register)
 }
 
 #[inline]
@@ -137,7 +137,7 @@ pub(crate) extern "system" fn object_gone(object: Raw, key: Raw) {
 
 #[inline]
 pub(crate) extern "system" fn event_reached(_event: Raw, status: i32, key: Raw) {
-    if let Some((lane, closure)) = ONCE.take(key) {
-        lane.post(move || closure(status));
+    if let Some((worker, closure)) = ONCE.take(key) {
+        worker.post(move || closure(status));
     }
 }

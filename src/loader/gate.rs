@@ -2,7 +2,7 @@
 
 use super::api;
 use super::call::{Function, Raw, list_handles};
-use super::reply::{self, asking, bare_query};
+use super::reply::{self, getter, raw_query};
 use super::table::Optional;
 use crate::error::{Error, Result, error};
 use crate::values::version::Version;
@@ -56,9 +56,9 @@ impl RawPlatform {
     /// # Safety
     /// `device` must be a live device.
     pub unsafe fn of_device(device: Raw) -> Result<Self> {
-        let query = bare_query!(clGetDeviceInfo, CL_DEVICE_PLATFORM);
+        let query = raw_query!(clGetDeviceInfo, CL_DEVICE_PLATFORM);
         // SAFETY: the device is live.
-        let address = reply::address(query, unsafe { asking!(api::clGetDeviceInfo(), device) })?;
+        let address = reply::address(query, unsafe { getter!(api::clGetDeviceInfo(), device) })?;
         let handle = NonNull::new(std::ptr::with_exposed_provenance_mut(address));
         handle.map(Self).ok_or_else(|| query.bad_reply(format_args!("with null")))
     }
@@ -70,8 +70,8 @@ impl RawPlatform {
     /// Text that is no version counts as 1.0.
     pub fn version(self) -> Result<Version> {
         // SAFETY: platforms stay valid.
-        let ask = unsafe { asking!(api::clGetPlatformInfo(), self.0.as_ptr()) };
-        let query = bare_query!(clGetPlatformInfo, CL_PLATFORM_VERSION);
+        let ask = unsafe { getter!(api::clGetPlatformInfo(), self.0.as_ptr()) };
+        let query = raw_query!(clGetPlatformInfo, CL_PLATFORM_VERSION);
         reply::variable::<32, _>(query, ask, 1, |text| {
             Ok(Version::parse(name_bytes(text)).unwrap_or(Version::V1_0).max(Version::V1_0))
         })

@@ -48,7 +48,7 @@ pub(super) unsafe fn fill_table(explicit: Option<&OsStr>) -> Result<()> {
     let mut tried = String::new();
     let defaults = CANDIDATES.iter().filter(|_| explicit.is_none()).map(OsStr::new);
     for name in explicit.into_iter().chain(defaults) {
-        // SAFETY: the name is the system's OpenCL library or one that the caller vouches for.
+        // SAFETY: the name is the system's OpenCL library or one that the caller guarantees.
         let opened = unsafe { Library::new(name) }.map_err(|error| error.to_string());
         // Never closed: drivers leave threads and exit handlers behind.
         match opened.and_then(|library| fill(Some(&ManuallyDrop::new(library)))) {

@@ -97,9 +97,9 @@ fn version(text: &str) -> Option<Version> {
 }
 
 /// Calls a getter with `(param_name, param_value_size, param_value, param_value_size_ret)`.
-pub trait Ask: Fn(u32, usize, *mut c_void, *mut usize) -> i32 + Copy {}
+pub trait Getter: Fn(u32, usize, *mut c_void, *mut usize) -> i32 + Copy {}
 
-impl<F: Fn(u32, usize, *mut c_void, *mut usize) -> i32 + Copy> Ask for F {}
+impl<F: Fn(u32, usize, *mut c_void, *mut usize) -> i32 + Copy> Getter for F {}
 
 /// The largest reply that is believed.
 pub(crate) const MAX_REPLY: usize = 256 << 20;
@@ -110,7 +110,7 @@ const UNWRITTEN: usize = usize::MAX;
 
 /// A value of fixed size: one call into zeroed storage, so that a short reply is zero-extended.
 #[inline(always)]
-pub(crate) fn fixed<T: Pod>(query: &'static Query, ask: impl Ask) -> Result<T> {
+pub(crate) fn fixed<T: Pod>(query: &'static Query, ask: impl Getter) -> Result<T> {
     let mut value = T::zeroed();
     match ask(query.id, size_of::<T>(), (&raw mut value).cast(), ptr::null_mut()) {
         0 => Ok(value),
@@ -120,7 +120,7 @@ pub(crate) fn fixed<T: Pod>(query: &'static Query, ask: impl Ask) -> Result<T> {
 
 /// A handle, or zero. Unlike a number, half of a handle is of no use.
 #[inline(always)]
-pub(crate) fn address(query: &'static Query, ask: impl Ask) -> Result<usize> {
+pub(crate) fn address(query: &'static Query, ask: impl Getter) -> Result<usize> {
     let (mut address, mut size) = (0_usize, size_of::<usize>());
     match ask(query.id, size, (&raw mut address).cast(), &mut size) {
         0 if size == size_of::<usize>() || address == 0 => Ok(address),
@@ -134,7 +134,7 @@ pub(crate) fn address(query: &'static Query, ask: impl Ask) -> Result<usize> {
 #[inline(always)]
 pub(crate) fn variable<const WORDS: usize, T>(
     query: &'static Query,
-    ask: impl Ask,
+    ask: impl Getter,
     unit: usize,
     read: impl FnOnce(&[u8]) -> Result<T>,
 ) -> Result<T> {
@@ -200,8 +200,8 @@ pub(crate) fn zeroed<T: Pod>(query: &Query, size: usize) -> Result<Vec<T>> {
         .map_err(|()| error!(System, "no memory for the {size} bytes of {}", query.name))
 }
 
-/// A row for the few queries that the floors beneath the table ask.
-macro_rules! bare_query {
+/// A row for the few queries that the layers beneath the table ask.
+macro_rules! raw_query {
     ($getter:ident, $name:ident) => {
         &const {
             let texts = [stringify!($name), stringify!($getter), "1.0", ""];
@@ -210,9 +210,9 @@ macro_rules! bare_query {
     };
 }
 
-/// `asking!(function, objects...)` makes an [`Ask`] of a getter and its leading arguments.
-/// Its caller vouches for those, and passes the result only to the readers of this module.
-macro_rules! asking {
+/// `getter!(function, objects...)` makes an [`Getter`] of a getter and its leading arguments.
+/// Its caller guarantees those, and passes the result only to the readers of this module.
+macro_rules! getter {
     // A function that is always there is looked up last, so that the call reads the table itself.
     (api::$function:ident() $(, $object:expr)*) => {
         move |id, size, value, size_ret| {
@@ -225,4 +225,4 @@ macro_rules! asking {
     }};
 }
 
-pub(crate) use {asking, bare_query};
+pub(crate) use {getter, raw_query};

@@ -36,7 +36,7 @@ pub(crate) fn ensure_loaded() -> Result<()> {
 /// # Safety
 /// If the file exists, it must be an OpenCL loader or driver. Its initialisers run.
 pub unsafe fn load_library(path: impl AsRef<Path>) -> Result<()> {
-    // SAFETY: the caller vouches for the file.
+    // SAFETY: the caller guarantees the file.
     let loaded_now = unsafe { load(Some(path.as_ref().as_os_str())) }?;
     ensure!(loaded_now, InvalidInput, "an OpenCL library is already loaded");
     Ok(())

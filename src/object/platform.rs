@@ -7,7 +7,7 @@ use crate::info::platform;
 use crate::loader::call::{call, if_supported, list_handles};
 use crate::loader::callback::lock;
 use crate::loader::gate::{OnPlatform, RawPlatform};
-use crate::loader::reply::asking;
+use crate::loader::reply::getter;
 use crate::loader::{api, start};
 use crate::values::device::DeviceType;
 use crate::values::status::Status;
@@ -56,7 +56,7 @@ impl Platform {
     }
 
     getters!(Platform, PlatformInfo, platform, get_info, query, "clGetPlatformInfo",
-        |self| ask asking!(api::clGetPlatformInfo(), self.as_raw()));
+        |self| ask getter!(api::clGetPlatformInfo(), self.as_raw()));
 
     /// Whether the platform lists this extension, which it does if all its devices have it.
     pub fn has_extension(&self, name: &str) -> Result<bool> {
@@ -79,7 +79,7 @@ impl Platform {
         }
         ensure!(listed, Unsupported, "{name} needs {extension}, which the platform lacks");
         let address = self.raw_platform()?.address_of(name)?;
-        // SAFETY: the caller vouches that `F` is a function pointer, and the address is not null.
+        // SAFETY: the caller guarantees that `F` is a function pointer, and the address is not null.
         Ok(unsafe { std::mem::transmute_copy(&address) })
     }
 
@@ -88,7 +88,7 @@ impl Platform {
     #[doc(alias("clUnloadPlatformCompiler", "clUnloadCompiler"))]
     #[inline]
     pub fn unload_compiler(&self) -> Result<()> {
-        let _no_builds = super::program_lock::all();
+        let _no_builds = crate::object::program::program_lock::all();
         // SAFETY: the platform is valid, and has the function that is called.
         unsafe {
             match if_supported(api::clUnloadPlatformCompiler().on(self))? {

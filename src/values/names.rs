@@ -3,7 +3,7 @@
 use super::dynamic::{ToValue, Value};
 use std::fmt::{self, Display, Formatter};
 
-/// Names separated by blanks or semicolons: extensions, kernels, IL versions.
+/// Names separated by spaces or semicolons: extensions, kernels, IL versions.
 ///
 /// ```
 /// let names = clhpp::NameList::from(String::from("cl_khr_fp64  cl_khr_icd;"));

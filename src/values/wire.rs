@@ -64,7 +64,7 @@ impl FromWire for Option<NonNull<c_void>> {
     }
 }
 
-/// The bytes before the first NUL, without the blanks that drivers pad names with.
+/// The bytes before the first NUL, without the spaces that drivers pad names with.
 #[inline]
 pub(crate) fn name_bytes(bytes: &[u8]) -> &[u8] {
     let name = match bytes {

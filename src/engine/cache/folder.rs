@@ -40,24 +40,24 @@ impl Folder<'_> {
     }
 
     pub fn ensure_writable(&self) -> Result<()> {
-        self.draft().map(drop).map_err(|cause| self.refusal(cause))
+        self.temp_file().map(drop).map_err(|cause| self.refusal(cause))
     }
 
     /// Nothing is synced: after a power cut, the checksum tells.
     pub fn write(&self, key: &Key, entry: &[u8]) -> Result<()> {
         let (size, bound) = (entry.len() as u64, self.max_bytes);
         ensure!(size <= bound, InvalidInput, "{size} bytes are more than the cache's {bound}");
-        let (path, mut draft) = (self.path_of(key), self.draft().map_err(|e| self.refusal(e))?);
-        let written = draft.write_all(entry).and_then(|()| Ok(draft.persist(&path)?));
+        let (path, mut temp) = (self.path_of(key), self.temp_file().map_err(|e| self.refusal(e))?);
+        let written = temp.write_all(entry).and_then(|()| Ok(temp.persist(&path)?));
         written.and_then(|_| self.evict(&path)).map_err(|cause| self.refusal(cause))
     }
 
-    fn draft(&self) -> io::Result<NamedTempFile> {
+    fn temp_file(&self) -> io::Result<NamedTempFile> {
         fs::create_dir_all(self.path)?;
         tempfile::Builder::new().prefix("draft-").suffix(EXTENSION).tempfile_in(self.path)
     }
 
-    /// Removes the oldest files but `kept`, until the rest fit. The drafts of killed writers count.
+    /// Removes the oldest files but `kept`, until the rest fit. The temporary files of killed writers count.
     fn evict(&self, kept: &Path) -> io::Result<()> {
         let describe = |item: io::Result<fs::DirEntry>| {
             let item = item.ok()?;

@@ -1,6 +1,6 @@
 //! What an entry is found by: a hash of everything that decides the binary.
 
-use super::unseen;
+use super::external_inputs;
 use crate::error::Result;
 use crate::handle::objects::Device;
 use crate::info::{device, platform};
@@ -23,14 +23,14 @@ pub(super) struct Inputs(Sha256);
 impl Inputs {
     /// Fails if the build may depend on anything else.
     pub fn new(source: &str, options: &str) -> Result<Self> {
-        unseen::ensure_none_in_source(source)?;
-        unseen::ensure_none_in_options(options)?;
+        external_inputs::ensure_none_in_source(source)?;
+        external_inputs::ensure_none_in_options(options)?;
         let mut hash = Sha256::new();
         add(&mut hash, source);
         add(&mut hash, options);
         for name in OPTION_VARIABLES {
             if let Some(value) = std::env::var_os(name) {
-                unseen::ensure_none_in_options(&value.to_string_lossy())
+                external_inputs::ensure_none_in_options(&value.to_string_lossy())
                     .map_err(|error| error.about(format_args!("it comes from {name}")))?;
                 add(&mut hash, name);
                 add(&mut hash, value.as_encoded_bytes());

@@ -1,9 +1,9 @@
 //! Built programs on disk.
 
 mod entry;
+mod external_inputs;
 mod folder;
 mod key;
-mod unseen;
 
 use crate::error::{Result, ensure, error};
 use crate::handle::objects::{Context, Device, Kernel, Program};

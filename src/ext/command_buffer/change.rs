@@ -3,7 +3,7 @@
 use super::handle::SyncPoint;
 use crate::error::{Result, ensure};
 use crate::loader::call::{Raw, count, or_null};
-use crate::object::arg::{ArgValue, KernelArg};
+use crate::object::kernel::arg::{ArgValue, KernelArg};
 use crate::values::khronos::MutableDispatchFields as Fields;
 use crate::values::range::NDRange;
 use bitflags::Flags as _;
@@ -117,7 +117,7 @@ impl<'a> Change<'a> {
     /// Sets the argument at `index`; a tuple sets several from there on.
     pub fn arg(mut self, index: u32, argument: impl KernelArg + 'a) -> Result<Self> {
         let mut values = Vec::new();
-        argument.spell(&mut values)?;
+        argument.push_values(&mut values)?;
         for (value, step) in values.into_iter().zip(0..) {
             let (list, content) = match value {
                 ArgValue::Bytes(bytes) => (0, Content::from_slice(bytes)),

@@ -8,7 +8,7 @@ use crate::handle::objects::{CommandQueue, Context, Device, Memory};
 use crate::handle::{KernelId, Wrapper};
 use crate::info::{device, queue};
 use crate::loader::call::{count, create, or_null};
-use crate::object::origin::InContext;
+use crate::object::context::membership::InContext;
 use crate::values::khronos::CommandBufferCapabilities;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -41,7 +41,7 @@ impl SyncPoint {
 
 /// What recorded commands name. The specification only recommends that the driver retain it.
 #[derive(Default)]
-pub(super) struct Kept {
+pub(super) struct Retained {
     pub memory: HashSet<Memory>,
     pub kernels: HashSet<Wrapper<KernelId>>,
 }

@@ -38,7 +38,7 @@ impl Place<'_> {
             };
         }
         // SAFETY: the objects are borrowed, whoever made the command checked its bounds, and the
-        // driver copies the arrays. The caller vouches for the rest.
+        // driver copies the arrays. The caller guarantees the rest.
         unsafe {
             match command {
                 // There is no marker to record, and a barrier only orders more.

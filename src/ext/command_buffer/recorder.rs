@@ -1,7 +1,7 @@
 //! A command buffer that takes commands.
 
 use super::change::MutableCommand;
-use super::handle::{Handle, Kept, SyncPoint};
+use super::handle::{Handle, Retained, SyncPoint};
 use super::record::Place;
 use super::replay::CommandBuffer;
 use crate::command::device_command::DeviceCommand;
@@ -13,8 +13,8 @@ use crate::handle::objects::{CommandQueue, Memory};
 use crate::info::param::getters;
 use crate::info::{device, queue, subject};
 use crate::loader::call::{Raw, call, returned_null};
-use crate::loader::reply::asking;
-use crate::object::origin::InContext;
+use crate::loader::reply::getter;
+use crate::object::context::membership::InContext;
 use crate::values::khronos::MutableDispatchFields;
 use std::cell::RefCell;
 use std::ffi::c_void;
@@ -45,7 +45,7 @@ const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: u64 = 0x12B1;
 #[doc(alias("clCommandCopyBufferToImageKHR", "clCommandCopyImageToBufferKHR"))]
 pub struct Recorder {
     handle: Handle,
-    kept: RefCell<Kept>,
+    retained: RefCell<Retained>,
 }
 
 static_assertions::assert_impl_all!(Recorder: Send);
@@ -59,7 +59,7 @@ impl Recorder {
 
     /// Starts recording with flags. More than one queue needs `cl_khr_command_buffer_multi_device`.
     pub fn with_flags(queues: &[&CommandQueue], flags: CommandBufferFlags) -> Result<Self> {
-        Ok(Self { handle: Handle::create(queues, flags)?, kept: RefCell::default() })
+        Ok(Self { handle: Handle::create(queues, flags)?, retained: RefCell::default() })
     }
 
     /// This recorder, for a command that waits for `points`.
@@ -93,8 +93,8 @@ impl Recorder {
 
     /// Keeps `memory` alive for as long as the command buffer, as an argument of a launch must be.
     pub fn keep_alive(&self, memory: &Memory) -> Result<()> {
-        if !self.kept.borrow().memory.contains(memory) {
-            self.kept.borrow_mut().memory.insert(memory.try_clone()?);
+        if !self.retained.borrow().memory.contains(memory) {
+            self.retained.borrow_mut().memory.insert(memory.try_clone()?);
         }
         Ok(())
     }
@@ -104,7 +104,7 @@ impl Recorder {
     pub fn finalize(self) -> Result<CommandBuffer> {
         // SAFETY: the object is alive, and this is its only handle.
         unsafe { call!(self.handle.functions().clFinalizeCommandBufferKHR, self.as_raw()) }?;
-        Ok(CommandBuffer { handle: self.handle, _kept: self.kept.into_inner() })
+        Ok(CommandBuffer { handle: self.handle, _retained: self.retained.into_inner() })
     }
 
     /// Lends the handle to C.
@@ -114,7 +114,7 @@ impl Recorder {
 
     getters!(subject::CommandBuffer, CommandBufferInfo, command_buffer, get_info, query,
         "clGetCommandBufferInfoKHR",
-        |self| ask asking!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
+        |self| ask getter!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
 }
 
 impl std::fmt::Debug for Recorder {
@@ -200,7 +200,7 @@ impl<Y, const WAITS: bool> Recording<'_, Y, WAITS> {
         if let DeviceCommand::Launch { kernel, .. } = command {
             kernel.ensure_in(&handle.context)?;
             // SAFETY: the borrow keeps the kernel alive.
-            recorder.kept.borrow_mut().kernels.insert(unsafe { Wrapper::retain(kernel.id()) }?);
+            recorder.retained.borrow_mut().kernels.insert(unsafe { Wrapper::retain(kernel.id()) }?);
         }
         let list = self.fields.map(|it| [CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR, it.bits(), 0]);
         let place = Place {
@@ -211,7 +211,7 @@ impl<Y, const WAITS: bool> Recording<'_, Y, WAITS> {
             wait: &Vec::from_iter(self.wait.iter().map(|point| point.number)),
             mutable: out,
         };
-        // SAFETY: the contexts were compared, a recorder is not `Sync`, and the caller vouches for
+        // SAFETY: the contexts were compared, a recorder is not `Sync`, and the caller guarantees
         // a launch.
         Ok(SyncPoint { owner: handle.serial, number: unsafe { place.record(command) }? })
     }

@@ -1,14 +1,14 @@
 //! A command buffer that is ready to run.
 
 use super::change::{Change, MutableCommand};
-use super::handle::{Handle, Kept};
+use super::handle::{Handle, Retained};
 use crate::command::target::{Enqueue, enqueue};
 use crate::error::{Result, ensure};
 use crate::info::param::getters;
 use crate::info::{queue, subject};
 use crate::loader::call::{call, count, or_null};
-use crate::loader::reply::asking;
-use crate::object::origin::InContext;
+use crate::loader::reply::getter;
+use crate::object::context::membership::InContext;
 use std::ffi::c_void;
 
 const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: u32 = 0;
@@ -30,7 +30,7 @@ const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: u32 = 0;
 pub struct CommandBuffer {
     pub(super) handle: Handle,
     /// After `handle`, so that it is dropped later.
-    pub(super) _kept: Kept,
+    pub(super) _retained: Retained,
 }
 
 static_assertions::assert_impl_all!(CommandBuffer: Send, Sync);
@@ -62,17 +62,17 @@ impl CommandBuffer {
             queues.extend([given].into_iter().chain(&recorded[1..]).map(|queue| queue.as_raw()));
         }
         let (run, length) = (self.handle.functions().clEnqueueCommandBufferKHR, count(&queues)?);
-        // SAFETY: the slots go to this call, the queues are alive, and the caller vouches for the run.
+        // SAFETY: the common arguments go to this call, the queues are alive, and the caller guarantees the run.
         unsafe {
-            enqueue(&queue, |slots| {
+            enqueue(&queue, |common| {
                 call!(
                     run,
                     length,
                     or_null(&queues),
                     self.as_raw(),
-                    slots.count,
-                    slots.wait,
-                    slots.event
+                    common.count,
+                    common.wait,
+                    common.event
                 )
             })
         }
@@ -98,7 +98,7 @@ impl CommandBuffer {
         let pointers = Vec::from_iter(configs.iter().map(|config| (&raw const *config).cast()));
         let types = vec![CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR; changes.len()];
         // SAFETY: the launches are this command buffer's, which is borrowed exclusively; all that the
-        // configs point to outlives the call; and the caller vouches for the values.
+        // configs point to outlives the call; and the caller guarantees the values.
         unsafe { call!(update, self.as_raw(), count(changes)?, types.as_ptr(), pointers.as_ptr()) }
     }
 
@@ -109,12 +109,12 @@ impl CommandBuffer {
 
     getters!(subject::CommandBuffer, CommandBufferInfo, command_buffer, get_info, query,
         "clGetCommandBufferInfoKHR",
-        |self| ask asking!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
+        |self| ask getter!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
 
     getters!(subject::MutableCommand, MutableCommandInfo, mutable_command, get_command_info,
         query_command, "clGetMutableCommandInfoKHR",
         |self, launch: &MutableCommand| before |_| self.ensure_owns(launch);
-        ask asking!(self.handle.mutable_functions()?.clGetMutableCommandInfoKHR, launch.as_raw()));
+        ask getter!(self.handle.mutable_functions()?.clGetMutableCommandInfoKHR, launch.as_raw()));
 
     /// A launch's handle lives as long as its command buffer.
     fn ensure_owns(&self, launch: &MutableCommand) -> Result<()> {

@@ -6,8 +6,8 @@ use crate::handle::objects::{Context, Device, Platform};
 use crate::info::param::getters;
 use crate::info::subject;
 use crate::loader::call::Raw;
-use crate::loader::reply::asking;
-use crate::object::context_builder::ContextBuilder;
+use crate::loader::reply::getter;
+use crate::object::context::builder::ContextBuilder;
 use std::ffi::c_void;
 
 pub(super) const EXTENSION: &str = "cl_khr_gl_sharing";
@@ -105,9 +105,9 @@ impl GlContext {
         // SAFETY: that is the function's signature.
         let get = unsafe { on_platform::<Get>(platform, EXTENSION, "clGetGLContextInfoKHR") }?;
         let list = Context::builder().share_gl(self).property_list(platform)?;
-        // SAFETY: the list is terminated, whoever made `self` vouches for its handles, and only the
+        // SAFETY: the list is terminated, whoever made `self` guarantees its handles, and only the
         // readers of replies get the closure.
-        Ok(unsafe { asking!(get, list.as_ptr()) })
+        Ok(unsafe { getter!(get, list.as_ptr()) })
     }
 
     fn of(extension: &'static str, handles: &[(isize, Raw)]) -> Self {
@@ -125,7 +125,7 @@ impl ContextBuilder {
     /// Makes the context share objects with an OpenGL context. Feature `gl`.
     pub fn share_gl(mut self, gl: &GlContext) -> Self {
         self.extensions.push(gl.extension);
-        // SAFETY: whoever made `gl` vouches that the handles outlive the contexts.
+        // SAFETY: whoever made `gl` guarantees that the handles outlive the contexts.
         gl.properties
             .iter()
             .fold(self, |builder, &(key, value)| unsafe { builder.property(key, value) })

@@ -9,11 +9,11 @@ use crate::info::param::getters;
 use crate::info::subject;
 use crate::loader::api;
 use crate::loader::call::{call, create, if_supported};
-use crate::loader::reply::asking;
-use crate::object::arg::{ArgValue, Void, arguments, fits};
-use crate::object::buffer::Buffer;
+use crate::loader::reply::getter;
+use crate::object::image::image_kind::{D2, D3, ImageKind};
 use crate::object::image::{Image, Image2D};
-use crate::object::image_kind::{D2, D3, ImageKind};
+use crate::object::kernel::arg::{ArgValue, Void, arguments, fits};
+use crate::object::memory::buffer::Buffer;
 use crate::values::memory::{MemFlags, MemObjectType};
 use crate::vector::KernelValue;
 use bytemuck::Pod;
@@ -70,7 +70,7 @@ pub type Image2DGL = ImageGL<D2>;
 pub type Image3DGL = ImageGL<D3>;
 
 /// The bits of `flags`, once `context` is known to have the extension.
-fn admit(context: &Context, flags: MemFlags) -> Result<u64> {
+fn checked_flags(context: &Context, flags: MemFlags) -> Result<u64> {
     context.device_with(EXTENSION, shares_gl).and_then(|_| access(flags))
 }
 
@@ -83,8 +83,9 @@ impl<T: Pod> BufferGL<T> {
     /// storage, and commands may use it only while it is [acquired](super::acquire). The host must
     /// not read content that nothing has written.
     pub unsafe fn new(context: &Context, flags: MemFlags, name: u32) -> Result<Self> {
-        let (flags, new) = (admit(context, flags)?, api::clCreateFromGLBuffer().on(context)?);
-        // SAFETY: the caller vouches for the object, and the result comes with one reference.
+        let (flags, new) =
+            (checked_flags(context, flags)?, api::clCreateFromGLBuffer().on(context)?);
+        // SAFETY: the caller guarantees the object, and the result comes with one reference.
         unsafe { typed(create!(new, context.as_raw(), flags, name)?) }.map(Self)
     }
 }
@@ -95,8 +96,9 @@ impl BufferRenderGL {
     /// # Safety
     /// As for [`BufferGL::new`].
     pub unsafe fn new(context: &Context, flags: MemFlags, name: u32) -> Result<Self> {
-        let (flags, new) = (admit(context, flags)?, api::clCreateFromGLRenderbuffer().on(context)?);
-        // SAFETY: the caller vouches for the object, and the result comes with one reference.
+        let (flags, new) =
+            (checked_flags(context, flags)?, api::clCreateFromGLRenderbuffer().on(context)?);
+        // SAFETY: the caller guarantees the object, and the result comes with one reference.
         unsafe { typed(create!(new, context.as_raw(), flags, name)?) }.map(Self)
     }
 }
@@ -115,19 +117,19 @@ impl<K: ImageKind> ImageGL<K> {
         name: u32,
     ) -> Result<Self> {
         let (flags, current) =
-            (admit(context, flags)?, || api::clCreateFromGLTexture().on(context));
+            (checked_flags(context, flags)?, || api::clCreateFromGLTexture().on(context));
         let new = match (if_supported(current())?, K::TYPE) {
             (None, MemObjectType::IMAGE2D) => api::clCreateFromGLTexture2D().on(context),
             (None, MemObjectType::IMAGE3D) => api::clCreateFromGLTexture3D().on(context),
             _ => current(),
         }?;
-        // SAFETY: the caller vouches for the object, and the result comes with one reference.
+        // SAFETY: the caller guarantees the object, and the result comes with one reference.
         unsafe { typed(create!(new, context.as_raw(), flags, target, level, name)?) }.map(Self)
     }
 
     getters!(subject::GlTexture, GlTextureInfo, gl_texture, get_texture_info, query_texture,
         "clGetGLTextureInfo",
-        |self| ask asking!(api::clGetGLTextureInfo().on(&*self.0)?, self.as_raw()));
+        |self| ask getter!(api::clGetGLTextureInfo().on(&*self.0)?, self.as_raw()));
 }
 
 fn object_info(memory: &Memory) -> Result<(GlObjectType, u32)> {

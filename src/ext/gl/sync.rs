@@ -3,7 +3,7 @@
 use super::context::{EXTENSION, shares_gl};
 use crate::command::target::Enqueue;
 use crate::error::Result;
-use crate::ext::handover::{self, Acquired};
+use crate::ext::acquire::{self, Acquired};
 use crate::ext::sharing::in_context;
 use crate::handle::objects::{Context, Event, Memory};
 use crate::loader::api;
@@ -21,7 +21,7 @@ use std::ffi::c_void;
 pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acquired<Q::Output>> {
     // SAFETY: the caller's promise is passed on.
     unsafe {
-        handover::acquire(queue, objects, |device| {
+        acquire::acquire(queue, objects, |device| {
             device.ensure_has(shares_gl(device)?, EXTENSION)?;
             Ok([
                 api::clEnqueueAcquireGLObjects().on(device)?,
@@ -39,7 +39,7 @@ pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acqui
 #[doc(alias = "clCreateEventFromGLsyncKHR")]
 pub unsafe fn event_from_sync(context: &Context, sync: *mut c_void) -> Result<Event> {
     type New = unsafe extern "system" fn(Raw, Raw, *mut i32) -> Raw;
-    // SAFETY: that is the signature, the caller vouches for the fence, and the event comes with one
+    // SAFETY: that is the signature, the caller guarantees the fence, and the event comes with one
     // reference.
     unsafe {
         let new = in_context::<New>(context, "cl_khr_gl_event", "clCreateEventFromGLsyncKHR")?;

@@ -1,6 +1,6 @@
 //! Making, signalling and awaiting semaphores.
 
-use crate::command::slots::issue;
+use crate::command::common_args::issue;
 use crate::command::target::{Enqueue, enqueue};
 use crate::error::{Result, ensure, error};
 use crate::ext::counted::{Count, Counts, Id};
@@ -10,8 +10,8 @@ use crate::handle::objects::{Context, Device};
 use crate::info::param::getters;
 use crate::info::{queue, subject};
 use crate::loader::call::{Function, Raw, count, create};
-use crate::loader::reply::asking;
-use crate::object::origin::InContext;
+use crate::loader::reply::getter;
+use crate::object::context::membership::InContext;
 use crate::values::khronos::SemaphoreType;
 use crate::values::version::Version;
 use std::ffi::c_void;
@@ -67,14 +67,14 @@ impl Counts for Functions {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Semaphore {
     object: Wrapper<Id<Functions>>,
-    home: Arc<Home>,
+    owner: Arc<Owner>,
 }
 
 static_assertions::assert_impl_all!(Semaphore: Send, Sync);
 
 /// Where a semaphore is, or is about to be made.
 #[derive(PartialEq, Eq, Hash)]
-struct Home {
+struct Owner {
     context: Context,
     device: Device,
 }
@@ -82,7 +82,7 @@ struct Home {
 /// All that making a semaphore needs to ask the driver first.
 pub(super) struct Plan {
     functions: &'static Functions,
-    home: Arc<Home>,
+    owner: Arc<Owner>,
     /// The property that names the device, where the context has several.
     device_list: Vec<u64>,
 }
@@ -93,16 +93,16 @@ impl Plan {
         ensure!(devices.contains(device), InvalidInput, "{} is not in {context:?}", device.label());
         let (functions, mut device_list) = (Functions::of(device)?, Vec::new());
         if devices.len() > 1 {
-            let first_draft = device.extension_version(EXTENSION)? == Some(Version::new(0, 9, 0));
-            let key = if first_draft {
+            let first_version = device.extension_version(EXTENSION)? == Some(Version::new(0, 9, 0));
+            let key = if first_version {
                 CL_DEVICE_HANDLE_LIST_KHR
             } else {
                 CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
             };
             device_list = vec![key, device.as_raw().expose_provenance() as u64, 0];
         }
-        let home = Arc::new(Home { context: context.try_clone()?, device: device.try_clone()? });
-        Ok(Self { functions, home, device_list })
+        let owner = Arc::new(Owner { context: context.try_clone()?, device: device.try_clone()? });
+        Ok(Self { functions, owner, device_list })
     }
 
     /// # Safety
@@ -114,16 +114,16 @@ impl Plan {
         // SAFETY: the context is alive, the list is terminated, and the semaphore comes with one
         // reference.
         unsafe {
-            create!(new, self.home.context.as_raw(), list.as_ptr()).map(|raw| self.adopt(raw))
+            create!(new, self.owner.context.as_raw(), list.as_ptr()).map(|raw| self.adopt(raw))
         }
     }
 
     /// # Safety
-    /// The caller must own a reference to a semaphore of this home, and gives it up.
+    /// The caller must own a reference to a semaphore of this owner, and gives it up.
     unsafe fn adopt(self, raw: NonNull<c_void>) -> Semaphore {
         // SAFETY: the caller's promise is passed on.
         let object = unsafe { Wrapper::from_raw(Id { raw, functions: self.functions }) };
-        Semaphore { object, home: self.home }
+        Semaphore { object, owner: self.owner }
     }
 }
 
@@ -170,16 +170,16 @@ impl Semaphore {
 
     /// Like `clone`, but a retain that the driver refuses is an error instead of a panic.
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { object: self.object.try_clone()?, home: Arc::clone(&self.home) })
+        Ok(Self { object: self.object.try_clone()?, owner: Arc::clone(&self.owner) })
     }
 
     /// The device whose queues can use it.
     pub fn device(&self) -> &Device {
-        &self.home.device
+        &self.owner.device
     }
 
     getters!(subject::Semaphore, SemaphoreInfo, semaphore, get_info, query, "clGetSemaphoreInfoKHR",
-        |self| ask asking!(self.object.id().functions.clGetSemaphoreInfoKHR, self.as_raw()));
+        |self| ask getter!(self.object.id().functions.clGetSemaphoreInfoKHR, self.as_raw()));
 
     /// Signals it when the queue gets there.
     ///
@@ -229,9 +229,9 @@ impl Semaphore {
         pick: fn(&Functions) -> Function<Command>,
     ) -> Result<Q::Output> {
         let given = queue.queue();
-        let place = Home { context: given.context()?, device: given.get_info::<queue::Device>()? };
+        let place = Owner { context: given.context()?, device: given.get_info::<queue::Device>()? };
         for semaphore in semaphores {
-            let fits = *semaphore.home == place;
+            let fits = *semaphore.owner == place;
             ensure!(
                 fits,
                 InvalidInput,
@@ -240,13 +240,13 @@ impl Semaphore {
         }
         let handles = Vec::from_iter(semaphores.iter().map(|semaphore| semaphore.as_raw()));
         // SAFETY: the semaphores are alive, of the queue's device, and binary, so they take no
-        // payloads. The caller vouches for their state.
+        // payloads. The caller guarantees their state.
         unsafe {
-            enqueue(&queue, |slots| match semaphores.first() {
-                None => slots.nothing(),
+            enqueue(&queue, |common| match semaphores.first() {
+                None => common.nothing(),
                 Some(first) => {
                     let function = pick(first.object.id().functions);
-                    issue!(slots, function, count(&handles)?, handles.as_ptr(), ptr::null())
+                    issue!(common, function, count(&handles)?, handles.as_ptr(), ptr::null())
                 }
             })
         }

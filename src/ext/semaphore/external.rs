@@ -61,7 +61,7 @@ impl Semaphore {
     ) -> Result<Self> {
         let plan = Plan::new(context, device)?;
         ensure_listed::<device::SemaphoreImportHandleTypesKhr>(device, kind)?;
-        // SAFETY: the device lists this kind, and the caller vouches for the handle.
+        // SAFETY: the device lists this kind, and the caller guarantees the handle.
         handle.import((kind, is_fd(kind)), |value| unsafe {
             plan.create(&[kind.as_raw().into(), value])
         })
@@ -71,14 +71,14 @@ impl Semaphore {
     ///
     /// # Safety
     /// Exporting a `SYNC_FD` counts as a [`wait`](Self::wait), and the signal must have been
-    /// enqueued. Other kinds owe nothing.
+    /// enqueued. Other kinds have no requirement.
     #[doc(alias("clGetSemaphoreHandleForTypeKHR", "getHandleForTypeKHR"))]
     pub unsafe fn export(&self, kind: HandleType) -> Result<ExternalHandle> {
         let get = Export::of(self.device())?.clGetSemaphoreHandleForTypeKHR;
         let fetch = |size, handle: Raw| {
             let device = self.device().as_raw();
             // SAFETY: both objects are alive, each use below passes room for `size` bytes, and the
-            // caller vouches for the state.
+            // caller guarantees the state.
             unsafe {
                 call!(get, self.as_raw(), device, kind.as_raw(), size, handle, ptr::null_mut())
             }
@@ -116,7 +116,7 @@ impl Semaphore {
     #[doc(alias = "clReImportSemaphoreSyncFdKHR")]
     pub unsafe fn reimport_sync_fd(&self, handle: &ExternalHandle) -> Result<()> {
         let again = Reimport::of(self.device())?.clReImportSemaphoreSyncFdKHR;
-        // SAFETY: the semaphore is alive, and the caller vouches for the rest.
+        // SAFETY: the semaphore is alive, and the caller guarantees the rest.
         handle.import((HandleType::SYNC_FD, true), |fd| unsafe {
             call!(again, self.as_raw(), ptr::null(), fd as i32)
         })

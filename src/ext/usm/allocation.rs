@@ -7,8 +7,8 @@ use crate::handle::objects::{Context, Device};
 use crate::info::param::getters;
 use crate::info::{Param, subject};
 use crate::loader::call::{Raw, call, create, or_null};
-use crate::loader::reply::asking;
-use crate::object::memory_builder::HostMemory;
+use crate::loader::reply::getter;
+use crate::object::memory::builder::HostMemory;
 use crate::values::geometry::bytes;
 use crate::values::vendor::{UsmCapabilities, UsmFlags, UsmType};
 use bytemuck::Pod;
@@ -127,7 +127,7 @@ impl<T: Pod, K: Kind> Usm<T, K> {
     }
 
     getters!(subject::UsmAllocation, UsmInfo, usm, get_info, query, "clGetMemAllocInfoINTEL",
-        |self| ask asking!(self.functions.clGetMemAllocInfoINTEL, self.context.as_raw(), self.as_raw()));
+        |self| ask getter!(self.functions.clGetMemAllocInfoINTEL, self.context.as_raw(), self.as_raw()));
 
     pub(super) fn as_raw(&self) -> Raw {
         self.pointer.as_ptr().cast()

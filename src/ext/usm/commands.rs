@@ -5,14 +5,14 @@ use super::allocation::Usm;
 use super::functions::Hints;
 use super::kind::Kind;
 use crate::command::buffer::fill_pattern;
+use crate::command::common_args::issue;
 use crate::command::migrate::ensure_known;
-use crate::command::slots::issue;
 use crate::command::target::{Transfer, transfer, transfer_and_wait, transfer_nothing};
 use crate::error::{Result, ensure};
 use crate::handle::objects::CommandQueue;
 use crate::info::queue;
 use crate::loader::call::Raw;
-use crate::object::origin::InContext;
+use crate::object::context::membership::InContext;
 use crate::values::geometry::{resolve, within};
 use crate::values::memory::MigrationFlags;
 use crate::values::vendor::{UsmFlags, UsmType};
@@ -44,8 +44,8 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         offset: usize,
         data: &'host mut [T],
     ) -> Result<Q::Output> {
-        let from = self.reach(queue.queue(), offset, data.len())?;
-        // SAFETY: `reach` checked the source, and the target is borrowed exclusively.
+        let from = self.checked_address(queue.queue(), offset, data.len())?;
+        // SAFETY: `checked_address` checked the source, and the target is borrowed exclusively.
         unsafe { self.copy(&queue, [from, data.as_mut_ptr().cast()], data.len()) }
     }
 
@@ -56,8 +56,8 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         offset: usize,
         data: &'host [T],
     ) -> Result<Q::Output> {
-        let to = self.reach(queue.queue(), offset, data.len())?;
-        // SAFETY: `reach` checked the target, which is borrowed exclusively. The source is only read.
+        let to = self.checked_address(queue.queue(), offset, data.len())?;
+        // SAFETY: `checked_address` checked the target, which is borrowed exclusively. The source is only read.
         unsafe { self.copy(&queue, [data.as_ptr().cast_mut().cast(), to], data.len()) }
     }
 
@@ -70,10 +70,14 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         offset: usize,
     ) -> Result<Q::Output> {
         let range = resolve(range, self.len())?;
-        let from = self.reach(queue.queue(), range.start, range.len())?;
-        // SAFETY: `reach` checks both, and the target is borrowed exclusively.
+        let from = self.checked_address(queue.queue(), range.start, range.len())?;
+        // SAFETY: `checked_address` checks both, and the target is borrowed exclusively.
         unsafe {
-            self.copy(&queue, [from, to.reach(queue.queue(), offset, range.len())?], range.len())
+            self.copy(
+                &queue,
+                [from, to.checked_address(queue.queue(), offset, range.len())?],
+                range.len(),
+            )
         }
     }
 
@@ -87,8 +91,8 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         value: T,
     ) -> Result<Q::Output> {
         let range = resolve(range, self.len())?;
-        let start = self.reach(queue.queue(), range.start, range.len())?;
-        // SAFETY: `reach` checked the range, which is borrowed exclusively.
+        let start = self.checked_address(queue.queue(), range.start, range.len())?;
+        // SAFETY: `checked_address` checked the range, which is borrowed exclusively.
         unsafe { self.fill_at(&queue, start, range.len(), fill_pattern(&value)?) }
     }
 
@@ -103,15 +107,15 @@ impl<T: Pod, K: Kind> Usm<T, K> {
     ) -> Result<Q::Output> {
         ensure_known(flags)?;
         let range = resolve(range, self.len())?;
-        let start = self.reach(queue.queue(), range.start, range.len())?;
+        let start = self.checked_address(queue.queue(), range.start, range.len())?;
         let (migrate, size) =
             (Hints::of(&self.device)?.clEnqueueMigrateMemINTEL, range.len() * size_of::<T>());
         if size == 0 {
             return transfer_nothing(&queue);
         }
-        // SAFETY: `reach` checked the range, which is borrowed exclusively.
+        // SAFETY: `checked_address` checked the range, which is borrowed exclusively.
         unsafe {
-            transfer_and_wait(&queue, |slots| issue!(slots, migrate, start, size, flags.bits()))
+            transfer_and_wait(&queue, |common| issue!(common, migrate, start, size, flags.bits()))
         }
     }
 
@@ -125,10 +129,11 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         queue: Q,
         advice: u32,
     ) -> Result<Q::Output> {
-        let (start, size) = (self.reach(queue.queue(), 0, 0)?, self.len() * size_of::<T>());
+        let (start, size) =
+            (self.checked_address(queue.queue(), 0, 0)?, self.len() * size_of::<T>());
         let advise = Hints::of(&self.device)?.clEnqueueMemAdviseINTEL;
-        // SAFETY: this is the whole allocation, and the caller vouches for the advice.
-        unsafe { transfer_and_wait(&queue, |slots| issue!(slots, advise, start, size, advice)) }
+        // SAFETY: this is the whole allocation, and the caller guarantees the advice.
+        unsafe { transfer_and_wait(&queue, |common| issue!(common, advise, start, size, advice)) }
     }
 
     /// # Safety
@@ -140,7 +145,7 @@ impl<T: Pod, K: Kind> Usm<T, K> {
     }
 
     /// The address of `count` elements from `offset` on, if they exist and `queue` can touch them.
-    fn reach(&self, queue: &CommandQueue, offset: usize, count: usize) -> Result<Raw> {
+    fn checked_address(&self, queue: &CommandQueue, offset: usize, count: usize) -> Result<Raw> {
         within(offset, count, self.len())?;
         queue.ensure_in(&self.context)?;
         let reachable =
@@ -162,7 +167,7 @@ impl<T: Pod, K: Kind> Usm<T, K> {
             0 => transfer_nothing(queue),
             // SAFETY: the caller's promise is passed on.
             size => unsafe {
-                transfer(queue, |slots, block| issue!(slots, copy, block, to, from, size))
+                transfer(queue, |common, block| issue!(common, copy, block, to, from, size))
             },
         }
     }
@@ -181,8 +186,8 @@ impl<T: Pod, K: Kind> Usm<T, K> {
             0 => transfer_nothing(queue),
             // SAFETY: the caller's promise is passed on, and the driver copies the pattern.
             size => unsafe {
-                transfer_and_wait(queue, |slots| {
-                    issue!(slots, fill, start, bytes, pattern.len(), size)
+                transfer_and_wait(queue, |common| {
+                    issue!(common, fill, start, bytes, pattern.len(), size)
                 })
             },
         }

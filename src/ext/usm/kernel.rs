@@ -5,9 +5,9 @@ use super::functions::EXTENSION;
 use super::kind::Kind;
 use crate::error::Result;
 use crate::handle::objects::Kernel;
-use crate::object::arg::{ArgSlot, ArgValue, KernelArg, Void, fits};
-use crate::object::buffer::Buffer;
-use crate::object::origin::InContext;
+use crate::object::context::membership::InContext;
+use crate::object::kernel::arg::{ArgSlot, ArgValue, KernelArg, Void, fits};
+use crate::object::memory::buffer::Buffer;
 use crate::vector::KernelValue;
 use bytemuck::Pod;
 use std::ffi::c_void;
@@ -19,14 +19,14 @@ impl<T: Pod, K: Kind> KernelArg for &Usm<T, K> {
     #[inline]
     unsafe fn set(&self, slot: ArgSlot<'_>) -> Result<()> {
         let set = self.functions.clSetKernelArgMemPointerINTEL;
-        // SAFETY: the caller vouches that the kernel is of this context and takes a pointer here.
+        // SAFETY: the caller guarantees that the kernel is of this context and takes a pointer here.
         match unsafe { (set.pointer)(slot.kernel.as_raw(), slot.index, self.as_raw()) } {
             0 => Ok(()),
             status => Err(slot.refused(set.name, status)),
         }
     }
 
-    fn spell<'a>(&'a self, values: &mut Vec<ArgValue<'a>>) -> Result<()> {
+    fn push_values<'a>(&'a self, values: &mut Vec<ArgValue<'a>>) -> Result<()> {
         values.push(ArgValue::Pointer(self.as_raw()));
         Ok(())
     }
@@ -47,7 +47,7 @@ impl Kernel {
     #[doc(alias = "CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL")]
     pub unsafe fn set_usm_pointers(&self, pointers: &[*const c_void]) -> Result<()> {
         self.context()?.device_with(EXTENSION, |device| device.has_extension(EXTENSION))?;
-        // SAFETY: a device knows the key, and the caller vouches for the pointers.
+        // SAFETY: a device knows the key, and the caller guarantees the pointers.
         unsafe { self.set_exec_info(CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, pointers) }
     }
 

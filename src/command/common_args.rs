@@ -1,0 +1,163 @@
+//! The arguments that every `clEnqueue*` call has: the queue, the wait list and the event.
+
+use crate::error::Result;
+use crate::handle::objects::{CommandQueue, Event};
+use crate::loader::api;
+use crate::loader::call::{Raw, call, count, if_supported, or_null, returned_null};
+use crate::object::context::membership::InContext;
+use std::ptr::{self, NonNull};
+
+/// What a command yields: `()`, or an [`Event`] if one was asked for.
+///
+/// ```
+/// fn is_completion<C: clhpp::Completion>() {}
+/// is_completion::<()>();
+/// is_completion::<clhpp::Event>();
+/// ```
+pub trait Completion: Sized + private::Completion {}
+
+impl Completion for () {}
+impl Completion for Event {}
+
+pub(crate) mod private {
+    use super::*;
+
+    pub trait Completion: Sized {
+        const WANTED: bool;
+
+        fn from_event(event: Option<Event>) -> Result<Self>;
+
+        fn into_event(self) -> Option<Event>;
+    }
+
+    impl Completion for () {
+        const WANTED: bool = false;
+
+        #[inline(always)]
+        fn from_event(_: Option<Event>) -> Result<()> {
+            Ok(())
+        }
+
+        fn into_event(self) -> Option<Event> {
+            None
+        }
+    }
+
+    impl Completion for Event {
+        const WANTED: bool = true;
+
+        #[inline(always)]
+        fn from_event(event: Option<Event>) -> Result<Self> {
+            event.ok_or_else(|| returned_null("a command that was asked for an event"))
+        }
+
+        fn into_event(self) -> Option<Event> {
+            Some(self)
+        }
+    }
+}
+
+/// Valid only inside the closure that [`with_common_args`] gives it to.
+#[derive(Clone, Copy)]
+pub(crate) struct CommonArgs<'a> {
+    pub queue: &'a CommandQueue,
+    pub count: u32,
+    pub wait: *const Raw,
+    pub event: *mut Raw,
+}
+
+/// `issue!(slots, function, arguments...)` calls a `clEnqueue*` function.
+macro_rules! issue {
+    ($common:expr, $function:expr $(, $argument:expr)* $(,)?) => {{
+        let common: $crate::command::common_args::CommonArgs<'_> = $common;
+        $crate::loader::call::call!(
+            $function, common.queue.as_raw(), $($argument,)* common.count, common.wait, common.event
+        )
+    }};
+}
+
+pub(crate) use issue;
+
+/// Runs one command, and returns its event if `wanted`.
+///
+/// # Safety
+/// If `command` succeeds, what it leaves in the event slot must be null or a reference to own.
+#[inline(always)]
+pub(crate) unsafe fn with_common_args(
+    queue: &CommandQueue,
+    wait: &[Event],
+    wanted: bool,
+    command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
+) -> Result<Option<Event>> {
+    ensure_not_foreign(queue, wait)?;
+    let mut raw = ptr::null_mut();
+    let event = if wanted { &raw mut raw } else { ptr::null_mut() };
+    command(CommonArgs { queue, count: count(wait)?, wait: or_null(wait).cast(), event })?;
+    // SAFETY: the caller guarantees the slot.
+    Ok(NonNull::new(raw).map(|raw| unsafe { Event::adopt(raw) }))
+}
+
+/// Checks what the queue's driver could not: that no object is another driver's.
+#[inline(always)]
+pub(crate) fn ensure_not_foreign<T: InContext>(queue: &CommandQueue, objects: &[T]) -> Result<()> {
+    #[cold]
+    #[inline(never)]
+    fn check<T: InContext>(queue: &CommandQueue, objects: &[T]) -> Result<()> {
+        let context = queue.context_address()?;
+        objects.iter().try_for_each(|object| object.ensure_at(context))
+    }
+    if !objects.is_empty() && T::needs_check() { check(queue, objects) } else { Ok(()) }
+}
+
+impl CommonArgs<'_> {
+    /// [`ensure_not_foreign`] for one object.
+    #[inline(always)]
+    pub fn ensure_same_driver(self, object: &impl InContext) -> Result<()> {
+        ensure_not_foreign(self.queue, std::slice::from_ref(object))
+    }
+
+    /// Stands in for a command that has nothing to do. Drivers refuse those, but it must still
+    /// honour its wait list and yield its event.
+    #[cold]
+    pub fn nothing(self) -> Result<()> {
+        if self.count == 0 && self.event.is_null() { Ok(()) } else { self.marker() }
+    }
+
+    pub fn marker(self) -> Result<()> {
+        match if_supported(api::clEnqueueMarkerWithWaitList().on(self.queue))? {
+            // SAFETY: the common arguments are valid.
+            Some(marker) => unsafe { issue!(self, marker) },
+            None => self.old_wait().and_then(|()| self.old_marker()),
+        }
+    }
+
+    #[inline]
+    pub fn barrier(self) -> Result<()> {
+        // SAFETY: the common arguments are valid.
+        unsafe {
+            match if_supported(api::clEnqueueBarrierWithWaitList().on(self.queue))? {
+                Some(barrier) => return issue!(self, barrier),
+                None if self.count > 0 => self.old_wait()?,
+                None => call!(api::clEnqueueBarrier().on(self.queue)?, self.queue.as_raw())?,
+            }
+        }
+        self.old_marker()
+    }
+
+    fn old_wait(self) -> Result<()> {
+        if self.count == 0 {
+            return Ok(());
+        }
+        let wait = api::clEnqueueWaitForEvents().on(self.queue)?;
+        // SAFETY: the common arguments are valid, and the list is not empty.
+        unsafe { call!(wait, self.queue.as_raw(), self.count, self.wait) }
+    }
+
+    fn old_marker(self) -> Result<()> {
+        if self.event.is_null() {
+            return Ok(());
+        }
+        // SAFETY: the common arguments are valid, and there is room for the event.
+        unsafe { call!(api::clEnqueueMarker().on(self.queue)?, self.queue.as_raw(), self.event) }
+    }
+}

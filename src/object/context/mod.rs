@@ -1,0 +1,86 @@
+//! What a context holds and can do.
+
+pub(crate) mod builder;
+pub(crate) mod membership;
+
+use crate::error::{Result, ensure, error};
+use crate::handle::objects::{Context, Device};
+use crate::info::param::getters;
+use crate::info::{context, device};
+use crate::loader::call::{call, list};
+use crate::loader::reply::getter;
+use crate::loader::{api, callback};
+use crate::values::format::ImageFormat;
+use crate::values::memory::{MemFlags, MemObjectType};
+use crate::values::wire::FromWire;
+
+impl Context {
+    getters!(Context, ContextInfo, context, get_info, query, "clGetContextInfo",
+        |self| ask getter!(api::clGetContextInfo(), self.as_raw()));
+
+    /// The formats that images of this type can have, given these access flags.
+    /// C: `clGetSupportedImageFormats`.
+    #[doc(alias = "clGetSupportedImageFormats")]
+    #[inline]
+    pub fn supported_image_formats(
+        &self,
+        flags: MemFlags,
+        image_type: MemObjectType,
+    ) -> Result<Vec<ImageFormat>> {
+        use MemObjectType as T;
+        let images = T::IMAGE2D.as_raw()..=T::IMAGE1D_BUFFER.as_raw();
+        ensure!(
+            images.contains(&image_type.as_raw()),
+            InvalidInput,
+            "{image_type} is no image type"
+        );
+        self.ensure_images()?;
+        // SAFETY: the context is alive, and `list` passes room for what it asks for.
+        let formats =
+            list("clGetSupportedImageFormats", 0, |room, items: *mut [u32; 2], count| unsafe {
+                let get = api::clGetSupportedImageFormats().pointer;
+                get(self.as_raw(), flags.bits(), image_type.as_raw(), room, items.cast(), count)
+            })?;
+        Ok(formats.into_iter().map(ImageFormat::from_wire).collect())
+    }
+
+    /// Runs `callback` on this crate's callback thread once the driver has destroyed the context.
+    /// C: `clSetContextDestructorCallback`.
+    #[doc(alias = "clSetContextDestructorCallback")]
+    pub fn on_destroy(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
+        let register = api::clSetContextDestructorCallback().on(self)?;
+        // SAFETY: the context is alive, and the callback only looks its key up.
+        callback::once(
+            &callback::CLOSURES,
+            |_| callback(),
+            |key| unsafe { call!(register, self.as_raw(), callback::object_gone, key) },
+        )
+    }
+
+    /// At least one.
+    pub(crate) fn devices(&self) -> Result<Vec<Device>> {
+        let devices = self.get_info::<context::Devices>()?;
+        ensure!(!devices.is_empty(), BadReply, "the driver lists no device for {self:?}");
+        Ok(devices)
+    }
+
+    /// The first device that passes `test`. The error says that all lack `what`.
+    pub(crate) fn device_with(
+        &self,
+        what: &str,
+        test: impl Fn(&Device) -> Result<bool>,
+    ) -> Result<Device> {
+        for device in self.devices()? {
+            if test(&device)? {
+                return Ok(device);
+            }
+        }
+        Err(error!(Unsupported, "no device of the context has {what}"))
+    }
+
+    #[inline]
+    pub(crate) fn ensure_images(&self) -> Result<()> {
+        let what = "images (CL_DEVICE_IMAGE_SUPPORT)";
+        self.device_with(what, Device::get_info::<device::ImageSupport>).map(drop)
+    }
+}

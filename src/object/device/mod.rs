@@ -1,0 +1,132 @@
+//! What a device is and has.
+
+mod partition;
+
+use crate::error::{Result, ensure};
+use crate::handle::objects::{Device, Platform};
+use crate::info::param::getters;
+use crate::info::{Param, device, platform};
+use crate::loader::api;
+use crate::loader::call::{Function, call};
+use crate::loader::gate::OnPlatform;
+use crate::loader::reply::getter;
+use crate::values::device::DeviceType;
+use crate::values::status::Status;
+use crate::values::version::Version;
+use std::time::Duration;
+
+impl Device {
+    /// The devices of this type on every platform. A platform that fails is passed over; its error
+    /// is returned only if no other has a device.
+    pub fn all(device_type: DeviceType) -> Result<Vec<Self>> {
+        let (mut devices, mut first_error) = (Vec::new(), None);
+        for platform in Platform::all()? {
+            match platform.devices(device_type) {
+                Ok(found) => devices.extend(found),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        first_error.filter(|_| devices.is_empty()).map_or(Ok(devices), Err)
+    }
+
+    getters!(Device, DeviceInfo, device, get_info, query, "clGetDeviceInfo",
+        |self| ask getter!(api::clGetDeviceInfo(), self.as_raw()));
+
+    /// Whether the device lists this extension, as a whole word.
+    pub fn has_extension(&self, name: &str) -> Result<bool> {
+        Ok(self.get_info::<device::Extensions>()?.contains(name))
+    }
+
+    /// The version of an extension. `None` if the device lacks it or reports no versions.
+    #[inline]
+    pub fn extension_version(&self, name: &str) -> Result<Option<Version>> {
+        let versions = self.capability::<device::ExtensionsWithVersion>()?;
+        Ok(versions.iter().find(|listed| listed.name() == name).map(|listed| listed.version()))
+    }
+
+    /// The host's clock, as the device's driver reads it. C: `clGetHostTimer`.
+    #[doc(alias = "clGetHostTimer")]
+    #[inline]
+    pub fn host_timer(&self) -> Result<Duration> {
+        let (read, mut host) = (api::clGetHostTimer().on(self)?, 0);
+        self.ensure_timers()?;
+        // SAFETY: the device is alive and has timers.
+        unsafe { call!(read, self.as_raw(), &mut host) }?;
+        Ok(Duration::from_nanos(host))
+    }
+
+    /// The device's clock and the host's at one instant, in that order.
+    /// C: `clGetDeviceAndHostTimer`.
+    #[doc(alias = "clGetDeviceAndHostTimer")]
+    #[inline]
+    pub fn device_and_host_timer(&self) -> Result<(Duration, Duration)> {
+        let (read, mut device, mut host) = (api::clGetDeviceAndHostTimer().on(self)?, 0, 0);
+        self.ensure_timers()?;
+        // SAFETY: the device is alive and has timers.
+        unsafe { call!(read, self.as_raw(), &mut device, &mut host) }?;
+        Ok((Duration::from_nanos(device), Duration::from_nanos(host)))
+    }
+
+    fn ensure_timers(&self) -> Result<()> {
+        let platform = self.get_info::<device::Platform>()?;
+        let resolution = platform.get_info::<platform::HostTimerResolution>()?;
+        self.ensure_has(resolution > 0, "timers (CL_PLATFORM_HOST_TIMER_RESOLUTION)")
+    }
+
+    /// The name, for messages.
+    pub(crate) fn label(&self) -> String {
+        self.get_info::<device::Name>().unwrap_or_else(|_| format!("{self:?}"))
+    }
+
+    /// The answer to `P`, or its empty value from a device that does not know the query.
+    pub(crate) fn capability<P: Param<Self, Value: Default>>(&self) -> Result<P::Value> {
+        match self.get_info::<P>() {
+            Err(error) if error.status() == Some(Status::INVALID_VALUE) => Ok(Default::default()),
+            other => other,
+        }
+    }
+
+    /// Whether the device itself has `version`. It can be older than its platform.
+    pub(crate) fn has_version(&self, version: Version) -> Result<bool> {
+        Ok(self.get_info::<device::Version>()?.at_least(version))
+    }
+
+    pub(crate) fn ensure_has(&self, present: bool, what: &str) -> Result<()> {
+        ensure!(present, Unsupported, "the device {} lacks {what}", self.label());
+        Ok(())
+    }
+
+    /// The function `name`, after checking that this device lists `extension`.
+    ///
+    /// # Safety
+    /// `F` must be the function's pointer type.
+    pub(crate) unsafe fn extension_function<F: Copy>(
+        &self,
+        extension: &str,
+        name: &'static str,
+    ) -> Result<Function<F>> {
+        self.ensure_has(self.has_extension(extension)?, extension).map_err(|e| e.in_call(name))?;
+        // SAFETY: the extension is listed, and the caller guarantees the type.
+        unsafe { self.raw_platform()?.function(name) }
+    }
+
+    /// `core` if the driver has it, or else the extension's function of the same signature.
+    ///
+    /// # Safety
+    /// `name` must have the signature of `core`.
+    pub(crate) unsafe fn core_or_extension<F: Copy>(
+        &self,
+        core: Result<Function<F>>,
+        extension: &str,
+        name: &'static str,
+    ) -> Result<Function<F>> {
+        match core {
+            Err(missing) if missing.kind() == crate::ErrorKind::Unsupported => {
+                // SAFETY: the caller guarantees the signature.
+                let function = unsafe { self.extension_function(extension, name) };
+                function.map_err(|error| error.about(format_args!("{missing}")))
+            }
+            other => other,
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Waiting for events, and asking them.
+
+pub(crate) mod future;
+pub(crate) mod user;
+mod watch;
+
+use crate::error::{Error, Result};
+use crate::handle::objects::Event;
+use crate::handle::owned::if_owned;
+use crate::info::param::getters;
+use crate::info::{event, profiling, subject};
+use crate::loader::api;
+use crate::loader::call::{Function, Raw, call, count};
+use crate::loader::callback;
+use crate::loader::reply::getter;
+use crate::object::context::membership::InContext;
+use crate::values::event::ExecutionStatus;
+use crate::values::status::Status;
+use std::sync::Arc;
+use std::time::Duration;
+
+impl Event {
+    /// Waits for the command. It is an error if the command failed.
+    #[inline]
+    pub fn wait(&self) -> Result<()> {
+        Self::wait_all(self.as_ref())
+    }
+
+    /// Waits for commands of one context. It is an error if one failed. C: `clWaitForEvents`.
+    #[doc(alias("clWaitForEvents", "waitForEvents"))]
+    #[inline]
+    pub fn wait_all(events: &[Self]) -> Result<()> {
+        let [first, others @ ..] = events else { return Ok(()) };
+        if !others.is_empty() && Self::needs_check() {
+            let context = first.context_address()?;
+            others.iter().try_for_each(|event| event.ensure_at(context))?;
+        }
+        // SAFETY: an `Event` is its handle, and all are alive and of one driver.
+        unsafe { call!(api::clWaitForEvents(), count(events)?, events.as_ptr().cast()) }
+            .map_err(|error| name_the_failure(error, events))
+    }
+
+    /// Whether the command has ended. It is an error if it failed.
+    #[inline]
+    pub fn is_complete(&self) -> Result<bool> {
+        let status = self.get_info::<event::CommandExecutionStatus>()?;
+        outcome(status.as_raw()).map(|()| status == ExecutionStatus::COMPLETE)
+    }
+
+    /// How long the command ran. It must have ended, on a queue with
+    /// [`PROFILING`](crate::QueueProperties::PROFILING).
+    #[inline]
+    pub fn duration(&self) -> Result<Duration> {
+        let start = self.get_profiling_info::<profiling::CommandStart>()?;
+        let end = self.get_profiling_info::<profiling::CommandEnd>()?;
+        Ok(end.saturating_sub(start))
+    }
+
+    getters!(Event, EventInfo, event, get_info, query, "clGetEventInfo",
+        |self| ask getter!(api::clGetEventInfo(), self.as_raw()));
+
+    getters!(subject::EventProfiling, ProfilingInfo, profiling, get_profiling_info, query_profiling,
+        "clGetEventProfilingInfo",
+        |self| ask getter!(api::clGetEventProfilingInfo(), self.as_raw()));
+
+    /// Runs `callback` when the command ends, with an error if it failed. C: `clSetEventCallback`.
+    ///
+    /// All callbacks run on one thread of this crate, so they may call OpenCL, block or panic; one
+    /// that blocks delays the others. The command's queue must be flushed for it to end.
+    ///
+    /// ```
+    /// let queue = clhpp::CommandQueue::get_default()?;
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// queue.marker()?.on_complete(move |outcome| drop(sender.send(outcome)))?;
+    /// queue.flush()?;
+    /// receiver.recv().expect("the callback runs")?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[doc(alias("clSetEventCallback", "setCallback"))]
+    pub fn on_complete(&self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
+        self.on_status(ExecutionStatus::COMPLETE, callback)
+    }
+
+    /// Like [`on_complete`](Self::on_complete), for `SUBMITTED`, `RUNNING` or `COMPLETE`.
+    pub fn on_status(
+        &self,
+        status: ExecutionStatus,
+        callback: impl FnOnce(Result<()>) + Send + 'static,
+    ) -> Result<()> {
+        let event = Arc::new(self.try_clone()?);
+        watch::notify(&Arc::clone(&event), &callback::CLOSURES, status, move |reported| {
+            // PoCL 7.1 reports success for a command that failed.
+            let asked = event.get_info::<event::CommandExecutionStatus>();
+            drop(event);
+            callback(outcome(asked.map_or(reported, |asked| asked.as_raw().min(reported))));
+        })
+    }
+
+    /// Flushes the command's queue, unless that is gone and so was flushed.
+    #[inline]
+    pub(crate) fn flush_queue(&self) -> Result<()> {
+        // SAFETY: the event proves that the library is loaded.
+        self.on_queue(unsafe { api::clFlush() }).map(drop)
+    }
+
+    /// Finishes the command's queue, and says whether it could.
+    #[inline]
+    pub(crate) fn finish_queue(&self) -> Result<bool> {
+        // SAFETY: the event proves that the library is loaded.
+        self.on_queue(unsafe { api::clFinish() })
+    }
+
+    #[inline]
+    fn on_queue(&self, function: Function<unsafe extern "system" fn(Raw) -> i32>) -> Result<bool> {
+        let Some(queue) = self.get_info::<event::CommandQueue>()? else { return Ok(false) };
+        // SAFETY: both callers pass a function that takes any live queue.
+        Ok(if_owned(queue.as_raw(), || unsafe { call!(function, queue.as_raw()) })?.is_some())
+    }
+}
+
+/// A wait list of one.
+impl AsRef<[Event]> for Event {
+    #[inline]
+    fn as_ref(&self) -> &[Event] {
+        std::slice::from_ref(self)
+    }
+}
+
+/// A negative execution status is a failure.
+#[inline]
+pub(crate) fn outcome(status: i32) -> Result<()> {
+    if status >= 0 {
+        Ok(())
+    } else {
+        Err(Error::with_status(format_args!("a command ended"), status))
+    }
+}
+
+#[cold]
+fn name_the_failure(error: Error, events: &[Event]) -> Error {
+    if error.status() != Some(Status::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+        return error;
+    }
+    match events.iter().find_map(|event| event.is_complete().err()) {
+        Some(cause) => error.about(format_args!("{cause}")),
+        None => error,
+    }
+}

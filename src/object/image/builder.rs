@@ -1,0 +1,337 @@
+//! Making images.
+
+use super::image_kind::ImageKind;
+use super::{Image, Image2D};
+use crate::error::{Failed, Result, ensure, error};
+use crate::handle::objects::{Context, Device, Memory};
+use crate::info::device;
+use crate::loader::api;
+use crate::loader::call::{create, if_supported};
+use crate::object::context::membership::InContext;
+use crate::object::driver::Driver;
+use crate::object::memory::buffer::Buffer;
+use crate::object::memory::builder::{HostMemory, MemoryBuilder, Source, zeros};
+use crate::values::format::ImageFormat;
+use crate::values::geometry::{Pitch, RectLayout, bytes, padded};
+use crate::values::memory::{ChannelOrder, MemFlags, MemObjectType as Type};
+use crate::values::version::Version;
+use bytemuck::Pod;
+use opencl_sys::cl_image_desc;
+
+impl<K: ImageKind> Image<K> {
+    /// An image of zeros.
+    pub fn zeroed(context: &Context, format: ImageFormat, size: K::Coords) -> Result<Self> {
+        Self::builder(context).zeroed(format, size)
+    }
+
+    /// A copy of `data`, whose rows have no gaps.
+    pub fn from_slice<T: Pod>(
+        context: &Context,
+        format: ImageFormat,
+        size: K::Coords,
+        data: &[T],
+    ) -> Result<Self> {
+        Self::builder(context).from_slice(format, size, data)
+    }
+
+    /// For an image with flags, properties or pitches, or over host memory or a buffer.
+    pub fn builder(context: &Context) -> MemoryBuilder<'_, Self> {
+        MemoryBuilder::new(context)
+    }
+}
+
+/// The description of an image of `size`, with no pitches and no parent.
+pub(crate) fn describe<K: ImageKind>(size: K::Coords) -> Result<cl_image_desc> {
+    ensure!(!size.as_ref().contains(&0), InvalidInput, "an image of {size:?} pixels is empty");
+    let [width, second, third] = padded(size.as_ref(), 0);
+    let (height, depth, layers) = match K::TYPE {
+        Type::IMAGE1D_ARRAY => (0, 0, second),
+        Type::IMAGE2D_ARRAY => (second, 0, third),
+        _ => (second, third, 0),
+    };
+    Ok(cl_image_desc {
+        image_type: K::TYPE.as_raw(),
+        image_width: width,
+        image_height: height,
+        image_depth: depth,
+        image_array_size: layers,
+        image_row_pitch: 0,
+        image_slice_pitch: 0,
+        num_mip_levels: 0,
+        num_samples: 0,
+        buffer: std::ptr::null_mut(),
+    })
+}
+
+/// The size in bytes, rows and slices.
+fn extent<K: ImageKind>(format: ImageFormat, size: K::Coords) -> Result<[usize; 3]> {
+    let unknown = || error!(InvalidInput, "the size of a pixel of {format:?} is not known");
+    let [width, height, depth] = padded(size.as_ref(), 1);
+    Ok([bytes(width, format.pixel_size().ok_or_else(unknown)?)?, height, depth])
+}
+
+/// NVIDIA accepts sizes past its limits.
+fn ensure_within_limits<K: ImageKind>(context: &Context, size: K::Coords) -> Result<()> {
+    use device::{Image2dMaxHeight, Image2dMaxWidth, ImageMaxArraySize, ImageMaxBufferSize};
+    use device::{Image3dMaxDepth, Image3dMaxHeight, Image3dMaxWidth};
+    context.ensure_images()?;
+    let what = format!("an {} of {size:?} pixels (CL_DEVICE_IMAGE*_MAX_*)", K::CL_NAME);
+    let fits = |device: &Device| {
+        let (width, layers) =
+            (device.capability::<Image2dMaxWidth>()?, || device.capability::<ImageMaxArraySize>());
+        let limits = match K::TYPE {
+            Type::IMAGE1D => [width, 1, 1],
+            Type::IMAGE1D_BUFFER => [device.capability::<ImageMaxBufferSize>()?, 1, 1],
+            Type::IMAGE1D_ARRAY => [width, layers()?, 1],
+            Type::IMAGE2D => [width, device.capability::<Image2dMaxHeight>()?, 1],
+            Type::IMAGE2D_ARRAY => [width, device.capability::<Image2dMaxHeight>()?, layers()?],
+            _ => [
+                device.capability::<Image3dMaxWidth>()?,
+                device.capability::<Image3dMaxHeight>()?,
+                device.capability::<Image3dMaxDepth>()?,
+            ],
+        };
+        Ok(size.as_ref().iter().zip(limits).all(|(&length, limit)| length <= limit))
+    };
+    context.device_with(&what, fits).map(drop)
+}
+
+impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
+    /// Sets the pitches of the data that the image is made from, in its elements. That data must
+    /// include the gap after the last row.
+    pub fn pitch(mut self, pitch: Pitch) -> Self {
+        self.pitch = pitch;
+        self
+    }
+
+    /// An image of zeros.
+    pub fn zeroed(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
+        let [row, height, depth] = extent::<K>(format, size)?;
+        let total = bytes(bytes(height, depth)?, row)?;
+        ensure_within_limits::<K>(self.context, size)?;
+        let zeros = zeros(total)?;
+        self.recast::<Image<K>>().pitch(Pitch::TIGHT).from_slice(format, size, &zeros)
+    }
+
+    /// A copy of `data`.
+    pub fn from_slice<T: Pod>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        data: &[T],
+    ) -> Result<Image<K>> {
+        let description = self.describe_over::<T>(format, size, data.len())?;
+        // SAFETY: the slice covers the description, and is only read during the call.
+        unsafe { self.make(format, size, description, Source::copy_of(data)) }
+    }
+
+    /// An image whose pixels are not initialised. It may have a vendor's format.
+    ///
+    /// # Safety
+    /// The host must not read or map a pixel, or a copy of it, before something has written it. A
+    /// format with planes must not be transferred or mapped at all.
+    pub unsafe fn uninit(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
+        // SAFETY: there is no host pointer, and the caller minds the content.
+        unsafe { self.make(format, size, describe::<K>(size)?, Source::NONE) }
+    }
+
+    /// An image that lives in `host`, and drops it when the driver is done with it.
+    pub fn owning<T: Pod, H: HostMemory<T>>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        host: H,
+    ) -> Result<Image<K>, Failed<H>> {
+        if K::TYPE != Type::IMAGE1D_BUFFER {
+            // SAFETY: `with_owned_host` keeps the memory, untouched, until the image is destroyed.
+            return self.with_owned_host(host, |pointer, len| unsafe {
+                self.borrowing(format, size, pointer, len)
+            });
+        }
+        // The image's buffer can outlive it, so that is what owns the memory.
+        let mut image = None;
+        let buffers = self.recast::<Buffer<T>>();
+        let buffer = buffers.with_owned_host(host, |pointer, len| {
+            // SAFETY: `with_owned_host` keeps the memory, untouched, until the buffer is destroyed.
+            let buffer = unsafe { buffers.borrowing(pointer, len) }?;
+            image = Some(Image::builder(self.context).over_buffer(format, size, &buffer)?);
+            Ok(buffer)
+        });
+        buffer.map(|_| image.expect("the image was made with the buffer"))
+    }
+
+    /// An image that lives in `len` elements at `pointer`. C: `CL_MEM_USE_HOST_PTR`.
+    ///
+    /// # Safety
+    /// They must be initialised and writable, and stay valid until the driver destroys the image (see
+    /// [`Memory::on_destroy`]); for an [`Image1DBuffer`](crate::Image1DBuffer), its buffer too. Until
+    /// then no other object may live in them, and the host may touch them only through a mapping.
+    pub unsafe fn borrowing<T: Pod>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        pointer: *mut T,
+        len: usize,
+    ) -> Result<Image<K>> {
+        let description = self.describe_over::<T>(format, size, len)?;
+        // SAFETY: the memory covers the description, and the caller keeps it valid.
+        unsafe { self.make(format, size, description, Source::using(pointer)) }
+    }
+
+    /// An image that shares the memory of `buffer`. Core OpenCL offers this for
+    /// [`Image1DBuffer`](crate::Image1DBuffer) and, on some devices, [`Image2D`].
+    pub fn over_buffer<T: Pod>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        buffer: &Buffer<T>,
+    ) -> Result<Image<K>> {
+        if K::TYPE != Type::IMAGE1D_BUFFER {
+            let (what, test): (_, fn(&Device) -> _) = match K::TYPE {
+                Type::IMAGE2D => {
+                    ("2D images over buffers (cl_khr_image2d_from_buffer)", |device| {
+                        Ok(device.capability::<device::ImagePitchAlignment>()? > 0)
+                    })
+                }
+                _ => ("cl_ext_image_from_buffer", |d| d.has_extension("cl_ext_image_from_buffer")),
+            };
+            self.context.device_with(what, test)?;
+        }
+        self.over(buffer, format, size, self.describe_over::<T>(format, size, buffer.len())?)
+    }
+
+    fn over(
+        &self,
+        parent: &Memory,
+        format: ImageFormat,
+        size: K::Coords,
+        description: cl_image_desc,
+    ) -> Result<Image<K>> {
+        parent.ensure_in(self.context)?;
+        crate::object::memory::views::note_view_of(parent);
+        let description = cl_image_desc { buffer: parent.as_raw(), ..description };
+        // SAFETY: the parent is alive and covers the description, and there is no host pointer.
+        unsafe { self.make(format, size, description, Source::NONE) }
+    }
+
+    /// Describes an image in `len` elements of `T`, after checking that it fits.
+    fn describe_over<T>(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        len: usize,
+    ) -> Result<cl_image_desc> {
+        let mut description = describe::<K>(size)?;
+        let (extent, unit) = (extent::<K>(format, size)?, size_of::<T>());
+        let layout = RectLayout::new([0; 3], self.pitch).place(extent, ("the data", len, unit))?;
+        let Some(placed) = layout.filter(|_| self.pitch != Pitch::TIGHT) else {
+            return Ok(description);
+        };
+        // Drivers may copy whole rows and slices, gaps included.
+        let (needed, room) = (bytes(extent[2], placed.slice)?, bytes(len, unit)?);
+        ensure!(
+            needed <= room,
+            InvalidInput,
+            "the data has {room} bytes, but the image needs {needed}"
+        );
+        if extent[2] > 1 && placed.slice != placed.row * extent[1] {
+            let fault = "ignores gaps between a new image's slices; use `write_pitched`";
+            self.context.ensure_works(Driver::is_nvidia, fault)?;
+        }
+        description.image_row_pitch = placed.row;
+        description.image_slice_pitch = match K::TYPE {
+            Type::IMAGE1D_ARRAY => placed.row,
+            Type::IMAGE2D_ARRAY | Type::IMAGE3D => placed.slice,
+            _ => 0,
+        };
+        Ok(description)
+    }
+
+    /// # Safety
+    /// `source` must cover the description for as long as its flag demands.
+    unsafe fn make(
+        &self,
+        format: ImageFormat,
+        size: K::Coords,
+        description: cl_image_desc,
+        source: Source,
+    ) -> Result<Image<K>> {
+        if K::TYPE == Type::IMAGE1D_BUFFER {
+            self.context.ensure_works(
+                Driver::is_old_rusticl,
+                "takes the pixels of an image1d_buffer_t for bytes",
+            )?;
+        }
+        ensure_within_limits::<K>(self.context, size)?;
+        if K::TYPE == Type::IMAGE1D_BUFFER && description.buffer.is_null() {
+            let bytes = extent::<K>(format, size)?[0];
+            // SAFETY: the caller's promise is passed on.
+            let buffer = unsafe { self.recast::<Buffer<u8>>().make(bytes, source) }?;
+            return Image::builder(self.context).over_buffer(format, size, &buffer);
+        }
+        let (context, flags, host) =
+            (self.context.as_raw(), self.flag_bits(source)?, source.pointer);
+        let cl_image_desc { image_width: x, image_height: y, image_depth: z, .. } = description;
+        let (row, slice) = (description.image_row_pitch, description.image_slice_pitch);
+        let current = || api::clCreateImage().on(self.context);
+        let old = description.buffer.is_null() && if_supported(current())?.is_none();
+        // SAFETY: the caller guarantees the host pointer, and the list is terminated.
+        let raw = unsafe {
+            match (self.terminated_properties(), K::TYPE) {
+                (Some(list), _) => {
+                    let new = api::clCreateImageWithProperties().on(self.context)?;
+                    create!(new, context, list.as_ptr(), flags, &format, &description, host)
+                }
+                (None, Type::IMAGE2D) if old => {
+                    let new = api::clCreateImage2D().on(self.context)?;
+                    create!(new, context, flags, &format, x, y, row, host)
+                }
+                (None, Type::IMAGE3D) if old => {
+                    let new = api::clCreateImage3D().on(self.context)?;
+                    create!(new, context, flags, &format, x, y, z, row, slice, host)
+                }
+                (None, _) => create!(current()?, context, flags, &format, &description, host),
+            }
+        };
+        let raw =
+            raw.map_err(|error| error.about(format_args!("{size:?} pixels of {format:?}")))?;
+        // SAFETY: a new image comes with one reference.
+        Image::with_shape(unsafe { Memory::adopt(raw) }, format, size)
+    }
+}
+
+impl MemoryBuilder<'_, Image2D> {
+    /// The pixels of `image` under another channel order, such as sRGBA for RGBA.
+    #[inline]
+    pub fn view_of(&self, format: ImageFormat, image: &Image2D) -> Result<Image2D> {
+        use ChannelOrder as O;
+        let pairs = [
+            [O::BGRA, O::SBGRA],
+            [O::RGBA, O::SRGBA],
+            [O::RGB, O::SRGB],
+            [O::RGBX, O::SRGBX],
+            [O::DEPTH, O::R],
+        ];
+        let own = image.format();
+        let orders = [format.order, own.order];
+        let paired = pairs.iter().any(|pair| orders.iter().all(|order| pair.contains(order)));
+        let compatible = paired && format.channel_type == own.channel_type;
+        ensure!(compatible, InvalidInput, "{format:?} is no view of {own:?}");
+        // Intel's runtime crashes on a view that kernels may write if its format is only for reading.
+        let access = MemFlags::READ_WRITE | MemFlags::WRITE_ONLY | MemFlags::READ_ONLY;
+        let mut flags = MemFlags::from_bits_retain(self.flag_bits(Source::NONE)?) & access;
+        if flags.is_empty() {
+            flags = image.get_info::<crate::info::mem::Flags>()? & access;
+        }
+        let flags = if flags.is_empty() { MemFlags::READ_WRITE } else { flags };
+        let listed = self.context.supported_image_formats(flags, Type::IMAGE2D)?;
+        ensure!(
+            listed.contains(&format),
+            Unsupported,
+            "no device of the context has {format:?} for {flags}"
+        );
+        self.context
+            .device_with("views of images (OpenCL 2.0)", |d| d.has_version(Version::V2_0))?;
+        self.over(image, format, image.size(), describe::<super::image_kind::D2>(image.size())?)
+    }
+}

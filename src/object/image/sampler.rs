@@ -1,0 +1,66 @@
+//! Making samplers.
+
+use crate::error::{Result, ensure};
+use crate::handle::objects::{Context, Sampler};
+use crate::info::param::getters;
+use crate::loader::api;
+use crate::loader::call::{create, if_supported};
+use crate::loader::reply::getter;
+use crate::values::memory::{AddressingMode, FilterMode};
+use opencl_sys::{
+    CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE, CL_SAMPLER_NORMALIZED_COORDS,
+};
+
+impl Sampler {
+    /// With `normalized`, coordinates run from 0 to 1 instead of counting pixels.
+    /// C: `clCreateSamplerWithProperties`, or `clCreateSampler` before 2.0.
+    #[doc(alias = "clCreateSampler")]
+    #[inline]
+    pub fn new(
+        context: &Context,
+        normalized: bool,
+        addressing: AddressingMode,
+        filter: FilterMode,
+    ) -> Result<Self> {
+        ensure!(addressing.name().is_some(), InvalidInput, "{addressing} is no addressing mode");
+        ensure!(filter.name().is_some(), InvalidInput, "{filter} is no filter mode");
+        let (normalized, addressing, filter) =
+            (normalized.into(), addressing.as_raw(), filter.as_raw());
+        if if_supported(api::clCreateSamplerWithProperties().on(context))?.is_some() {
+            let list = [
+                [CL_SAMPLER_NORMALIZED_COORDS, normalized],
+                [CL_SAMPLER_ADDRESSING_MODE, addressing],
+                [CL_SAMPLER_FILTER_MODE, filter],
+            ];
+            // SAFETY: these are the core properties, with known values.
+            return unsafe {
+                Self::with_property_list(
+                    context,
+                    list.map(|pair| pair.map(u64::from)).as_flattened(),
+                )
+            };
+        }
+        context.ensure_images()?;
+        let new = api::clCreateSampler().on(context)?;
+        // SAFETY: the context is alive, and the sampler comes with one reference.
+        unsafe { Ok(Self::adopt(create!(new, context.as_raw(), normalized, addressing, filter)?)) }
+    }
+
+    /// A sampler from keys and values, such as those of `cl_khr_mipmap_image`, without the final
+    /// zero. C: `clCreateSamplerWithProperties`.
+    ///
+    /// # Safety
+    /// The list must be well formed, and the context's devices must support each property.
+    #[doc(alias = "clCreateSamplerWithProperties")]
+    #[inline]
+    pub unsafe fn with_property_list(context: &Context, properties: &[u64]) -> Result<Self> {
+        let new = api::clCreateSamplerWithProperties().on(context)?;
+        context.ensure_images()?;
+        let list = [properties, &[0]].concat();
+        // SAFETY: the list is terminated, and the sampler comes with one reference.
+        unsafe { Ok(Self::adopt(create!(new, context.as_raw(), list.as_ptr())?)) }
+    }
+
+    getters!(Sampler, SamplerInfo, sampler, get_info, query, "clGetSamplerInfo",
+        |self| ask getter!(api::clGetSamplerInfo(), self.as_raw()));
+}

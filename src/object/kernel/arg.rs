@@ -1,0 +1,332 @@
+//! Kernel parameters, and the arguments that fit them.
+
+use super::signature::Shape;
+use crate::error::{Error, Result};
+use crate::handle::objects::{DeviceCommandQueue, Kernel, Memory, Sampler};
+use crate::loader::api;
+use crate::loader::call::Raw;
+use crate::object::image::Image;
+use crate::object::image::image_kind::ImageKind;
+use crate::object::memory::buffer::Buffer;
+use crate::object::memory::pipe::Pipe;
+use crate::values::geometry::bytes;
+use crate::vector::KernelValue;
+use bytemuck::Pod;
+use std::ffi::c_void;
+use std::marker::PhantomData;
+
+/// A type that stands for a kernel parameter in a signature, or a tuple of up to 16 of them. Tuples
+/// nest, for longer signatures. Only this crate implements it.
+///
+/// | OpenCL C | Parameter | Argument |
+/// |---|---|---|
+/// | `float`, `int4`, a struct | a [`KernelValue`] | that value |
+/// | `global T *`, `constant T *` | [`Buffer<T>`] | `&Buffer<T>`, `Option` of it, `&`[`Svm<T, _>`](crate::Svm) |
+/// | `local T *` | [`Local<T>`] | `Local<T>` |
+/// | `global void *`, `local void *` | `Buffer<`[`Void`]`>`, `Local<Void>` | any element type |
+/// | images, `pipe T`, `sampler_t`, `queue_t` | [`Image`], [`Pipe<T>`], [`Sampler`], [`DeviceCommandQueue`] | a reference |
+///
+/// ```
+/// fn is_signature<S: clhpp::KernelParam>() {}
+/// is_signature::<(f32, clhpp::Buffer<f32>, clhpp::Local<u32>)>();
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a kernel parameter",
+    note = "a signature is a tuple of `KernelValue`s, `Buffer<T>`, `Local<T>`, images, pipes and samplers"
+)]
+pub trait KernelParam {
+    #[doc(hidden)]
+    fn describe(shapes: &mut Vec<Shape>);
+}
+
+/// Something that can be set as a kernel argument, or a tuple of such things. Only this crate
+/// implements it; [`KernelParam`] lists them.
+///
+/// ```
+/// fn is_argument(_: impl clhpp::KernelArg) {}
+/// is_argument((1.0_f32, clhpp::Local::<u32>::new(64)));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a kernel argument",
+    note = "numbers must have a fixed size, 3-vectors are in `clhpp::vector`, and memory objects go by reference"
+)]
+pub trait KernelArg {
+    /// How many parameters it fills.
+    #[doc(hidden)]
+    const COUNT: u32 = 1;
+
+    /// # Safety
+    /// As for [`Kernel::set_arg`].
+    #[doc(hidden)]
+    unsafe fn set(&self, slot: ArgSlot<'_>) -> Result<()>;
+
+    /// Appends what a recorded launch needs in order to change to this argument.
+    #[doc(hidden)]
+    fn push_values<'a>(&'a self, values: &mut Vec<ArgValue<'a>>) -> Result<()>;
+}
+
+/// An argument that fits the parameter `P`. Only this crate implements it; [`KernelParam`] lists the
+/// pairs.
+///
+/// ```
+/// fn fits<P, A: clhpp::ArgFor<P>>() {}
+/// fits::<clhpp::Buffer<f32>, &clhpp::Buffer<f32>>();
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not fit a kernel parameter of type `{P}`",
+    label = "the kernel takes `{P}` here",
+    note = "memory objects are passed by reference, and their element types must match"
+)]
+pub trait ArgFor<P>: KernelArg {
+    #[doc(hidden)]
+    const SEAL: Seal;
+}
+
+/// Other crates cannot name it, and so cannot implement [`ArgFor`].
+pub struct Seal;
+
+/// One parameter of one kernel.
+#[derive(Clone, Copy)]
+pub struct ArgSlot<'a> {
+    pub(crate) kernel: &'a Kernel,
+    pub(crate) index: u32,
+}
+
+/// An argument as the driver gets it.
+#[derive(Clone, Copy, Debug)]
+pub enum ArgValue<'a> {
+    Bytes(&'a [u8]),
+    Handle(Raw),
+    Local(usize),
+    Pointer(*const c_void),
+}
+
+impl ArgSlot<'_> {
+    /// # Safety
+    /// As for [`Kernel::set_arg`].
+    #[inline(always)]
+    pub(crate) unsafe fn set(self, value: ArgValue<'_>) -> Result<()> {
+        let (kernel, index) = (self.kernel.as_raw(), self.index);
+        // SAFETY: the kernel is alive and on this thread only, and the caller guarantees the value.
+        let (name, status) = unsafe {
+            let set = api::clSetKernelArg();
+            let call = |size, value| (set.name, (set.pointer)(kernel, index, size, value));
+            match value {
+                ArgValue::Bytes(bytes) => call(bytes.len(), bytes.as_ptr().cast()),
+                ArgValue::Handle(raw) => call(size_of::<Raw>(), (&raw const raw).cast()),
+                ArgValue::Local(size) => call(size, std::ptr::null()),
+                ArgValue::Pointer(pointer) => {
+                    let set = api::clSetKernelArgSVMPointer().on(self.kernel)?;
+                    (set.name, (set.pointer)(kernel, index, pointer))
+                }
+            }
+        };
+        if status == 0 { Ok(()) } else { Err(self.refused(name, status)) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn refused(self, call: &'static str, status: i32) -> Error {
+        Error::driver(call, status).about(format_args!("{}", self.kernel.arg_label(self.index)))
+    }
+}
+
+impl Kernel {
+    /// Sets the argument at `index`; a tuple sets several from there on.
+    /// C: `clSetKernelArg`, `clSetKernelArgSVMPointer`.
+    ///
+    /// # Safety
+    /// It must be of the kind and size that the kernel declares, and of its context. The kernel does
+    /// not keep it alive: it must outlive every launch that uses it being enqueued, and SVM must
+    /// outlive their end.
+    #[doc(alias("clSetKernelArg", "clSetKernelArgSVMPointer"))]
+    #[inline(always)]
+    pub unsafe fn set_arg(&self, index: u32, argument: impl KernelArg) -> Result<()> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { argument.set(ArgSlot { kernel: self, index }) }
+    }
+
+    /// Sets a value whose type is known only at run time. C: `clSetKernelArg`.
+    ///
+    /// # Safety
+    /// As for [`set_arg`](Self::set_arg).
+    #[inline]
+    pub unsafe fn set_arg_bytes(&self, index: u32, bytes: &[u8]) -> Result<()> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { ArgSlot { kernel: self, index }.set(ArgValue::Bytes(bytes)) }
+    }
+
+    /// Sets any address in shared virtual memory, or with system SVM, in host memory.
+    /// C: `clSetKernelArgSVMPointer`.
+    ///
+    /// # Safety
+    /// As for [`set_arg`](Self::set_arg), and the devices must be able to reach the address.
+    #[inline]
+    pub unsafe fn set_arg_svm_pointer(&self, index: u32, pointer: *const c_void) -> Result<()> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { ArgSlot { kernel: self, index }.set(ArgValue::Pointer(pointer)) }
+    }
+}
+
+/// The `void` of a `void *` parameter, which takes memory of any element type.
+///
+/// ```
+/// fn fits<P, A: clhpp::ArgFor<P>>() {}
+/// fits::<clhpp::Buffer<clhpp::Void>, &clhpp::Buffer<[u8; 3]>>();
+/// ```
+#[derive(Debug)]
+pub enum Void {}
+
+/// An amount of local memory, for a `local T *` parameter.
+///
+/// ```
+/// let scratch = clhpp::Local::<f32>::new(256);
+/// assert_eq!(scratch, scratch.clone());
+/// ```
+#[doc(alias = "LocalSpaceArg")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Local<T> {
+    len: usize,
+    element: PhantomData<fn() -> T>,
+}
+
+impl<T: Pod> Local<T> {
+    /// `len` elements for each work-group.
+    #[inline]
+    pub const fn new(len: usize) -> Self {
+        Self { len, element: PhantomData }
+    }
+}
+
+/// `arguments! { [generics] Type: |this| value; }` implements [`KernelArg`].
+macro_rules! arguments {
+    ($([$($generics:tt)*] $argument:ty: |$this:ident| $value:expr;)*) => {$(
+        impl<$($generics)*> $crate::KernelArg for $argument {
+            #[inline(always)]
+            unsafe fn set(&self, slot: $crate::object::kernel::arg::ArgSlot<'_>) -> Result<()> {
+                // A copy, or lending one value to C would pin its whole tuple to the stack.
+                let $this = &{ *self };
+                let value = $value;
+                // SAFETY: the caller's promise is passed on.
+                unsafe { slot.set(value) }
+            }
+
+            #[inline]
+            fn push_values<'a>(&'a self, values: &mut Vec<ArgValue<'a>>) -> Result<()> {
+                let $this = self;
+                values.push($value);
+                Ok(())
+            }
+        }
+    )*};
+}
+
+pub(crate) use arguments;
+
+arguments! {
+    [T: KernelValue] T: |value| ArgValue::Bytes(bytemuck::bytes_of(value));
+    [T: Pod] Local<T>: |local| ArgValue::Local(bytes(local.len, size_of::<T>())?);
+    [T: Pod] &Buffer<T>: |buffer| ArgValue::Handle(buffer.as_raw());
+    [T: Pod] Option<&Buffer<T>>: |buffer| {
+        ArgValue::Handle(buffer.map_or(std::ptr::null_mut(), |buffer| buffer.as_raw()))
+    };
+    [K: ImageKind] &Image<K>: |image| ArgValue::Handle(image.as_raw());
+    [T: Pod] &Pipe<T>: |pipe| ArgValue::Handle(pipe.as_raw());
+    [] &Memory: |memory| ArgValue::Handle(memory.as_raw());
+    [] &Sampler: |sampler| ArgValue::Handle(sampler.as_raw());
+    [] &DeviceCommandQueue: |queue| ArgValue::Handle(queue.as_raw());
+}
+
+/// `parameters! { [generics] Parameter = shape; }`
+macro_rules! parameters {
+    ($([$($generics:tt)*] $parameter:ty = $shape:expr;)*) => {$(
+        impl<$($generics)*> KernelParam for $parameter {
+            fn describe(shapes: &mut Vec<Shape>) {
+                shapes.push($shape);
+            }
+        }
+    )*};
+}
+
+parameters! {
+    [T: KernelValue] T = Shape::Value(T::CL_NAME);
+    [T: KernelValue] Buffer<T> = Shape::Global(Some(T::CL_NAME));
+    [] Buffer<Void> = Shape::Global(None);
+    [T: KernelValue] Local<T> = Shape::Local(Some(T::CL_NAME));
+    [] Local<Void> = Shape::Local(None);
+    [K: ImageKind] Image<K> = Shape::Image(K::CL_NAME);
+    [T: KernelValue] Pipe<T> = Shape::Pipe(T::CL_NAME);
+    [] Sampler = Shape::Value("sampler_t");
+    [] DeviceCommandQueue = Shape::Value("queue_t");
+}
+
+/// `fits! { [generics] Argument => Parameter; }` implements [`ArgFor`].
+macro_rules! fits {
+    ($([$($generics:tt)*] $argument:ty => $parameter:ty;)*) => {$(
+        // The list of all pairs would bury the message.
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> $crate::ArgFor<$parameter> for $argument {
+            const SEAL: $crate::object::kernel::arg::Seal = $crate::object::kernel::arg::Seal;
+        }
+    )*};
+}
+
+pub(crate) use fits;
+
+fits! {
+    [T: KernelValue] T => T;
+    [T: KernelValue] &Buffer<T> => Buffer<T>;
+    [T: Pod] &Buffer<T> => Buffer<Void>;
+    [T: KernelValue] Option<&Buffer<T>> => Buffer<T>;
+    [T: Pod] Option<&Buffer<T>> => Buffer<Void>;
+    [T: KernelValue] Local<T> => Local<T>;
+    [T: Pod] Local<T> => Local<Void>;
+    [K: ImageKind] &Image<K> => Image<K>;
+    [T: KernelValue] &Pipe<T> => Pipe<T>;
+    [] &Sampler => Sampler;
+    [] &DeviceCommandQueue => DeviceCommandQueue;
+}
+
+/// Implements the three traits for a tuple and for each of its tails.
+macro_rules! tuples {
+    () => { tuples!(@one); };
+    ($a0:ident $p0:ident $($a:ident $p:ident)*) => {
+        tuples!(@one $a0 $p0 $($a $p)*);
+        tuples!($($a $p)*);
+    };
+    (@one $($a:ident $p:ident)*) => {
+        impl<$($p: KernelParam),*> KernelParam for ($($p,)*) {
+            fn describe(_shapes: &mut Vec<Shape>) {
+                $($p::describe(_shapes);)*
+            }
+        }
+
+        #[allow(non_snake_case)]
+        impl<$($a: KernelArg),*> KernelArg for ($($a,)*) {
+            const COUNT: u32 = 0 $(+ $a::COUNT)*;
+
+            #[inline(always)]
+            unsafe fn set(&self, mut _slot: ArgSlot<'_>) -> Result<()> {
+                let ($($a,)*) = self;
+                $(
+                    // SAFETY: the caller's promise is passed on.
+                    unsafe { $a.set(_slot) }?;
+                    _slot.index = _slot.index.saturating_add($a::COUNT);
+                )*
+                Ok(())
+            }
+
+            fn push_values<'a>(&'a self, _values: &mut Vec<ArgValue<'a>>) -> Result<()> {
+                let ($($a,)*) = self;
+                $($a.push_values(_values)?;)*
+                Ok(())
+            }
+        }
+
+        impl<$($p, $a: ArgFor<$p>),*> ArgFor<($($p,)*)> for ($($a,)*) {
+            const SEAL: Seal = Seal;
+        }
+    };
+}
+
+tuples!(A0 P0 A1 P1 A2 P2 A3 P3 A4 P4 A5 P5 A6 P6 A7 P7 A8 P8 A9 P9 A10 P10 A11 P11 A12 P12 A13 P13 A14 P14 A15 P15);

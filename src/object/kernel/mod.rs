@@ -1,0 +1,154 @@
+//! Making kernels, and asking them.
+
+pub(crate) mod arg;
+mod exec_info;
+pub(crate) mod signature;
+
+use crate::error::{Result, ensure};
+use crate::handle::objects::{Device, Kernel, Program};
+use crate::info::param::{get, getters};
+use crate::info::{SubGroupInfo, SubGroupInput, SubGroupParam, Value, device, kernel, subject};
+use crate::loader::api;
+use crate::loader::call::{c_string, create, list_handles, or_null};
+use crate::loader::reply::{Getter, getter};
+use crate::object::context::membership::ensure_same_platform;
+use crate::object::program::program_lock;
+use crate::values::program::BinaryType;
+
+impl Kernel {
+    /// The kernel of this name in a built program. C: `clCreateKernel`.
+    #[doc(alias = "clCreateKernel")]
+    pub fn new(program: &Program, name: &str) -> Result<Self> {
+        let c_name = c_string("the kernel's name", name)?;
+        let _no_build = program_lock::one(program);
+        // SAFETY: the program is alive, and the kernel comes with one reference.
+        unsafe {
+            create!(api::clCreateKernel(), program.as_raw(), c_name.as_ptr())
+                .map(|raw| Self::adopt(raw))
+        }
+        .map_err(|error| error.about(format_args!("kernel `{name}`")))
+    }
+
+    /// Every kernel of a built program. C: `clCreateKernelsInProgram`.
+    #[doc(alias("clCreateKernelsInProgram", "createKernels"))]
+    #[inline]
+    pub fn all(program: &Program) -> Result<Vec<Self>> {
+        let devices = program.get_info::<crate::info::program::Devices>()?;
+        let _no_build = program_lock::one(program);
+        // Intel's runtime crashes on the kernels of an object or a library.
+        let types = program.binary_types(&devices)?;
+        let unlinked = [BinaryType::COMPILED_OBJECT, BinaryType::LIBRARY]
+            .iter()
+            .any(|kind| types.contains(kind));
+        ensure!(
+            !unlinked || types.contains(&BinaryType::EXECUTABLE),
+            InvalidInput,
+            "the program is not linked yet"
+        );
+        // SAFETY: the program is alive, and `list_handles` passes room for what it asks for.
+        let handles = list_handles("clCreateKernelsInProgram", 0, |room, items, count| unsafe {
+            (api::clCreateKernelsInProgram().pointer)(program.as_raw(), room, items, count)
+        })?;
+        // SAFETY: each new kernel comes with one reference.
+        Ok(handles.into_iter().map(|raw| unsafe { Self::adopt(raw) }).collect())
+    }
+
+    /// A separate kernel with the same arguments. C: `clCloneKernel`.
+    ///
+    /// # Safety
+    /// Every object that is set as an argument must still be alive.
+    #[doc(alias("clCloneKernel", "clone"))]
+    #[inline]
+    pub unsafe fn duplicate(&self) -> Result<Self> {
+        let clone = api::clCloneKernel().on(self)?;
+        // SAFETY: the caller guarantees the arguments, and the copy comes with one reference.
+        unsafe { Ok(Self::adopt(create!(clone, self.as_raw())?)) }
+    }
+
+    getters!(Kernel, KernelInfo, kernel, get_info, query, "clGetKernelInfo",
+        |self| ask getter!(api::clGetKernelInfo(), self.as_raw()));
+
+    getters!(subject::KernelArg, ArgInfo, arg, get_arg_info, query_arg, "clGetKernelArgInfo",
+        |self, index: u32| ask getter!(api::clGetKernelArgInfo().on(self)?, self.as_raw(), index));
+
+    getters!(subject::KernelWorkGroup, WorkGroupInfo, work_group, get_work_group_info,
+        query_work_group, "clGetKernelWorkGroupInfo",
+        |self, device: &Device| before |_| ensure_same_platform(self, device);
+        ask getter!(api::clGetKernelWorkGroupInfo(), self.as_raw(), device.as_raw()));
+
+    /// Asks a query of [`info::sub_group`](crate::info::sub_group).
+    /// C: `clGetKernelSubGroupInfo`, or `clGetKernelSubGroupInfoKHR` before 2.1.
+    #[doc(alias("clGetKernelSubGroupInfo", "clGetKernelSubGroupInfoKHR"))]
+    pub fn get_sub_group_info<P: SubGroupParam>(
+        &self,
+        device: &Device,
+        input: P::Input,
+    ) -> Result<P::Value> {
+        // SAFETY: this is the subject's getter, on this kernel.
+        unsafe { get::<_, P>(self.as_raw(), self.ask_sub_groups(device, input.as_sizes())?) }
+    }
+
+    /// Like [`get_sub_group_info`](Self::get_sub_group_info), for a query that is chosen at run
+    /// time. A query that takes no input ignores it.
+    #[inline]
+    pub fn query_sub_group(
+        &self,
+        device: &Device,
+        info: SubGroupInfo,
+        input: &[usize],
+    ) -> Result<Value> {
+        let input = if info.takes_input() { input } else { &[] };
+        let name = info.describe().name();
+        ensure!(info.takes_input() != input.is_empty(), InvalidInput, "{name} needs an input");
+        // SAFETY: this is the subject's getter, on this kernel.
+        unsafe { info.row().get(self.as_raw(), &self.ask_sub_groups(device, input)?) }
+    }
+
+    #[inline]
+    fn ask_sub_groups<'a>(
+        &'a self,
+        device: &'a Device,
+        input: &'a [usize],
+    ) -> Result<impl Getter + 'a> {
+        ensure_same_platform(self, device)?;
+        let items = input.iter().try_fold(1_usize, |product, &size| product.checked_mul(size));
+        let usable =
+            input.len() <= 3 && items.is_some_and(|n| (1..=i32::MAX as usize).contains(&n));
+        ensure!(usable, InvalidInput, "{input:?} is no local size or count of sub-groups");
+        let present = device.capability::<device::MaxNumSubGroups>()? > 0
+            || device.has_extension("cl_khr_subgroups")?;
+        device.ensure_has(present, "sub-groups (cl_khr_subgroups)")?;
+        let core = api::clGetKernelSubGroupInfo().on(device);
+        // SAFETY: the two functions have one signature.
+        let function = unsafe {
+            device.core_or_extension(core, "cl_khr_subgroups", "clGetKernelSubGroupInfoKHR")
+        }?;
+        // SAFETY: the device has sub-groups, the borrows keep everything alive, and only the readers
+        // of replies get the closure.
+        Ok(move |id, size, value, size_ret| unsafe {
+            let (bytes, input) = (size_of_val(input), or_null(input).cast());
+            (function.pointer)(
+                self.as_raw(),
+                device.as_raw(),
+                id,
+                bytes,
+                input,
+                size,
+                value,
+                size_ret,
+            )
+        })
+    }
+
+    /// The name, for messages.
+    pub(crate) fn label(&self) -> String {
+        self.get_info::<kernel::FunctionName>().unwrap_or_else(|_| format!("{self:?}"))
+    }
+
+    /// "argument 2 (`name`) of kernel `saxpy`", for messages.
+    pub(crate) fn arg_label(&self, index: u32) -> String {
+        let name = self.get_arg_info::<crate::info::arg::Name>(index);
+        let name = name.map(|name| format!(" (`{name}`)")).unwrap_or_default();
+        format!("argument {index}{name} of kernel `{}`", self.label())
+    }
+}

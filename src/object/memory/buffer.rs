@@ -1,0 +1,206 @@
+//! Making buffers.
+
+use super::builder::{HostMemory, MemoryBuilder, Source, ensure_plain, zeros};
+use super::typed_memory;
+use crate::error::{Error, Failed, Result, ensure};
+use crate::handle::objects::{Context, Memory};
+use crate::info::mem;
+use crate::loader::api;
+use crate::loader::call::create;
+use crate::values::geometry::{bytes, resolve};
+use crate::values::memory::{MemFlags, MemObjectType};
+use crate::values::status::Status;
+use bytemuck::Pod;
+use std::marker::PhantomData;
+use std::ops::RangeBounds;
+
+/// An array in device memory. Lengths and offsets count elements. C: a `cl_mem` from
+/// `clCreateBuffer`.
+///
+/// A buffer is like a file: clones are handles to the same memory, any of them may write, and
+/// commands that race leave unspecified values.
+///
+/// ```
+/// use clhpp::{Buffer, CommandQueue, Context};
+///
+/// let queue = CommandQueue::get_default()?;
+/// let buffer = Buffer::from_slice(Context::get_default()?, &[1.0_f32, 2.0, 3.0])?;
+/// buffer.write(queue, 1, &[20.0])?;
+/// let mut tail = [0.0; 2];
+/// buffer.read(queue, 1, &mut tail)?;
+/// assert_eq!(tail, [20.0, 3.0]);
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias = "clCreateBuffer")]
+pub struct Buffer<T> {
+    memory: Memory,
+    len: usize,
+    element: PhantomData<fn() -> T>,
+}
+
+static_assertions::assert_eq_size!(Option<Buffer<u8>>, [usize; 2]);
+static_assertions::assert_impl_all!(Buffer<u8>: Send, Sync);
+
+typed_memory!(Buffer<T: Pod>);
+
+impl<T: Pod> Buffer<T> {
+    /// A copy of `data`, which must not be empty.
+    #[inline]
+    pub fn from_slice(context: &Context, data: &[T]) -> Result<Self> {
+        Self::builder(context).from_slice(data)
+    }
+
+    /// `len` zeros.
+    pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
+        Self::builder(context).zeroed(len)
+    }
+
+    /// `len` elements that are not initialised.
+    ///
+    /// # Safety
+    /// The host must not read or map an element, or a copy of it, before something has written it.
+    #[inline]
+    pub unsafe fn uninit(context: &Context, len: usize) -> Result<Self> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { Self::builder(context).uninit(len) }
+    }
+
+    /// For a buffer with flags or properties, or over host memory.
+    #[inline]
+    pub fn builder(context: &Context) -> MemoryBuilder<'_, Self> {
+        MemoryBuilder::new(context)
+    }
+
+    /// The number of elements, which is never zero.
+    #[inline]
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// A handle to the same bytes as elements of `U`, if they divide evenly.
+    pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
+        Buffer::with_size(self.memory.try_clone()?, self.len * size_of::<T>())
+    }
+
+    /// A buffer that is a part of this one. Empty `flags` inherit the access rights.
+    /// C: `clCreateSubBuffer`.
+    ///
+    /// The start must be a multiple of [`MemBaseAddrAlign`](crate::info::device::MemBaseAddrAlign),
+    /// which counts bits. A sub-buffer cannot be divided again.
+    #[doc(alias("clCreateSubBuffer", "createSubBuffer"))]
+    pub fn sub_buffer(&self, range: impl RangeBounds<usize>, flags: MemFlags) -> Result<Self> {
+        let new = api::clCreateSubBuffer().on(&self.memory)?;
+        ensure_plain(flags)?;
+        let range = resolve(range, self.len)?;
+        let region = [range.start * size_of::<T>(), buffer_size::<T>(range.len())?];
+        let whole = self.parent_and_offset()?.0 == self.as_raw().addr();
+        ensure!(whole, InvalidInput, "a sub-buffer cannot have sub-buffers; use its parent");
+        super::views::note_view_of(self);
+        let kind = opencl_sys::CL_BUFFER_CREATE_TYPE_REGION;
+        // SAFETY: two sizes are a `cl_buffer_region`, and the result comes with one reference.
+        match unsafe { create!(new, self.as_raw(), flags.bits(), kind, region.as_ptr().cast()) } {
+            // SAFETY: as above.
+            Ok(raw) => Ok(Self::with_len(unsafe { Memory::adopt(raw) }, range.len())),
+            Err(error) if error.status() == Some(Status::MISALIGNED_SUB_BUFFER_OFFSET) => {
+                let (start, rule) = (region[0], "CL_DEVICE_MEM_BASE_ADDR_ALIGN, which counts bits");
+                Err(error.about(format_args!("byte {start} is no multiple of {rule}")))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn with_len(memory: Memory, len: usize) -> Self {
+        Self { memory, len, element: PhantomData }
+    }
+
+    fn with_size(memory: Memory, size: usize) -> Result<Self> {
+        let unit = size_of::<T>();
+        let divides = size > 0 && size.checked_rem(unit) == Some(0);
+        ensure!(divides, InvalidInput, "{size} bytes are no whole number of {unit}-byte elements");
+        Ok(Self::with_len(memory, size / unit))
+    }
+}
+
+/// Fails unless the object is a buffer of a whole number of elements.
+impl<T: Pod> TryFrom<Memory> for Buffer<T> {
+    type Error = Error;
+
+    fn try_from(memory: Memory) -> Result<Self> {
+        memory.ensure_type(MemObjectType::BUFFER)?;
+        let size = memory.get_info::<mem::Size>()?;
+        Self::with_size(memory, size)
+    }
+}
+
+#[inline]
+fn buffer_size<T>(len: usize) -> Result<usize> {
+    let size = bytes(len, size_of::<T>())?;
+    ensure!(size > 0, InvalidInput, "an OpenCL buffer cannot be empty");
+    Ok(size)
+}
+
+impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
+    /// A copy of `data`, which must not be empty.
+    #[inline]
+    pub fn from_slice(&self, data: &[T]) -> Result<Buffer<T>> {
+        // SAFETY: the slice has this many elements, and is only read during the call.
+        unsafe { self.make(data.len(), Source::copy_of(data)) }
+    }
+
+    /// `len` zeros.
+    pub fn zeroed(&self, len: usize) -> Result<Buffer<T>> {
+        let zeros = zeros(buffer_size::<T>(len)?)?;
+        // SAFETY: the zeros have the buffer's size, and are only read during the call.
+        unsafe { self.make(len, Source::copy_of(&zeros)) }
+    }
+
+    /// `len` elements that are not initialised.
+    ///
+    /// # Safety
+    /// The host must not read or map an element, or a copy of it, before something has written it.
+    #[inline]
+    pub unsafe fn uninit(&self, len: usize) -> Result<Buffer<T>> {
+        // SAFETY: there is no host pointer, and the caller minds the content.
+        unsafe { self.make(len, Source::NONE) }
+    }
+
+    /// A buffer that lives in `host`, and drops it when the driver is done with it.
+    /// C: `CL_MEM_USE_HOST_PTR`.
+    pub fn owning<H: HostMemory<T>>(&self, host: H) -> Result<Buffer<T>, Failed<H>> {
+        // SAFETY: `with_owned_host` keeps the memory, untouched, until the buffer is destroyed.
+        self.with_owned_host(host, |pointer, len| unsafe { self.borrowing(pointer, len) })
+    }
+
+    /// A buffer that lives in `len` elements at `pointer`. C: `CL_MEM_USE_HOST_PTR`.
+    ///
+    /// # Safety
+    /// They must be initialised and writable, and stay valid until the driver destroys the buffer (see
+    /// [`Memory::on_destroy`]). Until then no other object may live in them, and the host may touch
+    /// them only through a mapping.
+    pub unsafe fn borrowing(&self, pointer: *mut T, len: usize) -> Result<Buffer<T>> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.make(len, Source::using(pointer)) }
+    }
+
+    /// # Safety
+    /// `source` must cover `len` elements for as long as its flag demands.
+    #[inline]
+    pub(crate) unsafe fn make(&self, len: usize, source: Source) -> Result<Buffer<T>> {
+        let (size, flags) = (buffer_size::<T>(len)?, self.flag_bits(source)?);
+        let (context, host) = (self.context.as_raw(), source.pointer);
+        // SAFETY: the caller guarantees the host pointer, the list is terminated, and the buffer
+        // comes with one reference.
+        let memory = unsafe {
+            Memory::adopt(match self.terminated_properties() {
+                None => create!(api::clCreateBuffer(), context, flags, size, host),
+                Some(list) => {
+                    let new = api::clCreateBufferWithProperties().on(self.context)?;
+                    create!(new, context, list.as_ptr(), flags, size, host)
+                }
+            }?)
+        };
+        Ok(Buffer::with_len(memory, len))
+    }
+}

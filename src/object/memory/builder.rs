@@ -1,0 +1,172 @@
+//! The flags, properties and host memory of a buffer or image to come.
+
+use crate::error::{Failed, Result, ensure, error};
+use crate::handle::objects::{Context, Memory};
+use crate::loader::api;
+use crate::loader::call::Raw;
+use crate::loader::callback::lock;
+use crate::values::geometry::Pitch;
+use crate::values::memory::MemFlags;
+use bytemuck::Pod;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, Mutex};
+
+/// Host memory that can be given away for a while: to a buffer, or to a transfer in flight.
+///
+/// ```
+/// fn can_be_lent<H: clhpp::HostMemory<f32>>() {}
+/// can_be_lent::<Vec<f32>>();
+/// ```
+///
+/// # Safety
+/// The slice must stay where it is, and nothing else may use or free it, for as long as the value is
+/// only moved, kept or forgotten.
+pub unsafe trait HostMemory<T: Pod>: DerefMut<Target = [T]> + Send + 'static {}
+
+// SAFETY: a vector alone owns its elements, which are on the heap.
+unsafe impl<T: Pod + Send> HostMemory<T> for Vec<T> {}
+
+/// Makes a [`Buffer`](crate::Buffer) or an [`Image`](crate::Image) with flags or properties.
+///
+/// ```
+/// use clhpp::{Buffer, Context, MemFlags, info::mem};
+///
+/// let context = Context::get_default()?;
+/// let table = Buffer::builder(context).flags(MemFlags::READ_ONLY).from_slice(&[1_u32, 2, 3])?;
+/// assert!(table.get_info::<mem::Flags>()?.contains(MemFlags::READ_ONLY));
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct MemoryBuilder<'a, M> {
+    pub(crate) context: &'a Context,
+    flags: MemFlags,
+    vendor_flags: MemFlags,
+    properties: Option<&'a [u64]>,
+    pub(crate) pitch: Pitch,
+    makes: PhantomData<fn() -> M>,
+}
+
+/// Where a new object's bytes come from.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    flag: MemFlags,
+    pub pointer: Raw,
+}
+
+impl Source {
+    pub const NONE: Self = Self { flag: MemFlags::empty(), pointer: std::ptr::null_mut() };
+
+    pub fn copy_of<T>(data: &[T]) -> Self {
+        Self { flag: MemFlags::COPY_HOST_PTR, pointer: data.as_ptr().cast_mut().cast() }
+    }
+
+    pub fn using<T>(pointer: *mut T) -> Self {
+        Self { flag: MemFlags::USE_HOST_PTR, pointer: pointer.cast() }
+    }
+}
+
+/// The flags that give no meaning to a pointer.
+const PLAIN_FLAGS: MemFlags = MemFlags::READ_WRITE
+    .union(MemFlags::WRITE_ONLY)
+    .union(MemFlags::READ_ONLY)
+    .union(MemFlags::ALLOC_HOST_PTR)
+    .union(MemFlags::HOST_WRITE_ONLY)
+    .union(MemFlags::HOST_READ_ONLY)
+    .union(MemFlags::HOST_NO_ACCESS);
+
+#[inline]
+pub(crate) fn ensure_plain(flags: MemFlags) -> Result<()> {
+    let others = flags - PLAIN_FLAGS;
+    ensure!(
+        others.is_empty(),
+        InvalidInput,
+        "{others} is not an access flag or ALLOC_HOST_PTR; the constructor says how host memory is \
+         used, and vendors' flags go through `MemoryBuilder::vendor_flags`"
+    );
+    Ok(())
+}
+
+impl<'a, M> MemoryBuilder<'a, M> {
+    #[inline]
+    pub(crate) fn new(context: &'a Context) -> Self {
+        let (flags, pitch) = (MemFlags::empty(), Pitch::TIGHT);
+        Self { context, flags, vendor_flags: flags, properties: None, pitch, makes: PhantomData }
+    }
+
+    /// Sets the access flags and `ALLOC_HOST_PTR`. Any other flag makes the constructor fail.
+    #[inline]
+    pub fn flags(self, flags: MemFlags) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// Sets flags of an extension, beside those of [`flags`](Self::flags).
+    ///
+    /// # Safety
+    /// They must not make the driver use the host pointer in a way that the constructor does not
+    /// provide for.
+    pub unsafe fn vendor_flags(self, vendor_flags: MemFlags) -> Self {
+        Self { vendor_flags, ..self }
+    }
+
+    /// Sets the whole property list, without its final zero. Core OpenCL defines no property.
+    /// C: `clCreateBufferWithProperties`, `clCreateImageWithProperties`.
+    ///
+    /// # Safety
+    /// The list must be well formed, and what it refers to must be as its extension demands.
+    #[doc(alias("clCreateBufferWithProperties", "clCreateImageWithProperties"))]
+    pub unsafe fn property_list(self, properties: &'a [u64]) -> Self {
+        Self { properties: Some(properties), ..self }
+    }
+
+    /// The same settings, for another kind of object.
+    pub(crate) fn recast<N>(&self) -> MemoryBuilder<'a, N> {
+        let Self { context, flags, vendor_flags, properties, pitch, .. } = *self;
+        MemoryBuilder { context, flags, vendor_flags, properties, pitch, makes: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) fn flag_bits(&self, source: Source) -> Result<u64> {
+        ensure_plain(self.flags)?;
+        Ok((self.flags | self.vendor_flags | source.flag).bits())
+    }
+
+    #[inline]
+    pub(crate) fn terminated_properties(&self) -> Option<Vec<u64>> {
+        self.properties.map(|list| [list, &[0]].concat())
+    }
+
+    /// Makes an object over `host` with `make`, and drops `host` when the driver is done with it.
+    pub(crate) fn with_owned_host<T: Pod, H: HostMemory<T>>(
+        &self,
+        mut host: H,
+        make: impl FnOnce(*mut T, usize) -> Result<M>,
+    ) -> Result<M, Failed<H>>
+    where
+        M: Deref<Target = Memory>,
+    {
+        let slice: &mut [T] = &mut host;
+        let (pointer, length) = (slice.as_mut_ptr(), slice.len());
+        let callbacks = api::clSetMemObjectDestructorCallback().on(self.context);
+        let object = match callbacks.and_then(|_| make(pointer, length)) {
+            Ok(object) => object,
+            Err(error) => return Err(Failed::new(error, host)),
+        };
+        let shared = Arc::new(Mutex::new(Some(host)));
+        let for_callback = Arc::clone(&shared);
+        match object.on_destroy(move || drop(lock(&for_callback).take())) {
+            Ok(()) => Ok(object),
+            Err(error) => {
+                // No command has used the object, so this destroys it.
+                drop(object);
+                Err(Failed { error, data: lock(&shared).take() })
+            }
+        }
+    }
+}
+
+/// Zeros to fill a new object from. The system maps them lazily, so they cost little.
+pub(crate) fn zeros(size: usize) -> Result<Vec<u8>> {
+    bytemuck::try_zeroed_vec(size).map_err(|()| error!(System, "no host memory for {size} bytes"))
+}

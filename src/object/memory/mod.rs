@@ -1,0 +1,154 @@
+//! What all memory objects share.
+
+pub(crate) mod buffer;
+pub(crate) mod builder;
+pub(crate) mod pipe;
+pub(crate) mod views;
+
+use crate::error::{Result, ensure};
+use crate::handle::objects::Memory;
+use crate::info::mem;
+use crate::info::param::getters;
+use crate::loader::call::call;
+use crate::loader::gate::OnPlatform;
+use crate::loader::reply::getter;
+use crate::loader::{api, callback};
+use crate::object::context::membership::{InContext, address};
+use crate::values::memory::MemObjectType;
+use crate::values::version::Version;
+
+impl Memory {
+    getters!(Memory, MemInfo, mem, get_info, query, "clGetMemObjectInfo",
+        |self| ask getter!(api::clGetMemObjectInfo(), self.as_raw()));
+
+    /// Runs `callback` on this crate's callback thread once the driver has destroyed the object.
+    /// C: `clSetMemObjectDestructorCallback`.
+    #[doc(alias = "clSetMemObjectDestructorCallback")]
+    pub fn on_destroy(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
+        let register = api::clSetMemObjectDestructorCallback().on(self)?;
+        // SAFETY: the object is alive, and the callback only looks its key up.
+        callback::once(
+            &callback::CLOSURES,
+            |_| callback(),
+            |key| unsafe { call!(register, self.as_raw(), callback::object_gone, key) },
+        )
+    }
+
+    /// The address of the buffer that this buffer is or is a part of, and its offset there in bytes.
+    #[inline]
+    pub(crate) fn parent_and_offset(&self) -> Result<(usize, usize)> {
+        if self.platform_has(Version::V1_1)?
+            && let parent @ 1.. = address!(self, clGetMemObjectInfo, mem::AssociatedMemobject)?
+        {
+            return Ok((parent, self.get_info::<mem::Offset>()?));
+        }
+        Ok((self.as_raw().addr(), 0))
+    }
+
+    /// How to name this buffer in a rectangular copy, and its offset there in bytes. PoCL 3.1 crashes
+    /// on a sub-buffer in those and rusticl 22.3 ignores its offset, so they get the parent.
+    #[inline]
+    pub(crate) fn for_rect_copy(&self) -> Result<(Self, usize)> {
+        let (root, offset) = self.parent_and_offset()?;
+        if root != self.as_raw().addr()
+            && let driver = self.context()?.driver()?
+            && (driver.is_old_pocl() || driver.is_old_rusticl())
+            && let Some(parent) = self.get_info::<mem::AssociatedMemobject>()?
+        {
+            return Ok((parent, offset));
+        }
+        Ok((self.try_clone()?, 0))
+    }
+
+    #[inline]
+    pub(crate) fn ensure_type(&self, expected: MemObjectType) -> Result<()> {
+        let found = self.get_info::<mem::Type>()?;
+        ensure!(found == expected, InvalidInput, "{self:?} is a {found}, not a {expected}");
+        Ok(())
+    }
+}
+
+/// What a typed memory object has in common with the [`Memory`] in its field `memory`: identity,
+/// conversion, cloning and the methods for raw handles. Its other fields are `Copy`.
+macro_rules! typed_memory {
+    ($name:ident<$parameter:ident: $bound:path>) => {
+        impl<$parameter: $bound> $name<$parameter> {
+            /// Takes over a reference that C owns, without retaining. A handle of another kind is
+            /// an error, and is released.
+            ///
+            /// # Safety
+            /// As for [`Memory::from_raw`].
+            pub unsafe fn from_raw(raw: *mut std::ffi::c_void) -> Result<Self> {
+                // SAFETY: the caller's promise is passed on.
+                unsafe { Memory::from_raw(raw) }?.try_into()
+            }
+
+            /// Makes a reference of its own to an object that C owns.
+            ///
+            /// # Safety
+            /// As for [`Memory::retain`].
+            pub unsafe fn retain(raw: *mut std::ffi::c_void) -> Result<Self> {
+                // SAFETY: the caller's promise is passed on.
+                unsafe { Memory::retain(raw) }?.try_into()
+            }
+
+            /// Gives the reference to the caller, who must release it.
+            #[must_use = "the reference leaks unless it is released"]
+            pub fn into_raw(self) -> *mut std::ffi::c_void {
+                self.memory.into_raw()
+            }
+
+            /// Like `clone`, but a retain that the driver refuses is an error instead of a panic.
+            #[inline]
+            pub fn try_clone(&self) -> Result<Self> {
+                Ok(Self { memory: self.memory.try_clone()?, ..*self })
+            }
+        }
+
+        /// Another handle to the same memory.
+        impl<$parameter: $bound> Clone for $name<$parameter> {
+            #[inline]
+            fn clone(&self) -> Self {
+                Self { memory: self.memory.clone(), ..*self }
+            }
+        }
+
+        impl<$parameter: $bound> std::ops::Deref for $name<$parameter> {
+            type Target = Memory;
+
+            #[inline]
+            fn deref(&self) -> &Memory {
+                &self.memory
+            }
+        }
+
+        impl<$parameter: $bound> From<$name<$parameter>> for Memory {
+            fn from(typed: $name<$parameter>) -> Self {
+                typed.memory
+            }
+        }
+
+        impl<$parameter: $bound> PartialEq for $name<$parameter> {
+            fn eq(&self, other: &Self) -> bool {
+                self.memory == other.memory
+            }
+        }
+
+        impl<$parameter: $bound> Eq for $name<$parameter> {}
+
+        impl<$parameter: $bound> std::hash::Hash for $name<$parameter> {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                self.memory.hash(state);
+            }
+        }
+
+        impl<$parameter: $bound> std::fmt::Debug for $name<$parameter> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let parameter = std::any::type_name::<$parameter>();
+                write!(f, "{}<{parameter}>({:p})", stringify!($name), self.memory.as_raw())
+            }
+        }
+    };
+}
+
+pub(crate) use typed_memory;

@@ -1,0 +1,71 @@
+//! Pipes.
+
+use super::typed_memory;
+use crate::error::{Error, Result, ensure};
+use crate::handle::objects::{Context, Memory};
+use crate::info::param::getters;
+use crate::info::{device, pipe, subject};
+use crate::loader::api;
+use crate::loader::call::create;
+use crate::loader::reply::getter;
+use crate::values::memory::MemObjectType;
+use bytemuck::Pod;
+use std::marker::PhantomData;
+
+/// A queue of packets between kernels. The host cannot read it. C: a `cl_mem` from `clCreatePipe`.
+///
+/// ```
+/// use clhpp::{Context, ErrorKind, Pipe, info::pipe};
+///
+/// match Pipe::<f32>::new(Context::get_default()?, 64) {
+///     Ok(pipe) => assert_eq!(pipe.get_pipe_info::<pipe::PacketSize>()?, 4),
+///     Err(error) => assert_eq!(error.kind(), ErrorKind::Unsupported),
+/// }
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias = "clCreatePipe")]
+pub struct Pipe<T> {
+    memory: Memory,
+    packet: PhantomData<fn() -> T>,
+}
+
+typed_memory!(Pipe<T: Pod>);
+
+impl<T: Pod> Pipe<T> {
+    /// A pipe that holds up to `max_packets`.
+    pub fn new(context: &Context, max_packets: u32) -> Result<Self> {
+        let new = api::clCreatePipe().on(context)?;
+        context.device_with("pipes (CL_DEVICE_PIPE_SUPPORT)", |device| {
+            Ok(device.capability::<device::MaxPipeArgs>()? > 0)
+        })?;
+        // Drivers multiply the two in 32 bits, and add a header.
+        let packet = u32::try_from(size_of::<T>()).unwrap_or(u32::MAX);
+        let size = u64::from(packet) * u64::from(max_packets);
+        ensure!((1..1 << 31).contains(&size), InvalidInput, "a pipe cannot hold {size} bytes");
+        // SAFETY: the context has pipes, and the pipe comes with one reference.
+        let memory = unsafe {
+            Memory::adopt(create!(new, context.as_raw(), 0, packet, max_packets, std::ptr::null())?)
+        };
+        Ok(Self { memory, packet: PhantomData })
+    }
+
+    getters!(subject::Pipe, PipeInfo, pipe, get_pipe_info, query_pipe, "clGetPipeInfo",
+        |self| ask getter!(api::clGetPipeInfo().on(&self.memory)?, self.as_raw()));
+}
+
+/// Fails unless the object is a pipe with packets of this size.
+impl<T: Pod> TryFrom<Memory> for Pipe<T> {
+    type Error = Error;
+
+    fn try_from(memory: Memory) -> Result<Self> {
+        memory.ensure_type(MemObjectType::PIPE)?;
+        let pipe = Self { memory, packet: PhantomData };
+        let (found, expected) = (pipe.get_pipe_info::<pipe::PacketSize>()?, size_of::<T>());
+        ensure!(
+            found as usize == expected,
+            InvalidInput,
+            "packets have {found} bytes, not {expected}"
+        );
+        Ok(pipe)
+    }
+}

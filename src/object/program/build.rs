@@ -1,0 +1,268 @@
+//! Building, compiling and linking.
+
+use super::input::{Options, distinct, ensure_members, header_name};
+use super::log_lines;
+use super::program_lock;
+use crate::error::{DeviceReport, Error, Result, ensure};
+use crate::handle::objects::{Context, Device, Program};
+use crate::handle::owned;
+use crate::info::{build, device, program};
+use crate::loader::call::{call, count, created, or_null};
+use crate::loader::gate::OnPlatform;
+use crate::loader::{api, callback};
+use crate::object::context::membership::InContext;
+use crate::values::program::{BinaryType, BuildStatus};
+use crate::values::version::Version;
+use std::ptr::{self, NonNull};
+use std::sync::MutexGuard;
+
+impl Program {
+    /// Compiles and links for all its devices, with these options and no others. An error carries each
+    /// device's log. C: `clBuildProgram`.
+    ///
+    /// Source and options are code that the process trusts: a driver's compiler runs inside it, and a
+    /// CPU driver runs a program's constructors when the first kernel is made.
+    ///
+    /// After a failure, make a new program: Intel's CPU runtime fails every later build of this one.
+    #[doc(alias = "clBuildProgram")]
+    #[inline]
+    pub fn build(&self, options: &str) -> Result<()> {
+        self.build_for(&[], options)
+    }
+
+    /// Like [`build`](Self::build), for these devices. An empty list means all.
+    #[inline]
+    pub fn build_for(&self, devices: &[Device], options: &str) -> Result<()> {
+        let context = self.context()?;
+        let options = Options::new(&context, options)?;
+        if !devices.is_empty() {
+            ensure_members(&context, devices)?;
+        }
+        let handles = distinct(devices);
+        let (length, list) = (count(&handles)?, or_null(&handles));
+        self.ensure_buildable()?;
+        let building = self.lock_for_build()?;
+        // SAFETY: the devices are alive, and with no callback nothing is kept after the call.
+        let built = unsafe {
+            let build = api::clBuildProgram();
+            call!(build, self.as_raw(), length, list, options.as_ptr(), None, ptr::null_mut())
+        };
+        drop(building);
+        built.map_err(|error| self.with_logs(error, devices))
+    }
+
+    /// Builds on a thread of its own, which then gives `done` the program and the outcome.
+    ///
+    /// It stands in for `pfn_notify`, which drivers may call before they return, or never.
+    ///
+    /// ```
+    /// let program = clhpp::Program::from_source(clhpp::Context::get_default()?, "kernel void k() {}")?;
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// program.build_in_background("", move |_, outcome| drop(sender.send(outcome)))?;
+    /// receiver.recv().expect("the callback always runs")?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[doc(alias = "pfn_notify")]
+    pub fn build_in_background(
+        &self,
+        options: &str,
+        done: impl FnOnce(Self, Result<()>) + Send + 'static,
+    ) -> Result<()> {
+        let (program, options) = (self.try_clone()?, options.to_owned());
+        callback::spawn("clhpp-build", move || {
+            let outcome = program.build(&options);
+            done(program, outcome);
+        })
+    }
+
+    /// Compiles without linking, for these devices; an empty list means all. Each header is the name
+    /// that `#include` uses and a program of its source. A name has at most 255 bytes and no `..`.
+    /// C: `clCompileProgram`.
+    #[doc(alias = "clCompileProgram")]
+    #[inline]
+    pub fn compile(
+        &self,
+        devices: &[Device],
+        options: &str,
+        headers: &[(&str, &Self)],
+    ) -> Result<()> {
+        let compile = api::clCompileProgram().on(self)?;
+        let context = self.context()?;
+        let options = Options::new(&context, options)?;
+        ensure_members(&context, devices)?;
+        let mut names = Vec::new();
+        for (name, header) in headers {
+            header.ensure_in(&context)?;
+            let has_source = !header.get_info::<program::Source>()?.is_empty();
+            ensure!(has_source, InvalidInput, "the header {name:?} has no source");
+            names.push(header_name(name)?);
+        }
+        let names: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+        let programs: Vec<_> = headers.iter().map(|(_, header)| header.as_raw()).collect();
+        let handles = distinct(devices);
+        let (length, list) = (count(&handles)?, or_null(&handles));
+        self.ensure_buildable()?;
+        let compiling = self.lock_for_build()?;
+        // SAFETY: both header lists have the length passed, and nothing is kept after the call.
+        let compiled = unsafe {
+            let (headers, programs, names) = (count(headers)?, or_null(&programs), or_null(&names));
+            let (program, options) = (self.as_raw(), options.as_ptr());
+            call!(
+                compile,
+                program,
+                length,
+                list,
+                options,
+                headers,
+                programs,
+                names,
+                None,
+                ptr::null_mut()
+            )
+        };
+        drop(compiling);
+        compiled.map_err(|error| self.with_logs(error, devices))
+    }
+
+    /// Links compiled programs and libraries into a new program, for these devices; an empty list
+    /// means all. C: `clLinkProgram`.
+    ///
+    /// ```
+    /// use clhpp::{Context, Program};
+    ///
+    /// let context = Context::get_default()?;
+    /// let header = Program::from_source(context, "#define ANSWER 42\n")?;
+    /// let source = "#include \"answer.h\"\nkernel void k(global int *x) { *x = ANSWER; }";
+    /// let object = Program::from_source(context, source)?;
+    /// object.compile(&[], "", &[("answer.h", &header)])?;
+    /// clhpp::Kernel::new(&Program::link(context, &[], "", &[&object])?, "k")?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[doc(alias("clLinkProgram", "linkProgram"))]
+    #[inline]
+    pub fn link(
+        context: &Context,
+        devices: &[Device],
+        options: &str,
+        inputs: &[&Self],
+    ) -> Result<Self> {
+        let link = api::clLinkProgram().on(context)?;
+        let options = Options::new(context, options)?;
+        ensure!(!inputs.is_empty(), InvalidInput, "there is no program to link");
+        ensure_members(context, devices)?;
+        let handles = distinct(devices);
+        inputs.iter().try_for_each(|input| input.ensure_in(context))?;
+        // rusticl would wait for itself.
+        let repeated = inputs.iter().enumerate().any(|(at, input)| inputs[..at].contains(input));
+        ensure!(!repeated, InvalidInput, "a program is among the inputs of the link twice");
+        let all = context.devices()?;
+        let linking = program_lock::each(inputs.iter().copied());
+        ensure_linkable(if devices.is_empty() { &all } else { devices }, inputs)?;
+        let programs: Vec<_> = inputs.iter().map(|input| input.as_raw()).collect();
+        let mut status = 0;
+        // SAFETY: the lists have the lengths passed, and nothing is kept after the call.
+        let raw = unsafe {
+            let (length, list) = (count(&handles)?, or_null(&handles));
+            let (inputs, programs, no_data) = (count(inputs)?, programs.as_ptr(), ptr::null_mut());
+            let (context, options) = (context.as_raw(), options.as_ptr());
+            (link.pointer)(
+                context,
+                length,
+                list,
+                options,
+                inputs,
+                programs,
+                None,
+                no_data,
+                &mut status,
+            )
+        };
+        drop(linking);
+        // SAFETY: even a failed link may return a program, which holds the logs and one reference.
+        let adopt = |raw| unsafe { Self::adopt(raw) };
+        created(link.name, raw, status).map(adopt).map_err(|error| match NonNull::new(raw) {
+            Some(failed) => adopt(failed).with_logs(error, devices),
+            None => error,
+        })
+    }
+
+    /// What the binaries for `devices` are good for. Before OpenCL 1.2 the list is empty.
+    #[inline]
+    pub(crate) fn binary_types(&self, devices: &[Device]) -> Result<Vec<BinaryType>> {
+        if !self.platform_has(Version::V1_2)? {
+            return Ok(Vec::new());
+        }
+        devices.iter().map(|device| self.get_build_info::<build::BinaryType>(device)).collect()
+    }
+
+    #[inline]
+    fn ensure_buildable(&self) -> Result<()> {
+        let (context, devices) = (self.context()?, self.get_info::<program::Devices>()?);
+        // Intel's runtime accepts it, and crashes on a later query.
+        let library = self.binary_types(&devices)?.contains(&BinaryType::LIBRARY);
+        ensure!(!library, InvalidInput, "a library cannot be built or compiled; link it");
+        // PoCL 3.1 aborts on a linked program, and no query tells that from a built binary.
+        if context.driver()?.is_old_pocl() {
+            let status = self.get_build_info::<build::Status>(&context.devices()?[0])?;
+            let text = self.get_info::<program::Source>()?;
+            let buildable = status == BuildStatus::NONE || !text.is_empty();
+            ensure!(
+                buildable,
+                Unsupported,
+                "this version of the driver builds a program again only from source"
+            );
+        }
+        Ok(())
+    }
+
+    /// NVIDIA builds a program again under its kernels, which the specification forbids.
+    #[inline]
+    fn lock_for_build(&self) -> Result<MutexGuard<'static, ()>> {
+        let guard = program_lock::one(self);
+        ensure!(
+            !owned::has_children(self.id()),
+            InvalidInput,
+            "a program that has kernels cannot be built again"
+        );
+        Ok(guard)
+    }
+
+    /// Adds the log of each of `devices`, or of all. What goes wrong here never replaces `error`.
+    #[inline]
+    fn with_logs(&self, error: Error, devices: &[Device]) -> Error {
+        let all = self.get_info::<program::Devices>().unwrap_or_default();
+        let source = self.get_info::<program::Source>().unwrap_or_default();
+        let report = |device: &Device| DeviceReport {
+            device_name: device.label(),
+            binary_status: None,
+            log: self.get_build_info::<build::Log>(device).map_or_else(
+                |why| format!("(no log: {why})"),
+                |log| log_lines::follow_directives(log, &source),
+            ),
+        };
+        error.with_reports(
+            if devices.is_empty() { &all } else { devices }.iter().map(report).collect(),
+        )
+    }
+}
+
+/// For each device, all inputs or none must be compiled. Drivers crash on some of the other cases.
+#[inline]
+fn ensure_linkable(devices: &[Device], inputs: &[&Program]) -> Result<()> {
+    let mut linkable = false;
+    for device in devices {
+        device.ensure_has(device.get_info::<device::LinkerAvailable>()?, "a linker")?;
+        let mut compiled = 0;
+        for input in inputs {
+            let failed = input.get_build_info::<build::Status>(device)? == BuildStatus::ERROR;
+            let kind = input.get_build_info::<build::BinaryType>(device)?;
+            compiled +=
+                usize::from(!failed && ![BinaryType::NONE, BinaryType::EXECUTABLE].contains(&kind));
+        }
+        let mixed = (1..inputs.len()).contains(&compiled);
+        ensure!(!mixed, InvalidInput, "not every input is compiled for {}", device.label());
+        linkable |= compiled > 0;
+    }
+    ensure!(linkable, InvalidInput, "the inputs of a link must be compiled objects or libraries");
+    Ok(())
+}

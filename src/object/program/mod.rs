@@ -1,0 +1,199 @@
+//! Making programs, and asking them.
+
+mod build;
+pub(crate) mod input;
+mod log_lines;
+pub(crate) mod program_lock;
+
+use crate::error::{DeviceReport, Result, ensure, error};
+use crate::handle::objects::{Context, Device, Program};
+use crate::info::param::getters;
+use crate::info::{Query, device, program, subject};
+use crate::loader::call::{c_string, call, count, create};
+use crate::loader::reply::getter;
+use crate::loader::{api, callback};
+use crate::object::context::membership::{InContext, ensure_same_platform};
+use crate::values::status::Status;
+use crate::values::version::Version;
+use crate::vector::KernelValue;
+use std::sync::MutexGuard;
+
+impl Program {
+    /// A program of OpenCL C source, yet to be [built](Self::build). A byte-order mark is dropped.
+    /// C: `clCreateProgramWithSource`.
+    #[doc(alias = "clCreateProgramWithSource")]
+    #[inline]
+    pub fn from_source(context: &Context, source: &str) -> Result<Self> {
+        Self::from_sources(context, &[source])
+    }
+
+    /// A program of several sources, which the driver joins with nothing between them.
+    #[inline]
+    pub fn from_sources(context: &Context, sources: &[&str]) -> Result<Self> {
+        ensure!(!sources.is_empty(), InvalidInput, "a program needs at least one source");
+        // Terminated, because a length of zero tells the driver to look for a NUL.
+        let terminate =
+            |text: &&str| c_string("the source", text.strip_prefix('\u{feff}').unwrap_or(text));
+        let texts = sources.iter().map(terminate).collect::<Result<Vec<_>>>()?;
+        let pointers: Vec<_> = texts.iter().map(|text| text.as_ptr()).collect();
+        let (length, texts) = (count(sources)?, pointers.as_ptr());
+        // SAFETY: the texts are terminated, and the program comes with one reference.
+        unsafe {
+            let new = api::clCreateProgramWithSource();
+            Ok(Self::adopt(create!(new, context.as_raw(), length, texts, std::ptr::null())?))
+        }
+    }
+
+    /// A program of one binary per device, yet to be [built](Self::build). If one is refused, the
+    /// error's [reports](crate::Error::reports) say which. C: `clCreateProgramWithBinary`.
+    ///
+    /// # Safety
+    /// Each must be the whole of what [`Binaries`](program::Binaries) gave for such a device and
+    /// driver. Drivers abort on a truncated one, and may run its code when they load it.
+    #[doc(alias = "clCreateProgramWithBinary")]
+    #[inline]
+    pub unsafe fn from_binaries(context: &Context, binaries: &[(&Device, &[u8])]) -> Result<Self> {
+        ensure!(!binaries.is_empty(), InvalidInput, "a program needs at least one binary");
+        for (device, binary) in binaries {
+            ensure_same_platform(context, device)?;
+            ensure!(!binary.is_empty(), InvalidInput, "the binary for {} is empty", device.label());
+        }
+        let devices: Vec<_> = binaries.iter().map(|(device, _)| device.as_raw()).collect();
+        let sizes: Vec<_> = binaries.iter().map(|(_, binary)| binary.len()).collect();
+        let data: Vec<_> = binaries.iter().map(|(_, binary)| binary.as_ptr()).collect();
+        let mut statuses = vec![0; binaries.len()];
+        // SAFETY: the four lists have one length, the caller guarantees the content, and the
+        // program comes with one reference.
+        let program = unsafe {
+            let (new, length) = (api::clCreateProgramWithBinary(), count(binaries)?);
+            let (devices, sizes, data) = (devices.as_ptr(), sizes.as_ptr(), data.as_ptr());
+            create!(new, context.as_raw(), length, devices, sizes, data, statuses.as_mut_ptr())
+                .map(|raw| Self::adopt(raw))
+        };
+        let report = |((device, _), status): (&(&Device, _), i32)| DeviceReport {
+            device_name: device.label(),
+            binary_status: Some(Status::from_raw(status)),
+            log: String::new(),
+        };
+        program.map_err(|error| match error.status() {
+            Some(Status::INVALID_BINARY) => {
+                error.with_reports(binaries.iter().zip(statuses).map(report).collect())
+            }
+            _ => error,
+        })
+    }
+
+    /// A program of an intermediate language such as SPIR-V, yet to be [built](Self::build).
+    /// C: `clCreateProgramWithIL`, or `clCreateProgramWithILKHR` before 2.1.
+    ///
+    /// # Safety
+    /// `il` must be a valid module. Drivers do not check it.
+    #[doc(alias("clCreateProgramWithIL", "clCreateProgramWithILKHR"))]
+    #[inline]
+    pub unsafe fn from_il(context: &Context, il: &[u8]) -> Result<Self> {
+        ensure!(!il.is_empty(), InvalidInput, "the IL module is empty");
+        let (device, core) = (il_device(context)?, api::clCreateProgramWithIL().on(context));
+        // SAFETY: the two functions have one signature, the caller guarantees the module, and the
+        // program comes with one reference.
+        unsafe {
+            let new =
+                device.core_or_extension(core, "cl_khr_il_program", "clCreateProgramWithILKHR")?;
+            Ok(Self::adopt(create!(new, context.as_raw(), il.as_ptr().cast(), il.len())?))
+        }
+    }
+
+    /// A program of kernels that each of these devices has built in.
+    /// C: `clCreateProgramWithBuiltInKernels`.
+    #[doc(alias = "clCreateProgramWithBuiltInKernels")]
+    #[inline]
+    pub fn from_built_in_kernels(
+        context: &Context,
+        devices: &[Device],
+        names: &[&str],
+    ) -> Result<Self> {
+        let new = api::clCreateProgramWithBuiltInKernels().on(context)?;
+        let given = !devices.is_empty() && !names.is_empty();
+        ensure!(given, InvalidInput, "a built-in program needs a device and a kernel");
+        for device in devices {
+            ensure_same_platform(context, device)?;
+            let offered = device.capability::<device::BuiltInKernels>()?;
+            for name in names {
+                device
+                    .ensure_has(offered.contains(name), &format!("the built-in kernel {name:?}"))?;
+            }
+        }
+        let names = c_string("the kernel names", &names.join(";"))?;
+        let (length, devices) = (count(devices)?, devices.as_ptr().cast());
+        // SAFETY: a `Device` is its handle, and the program comes with one reference.
+        unsafe { Ok(Self::adopt(create!(new, context.as_raw(), length, devices, names.as_ptr())?)) }
+    }
+
+    getters!(Program, ProgramInfo, program, get_info, query, "clGetProgramInfo",
+        |self| before |query| self.wait_for_build(query);
+        ask getter!(api::clGetProgramInfo(), self.as_raw()));
+
+    getters!(subject::ProgramBuild, BuildInfo, build, get_build_info, query_build,
+        "clGetProgramBuildInfo",
+        |self, device: &Device|
+        before |query| ensure_same_platform(self, device).and_then(|()| self.wait_for_build(query));
+        ask getter!(api::clGetProgramBuildInfo(), self.as_raw(), device.as_raw()));
+
+    /// Sets a specialization constant of an IL program for the next build. A SPIR-V `bool` takes a
+    /// `u8`. C: `clSetProgramSpecializationConstant`.
+    #[doc(alias = "clSetProgramSpecializationConstant")]
+    pub fn set_specialization_constant<T: KernelValue>(&self, id: u32, value: T) -> Result<()> {
+        let set = api::clSetProgramSpecializationConstant().on(self)?;
+        il_device(&self.context()?)?;
+        let from_il = !self.get_info::<program::Il>()?.is_empty();
+        ensure!(from_il, InvalidInput, "only a program made from IL has specialization constants");
+        let _no_build = program_lock::one(self);
+        // SAFETY: the program is alive and made from IL, and the value has the size that is passed.
+        unsafe { call!(set, self.as_raw(), id, size_of::<T>(), (&raw const value).cast()) }
+            .map_err(|error| error.about(format_args!("constant {id} as {}", T::CL_NAME)))
+    }
+
+    /// Runs `callback` on this crate's callback thread after the program's global destructors.
+    /// C: `clSetProgramReleaseCallback`.
+    #[doc(alias = "clSetProgramReleaseCallback")]
+    #[deprecated = "OpenCL 3.0 deprecated it; use `Context::on_destroy`"]
+    pub fn on_release(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
+        let register = api::clSetProgramReleaseCallback().on(self)?;
+        // Later drivers may leave the entry point empty, unless the program has destructors.
+        let device = &self.context()?.devices()?[0];
+        if device.has_version(Version::V3_0)? {
+            let present = self.get_info::<program::ScopeGlobalDtorsPresent>().unwrap_or(false);
+            present.then_some(()).ok_or_else(|| {
+                error!(Unsupported, "{} needs OpenCL 2.2 or global destructors", register.name)
+            })?;
+        }
+        // SAFETY: the program is alive, and the callback only looks its key up.
+        callback::once(
+            &callback::CLOSURES,
+            |_| callback(),
+            |key| unsafe { call!(register, self.as_raw(), callback::object_gone, key) },
+        )
+    }
+
+    /// Waits out a running build before a query of text, of a list, or of the compiled code, on which
+    /// NVIDIA would crash. The status and the other numbers can be polled.
+    #[inline]
+    fn wait_for_build(&self, query: &Query) -> Result<Option<MutexGuard<'static, ()>>> {
+        use opencl_sys::*;
+        let of_code = matches!(
+            query.id(),
+            CL_PROGRAM_NUM_KERNELS
+                | CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT
+                | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT
+                | CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE
+        );
+        Ok((of_code || query.size().is_none()).then(|| program_lock::one(self)))
+    }
+}
+
+#[inline]
+fn il_device(context: &Context) -> Result<Device> {
+    context.device_with(
+        "an intermediate language (CL_DEVICE_IL_VERSION, cl_khr_il_program)",
+        |device| Ok(device.capability::<device::IlVersion>()?.iter().next().is_some()),
+    )
+}

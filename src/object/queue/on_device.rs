@@ -1,0 +1,58 @@
+//! Queues that kernels fill.
+
+use super::create_queue;
+use crate::error::Result;
+use crate::handle::objects::{CommandQueue, Context, Device, DeviceCommandQueue};
+use crate::info::param::getters;
+use crate::info::{device, queue};
+use crate::loader::api;
+use crate::loader::call::call;
+use crate::loader::reply::getter;
+use crate::values::device::{DeviceEnqueueCapabilities as Capabilities, QueueProperties};
+use crate::values::version::Version;
+
+impl DeviceCommandQueue {
+    /// A queue of `size` bytes, or of the size that the device prefers. `ON_DEVICE` and
+    /// `OUT_OF_ORDER` are implied; add `ON_DEVICE_DEFAULT` for the one that `get_default_queue()`
+    /// gives a kernel.
+    #[inline]
+    pub fn new(
+        context: &Context,
+        device: &Device,
+        properties: QueueProperties,
+        size: Option<u32>,
+    ) -> Result<Self> {
+        ensure_capability(device, Capabilities::SUPPORTED)?;
+        let properties = properties | QueueProperties::ON_DEVICE | QueueProperties::OUT_OF_ORDER;
+        let mut list = vec![[opencl_sys::CL_QUEUE_PROPERTIES.into(), properties.bits()]];
+        list.extend(size.map(|size| [opencl_sys::CL_QUEUE_SIZE.into(), size.into()]));
+        // SAFETY: the device has on-device queues, and the queue comes with one reference.
+        unsafe { create_queue(context, device, list.as_flattened()).map(|raw| Self::adopt(raw)) }
+    }
+
+    getters!(CommandQueue, QueueInfo, queue, get_info, query, "clGetCommandQueueInfo",
+        |self| ask getter!(api::clGetCommandQueueInfo(), self.as_raw()));
+
+    /// Makes this the default queue of its device. C: `clSetDefaultDeviceCommandQueue`.
+    #[doc(alias = "clSetDefaultDeviceCommandQueue")]
+    #[inline]
+    pub fn update_default(&self) -> Result<()> {
+        let context = self.get_info::<queue::Context>()?;
+        let device = self.get_info::<queue::Device>()?;
+        let set = api::clSetDefaultDeviceCommandQueue().on(&device)?;
+        ensure_capability(&device, Capabilities::REPLACEABLE_DEFAULT)?;
+        // SAFETY: the three objects are alive and belong together.
+        unsafe { call!(set, context.as_raw(), device.as_raw(), self.as_raw()) }
+    }
+}
+
+/// OpenCL 2 demands all of them, and 3.0 made them optional.
+#[inline]
+fn ensure_capability(device: &Device, needed: Capabilities) -> Result<()> {
+    let present = match device.has_version(Version::V3_0)? {
+        true => device.capability::<device::DeviceEnqueueCapabilities>()?.contains(needed),
+        false => device.has_version(Version::V2_0)?,
+    };
+    let what = format!("on-device queues ({needed} in CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES)");
+    device.ensure_has(present, &what)
+}

@@ -1,0 +1,269 @@
+//! Shared virtual memory: allocation, and what needs no queue.
+
+pub mod grain;
+pub(crate) mod svm_ranges;
+
+use crate::error::{Result, ensure, error};
+use crate::handle::objects::Context;
+use crate::info::device;
+use crate::loader::api;
+use crate::loader::call::Raw;
+use crate::object::kernel::arg::{ArgValue, Void, arguments, fits};
+use crate::object::memory::buffer::Buffer;
+use crate::object::memory::builder::HostMemory;
+use crate::values::geometry::bytes;
+use crate::values::memory::MemFlags;
+use crate::vector::KernelValue;
+use bytemuck::Pod;
+use grain::{Coarse, FineGrain, Grain};
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
+use std::ptr::NonNull;
+
+/// An array that has one address on the host and on devices, and one owner. C: `clSVMAlloc`,
+/// `clSVMFree`.
+///
+/// A [`Fine`](crate::grain::Fine) one works like a `Vec<T>`. A [`Coarse`] one works like a `Box<[T]>`
+/// that must be [mapped](Svm::map) first. Either goes to a kernel where a `Buffer<T>` would.
+///
+/// ```
+/// use clhpp::{Context, Svm, grain::Fine};
+///
+/// // An error where the device has no fine-grained SVM.
+/// if let Ok(mut numbers) = Svm::<u32, Fine>::from_slice(Context::get_default()?, &[1, 2]) {
+///     numbers.push(3)?;
+///     assert_eq!(numbers.iter().sum::<u32>(), 6);
+/// }
+/// # Ok::<(), clhpp::Error>(())
+/// ```
+#[doc(alias("clSVMAlloc", "clSVMFree", "SVMAllocator", "coarse_svm_vector", "fine_svm_vector"))]
+pub struct Svm<T, G: Grain = Coarse> {
+    pub(crate) context: Context,
+    free: unsafe extern "system" fn(Raw, Raw),
+    /// Dangles while the capacity is zero.
+    pointer: NonNull<T>,
+    pub(crate) len: usize,
+    pub(crate) capacity: usize,
+    pub(crate) access: MemFlags,
+    grain: PhantomData<G>,
+}
+
+// SAFETY: it owns its elements as a `Vec` does, and any thread may free them.
+unsafe impl<T: Send, G: Grain> Send for Svm<T, G> {}
+// SAFETY: a shared reference only reads.
+unsafe impl<T: Sync, G: Grain> Sync for Svm<T, G> {}
+// SAFETY: it alone owns its elements, which do not move with it.
+unsafe impl<T: Pod + Send, G: FineGrain> HostMemory<T> for Svm<T, G> {}
+
+impl<T: Pod, G: Grain> Svm<T, G> {
+    /// No elements.
+    pub fn new(context: &Context) -> Result<Self> {
+        Self::with_access(context, MemFlags::READ_WRITE)
+    }
+
+    /// No elements, and what kernels may do with those to come: `READ_ONLY`, `WRITE_ONLY` or
+    /// `READ_WRITE`. The host may always do both.
+    #[doc(alias("SVMTraitReadOnly", "SVMTraitWriteOnly"))]
+    pub fn with_access(context: &Context, access: MemFlags) -> Result<Self> {
+        let known = [MemFlags::READ_ONLY, MemFlags::WRITE_ONLY, MemFlags::READ_WRITE];
+        ensure!(known.contains(&access), InvalidInput, "{access} is no access of kernels to SVM");
+        Self::allocate(context, access, 0)
+    }
+
+    /// No elements yet, and room for `capacity`.
+    pub(crate) fn allocate(context: &Context, access: MemFlags, capacity: usize) -> Result<Self> {
+        const { assert!(size_of::<T>() > 0, "the elements of SVM must have a size") };
+        let (allocate, free) =
+            (api::clSVMAlloc().on(context)?, api::clSVMFree().on(context)?.pointer);
+        for device in context.devices()? {
+            let missing = G::CAPABILITY - device.capability::<device::SvmCapabilities>()?;
+            device.ensure_has(
+                missing.is_empty(),
+                &format!("{missing} in CL_DEVICE_SVM_CAPABILITIES"),
+            )?;
+        }
+        let size = bytes(capacity, size_of::<T>())?;
+        let (context, pointer) = (context.try_clone()?, NonNull::dangling());
+        let mut svm =
+            Self { context, free, pointer, len: 0, capacity: 0, access, grain: PhantomData };
+        if size > 0 {
+            // Zero asks for the alignment of the largest built-in type, which is at least 64.
+            let alignment = if align_of::<T>() <= 64 { 0 } else { align_of::<T>() as u32 };
+            // SAFETY: the context is alive, and its devices have this kind of SVM.
+            let raw = unsafe {
+                (allocate.pointer)(
+                    svm.context.as_raw(),
+                    (G::FLAGS | access).bits(),
+                    size,
+                    alignment,
+                )
+            };
+            let refused =
+                || error!(Driver, "clSVMAlloc refused {size} bytes").in_call(allocate.name);
+            (svm.pointer, svm.capacity) = (NonNull::new(raw.cast()).ok_or_else(refused)?, capacity);
+            let is_fine = G::FLAGS.contains(MemFlags::SVM_FINE_GRAIN_BUFFER);
+            svm_ranges::add(raw.addr(), size, is_fine.then_some(&svm.context));
+            ensure!(svm.pointer.is_aligned(), BadReply, "clSVMAlloc returned a misaligned address");
+        }
+        Ok(svm)
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The address of the first element, on the host and on devices. It is null while nothing is
+    /// allocated, and changes when it grows.
+    pub fn as_ptr(&self) -> *const T {
+        self.address()
+    }
+
+    /// Like [`as_ptr`](Self::as_ptr), for writing.
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.address()
+    }
+
+    pub(crate) fn address(&self) -> *mut T {
+        if self.capacity == 0 { std::ptr::null_mut() } else { self.pointer.as_ptr() }
+    }
+
+    /// # Safety
+    /// `range` must be in bounds.
+    pub(crate) unsafe fn elements(&self, range: Range<usize>) -> NonNull<[T]> {
+        // SAFETY: the start is in bounds.
+        NonNull::slice_from_raw_parts(unsafe { self.pointer.add(range.start) }, range.len())
+    }
+
+    /// Leaves the allocation to the driver.
+    pub(crate) fn forget_allocation(&mut self) {
+        svm_ranges::remove(self.pointer.addr().get());
+        (self.pointer, self.len, self.capacity) = (NonNull::dangling(), 0, 0);
+    }
+
+    /// Drops the elements from `len` on. The memory stays allocated.
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+}
+
+impl<T: Pod, G: FineGrain> Svm<T, G> {
+    /// `len` zeros.
+    pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
+        let mut svm = Self::new(context)?;
+        svm.resize(len, T::zeroed()).map(|()| svm)
+    }
+
+    /// A copy of `data`.
+    pub fn from_slice(context: &Context, data: &[T]) -> Result<Self> {
+        let mut svm = Self::new(context)?;
+        svm.extend_from_slice(data).map(|()| svm)
+    }
+
+    /// How many elements fit before the address changes.
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Makes room for `additional` more elements. After an error, nothing has changed.
+    pub fn reserve(&mut self, additional: usize) -> Result<()> {
+        let needed = self.len.saturating_add(additional);
+        if needed > self.capacity {
+            let mut larger =
+                Self::allocate(&self.context, self.access, needed.max(2 * self.capacity))?;
+            larger.extend_from_slice(self)?;
+            *self = larger;
+        }
+        Ok(())
+    }
+
+    /// Appends an element.
+    pub fn push(&mut self, value: T) -> Result<()> {
+        self.extend_from_slice(&[value])
+    }
+
+    /// Removes the last element.
+    pub fn pop(&mut self) -> Option<T> {
+        self.last().copied().inspect(|_| self.len -= 1)
+    }
+
+    /// Appends copies of `data`.
+    pub fn extend_from_slice(&mut self, data: &[T]) -> Result<()> {
+        self.reserve(data.len())?;
+        // SAFETY: there is room, and `data` cannot be a part of what is borrowed mutably.
+        unsafe {
+            self.pointer.as_ptr().add(self.len).copy_from_nonoverlapping(data.as_ptr(), data.len())
+        };
+        self.len += data.len();
+        Ok(())
+    }
+
+    /// Truncates to `len`, or appends copies of `value` up to it.
+    pub fn resize(&mut self, len: usize, value: T) -> Result<()> {
+        self.reserve(len.saturating_sub(self.len))?;
+        for index in self.len..len {
+            // SAFETY: there is room for `len` elements.
+            unsafe { self.pointer.add(index).write(value) };
+        }
+        self.len = len;
+        Ok(())
+    }
+}
+
+impl<T: Pod, G: FineGrain> Deref for Svm<T, G> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: `len` elements are initialised, and a launch's contract keeps kernels out of them.
+        unsafe { self.elements(0..self.len).as_ref() }
+    }
+}
+
+impl<T: Pod, G: FineGrain> DerefMut for Svm<T, G> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and the borrow is exclusive.
+        unsafe { self.elements(0..self.len).as_mut() }
+    }
+}
+
+impl<T: Pod, G: FineGrain> AsRef<[T]> for Svm<T, G> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: Pod, G: FineGrain> AsMut<[T]> for Svm<T, G> {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
+    }
+}
+
+impl<T, G: Grain> Drop for Svm<T, G> {
+    fn drop(&mut self) {
+        if self.capacity > 0 {
+            svm_ranges::remove(self.pointer.addr().get());
+            // SAFETY: this context made the allocation, and no command may still use it.
+            unsafe { (self.free)(self.context.as_raw(), self.pointer.as_ptr().cast()) }
+        }
+    }
+}
+
+impl<T, G: Grain> std::fmt::Debug for Svm<T, G> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Svm({:p}, len {})", self.pointer, self.len)
+    }
+}
+
+arguments! {
+    [T: Pod, G: Grain] &Svm<T, G>: |svm| ArgValue::Pointer(svm.as_ptr().cast());
+}
+
+fits! {
+    [T: KernelValue, G: Grain] &Svm<T, G> => Buffer<T>;
+    [T: Pod, G: Grain] &Svm<T, G> => Buffer<Void>;
+}
