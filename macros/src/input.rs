@@ -81,6 +81,8 @@ fn setting(reader: &mut Reader, module: &mut ModuleInput) -> Result<()> {
         let name = plain(&reader.ident()?);
         let value = if reader.eat("=").is_some() { define_value(reader)? } else { "1".to_owned() };
         request.defines.push((name, value));
+    } else if reader.eat("undef").is_some() {
+        request.undefined.push(plain(&reader.ident()?));
     } else if reader.eat("include").is_some() {
         request.include_directories.push(string(reader)?.into());
     } else if reader.eat("type").is_some() {
@@ -93,7 +95,7 @@ fn setting(reader: &mut Reader, module: &mut ModuleInput) -> Result<()> {
     } else if reader.eat("skip").is_some() {
         request.skipped.push(plain(&reader.ident()?));
     } else {
-        return Err(reader.expected("`define`, `include`, `type`, `declare` or `skip`"));
+        return Err(reader.expected("`define`, `undef`, `include`, `type`, `declare` or `skip`"));
     }
     Ok(())
 }

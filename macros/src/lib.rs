@@ -7,6 +7,7 @@ mod layout;
 mod module;
 mod names;
 mod reader;
+#[allow(dead_code, reason = "parts of it serve only the tools in `tests/scanner`")]
 mod scan;
 
 use proc_macro::TokenStream;

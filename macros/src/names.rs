@@ -5,16 +5,13 @@ use std::collections::HashSet;
 use proc_macro2::{Ident, Span};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::scan::words::Word;
+use crate::scan::words::{Word, is_other_keyword};
 
 const RUST_KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
     final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait \
     true try type typeof unsafe unsized use virtual where while yield";
 /// These have no raw form.
 const PATH_KEYWORDS: [&str; 5] = ["_", "crate", "self", "Self", "super"];
-/// The keywords of OpenCL C that the scanner takes for plain names.
-const C_KEYWORDS: &str = "auto bool break case continue default do else false for generic goto if register return \
-    sizeof switch true uniform vec_step while";
 
 fn is_listed(name: &str, list: &str) -> bool {
     list.split(' ').any(|keyword| keyword == name)
@@ -49,6 +46,6 @@ pub fn rust_idents(wanted: &[String], reserved: &[&str]) -> Vec<Ident> {
 
 /// `name`, with an underscore if OpenCL C reserves it.
 pub fn c_name(name: &str) -> String {
-    let is_free = Word::of(name) == Word::Name && !is_listed(name, C_KEYWORDS);
+    let is_free = Word::of(name) == Word::Name && !is_other_keyword(name);
     format!("{name}{}", if is_free { "" } else { "_" })
 }

@@ -49,8 +49,8 @@ impl<'a, 'b> Condition<'a, 'b> {
                     at = group_end(&expanded, at).unwrap_or(expanded.len());
                     Term::Value(None)
                 }
-                Kind::Punct(_) | Kind::Pair(..)
-                    if token.doubt.is_none() || token.is(b'(') || token.is(b')') =>
+                _ if token.is_punctuation()
+                    && (token.doubt.is_none() || token.is(b'(') || token.is(b')')) =>
                 {
                     Term::Operator(token.kind)
                 }

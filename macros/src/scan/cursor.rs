@@ -12,8 +12,6 @@ pub struct Cursor<'a> {
     pub place: Place,
     /// The first undecided condition among the tokens taken.
     pub doubt: Option<Place>,
-    /// The first function-like macro among the makers of the tokens taken.
-    pub maker: Option<Symbol>,
 }
 
 impl<'a> Cursor<'a> {
@@ -31,7 +29,6 @@ impl<'a> Cursor<'a> {
         let [token, rest @ ..] = self.rest else { return Symbol::default() };
         (self.rest, self.place) = (rest, token.place);
         self.doubt = self.doubt.or(token.doubt);
-        self.maker = self.maker.or(token.maker);
         token.symbol
     }
 

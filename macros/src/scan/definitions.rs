@@ -33,11 +33,14 @@ impl Definition {
             let end = group_end(tokens, 0).ok_or_else(malformed)?;
             let mut names = HashMap::new();
             for parameter in tokens[1..end - 1].split(|token| token.is(b',')).filter(|_| end > 2) {
-                variadic = parameter.last().ok_or_else(malformed)?.is(b'.');
-                let name = if parameter[0].is_word() {
-                    parameter[0].symbol
-                } else {
-                    symbols.intern("__VA_ARGS__").0
+                let is_ellipsis = |token: &Token| matches!(token.kind, Kind::Triple(b'.', ..));
+                let name;
+                (name, variadic) = match parameter {
+                    _ if variadic => return Err(malformed()),
+                    [name] if name.is_word() => (name.symbol, false),
+                    [dots] if is_ellipsis(dots) => (symbols.intern("__VA_ARGS__").0, true),
+                    [name, dots] if name.is_word() && is_ellipsis(dots) => (name.symbol, true),
+                    _ => return Err(malformed()),
                 };
                 if names.insert(name, names.len()).is_some() {
                     return Err(malformed());
@@ -46,6 +49,22 @@ impl Definition {
             (parameters, body) = (Some(names), &tokens[end..]);
         }
         Ok(Self { parameters, variadic, body: body.to_vec(), weight: weigh(body, symbols) })
+    }
+
+    /// Whether C99 says what the body means.
+    pub fn is_standard(&self, symbols: &Symbols) -> bool {
+        let is_paste =
+            |token: Option<&Token>| token.is_none_or(|token| token.kind == Kind::Pair(b'#', b'#'));
+        self.body.iter().enumerate().all(|(index, token)| {
+            let next = self.body.get(index + 1);
+            match (token.kind, &self.parameters) {
+                (Kind::Pair(b'#', _), _) => index > 0 && !is_paste(next),
+                (Kind::Punct(b'#'), Some(parameters)) => {
+                    next.is_some_and(|next| next.is_word() && parameters.contains_key(&next.symbol))
+                }
+                _ => symbols.word(Some(token)) != "__VA_OPT__",
+            }
+        })
     }
 }
 
@@ -73,6 +92,7 @@ pub struct Branch {
     pub condition: Place,
 }
 
+#[derive(Clone)]
 struct Entry {
     /// `None` after `#undef`.
     latest: Option<Rc<Definition>>,
@@ -87,7 +107,7 @@ pub struct Status<'a> {
     pub doubt: Option<Place>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Definitions {
     /// By symbol, because every identifier is looked up.
     entries: Vec<Option<Entry>>,
@@ -122,6 +142,17 @@ impl Definitions {
             |definition: &Option<Rc<Definition>>| definition.as_ref().map(|known| known.weight);
         let weightiest = if weight(&earlier) >= weight(&latest) { earlier } else { latest.clone() };
         self.entries[index] = Some(Entry { latest, weightiest, branch });
+    }
+
+    /// A measure of what a clone costs.
+    pub fn size(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_function_like(&self, name: Symbol) -> bool {
+        self.status(name)
+            .and_then(|status| status.definition)
+            .is_some_and(|known| known.parameters.is_some())
     }
 
     pub fn status(&self, name: Symbol) -> Option<Status<'_>> {

@@ -1,5 +1,7 @@
 //! Macro expansion, as section 6.10.3 of C99 describes it.
 
+use std::collections::HashMap;
+
 use super::definitions::{Definition, Definitions};
 use super::fault::{Fault, Result, check_nesting};
 use super::lexer::lex;
@@ -22,13 +24,31 @@ impl Sink for Vec<Token> {
     }
 }
 
+/// How many more tokens macros may handle.
+pub struct Fuel(pub usize);
+
+impl Fuel {
+    pub fn spend(&mut self, amount: usize, place: Place) -> Result<()> {
+        let exhausted = || Fault::new(place, "the macros expand to too many tokens");
+        self.0 = self.0.checked_sub(amount).ok_or_else(exhausted)?;
+        Ok(())
+    }
+}
+
 pub struct Expander<'a> {
-    pub definitions: Definitions,
+    pub definitions: &'a Definitions,
     pub symbols: &'a mut Symbols,
+    fuel: &'a mut Fuel,
+    /// Whether to refuse what compilers may expand in different ways.
+    pub is_strict: bool,
+    /// Whether the driver may count the lines of these tokens otherwise than their places say.
+    pub lines_are_unsure: bool,
+    /// The names that were pasted as they are, because they were taken for no macro.
+    pub pasted_names: Vec<Token>,
     /// The macros being expanded, each with the length of `Input::pending` at which it ends.
     active: Vec<(Symbol, usize)>,
-    /// How many more tokens macros may handle.
-    fuel: usize,
+    /// Whether the outermost call of a macro ends on a later line than it starts.
+    call_spans_lines: bool,
 }
 
 /// Tokens to read: first what macros have produced, last token first, then the source's.
@@ -40,8 +60,17 @@ struct Input<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(symbols: &'a mut Symbols, fuel: usize) -> Self {
-        Self { definitions: Definitions::default(), symbols, active: Vec::new(), fuel }
+    pub fn new(definitions: &'a Definitions, symbols: &'a mut Symbols, fuel: &'a mut Fuel) -> Self {
+        Self {
+            definitions,
+            symbols,
+            fuel,
+            is_strict: false,
+            lines_are_unsure: false,
+            pasted_names: Vec::new(),
+            active: Vec::new(),
+            call_spans_lines: false,
+        }
     }
 
     pub fn expand(&mut self, tokens: &[Token], sink: &mut impl Sink, depth: usize) -> Result<()> {
@@ -78,10 +107,16 @@ impl<'a> Expander<'a> {
         Some(token)
     }
 
-    fn spend(&mut self, amount: usize, place: Place) -> Result<()> {
-        let exhausted = || Fault::new(place, "the macros expand to too many tokens");
-        self.fuel = self.fuel.checked_sub(amount).ok_or_else(exhausted)?;
-        Ok(())
+    /// `name`, which the source does not define, or its value if it is `__LINE__`.
+    fn unreplaced(&mut self, name: Token, depth: usize) -> Result<Token> {
+        if self.symbols.text(name.symbol) != "__LINE__" {
+            return Ok(Token { scanned: depth > 0, ..name });
+        }
+        if self.is_strict && (self.call_spans_lines || self.lines_are_unsure) {
+            return Err(Fault::new(name.place, "compilers differ on the value of `__LINE__` here"));
+        }
+        let symbol = self.symbols.intern(&name.place.line.to_string()).0;
+        Ok(Token { kind: Kind::Number, symbol, ..name })
     }
 
     fn replace(
@@ -91,8 +126,9 @@ impl<'a> Expander<'a> {
         sink: &mut impl Sink,
         depth: usize,
     ) -> Result<()> {
+        self.call_spans_lines &= depth > 0 || !self.active.is_empty();
         let Some(status) = self.definitions.status(name.symbol) else {
-            sink.accept(name);
+            sink.accept(self.unreplaced(name, depth)?);
             return Ok(());
         };
         let called = input.pending.last().or(input.rest.first()).is_some_and(|next| next.is(b'('));
@@ -113,7 +149,18 @@ impl<'a> Expander<'a> {
         if let Some(parameters) = &definition.parameters {
             let most = if definition.variadic { parameters.len() } else { usize::MAX };
             arguments = self.arguments(&name, most, input)?;
-            name.maker = name.maker.or(Some(name.symbol));
+            let given = if parameters.is_empty() && arguments[0].is_empty() {
+                arguments.len() - 1
+            } else {
+                arguments.len()
+            };
+            let least = parameters.len() - usize::from(definition.variadic);
+            if self.is_strict && !(least..=parameters.len()).contains(&given) {
+                let name_text = self.symbols.text(name.symbol);
+                let message =
+                    format!("the macro `{name_text}` takes {least} arguments, not {given}");
+                return Err(Fault::new(name.place, message));
+            }
         }
         let mut replacement = self.substitute(&definition, &arguments, name.place, depth)?;
         if let Some(first) = replacement.first_mut() {
@@ -123,7 +170,6 @@ impl<'a> Expander<'a> {
         for mut token in replacement.into_iter().rev() {
             token.place = name.place;
             token.doubt = token.doubt.or(name.doubt);
-            token.maker = name.maker.or(token.maker);
             input.pending.push(token);
         }
         Ok(())
@@ -139,9 +185,10 @@ impl<'a> Expander<'a> {
         let (mut arguments, mut argument, mut depth) = (Vec::new(), Vec::new(), 0usize);
         self.next(input);
         while let Some(token) = self.next(input) {
-            self.spend(1, name.place)?;
+            self.fuel.spend(1, name.place)?;
             match token.kind {
                 Kind::Punct(b')') if depth == 0 => {
+                    self.call_spans_lines |= token.place != name.place;
                     arguments.push(argument);
                     return Ok(arguments);
                 }
@@ -171,38 +218,43 @@ impl<'a> Expander<'a> {
         place: Place,
         depth: usize,
     ) -> Result<Vec<Token>> {
-        let argument = |token: &Token| {
-            let position =
-                *definition.parameters.as_ref().filter(|_| token.is_word())?.get(&token.symbol)?;
-            Some(arguments.get(position).map_or(&[][..], Vec::as_slice))
+        let position = |token: &Token| {
+            definition.parameters.as_ref().filter(|_| token.is_word())?.get(&token.symbol).copied()
         };
+        let argument = |position: usize| arguments.get(position).map_or(&[][..], Vec::as_slice);
         let is_paste =
             |token: Option<&Token>| matches!(token, Some(Token { kind: Kind::Pair(b'#', _), .. }));
+        let mut expanded: HashMap<usize, Vec<Token>> = HashMap::new();
         let mut output: Vec<Token> = Vec::new();
         // Where the left operand of a coming `##` starts in the output.
         let mut operand_start = 0;
         let mut pasting = false;
         let mut body = definition.body.iter().peekable();
         while let Some(token) = body.next() {
-            self.spend(1, place)?;
+            self.fuel.spend(1, place)?;
             if is_paste(Some(token)) {
                 pasting = true;
                 continue;
             }
             let start = output.len();
-            if token.is(b'#') && body.next_if(|next| argument(next).is_some()).is_some() {
-                // No signature depends on what a string holds.
-                output.push(Token {
-                    kind: Kind::Quoted,
-                    symbol: self.symbols.intern("\"\"").0,
-                    ..*token
-                });
-            } else if let Some(tokens) = argument(token) {
-                self.spend(tokens.len(), place)?;
+            if token.is(b'#')
+                && let Some(quoted) = body.peek().and_then(|next| position(next))
+            {
+                body.next();
+                output.push(self.quote(argument(quoted), *token, place)?);
+            } else if let Some(position) = position(token) {
                 if pasting || is_paste(body.peek().copied()) {
+                    output.extend_from_slice(argument(position));
+                } else if let Some(tokens) = expanded.get(&position) {
                     output.extend_from_slice(tokens);
                 } else {
-                    self.expand(tokens, &mut output, depth + 1)?;
+                    self.fuel.spend(argument(position).len(), place)?;
+                    self.expand(argument(position), &mut output, depth + 1)?;
+                    expanded.insert(position, output[start..].to_vec());
+                }
+                self.fuel.spend(output.len() - start, place)?;
+                if let Some(first) = output.get_mut(start) {
+                    first.follows_space = token.follows_space;
                 }
             } else {
                 output.push(*token);
@@ -212,21 +264,45 @@ impl<'a> Expander<'a> {
             } else if operand_start < start && start < output.len() {
                 let pasted = self.paste(output[start - 1], output[start], place)?;
                 output.splice(start - 1..=start, pasted);
+            } else if definition.variadic && operand_start < start && output[start - 1].is(b',') {
+                // In GNU C, `, ## __VA_ARGS__` drops the comma before an empty list.
+                if self.is_strict {
+                    return Err(Fault::new(place, "compilers differ on `, ##` in a macro"));
+                }
+                output.pop();
             }
             pasting = false;
         }
         Ok(output)
     }
 
+    /// The string that the operator `hash` makes of `tokens`.
+    fn quote(&mut self, tokens: &[Token], hash: Token, place: Place) -> Result<Token> {
+        let text = self.symbols.spell(tokens).replace('\\', "\\\\").replace('"', "\\\"");
+        self.fuel.spend(text.len() / 4, place)?;
+        if self.is_strict && tokens.iter().any(|token| token.is(b'\\')) {
+            return Err(Fault::new(place, "`#` makes no certain string of a backslash"));
+        }
+        let symbol = self.symbols.intern(&format!("\"{text}\"")).0;
+        let doubt = tokens.iter().find_map(|token| token.doubt);
+        Ok(Token { kind: Kind::Quoted, symbol, doubt, ..hash })
+    }
+
     fn paste(&mut self, left: Token, right: Token, place: Place) -> Result<Vec<Token>> {
         let text = self.symbols.spell(&[left, Token { follows_space: false, ..right }]);
-        self.spend(text.len(), place)?;
-        let lexed = lex(&text, place, self.symbols)
-            .map_err(|_| Fault::new(place, "`##` makes no token here"))?;
-        Ok(lexed
-            .tokens
-            .iter()
-            .map(|token| Token { doubt: left.doubt.or(right.doubt), ..*token })
-            .collect())
+        self.fuel.spend(text.len(), place)?;
+        let names = [left, right].into_iter().filter(|token| token.scanned);
+        self.pasted_names.extend(names.map(|name| Token { place, ..name }));
+        let lexed = lex(&text, place, self.symbols).ok();
+        let mut tokens = lexed
+            .filter(|lexed| !self.is_strict || lexed.tokens.len() == 1)
+            .ok_or_else(|| {
+                Fault::new(place, format!("`##` makes `{text}`, which is not one token"))
+            })?
+            .tokens;
+        for token in &mut tokens {
+            (token.doubt, token.follows_space) = (left.doubt.or(right.doubt), left.follows_space);
+        }
+        Ok(tokens)
     }
 }

@@ -1,6 +1,6 @@
 //! Integer constant expressions in which some values may be unknown.
 
-use super::fault::{Result, check_nesting};
+use super::fault::{Fault, Result, check_nesting};
 use super::token::{Kind, Place};
 
 #[derive(Clone, Copy, Debug)]
@@ -46,18 +46,48 @@ pub enum Term {
 
 /// The value of `terms`; unknown also where they are no expression that this module reads.
 pub fn evaluate(terms: &[Term], place: Place) -> Result<Value> {
-    let mut evaluator = Evaluator { terms, place, malformed: false };
+    let mut evaluator = Evaluator::new(terms, place);
     let value = evaluator.conditional(0)?;
     Ok(value.filter(|_| evaluator.terms.is_empty() && !evaluator.malformed))
+}
+
+/// As [`evaluate`], but refuses what is malformed or depends on how wide the compiler's integers
+/// are. Clang evaluates the conditions of OpenCL C with 128 bits, and others with 64.
+pub fn evaluate_strictly(terms: &[Term], place: Place) -> Result<Value> {
+    let mut evaluator = Evaluator::new(terms, place);
+    let value = evaluator.conditional(0)?;
+    if evaluator.malformed || !evaluator.terms.is_empty() {
+        return Err(Fault::new(place, "this condition is malformed"));
+    }
+    if evaluator.depends_on_width {
+        return Err(Fault::new(
+            place,
+            "this condition overflows, or mixes a negative number with an unsigned one",
+        ));
+    }
+    Ok(value.filter(|_| !evaluator.sign_is_unknown))
 }
 
 struct Evaluator<'a> {
     terms: &'a [Term],
     place: Place,
     malformed: bool,
+    depends_on_width: bool,
+    /// Whether an unknown arm of `?:` could make the other arm unsigned.
+    sign_is_unknown: bool,
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
+    fn new(terms: &'a [Term], place: Place) -> Self {
+        Self { terms, place, malformed: false, depends_on_width: false, sign_is_unknown: false }
+    }
+
+    /// Notes an unsigned value that has wrapped, or that a wider integer would hold as signed.
+    fn checked(&mut self, value: Value) -> Value {
+        self.depends_on_width |= value.is_some_and(|value| value.unsigned && value.bits < 0);
+        value
+    }
+
     fn eat(&mut self, punctuation: u8) -> bool {
         let found =
             matches!(self.terms, [Term::Operator(Kind::Punct(next)), ..] if *next == punctuation);
@@ -75,7 +105,8 @@ impl Evaluator<'_> {
         let no = self.conditional(depth + 1)?;
         let unsigned = [yes, no].iter().flatten().any(|arm| arm.unsigned);
         let chosen = condition.and_then(|condition| if condition.bits != 0 { yes } else { no });
-        Ok(chosen.map(|chosen| Integer { unsigned, ..chosen }))
+        self.sign_is_unknown |= yes.is_none() || no.is_none();
+        Ok(self.checked(chosen.map(|chosen| Integer { unsigned, ..chosen })))
     }
 
     fn binary(&mut self, weakest: u8, depth: usize) -> Result<Value> {
@@ -85,6 +116,9 @@ impl Evaluator<'_> {
         {
             self.terms = rest;
             let right = self.binary(precedence(*operator) + 1, depth + 1)?;
+            if let (Some(left), Some(right)) = (left, right) {
+                self.depends_on_width |= depends_on_width(*operator, left, right);
+            }
             left = apply(*operator, left, right);
         }
         Ok(left)
@@ -97,7 +131,7 @@ impl Evaluator<'_> {
             return Ok(None);
         };
         self.terms = rest;
-        Ok(match first {
+        let value = match first {
             Term::Value(value) => value,
             Term::Operator(Kind::Punct(b'(')) => {
                 let value = self.conditional(depth + 1)?;
@@ -116,7 +150,8 @@ impl Evaluator<'_> {
                 self.malformed = true;
                 None
             }
-        })
+        };
+        Ok(self.checked(value))
     }
 }
 
@@ -135,6 +170,24 @@ fn precedence(operator: Kind) -> u8 {
         Kind::Punct(b'*' | b'/' | b'%') => 10,
         _ => 0,
     }
+}
+
+fn depends_on_width(operator: Kind, left: Integer, right: Integer) -> bool {
+    let (a, b, unsigned) = (left.bits, right.bits, left.unsigned || right.unsigned);
+    let exact = match operator {
+        Kind::Pair(b'|' | b'&', _) => return false,
+        Kind::Pair(sign, b'<' | b'>') => {
+            return a < 0 || !(0..63).contains(&b) || (sign == b'<' && (a << b) >> b != a);
+        }
+        Kind::Punct(b'+') => a.checked_add(b),
+        Kind::Punct(b'-') => a.checked_sub(b),
+        Kind::Punct(b'*') => a.checked_mul(b),
+        Kind::Punct(b'&') => Some(a & b),
+        Kind::Punct(b'^') => Some(a ^ b),
+        _ => Some(0),
+    };
+    let least = if unsigned { 0 } else { -i64::MAX };
+    exact.is_none_or(|exact| exact.min(a).min(b) < least)
 }
 
 fn apply(operator: Kind, left: Value, right: Value) -> Value {

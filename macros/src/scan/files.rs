@@ -5,10 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::fault::{Fault, Result};
+use super::fault::{Cause, Fault, Result};
 use super::lexer::{Directive, Lexed, lex};
 use super::limits;
 use super::token::{Place, Symbol, Symbols, Token};
+use super::wrapper::without_raw_strings;
 
 pub struct File {
     pub id: u32,
@@ -20,7 +21,6 @@ pub struct File {
     pub has_pragma_once: bool,
 }
 
-#[derive(Default)]
 pub struct Files {
     pub symbols: Symbols,
     /// What messages call each file, by its number.
@@ -32,6 +32,13 @@ pub struct Files {
 }
 
 impl Files {
+    /// File 0 stands for the macro's input.
+    #[allow(clippy::new_without_default)]
+    pub fn new() -> Self {
+        let (symbols, paths, all, by_path) = Default::default();
+        Self { symbols, names: vec!["kernels!".into()], paths, all, by_path }
+    }
+
     /// Takes in text that has no file of its own.
     pub fn add(&mut self, name: &str, text: &str) -> Result<Rc<File>> {
         self.add_from_line(name, 1, text)
@@ -49,6 +56,7 @@ impl Files {
             ));
         }
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = without_raw_strings(&text).unwrap_or(text);
         let lexed = lex(&text, start, &mut self.symbols)?;
         let guard = whole_file_guard(&lexed, &self.symbols);
         let mut lines = lexed.directives.iter().map(|line| &lexed.tokens[line.tokens.clone()]);
@@ -86,9 +94,21 @@ impl Files {
         if place.line == 0 { name.clone() } else { format!("{name}:{}", place.line) }
     }
 
+    /// The cause of `fault`, in words.
+    pub fn explain(&self, fault: &Fault) -> String {
+        match &fault.cause {
+            Cause::Undecided(condition) => format!(
+                "it depends on the condition at {}, which only the driver can decide",
+                self.describe(*condition)
+            ),
+            Cause::Unmapped(name) => format!("the struct `{name}` has no Rust type"),
+            Cause::Other(message) => message.clone(),
+        }
+    }
+
     /// The comments directly above `place`, as written.
     pub fn comment_above(&self, place: Place) -> &str {
-        let comments = &self.all[&place.file].lexed.comments;
+        let comments = self.all.get(&place.file).map_or(&[][..], |file| &file.lexed.comments);
         comments
             .binary_search_by_key(&place.line, |comment| comment.0)
             .map_or("", |index| &comments[index].1)
@@ -107,7 +127,7 @@ pub fn is_pragma_once(directive: &[Token], symbols: &Symbols) -> bool {
 }
 
 /// The macro's name, if the two directives are `#ifndef NAME` or its like, and `#define NAME`.
-pub fn guard_name(test: &[Token], definition: &[Token], symbols: &Symbols) -> Option<Symbol> {
+fn guard_name(test: &[Token], definition: &[Token], symbols: &Symbols) -> Option<Symbol> {
     let word = |tokens: &[Token], index: usize| symbols.word(tokens.get(index));
     let negated = word(test, 1) == "if" && test.get(2)?.is(b'!') && word(test, 3) == "defined";
     let tested = match test {
@@ -118,6 +138,14 @@ pub fn guard_name(test: &[Token], definition: &[Token], symbols: &Symbols) -> Op
     let defined =
         definition.get(2).filter(|name| name.is_word() && word(definition, 1) == "define")?;
     (tested.is_word() && tested.symbol == defined.symbol).then_some(defined.symbol)
+}
+
+/// As [`guard_name`], but only if the macro has no value of interest and is not an extension's.
+pub fn own_guard(test: &[Token], definition: &[Token], symbols: &Symbols) -> Option<Symbol> {
+    guard_name(test, definition, symbols).filter(|&guard| {
+        matches!(&*symbols.spell(&definition[3..]), "" | "1")
+            && !symbols.text(guard).trim_start_matches("__open").starts_with("cl_")
+    })
 }
 
 fn whole_file_guard(lexed: &Lexed, symbols: &Symbols) -> Option<Symbol> {
@@ -138,6 +166,11 @@ fn whole_file_guard(lexed: &Lexed, symbols: &Symbols) -> Option<Symbol> {
 
 /// A directive after which the driver's log counts from `line` of `name`, whatever `name` holds.
 pub fn line_directive(line: u32, name: &str) -> String {
+    format!("#line {line} {}\n", quoted(name))
+}
+
+/// `name` as a string of C.
+pub fn quoted(name: &str) -> String {
     let mut quoted = String::new();
     for character in name.chars() {
         match character {
@@ -147,5 +180,5 @@ pub fn line_directive(line: u32, name: &str) -> String {
             _ => quoted.push(character),
         }
     }
-    format!("#line {line} \"{quoted}\"\n")
+    format!("\"{quoted}\"")
 }

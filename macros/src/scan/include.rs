@@ -1,32 +1,29 @@
-//! Puts every included file in its place, giving one text for the driver and one list of lines for
-//! the preprocessor.
+//! Puts every included file in its place, giving one text for the driver, and takes the
+//! preprocessor through that text.
 //!
-//! Conditions are not evaluated here: a file goes in even where the scanner will skip it, because
-//! the driver may not.
+//! A file goes in even where the preprocessor skips it, because the driver may not.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::fault::{Fault, Result, check_nesting};
-use super::files::{File, Files, check_size, is_pragma_once, line_directive};
+use super::fault::{Fault, Result, check_decided, check_nesting};
+use super::files::{File, Files, check_size, is_pragma_once, line_directive, quoted};
 use super::limits;
+use super::preprocess::Preprocessor;
 use super::token::{Kind, Place, Symbol, Token};
-
-pub enum Piece {
-    Text(Rc<File>, Range<usize>),
-    Directive(Rc<File>, Range<usize>),
-    /// An include that failed, which matters only if it is reached.
-    Failed(Fault),
-}
+use super::wrapper::without_stringifier;
 
 pub struct Inliner<'a> {
     files: &'a mut Files,
     root: &'a Path,
     search: &'a [PathBuf],
     pub source: String,
-    pub pieces: Vec<Piece>,
+    pub preprocessor: Preprocessor,
+    /// The includes that failed where only the driver knows whether they are reached.
+    pub warnings: Vec<Fault>,
+    /// Every name that some `#define` has, even in a branch that is skipped.
+    pub defined: HashSet<Symbol>,
     open_files: Vec<u32>,
     /// For each open branch of a conditional, a number of its own. Include guards do not count.
     branches: Vec<usize>,
@@ -34,6 +31,7 @@ pub struct Inliner<'a> {
     included: HashMap<u32, Option<(usize, usize)>>,
     undefined: HashSet<Symbol>,
     includes: usize,
+    branches_opened: usize,
 }
 
 impl<'a> Inliner<'a> {
@@ -43,12 +41,15 @@ impl<'a> Inliner<'a> {
             root,
             search,
             source: String::new(),
-            pieces: Vec::new(),
+            preprocessor: Preprocessor::new(),
+            warnings: Vec::new(),
+            defined: HashSet::new(),
             open_files: Vec::new(),
             branches: Vec::new(),
             included: HashMap::new(),
             undefined: HashSet::new(),
             includes: 0,
+            branches_opened: 0,
         }
     }
 
@@ -69,9 +70,28 @@ impl<'a> Inliner<'a> {
             self.generate(&format!("#ifndef CLHPP_ONCE_{0}\n#define CLHPP_ONCE_{0}\n", file.id))?;
         }
         self.open_files.push(file.id);
-        self.copy(file, directory)?;
+        let unwrapped = self.unwrapped(file)?;
+        self.copy(&unwrapped, directory)?;
         self.open_files.pop();
         if once { self.generate("#endif\n") } else { Ok(()) }
+    }
+
+    /// `file` without the macro that makes a string of it for C++, if it has one.
+    fn unwrapped(&mut self, file: &Rc<File>) -> Result<Rc<File>> {
+        let is_macro =
+            |name| self.files.symbols.find(name).is_some_and(|name| self.defined.contains(&name));
+        match without_stringifier(&file.text) {
+            Some((name, text)) if !is_macro(name) => {
+                let name = self.files.names[file.id as usize].clone();
+                self.files.add_from_line(&name, file.start.line, &text)
+            }
+            _ => Ok(file.clone()),
+        }
+    }
+
+    fn open_branch(&mut self) {
+        self.branches_opened += 1;
+        self.branches.push(self.branches_opened);
     }
 
     fn is_surely_included(&self, file: u32) -> bool {
@@ -83,13 +103,15 @@ impl<'a> Inliner<'a> {
     fn generate(&mut self, directives: &str) -> Result<()> {
         let file = self.files.add("kernels!", directives)?;
         self.source.push_str(directives);
-        let pieces = file
-            .lexed
-            .directives
-            .iter()
-            .map(|line| Piece::Directive(file.clone(), line.tokens.clone()));
-        self.pieces.extend(pieces);
+        for line in &file.lexed.directives {
+            let tokens = &file.lexed.tokens[line.tokens.clone()];
+            self.preprocessor.directive(tokens, &[], &mut self.files.symbols)?;
+        }
         Ok(())
+    }
+
+    fn text(&mut self, tokens: &[Token]) -> Result<()> {
+        self.preprocessor.text(tokens, &mut self.files.symbols)
     }
 
     fn copy(&mut self, file: &Rc<File>, directory: &Path) -> Result<()> {
@@ -99,8 +121,9 @@ impl<'a> Inliner<'a> {
         let (mut next_token, mut next_byte) = (0, 0);
         // For each open conditional: its place, and how many includes came before it.
         let mut conditionals: Vec<(Place, usize)> = Vec::new();
-        for directive in &file.lexed.directives {
-            self.pieces.push(Piece::Text(file.clone(), next_token..directive.tokens.start));
+        self.preprocessor.fuel.0 += file.text.len();
+        for (index, directive) in file.lexed.directives.iter().enumerate() {
+            self.text(&file.lexed.tokens[next_token..directive.tokens.start])?;
             next_token = directive.tokens.end;
             let tokens = &file.lexed.tokens[directive.tokens.clone()];
             let place = tokens[0].place;
@@ -115,13 +138,14 @@ impl<'a> Inliner<'a> {
                     self.include(tokens, directory)?;
                 }
             } else {
-                self.pieces.push(Piece::Directive(file.clone(), directive.tokens.clone()));
+                let next = file.lexed.directive_after(index);
+                self.preprocessor.directive(tokens, next, &mut self.files.symbols)?;
             }
             match keyword.as_str() {
                 "if" | "ifdef" | "ifndef" => {
                     check_nesting(conditionals.len(), "conditionals", place)?;
                     if file.guard.is_none() || !conditionals.is_empty() {
-                        self.branches.push(self.pieces.len());
+                        self.open_branch();
                     }
                     conditionals.push((place, self.includes));
                 }
@@ -135,9 +159,10 @@ impl<'a> Inliner<'a> {
                     if keyword == "endif" {
                         conditionals.pop();
                     } else {
-                        self.branches.push(self.pieces.len());
+                        self.open_branch();
                     }
                 }
+                "define" => self.defined.extend(tokens.get(2).map(|name| name.symbol)),
                 "undef" => self.undefined.extend(tokens.get(2).map(|name| name.symbol)),
                 _ => {}
             }
@@ -151,7 +176,7 @@ impl<'a> Inliner<'a> {
         if let Some(&(place, _)) = conditionals.last() {
             return Err(Fault::new(place, "this conditional has no `#endif`"));
         }
-        self.pieces.push(Piece::Text(file.clone(), next_token..file.lexed.tokens.len()));
+        self.text(&file.lexed.tokens[next_token..])?;
         // The second line end is for a file that ends in a backslash.
         self.source.extend([&file.text[next_byte..], "\n\n"]);
         Ok(())
@@ -167,18 +192,28 @@ impl<'a> Inliner<'a> {
                 format!("there are more than {} includes", limits::INCLUDES),
             ));
         }
-        let target = self.files.symbols.spell(&tokens[2..]);
-        let name = match &tokens[2..] {
+        let mut operand = tokens[2..].to_vec();
+        if operand.first().is_some_and(Token::is_word) {
+            operand = match self.preprocessor.expanded(&operand, &mut self.files.symbols) {
+                Ok(expanded) => expanded,
+                Err(fault) => return self.fail(fault),
+            };
+        }
+        if let Err(fault) = check_decided(operand.iter().find_map(|token| token.doubt), place) {
+            return self.fail(fault);
+        }
+        let target = self.files.symbols.spell(&operand);
+        let name = match &operand[..] {
             [only] if only.kind == Kind::Quoted => {
                 target.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'))
             }
             _ => target.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')),
         };
         let Some(name) = name else {
-            return self.fail(
-                place,
-                "an `#include` must name its file in quotes, not through a macro".into(),
+            let message = format!(
+                "`#include {target}` names no file; if a macro is missing, add `define NAME = \"...\";`"
             );
+            return self.fail(Fault::new(place, message));
         };
         let name = name.replace('\\', "/");
         let search = self.search.iter().map(PathBuf::as_path);
@@ -192,7 +227,10 @@ impl<'a> Inliner<'a> {
             }
         }
         let advice = "to search another directory, add `include \"directory\";` to `kernels!`";
-        self.fail(place, format!("cannot read {target} ({}); {advice}", failures.join("; ")))
+        self.fail(Fault::new(
+            place,
+            format!("cannot read {target} ({}); {advice}", failures.join("; ")),
+        ))
     }
 
     fn enter(&mut self, file: &Rc<File>, path: &Path, place: Place) -> Result<()> {
@@ -203,14 +241,20 @@ impl<'a> Inliner<'a> {
         let start = self.open_files.iter().rposition(|&open| open == file.id).unwrap_or(0);
         let cycle = self.open_files[start..].iter().chain([&file.id]);
         let names: Vec<&str> = cycle.map(|&id| self.files.names[id as usize].as_str()).collect();
-        self.fail(place, format!("the includes form a cycle: {}", names.join(" -> ")))
+        self.fail(Fault::new(place, format!("the includes form a cycle: {}", names.join(" -> "))))
     }
 
-    fn fail(&mut self, place: Place, message: String) -> Result<()> {
+    /// An include has failed, which matters only if it is reached.
+    fn fail(&mut self, fault: Fault) -> Result<()> {
+        let place = fault.place;
         self.source.push_str(&line_directive(place.line, &self.files.names[place.file as usize]));
-        self.source
-            .push_str("#error \"kernels! could not embed the file that is included here\"\n");
-        self.pieces.push(Piece::Failed(Fault::new(place, message)));
+        let message = format!("kernels! could not embed this file: {}", self.files.explain(&fault));
+        self.source.extend(["#error ", &quoted(&message), "\n"]);
+        match (self.preprocessor.is_live(), self.preprocessor.branch()) {
+            (true, None) => return Err(fault),
+            (true, Some(_)) => self.warnings.push(fault),
+            (false, _) => {}
+        }
         Ok(())
     }
 }

@@ -20,7 +20,6 @@ struct Header {
     /// Where the statement starts, which is where its comment ends.
     start: Place,
     function: Result<Declaration>,
-    maker: Option<Symbol>,
 }
 
 pub struct Found {
@@ -30,16 +29,7 @@ pub struct Found {
 }
 
 pub fn refusal(files: &Files, subject: &str, fault: &Fault, remedy: Option<Remedy>) -> Refusal {
-    let cause = match &fault.cause {
-        Cause::Undecided(condition) => {
-            format!(
-                "it depends on the condition at {}, which only the driver can decide",
-                files.describe(*condition)
-            )
-        }
-        Cause::Unmapped(name) => format!("the struct `{name}` has no Rust type"),
-        Cause::Other(message) => message.clone(),
-    };
+    let cause = files.explain(fault);
     Refusal { message: format!("{}: {subject}{cause}", files.describe(fault.place)), remedy }
 }
 
@@ -69,7 +59,7 @@ fn header(statement: &Statement, by_hand: bool, scope: &mut Scope, files: &Files
         )?;
         Err(fault)
     });
-    Header { name, start: statement.tokens[0].place, function, maker: parser.cursor.maker }
+    Header { name, start: statement.tokens[0].place, function }
 }
 
 /// Reads the `statements` of the source and those `declared` by hand. `origin` stands for the
@@ -159,23 +149,15 @@ fn kernel(
         .as_ref()
         .map_err(Fault::clone)
         .and_then(|function| signatures.parameters(function));
-    let read = parameters.map(|parameters| Kernel {
-        name: name.to_owned(),
-        comment: comment.to_owned(),
-        parameters,
-    });
-    let (fault, proposal) = match (read, header.maker) {
-        (Ok(kernel), None) => return Ok(kernel),
-        (Ok(kernel), Some(maker)) => {
-            let message =
-                format!("it is made by the function-like macro `{}`", files.symbols.text(maker));
-            (Fault::new(header.start, message), Some(kernel.prototype(true)))
+    let fault = match parameters {
+        Ok(parameters) => {
+            return Ok(Kernel { name: name.to_owned(), comment: comment.to_owned(), parameters });
         }
-        (Err(fault), _) => (fault, None),
+        Err(fault) => fault,
     };
     let remedy = match &fault.cause {
         Cause::Unmapped(name) => Remedy::Map(name.clone()),
-        _ => Remedy::Declare { kernel: name.to_owned(), proposal },
+        _ => Remedy::Declare { kernel: name.to_owned() },
     };
     let is_near =
         |place: Place| header.function.as_ref().is_ok_and(|function| function.place == place);

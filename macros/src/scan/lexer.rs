@@ -21,6 +21,20 @@ pub struct Lexed {
     pub directives: Vec<Directive>,
     /// Each block of comments that stands directly above a token, with that token's line.
     pub comments: Vec<(u32, String)>,
+    /// The first space between tokens that is not ASCII.
+    pub wide_space: Option<Place>,
+}
+
+impl Lexed {
+    /// The tokens of the directive that follows number `index` with no text between, if one does.
+    pub fn directive_after(&self, index: usize) -> &[Token] {
+        match self.directives.get(index..) {
+            Some([this, next, ..]) if this.tokens.end == next.tokens.start => {
+                &self.tokens[next.tokens.clone()]
+            }
+            _ => &[],
+        }
+    }
 }
 
 /// A continued line's join: its offset in the joined text, and the bytes removed up to and at it.
@@ -100,7 +114,10 @@ impl Lexer<'_> {
                     at += 1;
                 }
                 b'/' if matches!(bytes[at + 1], b'/' | b'*') => at = self.comment(at)?,
-                0x80.. if blank_width(self.text, at) > 0 => at += blank_width(self.text, at),
+                0x80.. if blank_width(self.text, at) > 0 => {
+                    self.lexed.wide_space.get_or_insert(self.place);
+                    at += blank_width(self.text, at);
+                }
                 _ => {
                     at = self.token(at, at != token_end);
                     token_end = at;
@@ -151,16 +168,10 @@ impl Lexer<'_> {
                 (Kind::Word(Word::Name), word_end(self.text, start))
             }
             (b'"' | b'\'', _) => (Kind::Quoted, quoted_end(bytes, start)),
-            (first @ (b'<' | b'>' | b'=' | b'!'), second @ b'=')
-            | (first @ b'<', second @ b'<')
-            | (first @ b'>', second @ b'>')
-            | (first @ b'&', second @ b'&')
-            | (first @ b'|', second @ b'|')
-            | (first @ b'#', second @ b'#') => (Kind::Pair(first, second), start + 2),
-            (byte, _) => (Kind::Punct(byte), start + 1),
+            _ => punctuator(bytes, start),
         };
         let mut symbol = Symbol(0);
-        if !matches!(kind, Kind::Punct(_) | Kind::Pair(..)) {
+        if matches!(kind, Kind::Word(_) | Kind::Number | Kind::Quoted) {
             let (interned, meaning) = self.symbols.intern(&self.text[start..end]);
             symbol = interned;
             if let Kind::Word(word) = &mut kind {
@@ -182,11 +193,30 @@ impl Lexer<'_> {
             symbol,
             place,
             doubt: None,
-            maker: None,
             follows_space,
             painted: false,
+            scanned: false,
         });
         end
+    }
+}
+
+/// The longest punctuator at `start`, and its end. Digraphs are not read.
+fn punctuator(bytes: &[u8], start: usize) -> (Kind, usize) {
+    match (bytes[start], bytes[start + 1], bytes[start + 2]) {
+        (a @ b'<', b @ b'<', c @ b'=')
+        | (a @ b'>', b @ b'>', c @ b'=')
+        | (a @ b'.', b @ b'.', c @ b'.') => (Kind::Triple(a, b, c), start + 3),
+        (
+            a @ (b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^'),
+            b @ b'=',
+            _,
+        )
+        | (a @ b'-', b @ b'>', _) => (Kind::Pair(a, b), start + 2),
+        (a @ (b'<' | b'>' | b'&' | b'|' | b'+' | b'-' | b'#'), b, _) if a == b => {
+            (Kind::Pair(a, b), start + 2)
+        }
+        (byte, ..) => (Kind::Punct(byte), start + 1),
     }
 }
 

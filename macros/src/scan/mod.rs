@@ -1,43 +1,47 @@
 //! Reads the signatures of kernels from OpenCL C source.
 //!
-//! The stages are `lexer`, `include`, `preprocess`, `split`, `parse`, `signature` and `checks`. This
-//! module uses the standard library alone, so that `tests/tools/scanner` can compile it as ordinary code.
+//! The stages are `wrapper`, `lexer`, `include`, `preprocess`, `split`, `parse`, `signature` and
+//! `checks`. For a safe module, `readings` then expands the whole text strictly. This module uses the
+//! standard library alone, so that `tests/scanner` can compile it as ordinary code.
 
 mod checks;
 mod condition;
-mod cursor;
+pub mod cursor;
 mod definitions;
 mod expand;
-mod expression;
-mod fault;
-mod files;
+pub mod expression;
+pub mod fault;
+pub mod files;
 mod include;
 mod kernels;
-mod layout;
+pub mod layout;
 mod lexer;
 pub mod limits;
 pub mod model;
-mod parse;
+pub mod parse;
 mod preprocess;
+pub mod readings;
 pub mod request;
-mod resolve;
+pub mod resolve;
 mod signature;
-mod split;
-mod syntax;
-mod token;
+pub mod split;
+pub mod syntax;
+pub mod token;
 pub mod words;
+mod wrapper;
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use definitions::Definitions;
 use expand::Sink;
 use fault::{Fault, Result};
 use files::Files;
 use include::Inliner;
 use model::Module;
+use readings::Readings;
 use request::{Refusal, Request, Source};
 use split::{Splitter, Statement};
-use token::Place;
+use token::{Place, Symbol};
 
 /// Scans the source that `request` names.
 ///
@@ -45,32 +49,59 @@ use token::Place;
 ///
 /// One refusal for each kernel whose signature cannot be decided, or one for the source as a whole.
 pub fn scan(request: &Request) -> std::result::Result<Module, Vec<Refusal>> {
-    let mut files = Files::default();
-    files.names.push("kernels!".into());
-    let (mut source, statements, definitions) = read_source(request, &mut files)
-        .map_err(|fault| vec![kernels::refusal(&files, "", &fault, None)])?;
-    let declared = read_declarations(request, &mut files)
-        .map_err(|fault| vec![kernels::refusal(&files, "", &fault, None)])?;
+    let mut files = Files::new();
+    let text = read_source(request, &mut files).map_err(|fault| refusals(&files, &fault))?;
+    let declared =
+        read_declarations(request, &mut files).map_err(|fault| refusals(&files, &fault))?;
     let kernels::Found { kernels, mappings, records } =
-        kernels::find(&statements, &declared, request, &files, ORIGIN)?;
+        kernels::find(&text.statements, &declared, request, &files, ORIGIN)?;
     let is_macro =
-        |word: &str| files.symbols.find(word).and_then(|name| definitions.status(name)).is_some();
-    source += &checks::checks(&kernels, &records, is_macro);
-    Ok(Module { source, files: files.paths, kernels, mappings, records })
+        |word: &str| files.symbols.find(word).is_some_and(|name| text.macros.contains(&name));
+    let readings = request.is_safe.then(|| readings::read(&text.source)).transpose()?;
+    let preamble = readings.as_ref().map_or("", |readings| &readings.preamble);
+    let source = [preamble, &text.source, &checks::checks(&kernels, &records, is_macro)].concat();
+    let warnings = text
+        .warnings
+        .iter()
+        .map(|fault| kernels::refusal(&files, "", fault, None).message)
+        .collect();
+    Ok(Module { source, files: files.paths, kernels, mappings, records, warnings, readings })
+}
+
+/// Every text that a driver may make of the source that `request` names. [`scan`] gives the same for
+/// a safe module, together with the text for the driver.
+///
+/// # Errors
+///
+/// If a driver might lex or preprocess the source otherwise.
+pub fn readings(request: &Request) -> std::result::Result<Readings, Vec<Refusal>> {
+    let mut files = Files::new();
+    let text = read_source(request, &mut files).map_err(|fault| refusals(&files, &fault))?;
+    readings::read(&text.source)
+}
+
+fn refusals(files: &Files, fault: &Fault) -> Vec<Refusal> {
+    vec![kernels::refusal(files, "", fault, None)]
 }
 
 /// The place of whatever is written in the macro's input itself.
 const ORIGIN: Place = Place { file: 0, line: 0 };
 
-fn read_source(
-    request: &Request,
-    files: &mut Files,
-) -> Result<(String, Vec<Statement>, Definitions)> {
-    let defines = request
-        .defines
-        .iter()
-        .map(|(name, value)| define(name, value, files))
-        .collect::<Result<String>>()?;
+/// The source with its includes in place, and what the preprocessor found in it.
+struct Text {
+    source: String,
+    statements: Vec<Statement>,
+    /// The names that may be macros at its end.
+    macros: HashSet<Symbol>,
+    warnings: Vec<Fault>,
+}
+
+fn read_source(request: &Request, files: &mut Files) -> Result<Text> {
+    let mut defines: String =
+        request.undefined.iter().map(|name| format!("#undef {name}\n")).collect();
+    for (name, value) in &request.defines {
+        defines += &define(name, value, files)?;
+    }
     let defines = files.add("the defines of kernels!", &defines)?;
     let (main, directory) = match &request.source {
         Source::File(path) => {
@@ -91,14 +122,14 @@ fn read_source(
         }
     };
     let mut inliner = Inliner::new(files, &request.root, &request.include_directories);
-    if !request.defines.is_empty() {
+    if !defines.text.is_empty() {
         inliner.append(&defines, directory)?;
     }
     inliner.append(&main, directory)?;
-    let Inliner { source, pieces, .. } = inliner;
-    let (statements, definitions) =
-        preprocess::preprocess(&pieces, &mut files.symbols, limits::EXPANSION + source.len())?;
-    Ok((source, statements, definitions))
+    let Inliner { source, preprocessor, warnings, defined: mut macros, .. } = inliner;
+    // A proof cannot rest on this pass, which decides some conditions by their look.
+    macros.retain(|&name| request.is_safe || preprocessor.definitions.status(name).is_some());
+    Ok(Text { source, statements: preprocessor.splitter.finish(), macros, warnings })
 }
 
 /// A `#define` line, unless the value could reach past the line's end.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::readings::Readings;
 use super::words::{Numeric, Object, Space};
 
 pub struct Module {
@@ -14,6 +15,10 @@ pub struct Module {
     pub mappings: Vec<Mapping>,
     /// The layouts of the mapped structs and of the structs inside them, innermost first.
     pub records: Vec<Record>,
+    /// What may fail on some devices, each with its file and line.
+    pub warnings: Vec<String>,
+    /// What the driver may make of `source`, if the request is for a safe module.
+    pub readings: Option<Readings>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -28,8 +28,7 @@ impl<'a> Parser<'a> {
         symbols: &'a Symbols,
     ) -> Self {
         let tokens = &statement.tokens;
-        let cursor =
-            Cursor { rest: tokens, symbols, place: tokens[0].place, doubt: None, maker: None };
+        let cursor = Cursor { rest: tokens, symbols, place: tokens[0].place, doubt: None };
         Self { cursor, scope, packing: statement.packing, by_hand, is_typedef: false }
     }
 

@@ -5,12 +5,12 @@
 
 use super::condition::Condition;
 use super::definitions::{Branch, Definition, Definitions};
-use super::expand::Expander;
+use super::expand::{Expander, Fuel};
 use super::expression::Integer;
 use super::fault::{Fault, Result, check_nesting};
-use super::files::guard_name;
-use super::include::Piece;
-use super::split::{Depth, Packing, Splitter, Statement};
+use super::files::own_guard;
+use super::limits;
+use super::split::{Depth, Packing, Splitter};
 use super::token::{Kind, Place, Symbols, Token};
 
 struct Conditional {
@@ -30,65 +30,63 @@ struct Conditional {
     depth_after_first_branch: Option<Depth>,
 }
 
-struct Preprocessor<'a> {
-    expander: Expander<'a>,
-    splitter: Splitter,
+pub struct Preprocessor {
+    pub definitions: Definitions,
+    pub splitter: Splitter,
+    pub fuel: Fuel,
     conditionals: Vec<Conditional>,
     saved_packings: Vec<Option<u64>>,
 }
 
-/// The declarations in `pieces`, and the macros as they stand at the end.
-pub fn preprocess(
-    pieces: &[Piece],
-    symbols: &mut Symbols,
-    fuel: usize,
-) -> Result<(Vec<Statement>, Definitions)> {
-    let mut state = Preprocessor {
-        expander: Expander::new(symbols, fuel),
-        splitter: Splitter::default(),
-        conditionals: Vec::new(),
-        saved_packings: Vec::new(),
-    };
-    for (index, piece) in pieces.iter().enumerate() {
-        match piece {
-            Piece::Directive(file, range) => {
-                let next = match &pieces[index + 1..] {
-                    [Piece::Text(_, between), Piece::Directive(file, range), ..]
-                        if between.is_empty() =>
-                    {
-                        &file.lexed.tokens[range.clone()]
-                    }
-                    _ => &[],
-                };
-                state.directive(&file.lexed.tokens[range.clone()], next)?;
-            }
-            _ if !state.is_live() => {}
-            Piece::Text(file, range) => {
-                state.expander.expand(&file.lexed.tokens[range.clone()], &mut state.splitter, 0)?;
-            }
-            Piece::Failed(fault) if state.branch().is_none() => return Err(fault.clone()),
-            Piece::Failed(_) => {}
-        }
+impl Preprocessor {
+    pub fn new() -> Self {
+        let (definitions, splitter, conditionals, saved_packings) = Default::default();
+        Self { definitions, splitter, fuel: Fuel(limits::EXPANSION), conditionals, saved_packings }
     }
-    Ok((state.splitter.finish(), state.expander.definitions))
-}
 
-impl Preprocessor<'_> {
-    fn is_live(&self) -> bool {
+    /// Reads the tokens between two directives.
+    pub fn text(&mut self, tokens: &[Token], symbols: &mut Symbols) -> Result<()> {
+        if !self.is_live() {
+            return Ok(());
+        }
+        Expander::new(&self.definitions, symbols, &mut self.fuel).expand(
+            tokens,
+            &mut self.splitter,
+            0,
+        )
+    }
+
+    pub fn expanded(&mut self, tokens: &[Token], symbols: &mut Symbols) -> Result<Vec<Token>> {
+        let mut expanded = Vec::new();
+        Expander::new(&self.definitions, symbols, &mut self.fuel).expand(
+            tokens,
+            &mut expanded,
+            0,
+        )?;
+        Ok(expanded)
+    }
+
+    pub fn is_live(&self) -> bool {
         self.conditionals.last().is_none_or(|conditional| conditional.live)
     }
 
-    fn branch(&self) -> Option<Branch> {
+    /// The innermost branch around here that only the driver can decide.
+    pub fn branch(&self) -> Option<Branch> {
         self.conditionals
             .last()
             .and_then(|conditional| conditional.own_branch.or(conditional.outer_branch))
     }
 
     /// Obeys the directive `tokens`; `next` is the directive on the line after, if there is one.
-    fn directive(&mut self, tokens: &[Token], next: &[Token]) -> Result<()> {
+    pub fn directive(
+        &mut self,
+        tokens: &[Token],
+        next: &[Token],
+        symbols: &mut Symbols,
+    ) -> Result<()> {
         let place = tokens[0].place;
         let operands = tokens.get(2..).unwrap_or_default();
-        match self.expander.symbols.word(tokens.get(1)) {
+        match symbols.word(tokens.get(1)) {
             "if" | "ifdef" | "ifndef" => {
                 check_nesting(self.conditionals.len(), "conditionals", place)?;
                 self.conditionals.push(Conditional {
@@ -101,11 +99,11 @@ impl Preprocessor<'_> {
                     depth_before: self.splitter.depth,
                     depth_after_first_branch: None,
                 });
-                self.enter_branch(tokens, next)?;
+                self.enter_branch(tokens, next, symbols)?;
             }
             "elif" | "else" => {
                 self.leave_branch();
-                self.enter_branch(tokens, next)?;
+                self.enter_branch(tokens, next, symbols)?;
             }
             "endif" => {
                 self.leave_branch();
@@ -121,19 +119,19 @@ impl Preprocessor<'_> {
                 let name = name.ok_or_else(|| {
                     Fault::new(place, format!("this `#{keyword}` names no macro"))
                 })?;
-                let definition = (keyword == "define")
-                    .then(|| Definition::parse(&operands[1..], self.expander.symbols));
+                let definition =
+                    (keyword == "define").then(|| Definition::parse(&operands[1..], symbols));
                 let branch = self.branch();
-                self.expander.definitions.set(name.symbol, definition.transpose()?, branch);
+                self.definitions.set(name.symbol, definition.transpose()?, branch);
             }
             "error"
                 if self.branch().is_none()
                     && self.conditionals.last().is_none_or(|last| !last.assumed) =>
             {
-                return Err(Fault::new(place, self.expander.symbols.spell(tokens)));
+                return Err(Fault::new(place, symbols.spell(tokens)));
             }
-            "pragma" if self.expander.symbols.word(operands.first()) == "pack" => {
-                self.pack(&operands[1..], place)
+            "pragma" if symbols.word(operands.first()) == "pack" => {
+                self.pack(&operands[1..], place, symbols)
             }
             _ => {}
         }
@@ -141,11 +139,16 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn enter_branch(&mut self, tokens: &[Token], next: &[Token]) -> Result<()> {
+    fn enter_branch(
+        &mut self,
+        tokens: &[Token],
+        next: &[Token],
+        symbols: &mut Symbols,
+    ) -> Result<()> {
         if self.conditionals.last().is_none_or(|conditional| conditional.settled) {
             return Ok(());
         }
-        let (holds, assumed) = self.decide(tokens, next)?;
+        let (holds, assumed) = self.decide(tokens, next, symbols)?;
         let Some(conditional) = self.conditionals.last_mut() else { return Ok(()) };
         conditional.assumed |= assumed;
         conditional.live = holds != Some(false);
@@ -154,23 +157,26 @@ impl Preprocessor<'_> {
             conditional.undecided.get_or_insert(tokens[0].place);
         }
         let undecided = conditional.undecided.filter(|_| conditional.live);
-        conditional.own_branch =
-            undecided.map(|condition| self.expander.definitions.open_branch(condition));
+        conditional.own_branch = undecided.map(|condition| self.definitions.open_branch(condition));
         Ok(())
     }
 
     /// Whether the condition holds, and whether a build option could change that.
-    fn decide(&mut self, tokens: &[Token], next: &[Token]) -> Result<(Option<bool>, bool)> {
+    fn decide(
+        &mut self,
+        tokens: &[Token],
+        next: &[Token],
+        symbols: &mut Symbols,
+    ) -> Result<(Option<bool>, bool)> {
         // An include guard is the file's own, even if its name looks like one of the driver's.
-        if let Some(guard) = guard_name(tokens, next, self.expander.symbols)
-            && self.expander.definitions.status(guard).is_none()
-            && matches!(&*self.expander.symbols.spell(&next[3..]), "" | "1")
-            && !self.expander.symbols.text(guard).trim_start_matches("__open").starts_with("cl_")
+        if let Some(guard) = own_guard(tokens, next, symbols)
+            && self.definitions.status(guard).is_none()
         {
             return Ok((Some(true), false));
         }
-        let keyword = self.expander.symbols.word(tokens.get(1)).to_owned();
-        let mut condition = Condition::new(&mut self.expander);
+        let keyword = symbols.word(tokens.get(1)).to_owned();
+        let mut expander = Expander::new(&self.definitions, symbols, &mut self.fuel);
+        let mut condition = Condition::new(&mut expander);
         let holds = match keyword.as_str() {
             "else" => Some(true),
             "if" | "elif" => condition.holds(&tokens[2..], tokens[0].place)?,
@@ -187,20 +193,20 @@ impl Preprocessor<'_> {
         conditional.live = false;
         // Alternatives may each open the same brace, which must count once.
         if let Some(branch) = conditional.own_branch.take() {
-            self.expander.definitions.close_branch(branch);
+            self.definitions.close_branch(branch);
             conditional.depth_after_first_branch.get_or_insert(self.splitter.depth);
             self.splitter.depth = conditional.depth_before;
         }
     }
 
-    fn pack(&mut self, operands: &[Token], place: Place) {
+    fn pack(&mut self, operands: &[Token], place: Place, symbols: &Symbols) {
         let Packing { mut most_alignment, mut doubt } = self.splitter.packing;
         doubt = doubt.or(self.splitter.doubt);
         if operands.len() <= 2 {
             most_alignment = None;
         }
         for operand in operands.iter().filter(|operand| !matches!(operand.kind, Kind::Punct(_))) {
-            let text = self.expander.symbols.spell(&[*operand]);
+            let text = symbols.spell(&[*operand]);
             match (text.as_str(), Integer::parse(&text).map(Integer::get)) {
                 ("push", _) => self.saved_packings.push(most_alignment),
                 ("pop", _) => most_alignment = self.saved_packings.pop().flatten(),

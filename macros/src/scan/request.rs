@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+#[derive(Clone)]
 pub enum Source {
     /// A path under the root.
     File(PathBuf),
@@ -9,6 +10,7 @@ pub enum Source {
     Inline { text: String, name: String, line: u32 },
 }
 
+#[derive(Clone)]
 pub struct Request {
     /// The directory to which every path is relative.
     pub root: PathBuf,
@@ -16,18 +18,33 @@ pub struct Request {
     pub include_directories: Vec<PathBuf>,
     /// Names and their replacements.
     pub defines: Vec<(String, String)>,
+    /// The names that are not defined, whatever the driver says.
+    pub undefined: Vec<String>,
     /// The C types that have Rust types.
     pub mapped: Vec<String>,
     /// Declarations by hand, which replace those in the source.
     pub declared: Vec<String>,
     /// The kernels that get no launcher.
     pub skipped: Vec<String>,
+    /// Whether the kernels' bodies are to be proved, so that the text must leave no doubt.
+    pub is_safe: bool,
 }
 
 impl Request {
     pub fn new(root: PathBuf, source: Source) -> Self {
-        let (defines, mapped, declared, skipped) = Default::default();
-        Self { root, source, include_directories: Vec::new(), defines, mapped, declared, skipped }
+        let (include_directories, defines, undefined, mapped, declared, skipped) =
+            Default::default();
+        Self {
+            root,
+            source,
+            include_directories,
+            defines,
+            undefined,
+            mapped,
+            declared,
+            skipped,
+            is_safe: false,
+        }
     }
 }
 
@@ -43,8 +60,8 @@ pub struct Refusal {
 pub enum Remedy {
     /// A Rust type for the struct of this name.
     Map(String),
-    /// A declaration of `kernel`, for which the scanner may have a proposal.
-    Declare { kernel: String, proposal: Option<String> },
+    /// A declaration of `kernel`.
+    Declare { kernel: String },
     /// A declaration of the struct of this name.
     DeclareType(String),
 }
@@ -58,9 +75,8 @@ impl std::fmt::Display for Refusal {
                 f,
                 "\nname a type that derives `KernelValue`, in braces after the source:\n    type {name} = YourType;"
             ),
-            Some(Remedy::Declare { kernel, proposal }) => {
-                let outline = format!("kernel void {kernel}(...)");
-                let prototype = proposal.as_ref().unwrap_or(&outline);
+            Some(Remedy::Declare { kernel }) => {
+                let prototype = format!("kernel void {kernel}(...)");
                 write!(
                     f,
                     "\ndeclare its signature by hand, in braces after the source:\n    declare {prototype:?};\n\

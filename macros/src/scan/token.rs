@@ -25,6 +25,8 @@ pub enum Kind {
     Punct(u8),
     /// An operator of two characters.
     Pair(u8, u8),
+    /// `<<=`, `>>=` or `...`.
+    Triple(u8, u8, u8),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,11 +37,11 @@ pub struct Token {
     pub place: Place,
     /// The condition, known only to the driver, on which this token depends.
     pub doubt: Option<Place>,
-    /// The function-like macro that made this token.
-    pub maker: Option<Symbol>,
     pub follows_space: bool,
     /// Set on a macro's name met inside its own expansion, which C never expands again.
     pub painted: bool,
+    /// Set on a name in a macro's argument that would have been expanded, had it been a macro.
+    pub scanned: bool,
 }
 
 impl Token {
@@ -49,6 +51,10 @@ impl Token {
 
     pub fn is_word(&self) -> bool {
         matches!(self.kind, Kind::Word(_))
+    }
+
+    pub fn is_punctuation(&self) -> bool {
+        matches!(self.kind, Kind::Punct(_) | Kind::Pair(..) | Kind::Triple(..))
     }
 }
 
@@ -109,6 +115,7 @@ impl Symbols {
             match token.kind {
                 Kind::Punct(byte) => text.push(byte.into()),
                 Kind::Pair(first, second) => text.extend([char::from(first), char::from(second)]),
+                Kind::Triple(a, b, c) => text.extend([a, b, c].map(char::from)),
                 _ => text.push_str(self.text(token.symbol)),
             }
         }

@@ -197,6 +197,13 @@ fn underlying_name(name: &str) -> &str {
     }
 }
 
+/// The keywords of OpenCL C that are a [`Word::Name`], as no signature holds them.
+pub fn is_other_keyword(name: &str) -> bool {
+    const KEYWORDS: &str = "auto bool break case continue default do else false for generic goto if register return \
+        sizeof switch true uniform vec_step while";
+    KEYWORDS.split(' ').any(|keyword| keyword == name)
+}
+
 /// Whether a driver may define `name` as a macro by itself: the names that C reserves, extensions,
 /// and the families of constants in the OpenCL C specification.
 pub fn driver_may_define(name: &str) -> bool {

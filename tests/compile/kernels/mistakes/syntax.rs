@@ -3,7 +3,7 @@ clhpp::kernels! { mod a = "kernel void k() {}"; }
 clhpp::kernels! { mod b = kernels; }
 //~^ error expected a path in quotes, or `inline` and the source in quotes
 clhpp::kernels! { mod c = inline "kernel void k() {}" { option "-w"; } }
-//~^ error expected `define`, `include`, `type`, `declare` or `skip`
+//~^ error expected `define`, `undef`, `include`, `type`, `declare` or `skip`
 clhpp::kernels! { mod d = inline "kernel void k() {}" { define N = 1_000; } }
 //~^ error expected OpenCL C in quotes, or a decimal integer
 clhpp::kernels! { mod e = inline "kernel void k() {}" { define N = "1\n#undef M"; } }

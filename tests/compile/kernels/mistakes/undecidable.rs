@@ -11,13 +11,6 @@ clhpp::kernels! {
     //~| it depends on the condition at ... undecidable.rs:3, which only the driver can decide
     //~| declare "kernel void scale(...)"; ... skip scale;
 
-    mod function_like = inline "
-        #define FILL(T) kernel void fill_##T(global T *out, T value) {}
-        FILL(int)
-    ";
-    //~^^^^ error undecidable.rs:16: ... `fill_int`: it is made by the function-like macro `FILL`
-    //~| declare "kernel void fill_int(global int *out, int value)"; ... skip fill_int;
-
     mod device_sized = inline "kernel void count(size_t n) {}";
     //~^ error `count`: the size of `size_t` depends on the device
     //~| declare "kernel void count(...)"; ... skip count;

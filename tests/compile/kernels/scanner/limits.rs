@@ -65,6 +65,7 @@ fn exponential_growth_is_refused() {
     refuses(&pasting, &["too many tokens"]);
     let fanning: Vec<_> = (0..40)
         .map(|n| (format!("{n}.h"), format!("#include \"{}.h\"\n", n + 1).repeat(2)))
+        .chain([("40.h".into(), String::new())])
         .collect();
     request_is_refused(&project(&fanning).0, &["more than 10000 includes"]);
 }

@@ -1,4 +1,4 @@
-use super::{prototypes, reads, refuses};
+use super::reads;
 
 #[test]
 fn object_like_macros_are_expanded_where_they_are_used() {
@@ -10,26 +10,12 @@ fn object_like_macros_are_expanded_where_they_are_used() {
 }
 
 #[test]
-fn a_signature_from_a_function_like_macro_is_refused_with_a_proposal() {
+fn function_like_macros_make_signatures() {
     let source = "#define CAT(a, b) a ## b\n#define JOIN(a, b) CAT(a, b)\n#define N 4\n\
                   #define FILL(T, ...) kernel void fill_ ## T(global JOIN(T, N) *out, __VA_ARGS__) { printf(#T); }\n\
                   FILL(int, char a, short CAT(, b))";
-    let prototype = "fill_int(global int4 *out, char a, short b)";
-    refuses(
-        source,
-        &[
-            "test.cl:5",
-            "function-like macro `FILL`",
-            &format!("declare \"kernel void {prototype}\";"),
-        ],
-    );
-    let mut request = scanner::inline(source);
-    request.declared.push(format!("kernel void {prototype}"));
-    assert_eq!(prototypes(&request), [prototype]);
-    refuses(
-        "#define IN(T) global T *\nkernel void k(IN(int) x) {}",
-        &["test.cl:2", "function-like macro `IN`"],
-    );
+    reads(source, &["fill_int(global int4 *out, char a, short b)"]);
+    reads("#define IN(T) global T *\nkernel void k(IN(int) x) {}", &["k(global int *x)"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod layouts;
 mod limits;
 mod macros;
 mod properties;
+mod readings;
 mod signatures;
 
 use scanner::scan::request::Request;

@@ -20,6 +20,23 @@ pub fn inline(text: &str) -> Request {
     Request::new(samples(), Source::Inline { text: text.into(), name: "test.cl".into(), line: 1 })
 }
 
+/// A request for the file at `path`, with the `-D`, `-U` and `-I` among a compiler's `options`.
+pub fn with_options(path: PathBuf, options: impl IntoIterator<Item = String>) -> Request {
+    let mut request = Request::new(".".into(), Source::File(path));
+    for option in options {
+        match option.split_at_checked(2) {
+            Some(("-D", definition)) => {
+                let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+                request.defines.push((name.into(), value.into()));
+            }
+            Some(("-U", name)) => request.undefined.push(name.into()),
+            Some(("-I", folder)) => request.include_directories.push(folder.into()),
+            _ => {}
+        }
+    }
+    request
+}
+
 /// Every `.cl` file at or under each of `paths`, sorted.
 pub fn kernel_files(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     let (mut pending, mut files) = (Vec::from_iter(paths), Vec::new());
@@ -49,9 +66,6 @@ pub fn scan_following_advice(request: &mut Request) -> Result<Module, Vec<Refusa
         for refusal in &refusals {
             let (list, line) = match &refusal.remedy {
                 Some(Remedy::Map(name)) => (&mut request.mapped, name),
-                Some(Remedy::Declare { proposal: Some(prototype), .. }) => {
-                    (&mut request.declared, prototype)
-                }
                 _ => continue,
             };
             if !list.contains(line) {

@@ -1,0 +1,64 @@
+//! Which names are the driver's, and what is assumed of the others.
+
+use std::collections::BTreeSet;
+
+use crate::scan::words::{Word, driver_may_define, is_other_keyword};
+
+/// Whether `name` may be a macro that the driver needs. Any other name can be undefined at will.
+pub fn is_the_drivers(name: &str) -> bool {
+    driver_may_define(name) || Word::of(name) != Word::Name || is_other_keyword(name)
+}
+
+/// Whether the driver's macros may expand to `name` although it is no macro itself, as `as_int`
+/// does to `int` and PoCL's `min` to `_cl_min`. A definition would change them unseen.
+pub fn is_never_definable(name: &str) -> bool {
+    !matches!(Word::of(name), Word::Name | Word::Inert)
+        || is_other_keyword(name)
+        || ["__builtin", "_cl_", "__has_", "__spirv"].iter().any(|prefix| name.starts_with(prefix))
+        || ["defined", "__LINE__", "__FILE__", "__VA_ARGS__", "__VA_OPT__", "size_t", "event_t"]
+            .contains(&name)
+}
+
+/// Whether `name` may be a macro on which others of the driver's are built, as `CHAR_MAX` is on
+/// `SCHAR_MAX`. The constants of floating-point types do not count, since they decide no address.
+pub fn may_be_built_on(name: &str) -> bool {
+    let is_float =
+        ["M_", "FLT_", "DBL_", "HALF_", "HUGE_VAL"].iter().any(|stem| name.starts_with(stem))
+            || ["MAXFLOAT", "INFINITY", "NAN"].contains(&name);
+    let is_programs_own =
+        name.starts_with('_') && !name.starts_with("__") && !name.starts_with("_CL");
+    driver_may_define(name) && !is_float && !is_programs_own && !name.starts_with("cl_")
+}
+
+/// The names that were taken to be no macros of the driver's.
+#[derive(Default)]
+pub struct Assumptions {
+    undefined: BTreeSet<String>,
+    /// Include guards that are named like the driver's macros.
+    guards: BTreeSet<String>,
+}
+
+impl Assumptions {
+    pub fn take_as_undefined(&mut self, name: &str) {
+        if !self.undefined.contains(name) && !self.is_guard(name) && name != "defined" {
+            self.undefined.insert(name.to_owned());
+        }
+    }
+
+    pub fn take_as_guard(&mut self, name: &str) {
+        self.guards.insert(name.to_owned());
+    }
+
+    pub fn is_guard(&self, name: &str) -> bool {
+        self.guards.contains(name)
+    }
+
+    /// The directives after which the assumptions hold, or the build has failed.
+    pub fn preamble(&self) -> String {
+        let undefined = self.undefined.iter().map(|name| format!("#undef {name}\n"));
+        let guards = self.guards.iter().map(|name| {
+            format!("#ifdef {name}\n#error \"the include guard {name} is a macro of this driver\"\n#endif\n")
+        });
+        undefined.chain(guards).collect()
+    }
+}
