@@ -56,6 +56,7 @@ mod error;
 #[cfg(feature = "exceptions")]
 pub mod exceptions;
 pub mod ext;
+mod faults;
 pub mod handle;
 pub mod info;
 mod loader;
@@ -65,6 +66,7 @@ pub mod macro_support;
 #[cfg(all(doctest, feature = "default", feature = "exceptions", feature = "ext"))]
 mod manual;
 mod object;
+mod state;
 #[cfg_attr(not(feature = "macros"), allow(dead_code))]
 mod struct_layout;
 mod values;
@@ -119,5 +121,7 @@ pub use clhpp_macros::KernelValue;
 #[doc = include_str!("macro_support/kernels.md")]
 pub use clhpp_macros::kernels;
 
+#[doc(hidden)]
+pub use faults::__ignore_fault;
 #[doc(hidden)]
 pub use paste::paste as __paste;

@@ -6,7 +6,6 @@ use super::target::{Enqueue, Target, Transfer, transfer, transfer_nothing};
 use crate::error::{Result, ensure, error};
 use crate::loader::api;
 use crate::object::memory::buffer::Buffer;
-use crate::object::memory::views;
 use crate::values::geometry::{resolve, within};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
@@ -95,8 +94,8 @@ impl<T: Pod> Buffer<T> {
         let (range, unit) = (resolve(range, self.len())?, size_of::<T>());
         within(offset, range.len(), to.len())?;
         let mut overlap = self == to && range.start.abs_diff(offset) < range.len();
-        // Intel's runtime does not check a buffer against its sub-buffer.
-        if views::exist() {
+        // Not every driver checks a buffer against its sub-buffer.
+        if self.is_sub_buffer() || to.is_sub_buffer() {
             let ((one, a), (other, b)) = (self.parent_and_offset()?, to.parent_and_offset()?);
             let distance = (a + range.start * unit).abs_diff(b + offset * unit);
             overlap = one == other && distance < range.len() * unit;

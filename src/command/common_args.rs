@@ -89,7 +89,7 @@ pub(crate) unsafe fn with_common_args(
     wanted: bool,
     command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Option<Event>> {
-    ensure_not_foreign(queue, wait)?;
+    queue.ensure_same_driver(wait)?;
     let mut raw = ptr::null_mut();
     let event = if wanted { &raw mut raw } else { ptr::null_mut() };
     command(CommonArgs { queue, count: count(wait)?, wait: or_null(wait).cast(), event })?;
@@ -97,23 +97,11 @@ pub(crate) unsafe fn with_common_args(
     Ok(NonNull::new(raw).map(|raw| unsafe { Event::adopt(raw) }))
 }
 
-/// Checks what the queue's driver could not: that no object is another driver's.
-#[inline(always)]
-pub(crate) fn ensure_not_foreign<T: InContext>(queue: &CommandQueue, objects: &[T]) -> Result<()> {
-    #[cold]
-    #[inline(never)]
-    fn check<T: InContext>(queue: &CommandQueue, objects: &[T]) -> Result<()> {
-        let context = queue.context_address()?;
-        objects.iter().try_for_each(|object| object.ensure_at(context))
-    }
-    if !objects.is_empty() && T::needs_check() { check(queue, objects) } else { Ok(()) }
-}
-
 impl CommonArgs<'_> {
-    /// [`ensure_not_foreign`] for one object.
+    /// Checks that `object` is not another driver's than the queue.
     #[inline(always)]
     pub fn ensure_same_driver(self, object: &impl InContext) -> Result<()> {
-        ensure_not_foreign(self.queue, std::slice::from_ref(object))
+        self.queue.ensure_same_driver(std::slice::from_ref(object))
     }
 
     /// Stands in for a command that has nothing to do. Drivers refuse those, but it must still

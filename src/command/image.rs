@@ -4,11 +4,10 @@ use super::common_args::issue;
 use super::device_command::DeviceCommand;
 use super::target::{Target, Transfer, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::objects::Memory;
 use crate::loader::api;
 use crate::loader::call::{Function, Raw};
-use crate::object::context::membership::InContext;
-use crate::object::driver::Driver;
 use crate::object::image::image_kind::ImageKind;
 use crate::object::image::{Image, Pixels};
 use crate::object::memory::buffer::Buffer;
@@ -128,10 +127,7 @@ impl<K: ImageKind> Image<K> {
         );
         self.ensure_device_commands().and_then(|()| to.ensure_device_commands())?;
         if K::TYPE != L::TYPE && [K::TYPE, L::TYPE].contains(&Type::IMAGE1D_ARRAY) {
-            self.context()?.ensure_works(
-                Driver::is_old_rusticl,
-                "copies the wrong layer of an image1d_array_t",
-            )?;
+            Fault::ImageArrayCopy.refuse_on(&**self)?;
         }
         submit(queue, source, DeviceCommand::CopyImage { from: (self, source), to: (to, target) })
     }
@@ -171,13 +167,11 @@ impl<K: ImageKind> Image<K> {
         )
     }
 
-    /// PoCL 3.1 takes such an image for its buffer, and crashes.
     fn ensure_device_commands(&self) -> Result<()> {
         if K::TYPE != Type::IMAGE1D_BUFFER {
             return Ok(());
         }
-        let fault = "cannot fill or copy an image1d_buffer_t; use its buffer";
-        self.context()?.ensure_works(Driver::is_old_pocl, fault)
+        Fault::ImageBufferCommands.refuse_on(&**self)
     }
 
     /// The size of `pixels` in bytes, rows and slices.
@@ -199,8 +193,7 @@ impl<K: ImageKind> Image<K> {
             layout.place(self.extent(pixels)?, ("the buffer", buffer.len(), size_of::<T>()))?;
         self.ensure_device_commands()?;
         if K::TYPE == Type::IMAGE1D_ARRAY && pixels.origin[1] + pixels.size[1] > 1 {
-            let fault = "copies only the first layer of an image1d_array_t to or from a buffer";
-            self.context()?.ensure_works(Driver::is_nvidia, fault)?;
+            Fault::ImageArrayBufferCopy.refuse_on(&**self)?;
         }
         let (root, start) = buffer.for_rect_copy()?;
         Ok((pixels, root, start + placed.map_or(0, |placed| placed.origin[0])))

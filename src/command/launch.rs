@@ -8,7 +8,7 @@ use crate::handle::objects::Kernel;
 use crate::info::queue;
 use crate::loader::api;
 use crate::loader::call::call;
-use crate::loader::gate::OnPlatform;
+use crate::state::gate::OnPlatform;
 use crate::values::range::NDRange;
 use crate::values::version::Version;
 

@@ -4,11 +4,10 @@ use super::common_args::private::Completion as _;
 use super::common_args::{CommonArgs, issue};
 use super::target::{Enqueue, Transfer, enqueue, transfer};
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::objects::{CommandQueue, Event, Memory};
 use crate::loader::api;
 use crate::loader::call::{Raw, create};
-use crate::object::context::membership::InContext;
-use crate::object::driver::Driver;
 use crate::object::image::Image;
 use crate::object::image::image_kind::ImageKind;
 use crate::object::memory::buffer::Buffer;
@@ -199,10 +198,7 @@ impl<K: ImageKind> Image<K> {
         let divides = pixel.checked_rem(unit) == Some(0);
         ensure!(divides, InvalidInput, "a pixel of {pixel} bytes is no whole number of {unit}");
         if K::TYPE == MemObjectType::IMAGE1D_ARRAY {
-            self.context()?.ensure_works(
-                Driver::is_old_rusticl,
-                "maps the wrong layer of an image1d_array_t",
-            )?;
+            Fault::ImageArrayMap.refuse_on(&**self)?;
         }
         let (mut row, mut slice) = (0, 0);
         // SAFETY: the region is inside, and the common arguments go to the map call or to `nothing`.

@@ -4,10 +4,9 @@ use super::common_args::{CommonArgs, issue};
 use super::device_command::DeviceCommand;
 use super::target::{Target, Transfer, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::loader::api;
 use crate::loader::call::{Function, Raw};
-use crate::object::context::membership::InContext;
-use crate::object::driver::Driver;
 use crate::object::memory::buffer::Buffer;
 use crate::values::geometry::{Placed, RectLayout, bytes, padded};
 use crate::values::range::NDRange;
@@ -107,8 +106,7 @@ impl<T: Pod> Buffer<T> {
                 ensure!(apart, InvalidInput, "the source and the target of the copy overlap");
                 // Within one buffer the pitches must agree, so these parts go under their own names.
                 if from_root == to_root && (here.row, here.slice) != (there.row, there.slice) {
-                    let fault = "cannot copy between parts of one buffer with different pitches";
-                    self.context()?.ensure_works(Driver::is_old_pocl, fault)?;
+                    Fault::RectCopyPitches.refuse_on(&**self)?;
                     DeviceCommand::CopyRect { from: (self, here), to: (to, there), extent }
                 } else {
                     DeviceCommand::CopyRect {

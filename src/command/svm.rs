@@ -11,7 +11,7 @@ use crate::loader::api;
 use crate::object::context::membership::InContext;
 use crate::object::svm::Svm;
 use crate::object::svm::grain::Grain;
-use crate::object::svm::svm_ranges::ensure_host_data;
+use crate::state::svm::ensure_host_data;
 use crate::values::geometry::{resolve, within};
 use crate::values::memory::{MemFlags, MigrationFlags};
 use bytemuck::Pod;
@@ -55,7 +55,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         offset: usize,
         data: &'host mut [T],
     ) -> Result<Q::Output> {
-        ensure_host_data(data, &self.context)?;
+        ensure_host_data(data, self.context.as_raw())?;
         // SAFETY: both sides are in bounds and borrowed for `'host`, the target exclusively.
         unsafe { self.copy(&queue, self.at(offset, data.len())?, data.as_mut_ptr(), data.len()) }
     }
@@ -67,7 +67,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         offset: usize,
         data: &'host [T],
     ) -> Result<Q::Output> {
-        ensure_host_data(data, &self.context)?;
+        ensure_host_data(data, self.context.as_raw())?;
         // SAFETY: both sides are in bounds and borrowed for `'host`, the target exclusively.
         unsafe { self.copy(&queue, data.as_ptr(), self.at(offset, data.len())?, data.len()) }
     }

@@ -7,14 +7,14 @@ use crate::error::Result;
 use crate::handle::objects::{CommandQueue, Event};
 use crate::info::{mem, queue};
 use crate::object::memory::buffer::Buffer;
-use crate::object::memory::views::ViewWatch;
+use crate::state::table::{self, Record};
 use crate::values::device::QueueProperties;
 use bytemuck::Pod;
+use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Debug)]
 pub(super) struct Block {
-    /// Before `buffer`, whose address may be reused once that is dropped.
-    views: ViewWatch,
+    record: &'static Record,
     buffer: Buffer<u8>,
     /// Those that it was last lent for.
     queues: Vec<CommandQueue>,
@@ -36,8 +36,8 @@ pub(super) enum State<'a> {
 impl Block {
     #[inline]
     pub fn new(buffer: Buffer<u8>) -> Self {
-        let views = ViewWatch::new(&buffer);
-        Self { views, buffer, queues: Vec::new(), ordered: false, markers: None }
+        let record = table::register(buffer.as_raw(), &|| (std::ptr::null(), None));
+        Self { record, buffer, queues: Vec::new(), ordered: false, markers: None }
     }
 
     #[inline]
@@ -54,7 +54,10 @@ impl Block {
     /// no command before the old ones have ended, so no marker is needed.
     #[inline]
     pub fn is_ready_in_order(&self, queues: &[&CommandQueue]) -> bool {
-        self.ordered && self.was_lent_for(queues) && !self.is_held() && !self.views.saw_a_view()
+        self.ordered
+            && self.was_lent_for(queues)
+            && !self.is_held()
+            && !self.record.has_views.load(Relaxed)
     }
 
     #[inline]
@@ -68,7 +71,7 @@ impl Block {
         if self.markers.is_none() && self.is_held() {
             return State::Held;
         }
-        if self.views.saw_a_view() {
+        if self.record.has_views.load(Relaxed) {
             return State::Lost;
         }
         if self.markers.is_none() {
@@ -100,5 +103,12 @@ impl Block {
         }
         self.markers = None;
         Ok(Buffer::with_len(self.buffer.try_clone()?.into(), len))
+    }
+}
+
+impl Drop for Block {
+    #[inline]
+    fn drop(&mut self) {
+        table::unregister(self.buffer.as_raw());
     }
 }

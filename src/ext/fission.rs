@@ -67,7 +67,6 @@ impl Device {
         };
         let offered = self.capability::<device::PartitionTypesExt>()?.contains(&kind);
         self.ensure_has(offered, &format!("{kind} in CL_DEVICE_PARTITION_TYPES_EXT"))?;
-        crate::handle::note_sub_devices();
         let list = [&[kind.as_raw()], &values[..], &[0]].concat();
         // SAFETY: the device offers this kind, the list is terminated, `list_handles` passes room for
         // what it asks for, and each sub-device comes with one reference.

@@ -2,20 +2,15 @@
 
 use crate::error::{Result, ensure};
 use crate::handle::objects::Device;
-use crate::loader::callback::lock;
-use crate::loader::gate::{OnPlatform, RawPlatform};
+use crate::loader::platform::RawPlatform;
+use crate::state::gate::OnPlatform;
 use crate::values::version::Version;
-use std::sync::Mutex;
-
-/// The tables made so far, by platform. Platforms never go away, so neither do their tables.
-pub(super) type Tables<T> = Mutex<Vec<(usize, &'static T)>>;
 
 /// The table of the device's platform, once the device is known to have `extension` in the version
 /// `oldest` or a later one.
-pub(super) fn table_for<T>(
+pub(super) fn table_for<T: Send + Sync>(
     device: &Device,
     (extension, oldest): (&str, Option<Version>),
-    tables: &Tables<T>,
     look_up: fn(RawPlatform) -> Result<T>,
 ) -> Result<&'static T> {
     device.ensure_has(device.has_extension(extension)?, extension)?;
@@ -29,14 +24,7 @@ pub(super) fn table_for<T>(
             found.map_or("in no stated version".into(), |version| version.to_string())
         );
     }
-    let platform = device.raw_platform()?;
-    let (key, mut tables) = (platform.as_non_null().addr().get(), lock(tables));
-    if let Some(&(_, table)) = tables.iter().find(|(known, _)| *known == key) {
-        return Ok(table);
-    }
-    let table = Box::leak(Box::new(look_up(platform)?));
-    tables.push((key, table));
-    Ok(table)
+    device.platform_state()?.functions(look_up)
 }
 
 /// Declares a table with a `Function` for each row, and `Table::of(device)` to get one. The author
@@ -54,9 +42,7 @@ macro_rules! functions {
 
         impl $table {
             pub fn of(device: &$crate::Device) -> $crate::Result<&'static Self> {
-                static TABLES: $crate::ext::functions::Tables<$table> =
-                    std::sync::Mutex::new(Vec::new());
-                $crate::ext::functions::table_for(device, ($extension, $oldest), &TABLES, |platform| {
+                                $crate::ext::functions::table_for(device, ($extension, $oldest), |platform| {
                     // SAFETY: the extension is listed, in a version that has these signatures.
                     Ok(unsafe { Self { $($name: platform.function(stringify!($name))?,)* } })
                 })

@@ -1,8 +1,8 @@
 //! Asking the ICD loader about itself.
 
 use crate::error::{Result, error};
-use crate::info::param::getters;
-use crate::info::subject;
+use crate::info::param::get;
+use crate::info::{LoaderInfo, Param, Value, subject};
 use crate::loader::call::{Function, Raw};
 use crate::loader::reply::getter;
 use crate::loader::{api, start};
@@ -37,11 +37,18 @@ impl IcdLoader {
         pointer.map(|pointer| Self(Function { name, pointer })).ok_or_else(lacking)
     }
 
-    getters!(subject::Loader, LoaderInfo, loader, get_info, query, "clGetICDLoaderInfoOCLICD",
-        |self| ask getter!(self.0));
+    /// Asks a query of [`info::loader`](crate::info::loader). C: `clGetICDLoaderInfoOCLICD`.
+    #[doc(alias = "clGetICDLoaderInfoOCLICD")]
+    #[inline]
+    pub fn get_info<P: Param<subject::Loader>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(self.0)) }
+    }
 
-    /// The getter takes no object.
-    fn as_raw(&self) -> Raw {
-        std::ptr::null_mut()
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: LoaderInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(self.0)) }
     }
 }

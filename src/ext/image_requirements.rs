@@ -3,8 +3,8 @@
 
 use crate::error::Result;
 use crate::handle::objects::Context;
-use crate::info::param::getters;
-use crate::info::subject;
+use crate::info::param::get;
+use crate::info::{ImageRequirementsInfo, Param, Value, subject};
 use crate::loader::call::{Function, Raw, or_null};
 use crate::loader::reply::getter;
 use crate::object::image::builder::describe;
@@ -85,12 +85,37 @@ impl<'a> ImageRequirements<'a> {
         Self { properties: [properties, &[0]].concat(), ..self }
     }
 
-    getters!(subject::ImageRequirements, ImageRequirementsInfo, image_requirements, get_info, query,
-        "clGetImageRequirementsInfoEXT",
-        |self| ask getter!(self.get, self.as_raw(), or_null(&self.properties), self.flags.bits(),
-            or_null(self.format.as_slice()), or_null(self.description.as_slice())));
+    /// Asks a query of [`info::image_requirements`](crate::info::image_requirements).
+    /// C: `clGetImageRequirementsInfoEXT`.
+    #[doc(alias = "clGetImageRequirementsInfoEXT")]
+    #[inline]
+    pub fn get_info<P: Param<subject::ImageRequirements>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe {
+            get::<_, P>(getter!(
+                self.get,
+                self.context.as_raw(),
+                or_null(&self.properties),
+                self.flags.bits(),
+                or_null(self.format.as_slice()),
+                or_null(self.description.as_slice())
+            ))
+        }
+    }
 
-    fn as_raw(&self) -> Raw {
-        self.context.as_raw()
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: ImageRequirementsInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe {
+            info.row().get(&getter!(
+                self.get,
+                self.context.as_raw(),
+                or_null(&self.properties),
+                self.flags.bits(),
+                or_null(self.format.as_slice()),
+                or_null(self.description.as_slice())
+            ))
+        }
     }
 }

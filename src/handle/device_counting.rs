@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::loader::api;
 use crate::loader::call::{Function, Raw, call, if_supported};
-use crate::loader::gate::{RawPlatform, all_platforms_have};
+use crate::loader::platform::{RawPlatform, all_platforms_have};
 use crate::loader::reply::{self, getter, raw_query};
 use crate::loader::table::Optional;
 use crate::values::names::NameList;
@@ -25,7 +25,7 @@ pub(super) unsafe fn count(
 ) -> Result<()> {
     if all_platforms_have(Version::V1_2) {
         let Optional { name, pointer, .. } = core();
-        // SAFETY: the survey reports 1.2 only if the library has both functions.
+        // SAFETY: 1.2 is counted only if the library has both functions.
         unsafe { call!(Function { name, pointer: pointer.unwrap_unchecked() }, device) }
     } else {
         // SAFETY: the caller's promise is passed on.

@@ -1,22 +1,23 @@
 //! The id of each core object, and how it is counted.
 
-use super::wrapper::{ClObject, Parents, Wrapper};
-use super::{device_counting, owned};
+use super::device_counting;
+use super::wrapper::{ClObject, Wrapper};
 use crate::error::{Result, error};
-use crate::loader::call::call;
-use crate::loader::reply::{self, getter, raw_query};
+use crate::loader::call::{Raw, call};
+use crate::loader::platform::RawPlatform;
+use crate::loader::reply::{self, Getter, Query, getter, raw_query};
 use crate::loader::{api, start};
+use crate::state::platform::{self, PlatformState};
+use crate::state::table::{self, Parents, Record};
 use crate::values::wire::FromWire;
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 macro_rules! id {
     ($id:ident = $c_type:ident, $name:literal, $($counting:tt)*) => {
         paste::paste! {
-            #[doc = "A `" $c_type "` that owns nothing. Its object may be gone.\n\n```"]
-            #[doc = "assert!(clhpp::handle::" $id "::from_raw(std::ptr::null_mut()).is_err());"]
-            /// ```
+            #[doc = "A `" $c_type "` that owns nothing. Its object may be gone."]
             #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
             #[repr(transparent)]
             pub struct $id(pub(crate) NonNull<c_void>);
@@ -102,86 +103,164 @@ id! {
     }
 }
 
-/// Makes an object hold the parent that a query names.
-macro_rules! holding {
-    ($parent:ident from $getter:ident, $query:ident) => {
+/// Gives an object a record in the state table, which its first wrapper fills in with `describe`.
+macro_rules! recorded {
+    () => {
         unsafe fn begin_ownership(self) {
-            owned::begin(self.as_raw(), &|| {
-                // SAFETY: the wrapper keeps the object alive, and the object its parent.
-                let parent = unsafe {
-                    let ask = getter!(api::$getter(), self.as_raw());
-                    let address = reply::address(raw_query!($getter, $query), ask).ok()?;
-                    Wrapper::retain($parent(Option::from_wire(address)?))
-                };
-                Some(Box::new(parent.ok()?))
+            table::register(self.as_raw(), &|| {
+                // SAFETY: the wrapper keeps the object alive.
+                let (platform, parents) = unsafe { self.describe() }.unzip();
+                let platform = platform.flatten();
+                if platform.is_none() {
+                    platform::note_unknown_context();
+                }
+                (
+                    platform.map_or(std::ptr::null(), |known| std::ptr::from_ref(known).cast()),
+                    parents,
+                )
             });
         }
 
+        #[inline(always)]
+        unsafe fn share_ownership(self) {
+            table::add_owner(self.as_raw());
+        }
+
+        #[inline(always)]
         unsafe fn end_ownership(self) -> Parents {
-            owned::end(self.as_raw())
+            table::unregister(self.as_raw())
+        }
+    };
+}
+
+id! { ContextId = cl_context, "Context", counted_by!(clRetainContext, clReleaseContext); recorded!(); }
+id! { ProgramId = cl_program, "Program", counted_by!(clRetainProgram, clReleaseProgram); recorded!(); }
+id! { KernelId = cl_kernel, "Kernel", counted_by!(clRetainKernel, clReleaseKernel); recorded!(); }
+id! {
+    QueueId = cl_command_queue, "CommandQueue",
+    counted_by!(clRetainCommandQueue, clReleaseCommandQueue); recorded!();
+}
+
+/// For an object that has no record: its context is seen only when the object is imported.
+macro_rules! context_by {
+    ($getter:ident, $query:ident) => {
+        unsafe fn note_import(self) {
+            // SAFETY: the caller keeps the object alive, and the query names a context.
+            let context = unsafe {
+                parent(
+                    ContextId,
+                    raw_query!($getter, $query),
+                    getter!(api::$getter(), self.as_raw()),
+                )
+            };
+            if context.is_none() {
+                platform::note_unknown_context();
+            }
         }
     };
 }
 
 id! {
-    QueueId = cl_command_queue, "CommandQueue",
-    counted_by!(clRetainCommandQueue, clReleaseCommandQueue);
-    holding!(ContextId from clGetCommandQueueInfo, CL_QUEUE_CONTEXT);
+    MemoryId = cl_mem, "Memory",
+    counted_by!(clRetainMemObject, clReleaseMemObject); context_by!(clGetMemObjectInfo, CL_MEM_CONTEXT);
 }
-
 id! {
-    ProgramId = cl_program, "Program",
-    counted_by!(clRetainProgram, clReleaseProgram);
-    holding!(ContextId from clGetProgramInfo, CL_PROGRAM_CONTEXT);
+    SamplerId = cl_sampler, "Sampler",
+    counted_by!(clRetainSampler, clReleaseSampler); context_by!(clGetSamplerInfo, CL_SAMPLER_CONTEXT);
 }
-
 id! {
-    KernelId = cl_kernel, "Kernel",
-    counted_by!(clRetainKernel, clReleaseKernel);
-    holding!(ProgramId from clGetKernelInfo, CL_KERNEL_PROGRAM);
+    EventId = cl_event, "Event",
+    counted_by!(clRetainEvent, clReleaseEvent); context_by!(clGetEventInfo, CL_EVENT_CONTEXT);
 }
 
-/// Root devices stay alive, so contexts hold theirs only once a device has been split.
-static SUB_DEVICES_EXIST: AtomicBool = AtomicBool::new(false);
+/// An object's platform, and the parents that it keeps alive: a driver may refuse or free one that the
+/// program has released. `None` if a query fails; the object then works while its parents have handles.
+type Description = Option<(Option<&'static PlatformState>, Box<dyn std::any::Any + Send>)>;
 
-/// Called before sub-devices are handed out.
-pub(crate) fn note_sub_devices() {
-    SUB_DEVICES_EXIST.store(true, Relaxed);
+/// A reference to the object that `query` names.
+///
+/// # Safety
+/// `get` must ask a live object, which keeps the answer alive, and `id` must be of the answer's kind.
+unsafe fn parent<T: ClObject>(
+    id: fn(NonNull<c_void>) -> T,
+    query: &'static Query,
+    get: impl Getter,
+) -> Option<Wrapper<T>> {
+    let raw = Option::from_wire(reply::address(query, get).ok()?)?;
+    // SAFETY: the child keeps its parent alive.
+    unsafe { Wrapper::retain(id(raw)) }.ok()
 }
 
-id! {
-    ContextId = cl_context, "Context",
-    counted_by!(clRetainContext, clReleaseContext);
-
-    #[inline]
-    unsafe fn begin_ownership(self) {
-        if SUB_DEVICES_EXIST.load(Relaxed) {
-            // SAFETY: the wrapper keeps the context alive.
-            owned::begin(self.as_raw(), &|| Some(Box::new(unsafe { devices_of(self) }.ok()?)));
+impl ContextId {
+    /// # Safety
+    /// The context must be alive.
+    unsafe fn describe(self) -> Description {
+        let query = raw_query!(clGetContextInfo, CL_CONTEXT_DEVICES);
+        // SAFETY: the context is alive, and keeps its devices alive.
+        unsafe {
+            let get = getter!(api::clGetContextInfo(), self.as_raw());
+            let devices: Vec<_> = reply::variable::<16, _>(query, get, size_of::<Raw>(), |bytes| {
+                let addresses =
+                    bytes.chunks_exact(size_of::<Raw>()).map(bytemuck::pod_read_unaligned);
+                addresses
+                    .filter_map(Option::from_wire)
+                    .map(|raw| Wrapper::retain(DeviceId(raw)))
+                    .collect()
+            })
+            .ok()?;
+            let platform =
+                PlatformState::of(RawPlatform::of_device(devices.first()?.as_raw()).ok()?).ok()?;
+            platform.note_context(self.as_raw());
+            Some((Some(platform), Box::new(devices)))
         }
     }
+}
 
-    #[inline]
-    unsafe fn end_ownership(self) -> Parents {
-        if SUB_DEVICES_EXIST.load(Relaxed) { owned::end(self.as_raw()) } else { None }
+impl QueueId {
+    /// # Safety
+    /// The queue must be alive.
+    unsafe fn describe(self) -> Description {
+        // SAFETY: the queue is alive, and these queries name a context and a device.
+        let (context, device) = unsafe {
+            let get = getter!(api::clGetCommandQueueInfo(), self.as_raw());
+            let context =
+                parent(ContextId, raw_query!(clGetCommandQueueInfo, CL_QUEUE_CONTEXT), get)?;
+            (context, parent(DeviceId, raw_query!(clGetCommandQueueInfo, CL_QUEUE_DEVICE), get))
+        };
+        Some((platform::of(context.as_raw()), Box::new((context, device))))
     }
 }
 
-/// # Safety
-/// The context must be alive.
-#[cold]
-unsafe fn devices_of(context: ContextId) -> Result<Vec<Wrapper<DeviceId>>> {
-    let query = raw_query!(clGetContextInfo, CL_CONTEXT_DEVICES);
-    // SAFETY: the context is alive.
-    let ask = unsafe { getter!(api::clGetContextInfo(), context.as_raw()) };
-    reply::variable::<16, _>(query, ask, size_of::<usize>(), |bytes| {
-        let addresses = bytes.chunks_exact(size_of::<usize>()).map(bytemuck::pod_read_unaligned);
-        // SAFETY: the context keeps its devices alive.
-        let hold = |raw| unsafe { Wrapper::retain(DeviceId(raw)) };
-        addresses.filter_map(Option::from_wire).map(hold).collect()
-    })
+impl ProgramId {
+    /// # Safety
+    /// The program must be alive.
+    unsafe fn describe(self) -> Description {
+        let query = raw_query!(clGetProgramInfo, CL_PROGRAM_CONTEXT);
+        // SAFETY: the program is alive, and the query names a context.
+        let context =
+            unsafe { parent(ContextId, query, getter!(api::clGetProgramInfo(), self.as_raw())) }?;
+        Some((platform::of(context.as_raw()), Box::new(context)))
+    }
 }
 
-id! { MemoryId = cl_mem, "Memory", counted_by!(clRetainMemObject, clReleaseMemObject); }
-id! { SamplerId = cl_sampler, "Sampler", counted_by!(clRetainSampler, clReleaseSampler); }
-id! { EventId = cl_event, "Event", counted_by!(clRetainEvent, clReleaseEvent); }
+impl KernelId {
+    /// # Safety
+    /// The kernel must be alive.
+    unsafe fn describe(self) -> Description {
+        /// Counts a kernel in its program's record.
+        struct Counted(&'static Record, #[expect(dead_code)] Wrapper<ProgramId>);
+
+        impl Drop for Counted {
+            fn drop(&mut self) {
+                self.0.kernels.fetch_sub(1, Relaxed);
+            }
+        }
+        let query = raw_query!(clGetKernelInfo, CL_KERNEL_PROGRAM);
+        // SAFETY: the kernel is alive, and the query names a program.
+        let program =
+            unsafe { parent(ProgramId, query, getter!(api::clGetKernelInfo(), self.as_raw())) }?;
+        let (platform, record) = (platform::of(program.as_raw()), table::find(program.as_raw())?);
+        record.kernels.fetch_add(1, Relaxed);
+        Some((platform, Box::new(Counted(record, program))))
+    }
+}

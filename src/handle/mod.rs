@@ -6,10 +6,8 @@
 mod device_counting;
 mod ids;
 pub(crate) mod objects;
-pub(crate) mod owned;
 mod wrapper;
 
-pub(crate) use ids::note_sub_devices;
 pub use ids::{
     ContextId, DeviceId, EventId, KernelId, MemoryId, PlatformId, ProgramId, QueueId, SamplerId,
 };

@@ -2,7 +2,7 @@
 //! which needs to name them.
 
 use super::ids::*;
-use super::wrapper::Wrapper;
+use super::wrapper::{ClObject, Wrapper};
 use crate::error::Result;
 use crate::values::dynamic::{ToValue, Value};
 use static_assertions::{assert_eq_size, assert_impl_all, assert_not_impl_any};
@@ -31,7 +31,7 @@ macro_rules! object {
             #[doc = $safety]
             pub unsafe fn from_raw(raw: *mut c_void) -> Result<Self> {
                 // SAFETY: the caller gives up its reference.
-                $id::from_raw(raw).map(|id| unsafe { Self::adopt(id.0) })
+                $id::from_raw(raw).map(|id| unsafe { Self::adopt(id.0) }).inspect(Self::note_import)
             }
 
             /// Makes a reference of its own to an object that C owns. Null is an error.
@@ -40,7 +40,7 @@ macro_rules! object {
             /// As for [`from_raw`](Self::from_raw), but the object need only be alive.
             pub unsafe fn retain(raw: *mut c_void) -> Result<Self> {
                 // SAFETY: the caller keeps the object alive.
-                unsafe { Self::share($id::from_raw(raw)?.0) }
+                unsafe { Self::share($id::from_raw(raw)?.0) }.inspect(Self::note_import)
             }
 
             /// Lends the handle to C.
@@ -59,6 +59,11 @@ macro_rules! object {
             #[inline]
             pub fn id(&self) -> $id {
                 self.0.id()
+            }
+
+            fn note_import(&self) {
+                // SAFETY: this object is alive.
+                unsafe { self.id().note_import() }
             }
 
             /// # Safety

@@ -1,6 +1,7 @@
 //! One counted reference to an OpenCL object.
 
 use crate::error::{Error, Result};
+use crate::state::table::Parents;
 use std::ffi::c_void;
 use std::fmt;
 use std::hash::Hash;
@@ -70,6 +71,22 @@ pub unsafe trait ClObject: Copy + Eq + Hash {
     #[inline(always)]
     unsafe fn begin_ownership(self) {}
 
+    /// Told when an object comes from foreign code, whose context the crate may not have seen.
+    ///
+    /// # Safety
+    /// The object must be alive.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn note_import(self) {}
+
+    /// Told in place of `begin_ownership` when the new wrapper is a clone.
+    ///
+    /// # Safety
+    /// Only `Wrapper` may call it.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn share_ownership(self) {}
+
     /// Told before a wrapper gives its reference up. The result is dropped after that.
     ///
     /// # Safety
@@ -80,9 +97,6 @@ pub unsafe trait ClObject: Copy + Eq + Hash {
         None
     }
 }
-
-/// References that an object holds to what it was made from.
-pub type Parents = Option<Box<dyn std::any::Any + Send>>;
 
 /// Owns one reference to an object: `Clone` retains and `Drop` releases.
 ///
@@ -149,8 +163,8 @@ impl<T: ClObject> Wrapper<T> {
     /// Like `clone`, but a retain that the driver refuses is an error instead of a panic.
     #[inline]
     pub fn try_clone(&self) -> Result<Self> {
-        // SAFETY: `self` keeps the object alive.
-        unsafe { Self::retain(self.0) }
+        // SAFETY: `self` keeps the object alive, and this is `Wrapper`.
+        unsafe { self.0.retain().map(|()| self.0.share_ownership()).map(|()| Self(self.0)) }
     }
 }
 

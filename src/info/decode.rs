@@ -7,7 +7,6 @@
 use crate::error::Result;
 use crate::handle::objects::{CommandQueue, Context, Device, Memory, Platform, Program};
 use crate::handle::{KernelId, QueueId};
-use crate::loader::call::Raw;
 use crate::loader::reply::{self, Getter, Query};
 use crate::values::dynamic::{ToValue, Value};
 use crate::values::names::NameList;
@@ -25,7 +24,6 @@ mod private {
     #[derive(Clone, Copy)]
     pub struct Request<A> {
         pub(crate) query: &'static super::Query,
-        pub(crate) object: super::Raw,
         pub(crate) ask: A,
     }
 }

@@ -1,7 +1,8 @@
-//! `CL_PROGRAM_KERNEL_NAMES`, on which NVIDIA crashes if the program has no kernel.
+//! `CL_PROGRAM_KERNEL_NAMES`, on which a driver may crash if the program has no kernel.
 
 use super::decode::{Decode, Request};
 use crate::error::Result;
+use crate::faults::Fault;
 use crate::loader::reply::{self, Getter, raw_query};
 use crate::values::names::NameList;
 
@@ -11,10 +12,12 @@ pub enum CountedNames {}
 
 impl Decode<NameList> for CountedNames {
     unsafe fn decode(request: Request<impl Getter>) -> Result<NameList> {
-        match reply::fixed(raw_query!(clGetProgramInfo, CL_PROGRAM_NUM_KERNELS), request.ask) {
-            Ok(0_usize) => Ok(NameList::default()),
-            // SAFETY: the caller's promise is passed on.
-            _ => unsafe { NameList::decode(request) },
+        let count =
+            || reply::fixed(raw_query!(clGetProgramInfo, CL_PROGRAM_NUM_KERNELS), request.ask);
+        if Fault::NamesOfNoKernels.is_in_use() && matches!(count(), Ok(0_usize)) {
+            return Ok(NameList::default());
         }
+        // SAFETY: the caller's promise is passed on.
+        unsafe { NameList::decode(request) }
     }
 }

@@ -2,7 +2,6 @@
 
 use super::decode::{Decode, Request};
 use crate::error::Result;
-use crate::loader::call::Raw;
 use crate::loader::reply::{Getter, Query};
 use crate::values::dynamic::{ToValue, Value};
 use std::ffi::c_void;
@@ -53,17 +52,14 @@ pub unsafe trait Param<S: Subject> {
     type Decoder: Decode<Self::Value>;
 }
 
-/// Asks `P` of `object`.
+/// Asks `P`.
 ///
 /// # Safety
-/// `ask` must call the getter of `S` on `object`, which must be alive.
+/// `ask` must call the getter of `S` on live objects.
 #[inline(always)]
-pub(crate) unsafe fn get<S: Subject, P: Param<S>>(
-    object: Raw,
-    ask: impl Getter,
-) -> Result<P::Value> {
+pub(crate) unsafe fn get<S: Subject, P: Param<S>>(ask: impl Getter) -> Result<P::Value> {
     // SAFETY: `Param` guarantees the type.
-    unsafe { P::Decoder::decode(Request { query: P::QUERY, object, ask }) }
+    unsafe { P::Decoder::decode(Request { query: P::QUERY, ask }) }
 }
 
 type DynGetter<'a> = &'a dyn Fn(u32, usize, *mut c_void, *mut usize) -> i32;
@@ -87,9 +83,9 @@ impl Row {
     /// # Safety
     /// As for [`get`].
     #[inline]
-    pub unsafe fn get(&self, object: Raw, ask: DynGetter<'_>) -> Result<Value> {
+    pub unsafe fn get(&self, ask: DynGetter<'_>) -> Result<Value> {
         // SAFETY: the caller's promise is passed on.
-        unsafe { (self.read)(Request { query: self.query, object, ask }) }
+        unsafe { (self.read)(Request { query: self.query, ask }) }
     }
 }
 
@@ -212,41 +208,4 @@ macro_rules! table {
     };
 }
 
-/// `getters!(Subject, Enum, get_x, query_x, "cFunction", [parameters], |self| ask)` declares a
-/// getter's typed and run-time methods. `ask` runs in `unsafe`, and its author guarantees that it calls
-/// the subject's getter on live objects.
-macro_rules! getters {
-    (
-        $subject:ty, $info:ident, $module:ident, $typed:ident, $dynamic:ident, $c_name:literal,
-        |$self:ident $(, $parameter:ident: $ty:ty)*| $(before $check:expr;)? ask $ask:expr
-    ) => {
-        #[doc = concat!(
-            "Asks a query of [`info::", stringify!($module), "`](crate::info::", stringify!($module),
-            "). C: `", $c_name, "`."
-        )]
-        #[doc(alias = $c_name)]
-        #[inline]
-        pub fn $typed<P: $crate::info::Param<$subject>>(
-            &$self $(, $parameter: $ty)*
-        ) -> $crate::Result<P::Value> {
-            $(let _guard = ($check)(P::QUERY)?;)?
-            // SAFETY: the borrows keep the objects alive, and the getter is the subject's.
-            unsafe { $crate::info::param::get::<$subject, P>($self.as_raw(), $ask) }
-        }
-
-        #[doc = concat!(
-            "Like [`", stringify!($typed), "`](Self::", stringify!($typed),
-            "), for a query that is chosen at run time."
-        )]
-        #[inline]
-        pub fn $dynamic(
-            &$self $(, $parameter: $ty)*, info: $crate::info::$info
-        ) -> $crate::Result<$crate::info::Value> {
-            $(let _guard = ($check)(info.describe())?;)?
-            // SAFETY: as above.
-            unsafe { info.row().get($self.as_raw(), &$ask) }
-        }
-    };
-}
-
-pub(crate) use {getters, table};
+pub(crate) use table;

@@ -2,9 +2,8 @@
 
 pub(crate) mod call;
 pub(crate) mod callback;
-pub(crate) mod extension;
-pub(crate) mod gate;
 pub(crate) mod library;
+pub(crate) mod platform;
 pub(crate) mod reply;
 pub(crate) mod start;
 pub(crate) mod table;

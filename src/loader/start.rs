@@ -1,6 +1,6 @@
 //! Loading the library once.
 
-use super::{gate, library};
+use super::{library, platform};
 use crate::error::{Result, ensure};
 use std::ffi::OsStr;
 use std::path::Path;
@@ -56,7 +56,7 @@ unsafe fn load(path: Option<&OsStr>) -> Result<bool> {
     // SAFETY: nothing reads the table before `LOADED` is set, and the lock keeps writers apart.
     unsafe {
         library::fill_table(path)?;
-        gate::survey_platforms();
+        platform::note_installed_platforms();
     }
     LOADED.store(true, Ordering::Release);
     Ok(true)

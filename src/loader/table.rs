@@ -31,13 +31,13 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn get(&self) -> Raw {
+    pub fn get(&self) -> Raw {
         // SAFETY: see `Sync` above.
         unsafe { *self.0.get() }
     }
 }
 
-/// A function that a library or a driver may lack. `gate` has the checks that guard it.
+/// A function that a library or a driver may lack. `state::gate` has the checks that guard it.
 pub(crate) struct Optional<F> {
     pub name: &'static str,
     pub since: Version,
@@ -54,6 +54,8 @@ macro_rules! entry_points {
 
         /// Every function's name, the required ones first.
         pub(crate) const NAMES: &[&str] = &[$(stringify!($base),)* $($(#[$only])? stringify!($later),)*];
+        /// The version that brought each.
+        pub(crate) const SINCE: &[Version] = &[$({ let _ = Index::$base; Version::V1_0 },)* $($(#[$only])? Version::$since,)*];
         /// How many of them a library must have.
         pub(crate) const REQUIRED: usize = [$(Index::$base),*].len();
         pub(crate) static SLOTS: [Slot; NAMES.len()] =

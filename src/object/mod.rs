@@ -2,7 +2,6 @@
 
 pub(crate) mod context;
 mod device;
-pub(crate) mod driver;
 pub(crate) mod event;
 pub(crate) mod image;
 pub(crate) mod kernel;

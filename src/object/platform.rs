@@ -2,18 +2,17 @@
 
 use crate::error::{Result, ensure};
 use crate::handle::objects::{Device, Platform};
-use crate::info::param::getters;
-use crate::info::platform;
-use crate::loader::call::{call, if_supported, list_handles};
-use crate::loader::callback::lock;
-use crate::loader::gate::{OnPlatform, RawPlatform};
+use crate::info::param::get;
+use crate::info::{Param, PlatformInfo, Value, platform};
+use crate::loader::call::{call, if_supported};
+use crate::loader::platform::RawPlatform;
 use crate::loader::reply::getter;
 use crate::loader::{api, start};
+use crate::state::gate::OnPlatform;
 use crate::values::device::DeviceType;
 use crate::values::status::Status;
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::Mutex;
 
 impl Platform {
     /// Every platform; none if no driver is installed. C: `clGetPlatformIDs`.
@@ -32,16 +31,8 @@ impl Platform {
     /// The devices of this type, which may be none. C: `clGetDeviceIDs`.
     #[doc(alias = "clGetDeviceIDs")]
     pub fn devices(&self, device_type: DeviceType) -> Result<Vec<Device>> {
-        // While PoCL sets up its devices for one thread, it tells the others that it has none.
-        static LISTING: Mutex<()> = Mutex::new(());
-        let _listing = lock(&LISTING);
-        // SAFETY: `list_handles` passes room for what it asks for.
-        let list = |types: DeviceType| unsafe {
-            list_handles("clGetDeviceIDs", opencl_sys::CL_DEVICE_NOT_FOUND, |room, items, count| {
-                (api::clGetDeviceIDs().pointer)(self.as_raw(), types.bits(), room, items, count)
-            })
-        };
-        let handles = match list(device_type) {
+        // SAFETY: this is a platform of the loaded library.
+        let handles = match unsafe { RawPlatform::new(self.id().0) }.devices(device_type.bits()) {
             // NVIDIA, like any platform before 1.2, does not know this type.
             Err(error)
                 if device_type == DeviceType::CUSTOM
@@ -55,8 +46,20 @@ impl Platform {
         handles.into_iter().map(|raw| unsafe { Device::share(raw) }).collect()
     }
 
-    getters!(Platform, PlatformInfo, platform, get_info, query, "clGetPlatformInfo",
-        |self| ask getter!(api::clGetPlatformInfo(), self.as_raw()));
+    /// Asks a query of [`info::platform`](crate::info::platform). C: `clGetPlatformInfo`.
+    #[doc(alias = "clGetPlatformInfo")]
+    #[inline]
+    pub fn get_info<P: Param<Platform>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetPlatformInfo(), self.as_raw())) }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: PlatformInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetPlatformInfo(), self.as_raw())) }
+    }
 
     /// Whether the platform lists this extension, which it does if all its devices have it.
     pub fn has_extension(&self, name: &str) -> Result<bool> {
@@ -78,17 +81,18 @@ impl Platform {
             listed = listed || device.has_extension(extension)?;
         }
         ensure!(listed, Unsupported, "{name} needs {extension}, which the platform lacks");
-        let address = self.raw_platform()?.address_of(name)?;
+        let address = self.platform_state()?.raw.address_of(name)?;
         // SAFETY: the caller guarantees that `F` is a function pointer, and the address is not null.
         Ok(unsafe { std::mem::transmute_copy(&address) })
     }
 
-    /// Lets the driver free its compiler until the next build.
+    /// Lets the driver free its compiler until the next build. It is a hint, and does nothing while
+    /// a build is running.
     /// C: `clUnloadPlatformCompiler`, or `clUnloadCompiler` before 1.2.
     #[doc(alias("clUnloadPlatformCompiler", "clUnloadCompiler"))]
     #[inline]
     pub fn unload_compiler(&self) -> Result<()> {
-        let _no_builds = crate::object::program::program_lock::all();
+        let Ok(_no_builds) = self.platform_state()?.compiler.try_write() else { return Ok(()) };
         // SAFETY: the platform is valid, and has the function that is called.
         unsafe {
             match if_supported(api::clUnloadPlatformCompiler().on(self))? {

@@ -10,8 +10,8 @@ use crate::error::{Result, ensure, error};
 use crate::ext::values::CommandBufferFlags;
 use crate::handle::Wrapper;
 use crate::handle::objects::{CommandQueue, Memory};
-use crate::info::param::getters;
-use crate::info::{device, queue, subject};
+use crate::info::param::get;
+use crate::info::{CommandBufferInfo, Param, Value, device, queue, subject};
 use crate::loader::call::{Raw, call, returned_null};
 use crate::loader::reply::getter;
 use crate::object::context::membership::InContext;
@@ -112,9 +112,26 @@ impl Recorder {
         self.handle.object.as_raw()
     }
 
-    getters!(subject::CommandBuffer, CommandBufferInfo, command_buffer, get_info, query,
-        "clGetCommandBufferInfoKHR",
-        |self| ask getter!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
+    /// Asks a query of [`info::command_buffer`](crate::info::command_buffer).
+    /// C: `clGetCommandBufferInfoKHR`.
+    #[doc(alias = "clGetCommandBufferInfoKHR")]
+    #[inline]
+    pub fn get_info<P: Param<subject::CommandBuffer>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe {
+            get::<_, P>(getter!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()))
+        }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: CommandBufferInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe {
+            info.row()
+                .get(&getter!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()))
+        }
+    }
 }
 
 impl std::fmt::Debug for Recorder {

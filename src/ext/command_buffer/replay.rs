@@ -4,8 +4,8 @@ use super::change::{Change, MutableCommand};
 use super::handle::{Handle, Retained};
 use crate::command::target::{Enqueue, enqueue};
 use crate::error::{Result, ensure};
-use crate::info::param::getters;
-use crate::info::{queue, subject};
+use crate::info::param::get;
+use crate::info::{CommandBufferInfo, MutableCommandInfo, Param, Value, queue, subject};
 use crate::loader::call::{call, count, or_null};
 use crate::loader::reply::getter;
 use crate::object::context::membership::InContext;
@@ -107,14 +107,61 @@ impl CommandBuffer {
         self.handle.object.as_raw()
     }
 
-    getters!(subject::CommandBuffer, CommandBufferInfo, command_buffer, get_info, query,
-        "clGetCommandBufferInfoKHR",
-        |self| ask getter!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()));
+    /// Asks a query of [`info::command_buffer`](crate::info::command_buffer).
+    /// C: `clGetCommandBufferInfoKHR`.
+    #[doc(alias = "clGetCommandBufferInfoKHR")]
+    #[inline]
+    pub fn get_info<P: Param<subject::CommandBuffer>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe {
+            get::<_, P>(getter!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()))
+        }
+    }
 
-    getters!(subject::MutableCommand, MutableCommandInfo, mutable_command, get_command_info,
-        query_command, "clGetMutableCommandInfoKHR",
-        |self, launch: &MutableCommand| before |_| self.ensure_owns(launch);
-        ask getter!(self.handle.mutable_functions()?.clGetMutableCommandInfoKHR, launch.as_raw()));
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: CommandBufferInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe {
+            info.row()
+                .get(&getter!(self.handle.functions().clGetCommandBufferInfoKHR, self.as_raw()))
+        }
+    }
+
+    /// Asks a query of [`info::mutable_command`](crate::info::mutable_command).
+    /// C: `clGetMutableCommandInfoKHR`.
+    #[doc(alias = "clGetMutableCommandInfoKHR")]
+    #[inline]
+    pub fn get_command_info<P: Param<subject::MutableCommand>>(
+        &self,
+        launch: &MutableCommand,
+    ) -> Result<P::Value> {
+        self.ensure_owns(launch)?;
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe {
+            get::<_, P>(getter!(
+                self.handle.mutable_functions()?.clGetMutableCommandInfoKHR,
+                launch.as_raw()
+            ))
+        }
+    }
+
+    /// Like [`get_command_info`](Self::get_command_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query_command(
+        &self,
+        launch: &MutableCommand,
+        info: MutableCommandInfo,
+    ) -> Result<Value> {
+        self.ensure_owns(launch)?;
+        // SAFETY: as above.
+        unsafe {
+            info.row().get(&getter!(
+                self.handle.mutable_functions()?.clGetMutableCommandInfoKHR,
+                launch.as_raw()
+            ))
+        }
+    }
 
     /// A launch's handle lives as long as its command buffer.
     fn ensure_owns(&self, launch: &MutableCommand) -> Result<()> {

@@ -3,8 +3,8 @@
 use crate::error::Result;
 use crate::ext::sharing::on_platform;
 use crate::handle::objects::{Context, Device, Platform};
-use crate::info::param::getters;
-use crate::info::subject;
+use crate::info::param::get;
+use crate::info::{GlContextInfo, Param, Value, subject};
 use crate::loader::call::Raw;
 use crate::loader::reply::getter;
 use crate::object::context::builder::ContextBuilder;
@@ -90,15 +90,20 @@ impl GlContext {
         Self::of(APPLE_EXTENSION, &[(CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE, share_group)])
     }
 
-    getters!(
-        subject::GlContext,
-        GlContextInfo,
-        gl_context,
-        get_info,
-        query,
-        "clGetGLContextInfoKHR",
-        |self, platform: &Platform| ask & self.ask(platform)?
-    );
+    /// Asks a query of [`info::gl_context`](crate::info::gl_context). C: `clGetGLContextInfoKHR`.
+    #[doc(alias = "clGetGLContextInfoKHR")]
+    #[inline]
+    pub fn get_info<P: Param<subject::GlContext>>(&self, platform: &Platform) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(&self.ask(platform)?) }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, platform: &Platform, info: GlContextInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&self.ask(platform)?) }
+    }
 
     fn ask(&self, platform: &Platform) -> Result<impl Fn(u32, usize, Raw, *mut usize) -> i32> {
         type Get = unsafe extern "system" fn(*const isize, u32, usize, Raw, *mut usize) -> i32;
@@ -113,11 +118,6 @@ impl GlContext {
     fn of(extension: &'static str, handles: &[(isize, Raw)]) -> Self {
         let properties = handles.iter().map(|&(key, raw)| (key, raw.expose_provenance() as isize));
         Self { extension, properties: properties.collect() }
-    }
-
-    /// The getter takes no object.
-    fn as_raw(&self) -> Raw {
-        std::ptr::null_mut()
     }
 }
 

@@ -5,8 +5,8 @@ use crate::error::Result;
 use crate::ext::sharing::{access, typed};
 use crate::ext::values::GlObjectType;
 use crate::handle::objects::{Context, Memory};
-use crate::info::param::getters;
-use crate::info::subject;
+use crate::info::param::get;
+use crate::info::{GlTextureInfo, Param, Value, subject};
 use crate::loader::api;
 use crate::loader::call::{call, create, if_supported};
 use crate::loader::reply::getter;
@@ -127,9 +127,20 @@ impl<K: ImageKind> ImageGL<K> {
         unsafe { typed(create!(new, context.as_raw(), flags, target, level, name)?) }.map(Self)
     }
 
-    getters!(subject::GlTexture, GlTextureInfo, gl_texture, get_texture_info, query_texture,
-        "clGetGLTextureInfo",
-        |self| ask getter!(api::clGetGLTextureInfo().on(&*self.0)?, self.as_raw()));
+    /// Asks a query of [`info::gl_texture`](crate::info::gl_texture). C: `clGetGLTextureInfo`.
+    #[doc(alias = "clGetGLTextureInfo")]
+    #[inline]
+    pub fn get_texture_info<P: Param<subject::GlTexture>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetGLTextureInfo().on(&*self.0)?, self.as_raw())) }
+    }
+
+    /// Like [`get_texture_info`](Self::get_texture_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query_texture(&self, info: GlTextureInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetGLTextureInfo().on(&*self.0)?, self.as_raw())) }
+    }
 }
 
 fn object_info(memory: &Memory) -> Result<(GlObjectType, u32)> {

@@ -7,8 +7,8 @@ use crate::ext::counted::{Count, Counts, Id};
 use crate::ext::functions::functions;
 use crate::handle::Wrapper;
 use crate::handle::objects::{Context, Device};
-use crate::info::param::getters;
-use crate::info::{queue, subject};
+use crate::info::param::get;
+use crate::info::{Param, SemaphoreInfo, Value, queue, subject};
 use crate::loader::call::{Function, Raw, count, create};
 use crate::loader::reply::getter;
 use crate::object::context::membership::InContext;
@@ -178,8 +178,25 @@ impl Semaphore {
         &self.owner.device
     }
 
-    getters!(subject::Semaphore, SemaphoreInfo, semaphore, get_info, query, "clGetSemaphoreInfoKHR",
-        |self| ask getter!(self.object.id().functions.clGetSemaphoreInfoKHR, self.as_raw()));
+    /// Asks a query of [`info::semaphore`](crate::info::semaphore). C: `clGetSemaphoreInfoKHR`.
+    #[doc(alias = "clGetSemaphoreInfoKHR")]
+    #[inline]
+    pub fn get_info<P: Param<subject::Semaphore>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe {
+            get::<_, P>(getter!(self.object.id().functions.clGetSemaphoreInfoKHR, self.as_raw()))
+        }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: SemaphoreInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe {
+            info.row()
+                .get(&getter!(self.object.id().functions.clGetSemaphoreInfoKHR, self.as_raw()))
+        }
+    }
 
     /// Signals it when the queue gets there.
     ///

@@ -4,8 +4,8 @@ use super::functions::Functions;
 use super::kind::{HostVisible, Kind};
 use crate::error::{Failed, Result, ensure};
 use crate::handle::objects::{Context, Device};
-use crate::info::param::getters;
-use crate::info::{Param, subject};
+use crate::info::param::get;
+use crate::info::{Param, UsmInfo, Value, subject};
 use crate::loader::call::{Raw, call, create, or_null};
 use crate::loader::reply::getter;
 use crate::object::memory::builder::HostMemory;
@@ -126,8 +126,32 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         }
     }
 
-    getters!(subject::UsmAllocation, UsmInfo, usm, get_info, query, "clGetMemAllocInfoINTEL",
-        |self| ask getter!(self.functions.clGetMemAllocInfoINTEL, self.context.as_raw(), self.as_raw()));
+    /// Asks a query of [`info::usm`](crate::info::usm). C: `clGetMemAllocInfoINTEL`.
+    #[doc(alias = "clGetMemAllocInfoINTEL")]
+    #[inline]
+    pub fn get_info<P: Param<subject::UsmAllocation>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe {
+            get::<_, P>(getter!(
+                self.functions.clGetMemAllocInfoINTEL,
+                self.context.as_raw(),
+                self.as_raw()
+            ))
+        }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: UsmInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe {
+            info.row().get(&getter!(
+                self.functions.clGetMemAllocInfoINTEL,
+                self.context.as_raw(),
+                self.as_raw()
+            ))
+        }
+    }
 
     pub(super) fn as_raw(&self) -> Raw {
         self.pointer.as_ptr().cast()

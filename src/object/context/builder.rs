@@ -7,9 +7,9 @@ use crate::info::device;
 use crate::loader::api;
 use crate::loader::call::{Raw, count, create};
 use crate::loader::callback::{CLOSURES, Registry};
-use crate::loader::gate::OnPlatform;
 use crate::loader::table::ContextNotify;
 use crate::object::program::input::distinct;
+use crate::state::gate::OnPlatform;
 use crate::values::device::DeviceType;
 use crate::values::version::Version;
 use std::ffi::{CStr, c_char, c_void};
@@ -179,7 +179,8 @@ impl ContextBuilder {
             device.ensure_has(device.has_extension(extension)?, extension)?;
         }
         let list = self.property_list(platform)?;
-        membership::note_context_on(platform.raw_platform()?);
+        // Here a failure can still be reported.
+        platform.platform_state()?;
         // SAFETY: a new context comes with one reference.
         let adopt = |raw| unsafe { Context::adopt(raw) };
         let create = |notify, key| create(list.as_ptr(), notify, key).map(adopt);

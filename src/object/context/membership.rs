@@ -4,44 +4,35 @@
 //! own, and reads through it. So once a process uses two drivers, this crate checks first.
 
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::objects::*;
-use crate::handle::owned::if_owned;
 use crate::info::{device, event, kernel, mem, program, queue};
 use crate::loader::api;
-use crate::loader::gate::{OnPlatform, RawPlatform, several_platforms};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-static SEVERAL_DRIVERS: AtomicBool = AtomicBool::new(false);
-static SEVERAL_CONTEXTS: AtomicBool = AtomicBool::new(false);
-
-/// Called before a context is made on `platform`.
-pub(crate) fn note_context_on(platform: RawPlatform) {
-    static FIRST: OnceLock<usize> = OnceLock::new();
-    let address = platform.as_non_null().addr().get();
-    if FIRST.set(address).is_err() {
-        SEVERAL_CONTEXTS.store(true, Relaxed);
-        SEVERAL_DRIVERS.fetch_or(FIRST.get() != Some(&address), Relaxed);
-    }
-}
-
-/// Whether contexts have been made on more than one platform.
-#[inline(always)]
-pub(crate) fn several_drivers() -> bool {
-    SEVERAL_DRIVERS.load(Relaxed)
-}
+use crate::loader::call::{Raw, call};
+use crate::loader::platform::{RawPlatform, several_platforms};
+use crate::state::gate::OnPlatform;
+use crate::state::platform::{self, CHECK_BY_QUERY, CHECK_DRIVER, CHECK_EVENTS, PlatformState};
+use crate::state::table;
 
 /// An object that lives in a context.
-pub(crate) trait InContext: std::fmt::Debug {
+pub(crate) trait InContext: std::fmt::Debug + Sized {
+    /// The `CHECK_*` bits under which such an object is checked before the driver sees it.
+    const CHECKED_UNDER: u8 = CHECK_DRIVER;
+
+    fn handle(&self) -> Raw;
+
     fn context(&self) -> Result<Context>;
 
     /// The address of the context, which takes no reference.
     fn context_address(&self) -> Result<usize>;
 
-    /// Whether a command must check the context of such an object before the driver sees it.
+    /// Checks what this object's driver could not, before it gets `others` in the same call.
     #[inline(always)]
-    fn needs_check() -> bool {
-        several_drivers()
+    fn ensure_same_driver<T: InContext>(&self, others: &[T]) -> Result<()> {
+        if others.is_empty() || platform::checks() & T::CHECKED_UNDER == 0 {
+            return Ok(());
+        }
+        compare_drivers(self, others)
     }
 
     fn ensure_in(&self, context: &Context) -> Result<()> {
@@ -59,6 +50,43 @@ pub(crate) trait InContext: std::fmt::Debug {
     }
 }
 
+/// Objects with one dispatch table have one driver, which compares their contexts itself.
+#[cold]
+#[inline(never)]
+fn compare_drivers<T: InContext>(first: &impl InContext, others: &[T]) -> Result<()> {
+    #[inline(never)]
+    fn compare_contexts<T: InContext>(first: &impl InContext, others: &[T]) -> Result<()> {
+        let context = first.context_address()?;
+        others.iter().try_for_each(|other| other.ensure_at(context))
+    }
+    let checks = platform::checks();
+    let faulty = |known: &PlatformState| known.has(Fault::ForeignEventInWaitList);
+    let by_query = checks & CHECK_BY_QUERY != 0
+        || checks & T::CHECKED_UNDER & CHECK_EVENTS != 0
+            && platform::of(first.handle()).is_none_or(faulty);
+    // SAFETY: under `CHECK_DRIVER` alone, all platforms in use list `cl_khr_icd`, so a live handle
+    // points to the address of its dispatch table.
+    let dispatch = |handle: Raw| unsafe { handle.cast::<usize>().read() };
+    let trusted = !by_query
+        && (checks & CHECK_DRIVER == 0
+            || others.iter().all(|other| dispatch(other.handle()) == dispatch(first.handle())));
+    if trusted { Ok(()) } else { compare_contexts(first, others) }
+}
+
+/// Runs `work` while `queue` is alive, if this crate holds a reference to it. An event names its queue
+/// without keeping it alive. Any other queue was flushed by its release, or belongs to foreign code.
+pub(crate) fn if_owned<T>(queue: Raw, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    // SAFETY: the last wrapper leaves the table before it releases, so the queue is alive.
+    let retained = table::if_owned(queue, |_| unsafe { call!(api::clRetainCommandQueue(), queue) });
+    if retained.transpose()?.is_none() {
+        return Ok(None);
+    }
+    let result = work();
+    // SAFETY: this is the reference taken above.
+    unsafe { (api::clReleaseCommandQueue().pointer)(queue) };
+    result.map(Some)
+}
+
 /// `address!(object, getter, query)` asks for a handle, and does not retain it.
 macro_rules! address {
     ($object:expr, $getter:ident, $query:ty) => {{
@@ -73,6 +101,11 @@ pub(crate) use address;
 macro_rules! in_context {
     ($($object:ty => $getter:ident, $query:ty;)*) => {$(
         impl InContext for $object {
+            #[inline(always)]
+            fn handle(&self) -> Raw {
+                self.as_raw()
+            }
+
             fn context(&self) -> Result<Context> {
                 self.get_info::<$query>()
             }
@@ -82,11 +115,6 @@ macro_rules! in_context {
             }
         }
 
-        impl OnPlatform for $object {
-            fn raw_platform(&self) -> Result<RawPlatform> {
-                self.context()?.raw_platform()
-            }
-        }
     )*};
 }
 
@@ -99,10 +127,11 @@ in_context! {
 }
 
 impl InContext for Event {
-    /// PoCL 7.1 frees a command twice if its wait list has an event of another context.
+    const CHECKED_UNDER: u8 = CHECK_DRIVER | CHECK_EVENTS;
+
     #[inline(always)]
-    fn needs_check() -> bool {
-        SEVERAL_CONTEXTS.load(Relaxed)
+    fn handle(&self) -> Raw {
+        self.as_raw()
     }
 
     fn context_address(&self) -> Result<usize> {
@@ -120,28 +149,37 @@ impl InContext for Event {
     }
 }
 
-impl OnPlatform for Event {
-    fn raw_platform(&self) -> Result<RawPlatform> {
-        self.context()?.raw_platform()
-    }
-}
+impl<T: InContext> OnPlatform for T {
+    const IN_CONTEXT: bool = true;
 
-impl OnPlatform for Platform {
-    fn raw_platform(&self) -> Result<RawPlatform> {
-        // SAFETY: this is a platform of the loaded library.
-        Ok(unsafe { RawPlatform::new(self.id().0) })
-    }
-}
-
-impl OnPlatform for Device {
-    fn raw_platform(&self) -> Result<RawPlatform> {
-        self.get_info::<device::Platform>()?.raw_platform()
+    fn platform_state(&self) -> Result<&'static PlatformState> {
+        let known = platform::only_one_in_use().or_else(|| platform::of(self.handle()));
+        known.map_or_else(|| self.context()?.platform_state(), Ok)
     }
 }
 
 impl OnPlatform for Context {
-    fn raw_platform(&self) -> Result<RawPlatform> {
-        self.devices()?[0].raw_platform()
+    const IN_CONTEXT: bool = true;
+
+    fn platform_state(&self) -> Result<&'static PlatformState> {
+        platform::of(self.as_raw()).map_or_else(|| self.devices()?[0].platform_state(), Ok)
+    }
+}
+
+impl OnPlatform for Platform {
+    const IN_CONTEXT: bool = false;
+
+    fn platform_state(&self) -> Result<&'static PlatformState> {
+        // SAFETY: this is a platform of the loaded library.
+        PlatformState::of(unsafe { RawPlatform::new(self.id().0) })
+    }
+}
+
+impl OnPlatform for Device {
+    const IN_CONTEXT: bool = false;
+
+    fn platform_state(&self) -> Result<&'static PlatformState> {
+        self.get_info::<device::Platform>()?.platform_state()
     }
 }
 
@@ -149,7 +187,7 @@ impl OnPlatform for Context {
 #[inline]
 pub(crate) fn ensure_same_platform(object: &impl OnPlatform, device: &Device) -> Result<()> {
     ensure!(
-        !several_platforms() || object.raw_platform()? == device.raw_platform()?,
+        !several_platforms() || object.platform_state()?.raw == device.platform_state()?.raw,
         InvalidInput,
         "the device {} belongs to another platform",
         device.label()

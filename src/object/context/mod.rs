@@ -5,8 +5,8 @@ pub(crate) mod membership;
 
 use crate::error::{Result, ensure, error};
 use crate::handle::objects::{Context, Device};
-use crate::info::param::getters;
-use crate::info::{context, device};
+use crate::info::param::get;
+use crate::info::{ContextInfo, Param, Value, context, device};
 use crate::loader::call::{call, list};
 use crate::loader::reply::getter;
 use crate::loader::{api, callback};
@@ -15,8 +15,20 @@ use crate::values::memory::{MemFlags, MemObjectType};
 use crate::values::wire::FromWire;
 
 impl Context {
-    getters!(Context, ContextInfo, context, get_info, query, "clGetContextInfo",
-        |self| ask getter!(api::clGetContextInfo(), self.as_raw()));
+    /// Asks a query of [`info::context`](crate::info::context). C: `clGetContextInfo`.
+    #[doc(alias = "clGetContextInfo")]
+    #[inline]
+    pub fn get_info<P: Param<Context>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetContextInfo(), self.as_raw())) }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: ContextInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetContextInfo(), self.as_raw())) }
+    }
 
     /// The formats that images of this type can have, given these access flags.
     /// C: `clGetSupportedImageFormats`.

@@ -4,12 +4,12 @@ mod partition;
 
 use crate::error::{Result, ensure};
 use crate::handle::objects::{Device, Platform};
-use crate::info::param::getters;
-use crate::info::{Param, device, platform};
+use crate::info::param::get;
+use crate::info::{DeviceInfo, Param, Value, device, platform};
 use crate::loader::api;
 use crate::loader::call::{Function, call};
-use crate::loader::gate::OnPlatform;
 use crate::loader::reply::getter;
+use crate::state::gate::OnPlatform;
 use crate::values::device::DeviceType;
 use crate::values::status::Status;
 use crate::values::version::Version;
@@ -29,8 +29,20 @@ impl Device {
         first_error.filter(|_| devices.is_empty()).map_or(Ok(devices), Err)
     }
 
-    getters!(Device, DeviceInfo, device, get_info, query, "clGetDeviceInfo",
-        |self| ask getter!(api::clGetDeviceInfo(), self.as_raw()));
+    /// Asks a query of [`info::device`](crate::info::device). C: `clGetDeviceInfo`.
+    #[doc(alias = "clGetDeviceInfo")]
+    #[inline]
+    pub fn get_info<P: Param<Device>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetDeviceInfo(), self.as_raw())) }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: DeviceInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetDeviceInfo(), self.as_raw())) }
+    }
 
     /// Whether the device lists this extension, as a whole word.
     pub fn has_extension(&self, name: &str) -> Result<bool> {
@@ -107,7 +119,7 @@ impl Device {
     ) -> Result<Function<F>> {
         self.ensure_has(self.has_extension(extension)?, extension).map_err(|e| e.in_call(name))?;
         // SAFETY: the extension is listed, and the caller guarantees the type.
-        unsafe { self.raw_platform()?.function(name) }
+        unsafe { self.platform_state()?.raw.function(name) }
     }
 
     /// `core` if the driver has it, or else the extension's function of the same signature.

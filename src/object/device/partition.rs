@@ -1,11 +1,11 @@
 //! Splitting a device.
 
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::objects::Device;
 use crate::info::device;
 use crate::loader::api;
 use crate::loader::call::list_handles;
-use crate::object::driver::Driver;
 use crate::values::partition::Partition;
 
 impl Device {
@@ -34,11 +34,9 @@ impl Device {
         let handles = list_handles(create.name, 0, |room, items, count| unsafe {
             (create.pointer)(self.as_raw(), words.as_ptr(), room, items, count)
         })?;
-        crate::handle::note_sub_devices();
         // SAFETY: each new sub-device comes with one reference.
         let parts = Vec::from_iter(handles.into_iter().map(|raw| unsafe { Self::adopt(raw) }));
-        // PoCL 3.1 frees a sub-device that contexts and parts still point to, so each stays for good.
-        if Driver::of(self)?.is_old_pocl() {
+        if Fault::SubDeviceFreedEarly.affects(self)? {
             parts.iter().try_for_each(|part| part.try_clone().map(std::mem::forget))?;
         }
         Ok(parts)

@@ -54,7 +54,7 @@ impl Future for EventFuture {
             shared.waker.clone_from(context.waker());
             shared.reported
         });
-        // The status comes first: PoCL 7.1 reports success for a command that failed.
+        // The status comes first, because of `Fault::CallbackHidesFailure`.
         if self.event.is_complete()? || reported.is_some() {
             return Poll::Ready(reported.map_or(Ok(()), outcome));
         }

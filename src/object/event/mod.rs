@@ -5,15 +5,15 @@ pub(crate) mod user;
 mod watch;
 
 use crate::error::{Error, Result};
+use crate::faults::Fault;
 use crate::handle::objects::Event;
-use crate::handle::owned::if_owned;
-use crate::info::param::getters;
-use crate::info::{event, profiling, subject};
+use crate::info::param::get;
+use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, profiling, subject};
 use crate::loader::api;
 use crate::loader::call::{Function, Raw, call, count};
 use crate::loader::callback;
 use crate::loader::reply::getter;
-use crate::object::context::membership::InContext;
+use crate::object::context::membership::{InContext, if_owned};
 use crate::values::event::ExecutionStatus;
 use crate::values::status::Status;
 use std::sync::Arc;
@@ -31,10 +31,7 @@ impl Event {
     #[inline]
     pub fn wait_all(events: &[Self]) -> Result<()> {
         let [first, others @ ..] = events else { return Ok(()) };
-        if !others.is_empty() && Self::needs_check() {
-            let context = first.context_address()?;
-            others.iter().try_for_each(|event| event.ensure_at(context))?;
-        }
+        first.ensure_same_driver(others)?;
         // SAFETY: an `Event` is its handle, and all are alive and of one driver.
         unsafe { call!(api::clWaitForEvents(), count(events)?, events.as_ptr().cast()) }
             .map_err(|error| name_the_failure(error, events))
@@ -56,12 +53,35 @@ impl Event {
         Ok(end.saturating_sub(start))
     }
 
-    getters!(Event, EventInfo, event, get_info, query, "clGetEventInfo",
-        |self| ask getter!(api::clGetEventInfo(), self.as_raw()));
+    /// Asks a query of [`info::event`](crate::info::event). C: `clGetEventInfo`.
+    #[doc(alias = "clGetEventInfo")]
+    #[inline]
+    pub fn get_info<P: Param<Event>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetEventInfo(), self.as_raw())) }
+    }
 
-    getters!(subject::EventProfiling, ProfilingInfo, profiling, get_profiling_info, query_profiling,
-        "clGetEventProfilingInfo",
-        |self| ask getter!(api::clGetEventProfilingInfo(), self.as_raw()));
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: EventInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetEventInfo(), self.as_raw())) }
+    }
+
+    /// Asks a query of [`info::profiling`](crate::info::profiling). C: `clGetEventProfilingInfo`.
+    #[doc(alias = "clGetEventProfilingInfo")]
+    #[inline]
+    pub fn get_profiling_info<P: Param<subject::EventProfiling>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetEventProfilingInfo(), self.as_raw())) }
+    }
+
+    /// Like [`get_profiling_info`](Self::get_profiling_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query_profiling(&self, info: ProfilingInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetEventProfilingInfo(), self.as_raw())) }
+    }
 
     /// Runs `callback` when the command ends, with an error if it failed. C: `clSetEventCallback`.
     ///
@@ -87,12 +107,14 @@ impl Event {
         status: ExecutionStatus,
         callback: impl FnOnce(Result<()>) + Send + 'static,
     ) -> Result<()> {
-        let event = Arc::new(self.try_clone()?);
+        let (event, doubtful) =
+            (Arc::new(self.try_clone()?), Fault::CallbackHidesFailure.affects(self)?);
         watch::notify(&Arc::clone(&event), &callback::CLOSURES, status, move |reported| {
-            // PoCL 7.1 reports success for a command that failed.
-            let asked = event.get_info::<event::CommandExecutionStatus>();
+            let asked = doubtful.then(|| event.get_info::<event::CommandExecutionStatus>().ok());
             drop(event);
-            callback(outcome(asked.map_or(reported, |asked| asked.as_raw().min(reported))));
+            callback(outcome(
+                asked.flatten().map_or(reported, |asked| asked.as_raw().min(reported)),
+            ));
         })
     }
 

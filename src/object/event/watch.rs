@@ -1,9 +1,10 @@
 //! Hearing of an event's status, also when its command fails.
 //!
-//! PoCL 3.1 and rusticl never call back for a command that failed, so a thread looks at the events
-//! that are still awaited now and then. It ends when there are none.
+//! Under `Fault::NoCallbackOnFailure`, a thread looks at the events that
+//! are still awaited now and then. It ends when there are none.
 
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::objects::Event;
 use crate::info::event;
 use crate::loader::api;
@@ -33,7 +34,9 @@ pub(crate) fn notify(
     let register = api::clSetEventCallback().on(&**event)?;
     ensure!((0..=2).contains(&status.as_raw()), InvalidInput, "no callback fires at {status}");
     callback::once(worker, closure, |key| {
-        watch(Arc::downgrade(event), key.addr())?;
+        if Fault::NoCallbackOnFailure.affects(&**event)? {
+            watch(Arc::downgrade(event), key.addr())?;
+        }
         // SAFETY: the event is alive, and the callback only looks its key up.
         unsafe { call!(register, event.as_raw(), status.as_raw(), callback::event_reached, key) }
     })

@@ -3,12 +3,12 @@
 use super::image_kind::ImageKind;
 use super::{Image, Image2D};
 use crate::error::{Failed, Result, ensure, error};
+use crate::faults::Fault;
 use crate::handle::objects::{Context, Device, Memory};
 use crate::info::device;
 use crate::loader::api;
 use crate::loader::call::{create, if_supported};
 use crate::object::context::membership::InContext;
-use crate::object::driver::Driver;
 use crate::object::memory::buffer::Buffer;
 use crate::object::memory::builder::{HostMemory, MemoryBuilder, Source, zeros};
 use crate::values::format::ImageFormat;
@@ -208,7 +208,7 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         description: cl_image_desc,
     ) -> Result<Image<K>> {
         parent.ensure_in(self.context)?;
-        crate::object::memory::views::note_view_of(parent);
+        parent.note_view();
         let description = cl_image_desc { buffer: parent.as_raw(), ..description };
         // SAFETY: the parent is alive and covers the description, and there is no host pointer.
         unsafe { self.make(format, size, description, Source::NONE) }
@@ -235,8 +235,7 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
             "the data has {room} bytes, but the image needs {needed}"
         );
         if extent[2] > 1 && placed.slice != placed.row * extent[1] {
-            let fault = "ignores gaps between a new image's slices; use `write_pitched`";
-            self.context.ensure_works(Driver::is_nvidia, fault)?;
+            Fault::SliceGaps.refuse_on(self.context)?;
         }
         description.image_row_pitch = placed.row;
         description.image_slice_pitch = match K::TYPE {
@@ -257,10 +256,7 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         source: Source,
     ) -> Result<Image<K>> {
         if K::TYPE == Type::IMAGE1D_BUFFER {
-            self.context.ensure_works(
-                Driver::is_old_rusticl,
-                "takes the pixels of an image1d_buffer_t for bytes",
-            )?;
+            Fault::ImageBufferSize.refuse_on(self.context)?;
         }
         ensure_within_limits::<K>(self.context, size)?;
         if K::TYPE == Type::IMAGE1D_BUFFER && description.buffer.is_null() {

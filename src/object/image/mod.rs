@@ -6,8 +6,8 @@ mod sampler;
 
 use crate::error::{Error, Result, ensure};
 use crate::handle::objects::Memory;
-use crate::info::param::getters;
-use crate::info::{image, subject};
+use crate::info::param::get;
+use crate::info::{ImageInfo, Param, Value, image, subject};
 use crate::loader::api;
 use crate::loader::reply::getter;
 use crate::object::memory::typed_memory;
@@ -130,8 +130,20 @@ impl<K: ImageKind> Image<K> {
         Region::new(K::Coords::default(), self.size)
     }
 
-    getters!(subject::Image, ImageInfo, image, get_image_info, query_image, "clGetImageInfo",
-        |self| ask getter!(api::clGetImageInfo(), self.as_raw()));
+    /// Asks a query of [`info::image`](crate::info::image). C: `clGetImageInfo`.
+    #[doc(alias = "clGetImageInfo")]
+    #[inline]
+    pub fn get_image_info<P: Param<subject::Image>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetImageInfo(), self.as_raw())) }
+    }
+
+    /// Like [`get_image_info`](Self::get_image_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query_image(&self, info: ImageInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetImageInfo(), self.as_raw())) }
+    }
 
     /// Checks that `region` is inside.
     pub(crate) fn locate(&self, region: Region<K::Coords>) -> Result<Pixels> {
@@ -169,7 +181,7 @@ impl<K: ImageKind> TryFrom<Memory> for Image<K> {
         fn ask<P: crate::info::Param<subject::Image>>(memory: &Memory) -> Result<P::Value> {
             let raw = memory.as_raw();
             // SAFETY: the object is alive, and has been found to be an image.
-            unsafe { crate::info::param::get::<_, P>(raw, getter!(api::clGetImageInfo(), raw)) }
+            unsafe { crate::info::param::get::<_, P>(getter!(api::clGetImageInfo(), raw)) }
         }
         memory.ensure_type(K::TYPE)?;
         let mut size = K::Coords::default();

@@ -2,7 +2,8 @@
 
 use crate::error::{Result, ensure};
 use crate::handle::objects::{Context, Sampler};
-use crate::info::param::getters;
+use crate::info::param::get;
+use crate::info::{Param, SamplerInfo, Value};
 use crate::loader::api;
 use crate::loader::call::{create, if_supported};
 use crate::loader::reply::getter;
@@ -61,6 +62,18 @@ impl Sampler {
         unsafe { Ok(Self::adopt(create!(new, context.as_raw(), list.as_ptr())?)) }
     }
 
-    getters!(Sampler, SamplerInfo, sampler, get_info, query, "clGetSamplerInfo",
-        |self| ask getter!(api::clGetSamplerInfo(), self.as_raw()));
+    /// Asks a query of [`info::sampler`](crate::info::sampler). C: `clGetSamplerInfo`.
+    #[doc(alias = "clGetSamplerInfo")]
+    #[inline]
+    pub fn get_info<P: Param<Sampler>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetSamplerInfo(), self.as_raw())) }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: SamplerInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetSamplerInfo(), self.as_raw())) }
+    }
 }

@@ -6,13 +6,15 @@ pub(crate) mod signature;
 
 use crate::error::{Result, ensure};
 use crate::handle::objects::{Device, Kernel, Program};
-use crate::info::param::{get, getters};
-use crate::info::{SubGroupInfo, SubGroupInput, SubGroupParam, Value, device, kernel, subject};
+use crate::info::param::get;
+use crate::info::{
+    ArgInfo, KernelInfo, Param, SubGroupInfo, SubGroupInput, SubGroupParam, Value, WorkGroupInfo,
+    device, kernel, subject,
+};
 use crate::loader::api;
 use crate::loader::call::{c_string, create, list_handles, or_null};
 use crate::loader::reply::{Getter, getter};
 use crate::object::context::membership::ensure_same_platform;
-use crate::object::program::program_lock;
 use crate::values::program::BinaryType;
 
 impl Kernel {
@@ -20,7 +22,7 @@ impl Kernel {
     #[doc(alias = "clCreateKernel")]
     pub fn new(program: &Program, name: &str) -> Result<Self> {
         let c_name = c_string("the kernel's name", name)?;
-        let _no_build = program_lock::one(program);
+        let _no_build = program.lock();
         // SAFETY: the program is alive, and the kernel comes with one reference.
         unsafe {
             create!(api::clCreateKernel(), program.as_raw(), c_name.as_ptr())
@@ -34,7 +36,7 @@ impl Kernel {
     #[inline]
     pub fn all(program: &Program) -> Result<Vec<Self>> {
         let devices = program.get_info::<crate::info::program::Devices>()?;
-        let _no_build = program_lock::one(program);
+        let _no_build = program.lock();
         // Intel's runtime crashes on the kernels of an object or a library.
         let types = program.binary_types(&devices)?;
         let unlinked = [BinaryType::COMPILED_OBJECT, BinaryType::LIBRARY]
@@ -65,16 +67,65 @@ impl Kernel {
         unsafe { Ok(Self::adopt(create!(clone, self.as_raw())?)) }
     }
 
-    getters!(Kernel, KernelInfo, kernel, get_info, query, "clGetKernelInfo",
-        |self| ask getter!(api::clGetKernelInfo(), self.as_raw()));
+    /// Asks a query of [`info::kernel`](crate::info::kernel). C: `clGetKernelInfo`.
+    #[doc(alias = "clGetKernelInfo")]
+    #[inline]
+    pub fn get_info<P: Param<Kernel>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetKernelInfo(), self.as_raw())) }
+    }
 
-    getters!(subject::KernelArg, ArgInfo, arg, get_arg_info, query_arg, "clGetKernelArgInfo",
-        |self, index: u32| ask getter!(api::clGetKernelArgInfo().on(self)?, self.as_raw(), index));
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: KernelInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetKernelInfo(), self.as_raw())) }
+    }
 
-    getters!(subject::KernelWorkGroup, WorkGroupInfo, work_group, get_work_group_info,
-        query_work_group, "clGetKernelWorkGroupInfo",
-        |self, device: &Device| before |_| ensure_same_platform(self, device);
-        ask getter!(api::clGetKernelWorkGroupInfo(), self.as_raw(), device.as_raw()));
+    /// Asks a query of [`info::arg`](crate::info::arg). C: `clGetKernelArgInfo`.
+    #[doc(alias = "clGetKernelArgInfo")]
+    #[inline]
+    pub fn get_arg_info<P: Param<subject::KernelArg>>(&self, index: u32) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetKernelArgInfo().on(self)?, self.as_raw(), index)) }
+    }
+
+    /// Like [`get_arg_info`](Self::get_arg_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query_arg(&self, index: u32, info: ArgInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe {
+            info.row().get(&getter!(api::clGetKernelArgInfo().on(self)?, self.as_raw(), index))
+        }
+    }
+
+    /// Asks a query of [`info::work_group`](crate::info::work_group). C: `clGetKernelWorkGroupInfo`.
+    #[doc(alias = "clGetKernelWorkGroupInfo")]
+    #[inline]
+    pub fn get_work_group_info<P: Param<subject::KernelWorkGroup>>(
+        &self,
+        device: &Device,
+    ) -> Result<P::Value> {
+        ensure_same_platform(self, device)?;
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe {
+            get::<_, P>(getter!(api::clGetKernelWorkGroupInfo(), self.as_raw(), device.as_raw()))
+        }
+    }
+
+    /// Like [`get_work_group_info`](Self::get_work_group_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query_work_group(&self, device: &Device, info: WorkGroupInfo) -> Result<Value> {
+        ensure_same_platform(self, device)?;
+        // SAFETY: as above.
+        unsafe {
+            info.row().get(&getter!(
+                api::clGetKernelWorkGroupInfo(),
+                self.as_raw(),
+                device.as_raw()
+            ))
+        }
+    }
 
     /// Asks a query of [`info::sub_group`](crate::info::sub_group).
     /// C: `clGetKernelSubGroupInfo`, or `clGetKernelSubGroupInfoKHR` before 2.1.
@@ -85,7 +136,7 @@ impl Kernel {
         input: P::Input,
     ) -> Result<P::Value> {
         // SAFETY: this is the subject's getter, on this kernel.
-        unsafe { get::<_, P>(self.as_raw(), self.ask_sub_groups(device, input.as_sizes())?) }
+        unsafe { get::<_, P>(self.ask_sub_groups(device, input.as_sizes())?) }
     }
 
     /// Like [`get_sub_group_info`](Self::get_sub_group_info), for a query that is chosen at run
@@ -101,7 +152,7 @@ impl Kernel {
         let name = info.describe().name();
         ensure!(info.takes_input() != input.is_empty(), InvalidInput, "{name} needs an input");
         // SAFETY: this is the subject's getter, on this kernel.
-        unsafe { info.row().get(self.as_raw(), &self.ask_sub_groups(device, input)?) }
+        unsafe { info.row().get(&self.ask_sub_groups(device, input)?) }
     }
 
     #[inline]

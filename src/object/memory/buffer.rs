@@ -34,9 +34,13 @@ use std::ops::RangeBounds;
 #[doc(alias = "clCreateBuffer")]
 pub struct Buffer<T> {
     memory: Memory,
+    /// With [`SUB_BUFFER`] set for a sub-buffer.
     len: usize,
     element: PhantomData<fn() -> T>,
 }
+
+/// No length has this bit, so a copy can tell that it needs no query without a third word.
+const SUB_BUFFER: usize = !(isize::MAX as usize);
 
 static_assertions::assert_eq_size!(Option<Buffer<u8>>, [usize; 2]);
 static_assertions::assert_impl_all!(Buffer<u8>: Send, Sync);
@@ -75,12 +79,16 @@ impl<T: Pod> Buffer<T> {
     #[inline]
     #[allow(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
-        self.len
+        self.len & !SUB_BUFFER
     }
 
     /// A handle to the same bytes as elements of `U`, if they divide evenly.
     pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
-        Buffer::with_size(self.memory.try_clone()?, self.len * size_of::<T>())
+        Buffer::with_size(
+            self.memory.try_clone()?,
+            self.len() * size_of::<T>(),
+            self.is_sub_buffer(),
+        )
     }
 
     /// A buffer that is a part of this one. Empty `flags` inherit the access rights.
@@ -92,16 +100,19 @@ impl<T: Pod> Buffer<T> {
     pub fn sub_buffer(&self, range: impl RangeBounds<usize>, flags: MemFlags) -> Result<Self> {
         let new = api::clCreateSubBuffer().on(&self.memory)?;
         ensure_plain(flags)?;
-        let range = resolve(range, self.len)?;
+        let range = resolve(range, self.len())?;
         let region = [range.start * size_of::<T>(), buffer_size::<T>(range.len())?];
-        let whole = self.parent_and_offset()?.0 == self.as_raw().addr();
-        ensure!(whole, InvalidInput, "a sub-buffer cannot have sub-buffers; use its parent");
-        super::views::note_view_of(self);
+        ensure!(
+            !self.is_sub_buffer(),
+            InvalidInput,
+            "a sub-buffer cannot have sub-buffers; use its parent"
+        );
+        self.note_view();
         let kind = opencl_sys::CL_BUFFER_CREATE_TYPE_REGION;
         // SAFETY: two sizes are a `cl_buffer_region`, and the result comes with one reference.
         match unsafe { create!(new, self.as_raw(), flags.bits(), kind, region.as_ptr().cast()) } {
             // SAFETY: as above.
-            Ok(raw) => Ok(Self::with_len(unsafe { Memory::adopt(raw) }, range.len())),
+            Ok(raw) => Ok(Self::with_len(unsafe { Memory::adopt(raw) }, range.len() | SUB_BUFFER)),
             Err(error) if error.status() == Some(Status::MISALIGNED_SUB_BUFFER_OFFSET) => {
                 let (start, rule) = (region[0], "CL_DEVICE_MEM_BASE_ADDR_ALIGN, which counts bits");
                 Err(error.about(format_args!("byte {start} is no multiple of {rule}")))
@@ -115,11 +126,16 @@ impl<T: Pod> Buffer<T> {
         Self { memory, len, element: PhantomData }
     }
 
-    fn with_size(memory: Memory, size: usize) -> Result<Self> {
-        let unit = size_of::<T>();
+    #[inline(always)]
+    pub(crate) fn is_sub_buffer(&self) -> bool {
+        self.len & SUB_BUFFER != 0
+    }
+
+    fn with_size(memory: Memory, size: usize, is_sub_buffer: bool) -> Result<Self> {
+        let (size, unit) = (bytes(size, 1)?, size_of::<T>());
         let divides = size > 0 && size.checked_rem(unit) == Some(0);
         ensure!(divides, InvalidInput, "{size} bytes are no whole number of {unit}-byte elements");
-        Ok(Self::with_len(memory, size / unit))
+        Ok(Self::with_len(memory, (size / unit) | if is_sub_buffer { SUB_BUFFER } else { 0 }))
     }
 }
 
@@ -130,7 +146,8 @@ impl<T: Pod> TryFrom<Memory> for Buffer<T> {
     fn try_from(memory: Memory) -> Result<Self> {
         memory.ensure_type(MemObjectType::BUFFER)?;
         let size = memory.get_info::<mem::Size>()?;
-        Self::with_size(memory, size)
+        let is_sub_buffer = memory.parent_and_offset()?.0 != memory.as_raw().addr();
+        Self::with_size(memory, size, is_sub_buffer)
     }
 }
 

@@ -3,23 +3,36 @@
 pub(crate) mod buffer;
 pub(crate) mod builder;
 pub(crate) mod pipe;
-pub(crate) mod views;
 
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::objects::Memory;
-use crate::info::mem;
-use crate::info::param::getters;
+use crate::info::param::get;
+use crate::info::{MemInfo, Param, Value, mem};
 use crate::loader::call::call;
-use crate::loader::gate::OnPlatform;
 use crate::loader::reply::getter;
 use crate::loader::{api, callback};
-use crate::object::context::membership::{InContext, address};
+use crate::object::context::membership::address;
+use crate::state::gate::OnPlatform;
+use crate::state::table;
 use crate::values::memory::MemObjectType;
 use crate::values::version::Version;
 
 impl Memory {
-    getters!(Memory, MemInfo, mem, get_info, query, "clGetMemObjectInfo",
-        |self| ask getter!(api::clGetMemObjectInfo(), self.as_raw()));
+    /// Asks a query of [`info::mem`](crate::info::mem). C: `clGetMemObjectInfo`.
+    #[doc(alias = "clGetMemObjectInfo")]
+    #[inline]
+    pub fn get_info<P: Param<Memory>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetMemObjectInfo(), self.as_raw())) }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: MemInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetMemObjectInfo(), self.as_raw())) }
+    }
 
     /// Runs `callback` on this crate's callback thread once the driver has destroyed the object.
     /// C: `clSetMemObjectDestructorCallback`.
@@ -45,19 +58,25 @@ impl Memory {
         Ok((self.as_raw().addr(), 0))
     }
 
-    /// How to name this buffer in a rectangular copy, and its offset there in bytes. PoCL 3.1 crashes
-    /// on a sub-buffer in those and rusticl 22.3 ignores its offset, so they get the parent.
+    /// How to name this buffer in a rectangular copy, and its offset there in bytes.
     #[inline]
     pub(crate) fn for_rect_copy(&self) -> Result<(Self, usize)> {
-        let (root, offset) = self.parent_and_offset()?;
-        if root != self.as_raw().addr()
-            && let driver = self.context()?.driver()?
-            && (driver.is_old_pocl() || driver.is_old_rusticl())
+        if Fault::SubBufferInRectCopy.affects(self)?
             && let Some(parent) = self.get_info::<mem::AssociatedMemobject>()?
         {
-            return Ok((parent, offset));
+            return Ok((parent, self.get_info::<mem::Offset>()?));
         }
         Ok((self.try_clone()?, 0))
+    }
+
+    /// Called before a sub-buffer or an image is made that shares this memory. A pool must know, and
+    /// not every driver shows those in the reference count.
+    #[inline]
+    pub(crate) fn note_view(&self) {
+        // Only a pool's buffers have records, and this handle is not one of the owners.
+        table::if_owned(self.as_raw(), |record| {
+            record.has_views.store(true, std::sync::atomic::Ordering::Relaxed)
+        });
     }
 
     #[inline]

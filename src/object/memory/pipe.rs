@@ -3,8 +3,8 @@
 use super::typed_memory;
 use crate::error::{Error, Result, ensure};
 use crate::handle::objects::{Context, Memory};
-use crate::info::param::getters;
-use crate::info::{device, pipe, subject};
+use crate::info::param::get;
+use crate::info::{Param, PipeInfo, Value, device, pipe, subject};
 use crate::loader::api;
 use crate::loader::call::create;
 use crate::loader::reply::getter;
@@ -49,8 +49,20 @@ impl<T: Pod> Pipe<T> {
         Ok(Self { memory, packet: PhantomData })
     }
 
-    getters!(subject::Pipe, PipeInfo, pipe, get_pipe_info, query_pipe, "clGetPipeInfo",
-        |self| ask getter!(api::clGetPipeInfo().on(&self.memory)?, self.as_raw()));
+    /// Asks a query of [`info::pipe`](crate::info::pipe). C: `clGetPipeInfo`.
+    #[doc(alias = "clGetPipeInfo")]
+    #[inline]
+    pub fn get_pipe_info<P: Param<subject::Pipe>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetPipeInfo().on(&self.memory)?, self.as_raw())) }
+    }
+
+    /// Like [`get_pipe_info`](Self::get_pipe_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query_pipe(&self, info: PipeInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetPipeInfo().on(&self.memory)?, self.as_raw())) }
+    }
 }
 
 /// Fails unless the object is a pipe with packets of this size.

@@ -2,19 +2,21 @@
 
 use super::input::{Options, distinct, ensure_members, header_name};
 use super::log_lines;
-use super::program_lock;
 use crate::error::{DeviceReport, Error, Result, ensure};
+use crate::faults::Fault;
 use crate::handle::objects::{Context, Device, Program};
-use crate::handle::owned;
 use crate::info::{build, device, program};
 use crate::loader::call::{call, count, created, or_null};
-use crate::loader::gate::OnPlatform;
+use crate::loader::callback::lock;
 use crate::loader::{api, callback};
 use crate::object::context::membership::InContext;
+use crate::state::gate::OnPlatform;
+use crate::state::table::{self, Record};
 use crate::values::program::{BinaryType, BuildStatus};
 use crate::values::version::Version;
 use std::ptr::{self, NonNull};
-use std::sync::MutexGuard;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{MutexGuard, PoisonError, RwLockReadGuard};
 
 impl Program {
     /// Compiles and links for all its devices, with these options and no others. An error carries each
@@ -156,7 +158,11 @@ impl Program {
         let repeated = inputs.iter().enumerate().any(|(at, input)| inputs[..at].contains(input));
         ensure!(!repeated, InvalidInput, "a program is among the inputs of the link twice");
         let all = context.devices()?;
-        let linking = program_lock::each(inputs.iter().copied());
+        // In one order, so that two links cannot wait for each other.
+        let mut ordered = inputs.to_vec();
+        ordered.sort_unstable_by_key(|input| input.as_raw());
+        let linking =
+            (Vec::from_iter(ordered.iter().map(|input| input.lock())), use_compiler(context)?);
         ensure_linkable(if devices.is_empty() { &all } else { devices }, inputs)?;
         let programs: Vec<_> = inputs.iter().map(|input| input.as_raw()).collect();
         let mut status = 0;
@@ -201,37 +207,47 @@ impl Program {
         // Intel's runtime accepts it, and crashes on a later query.
         let library = self.binary_types(&devices)?.contains(&BinaryType::LIBRARY);
         ensure!(!library, InvalidInput, "a library cannot be built or compiled; link it");
-        // PoCL 3.1 aborts on a linked program, and no query tells that from a built binary.
-        if context.driver()?.is_old_pocl() {
+        // The driver aborts on a linked program, and no query tells that from a built binary.
+        if Fault::RebuildWithoutSource.affects(self)? {
             let status = self.get_build_info::<build::Status>(&context.devices()?[0])?;
             let text = self.get_info::<program::Source>()?;
-            let buildable = status == BuildStatus::NONE || !text.is_empty();
-            ensure!(
-                buildable,
-                Unsupported,
-                "this version of the driver builds a program again only from source"
-            );
+            if status != BuildStatus::NONE && text.is_empty() {
+                Fault::RebuildWithoutSource.refuse_on(self)?;
+            }
         }
         Ok(())
     }
 
-    /// NVIDIA builds a program again under its kernels, which the specification forbids.
     #[inline]
-    fn lock_for_build(&self) -> Result<MutexGuard<'static, ()>> {
-        let guard = program_lock::one(self);
-        ensure!(
-            !owned::has_children(self.id()),
-            InvalidInput,
-            "a program that has kernels cannot be built again"
-        );
-        Ok(guard)
+    fn record(&self) -> &Record {
+        table::find(self.as_raw()).expect("each wrapper of a program is counted in its record")
+    }
+
+    /// Waits for a running build, and keeps the next one out. A build replaces the binaries and the
+    /// log, so a reader that sized its buffer before would be overrun.
+    #[inline]
+    pub(crate) fn lock(&self) -> MutexGuard<'_, ()> {
+        lock(&self.record().build_lock)
+    }
+
+    /// The specification forbids a build under a program's kernels, but not every driver checks.
+    #[inline]
+    fn lock_for_build(&self) -> Result<impl Sized> {
+        let guard = self.lock();
+        let unused = self.record().kernels.load(Relaxed) == 0;
+        ensure!(unused, InvalidInput, "a program that has kernels cannot be built again");
+        Ok((guard, use_compiler(self)?))
     }
 
     /// Adds the log of each of `devices`, or of all. What goes wrong here never replaces `error`.
     #[inline]
     fn with_logs(&self, error: Error, devices: &[Device]) -> Error {
         let all = self.get_info::<program::Devices>().unwrap_or_default();
-        let source = self.get_info::<program::Source>().unwrap_or_default();
+        let misplaced = Fault::LogIgnoresLineDirectives.affects(self).unwrap_or(false);
+        let source = misplaced
+            .then(|| self.get_info::<program::Source>().ok())
+            .flatten()
+            .unwrap_or_default();
         let report = |device: &Device| DeviceReport {
             device_name: device.label(),
             binary_status: None,
@@ -244,6 +260,12 @@ impl Program {
             if devices.is_empty() { &all } else { devices }.iter().map(report).collect(),
         )
     }
+}
+
+/// Keeps the platform's compiler loaded.
+#[inline]
+fn use_compiler(object: &impl OnPlatform) -> Result<RwLockReadGuard<'static, ()>> {
+    Ok(object.platform_state()?.compiler.read().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// For each device, all inputs or none must be compiled. Drivers crash on some of the other cases.

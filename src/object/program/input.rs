@@ -1,10 +1,10 @@
 //! What a build, compile or link is given, checked against what drivers survive.
 
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::objects::{Context, Device};
 use crate::info::device;
 use crate::loader::call::{Raw, c_string};
-use crate::object::driver::Driver;
 use std::ffi::{CString, c_char};
 use std::ptr;
 
@@ -51,15 +51,16 @@ impl Options {
             ensure!(complete, InvalidInput, "the option {word} lacks its value");
         }
         let mut text = words.join(" ");
-        if !text.is_empty() && context.driver()?.is_old_rusticl() {
+        if !text.is_empty() && Fault::OptionSplitting.affects(context)? {
             // It splits at every space, even between quotes, and crashes on a piece of one byte or of a quotation.
             let spaced = |word: &&str| {
                 [*word, if matches!(*word, "-D" | "-U" | "-I") { "" } else { " " }].concat()
             };
             text = words.iter().map(spaced).collect::<String>().trim_end().into();
-            let fault = "this version of the driver crashes on a quoted space or a word of one letter in the options";
             let whole = words.iter().all(|word| !word.contains(|c: char| c.is_ascii_whitespace()));
-            ensure!(whole && text.split(' ').all(|piece| piece.len() > 1), Unsupported, "{fault}");
+            if !whole || text.split(' ').any(|piece| piece.len() < 2) {
+                Fault::OptionSplitting.refuse_on(context)?;
+            }
         }
         c_string("the options", &text).map(Self)
     }
@@ -101,9 +102,8 @@ pub(crate) fn distinct(devices: &[Device]) -> Vec<Raw> {
 pub(crate) fn ensure_members(context: &Context, devices: &[Device]) -> Result<()> {
     let members = context.devices()?;
     for device in devices.iter().filter(|device| !members.contains(device)) {
-        // PoCL lists a sub-device's root in its place.
         let for_root =
-            matches!(context.driver()?, Driver::Pocl(_)) && members.contains(&root(device)?);
+            Fault::SubDeviceListedAsRoot.affects(context)? && members.contains(&root(device)?);
         ensure!(for_root, InvalidInput, "the device {} is not in {context:?}", device.label());
     }
     Ok(())

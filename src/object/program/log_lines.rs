@@ -1,4 +1,4 @@
-//! Makes a build log follow `#line` directives, which NVIDIA's does not.
+//! Makes a build log follow `#line` directives.
 
 /// Rewrites each place `<kernel>:LINE:` in `log` as the `#line` before it says. It leaves the log alone
 /// unless `source` starts with one, as that of `kernels!` does.

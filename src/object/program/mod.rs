@@ -3,16 +3,17 @@
 mod build;
 pub(crate) mod input;
 mod log_lines;
-pub(crate) mod program_lock;
 
 use crate::error::{DeviceReport, Result, ensure, error};
+use crate::faults::Fault;
 use crate::handle::objects::{Context, Device, Program};
-use crate::info::param::getters;
-use crate::info::{Query, device, program, subject};
+use crate::info::param::get;
+use crate::info::{BuildInfo, Param, ProgramInfo, Query, Value, device, program, subject};
 use crate::loader::call::{c_string, call, count, create};
 use crate::loader::reply::getter;
 use crate::loader::{api, callback};
 use crate::object::context::membership::{InContext, ensure_same_platform};
+use crate::values::program::BuildStatus;
 use crate::values::status::Status;
 use crate::values::version::Version;
 use crate::vector::KernelValue;
@@ -128,15 +129,48 @@ impl Program {
         unsafe { Ok(Self::adopt(create!(new, context.as_raw(), length, devices, names.as_ptr())?)) }
     }
 
-    getters!(Program, ProgramInfo, program, get_info, query, "clGetProgramInfo",
-        |self| before |query| self.wait_for_build(query);
-        ask getter!(api::clGetProgramInfo(), self.as_raw()));
+    /// Asks a query of [`info::program`](crate::info::program). C: `clGetProgramInfo`.
+    #[doc(alias = "clGetProgramInfo")]
+    #[inline]
+    pub fn get_info<P: Param<Program>>(&self) -> Result<P::Value> {
+        let _no_build = self.prepare_for(P::QUERY)?;
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetProgramInfo(), self.as_raw())) }
+    }
 
-    getters!(subject::ProgramBuild, BuildInfo, build, get_build_info, query_build,
-        "clGetProgramBuildInfo",
-        |self, device: &Device|
-        before |query| ensure_same_platform(self, device).and_then(|()| self.wait_for_build(query));
-        ask getter!(api::clGetProgramBuildInfo(), self.as_raw(), device.as_raw()));
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: ProgramInfo) -> Result<Value> {
+        let _no_build = self.prepare_for(info.describe())?;
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetProgramInfo(), self.as_raw())) }
+    }
+
+    /// Asks a query of [`info::build`](crate::info::build). C: `clGetProgramBuildInfo`.
+    #[doc(alias = "clGetProgramBuildInfo")]
+    #[inline]
+    pub fn get_build_info<P: Param<subject::ProgramBuild>>(
+        &self,
+        device: &Device,
+    ) -> Result<P::Value> {
+        ensure_same_platform(self, device)?;
+        let _no_build = self.prepare_for(P::QUERY)?;
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe {
+            get::<_, P>(getter!(api::clGetProgramBuildInfo(), self.as_raw(), device.as_raw()))
+        }
+    }
+
+    /// Like [`get_build_info`](Self::get_build_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query_build(&self, device: &Device, info: BuildInfo) -> Result<Value> {
+        ensure_same_platform(self, device)?;
+        let _no_build = self.prepare_for(info.describe())?;
+        // SAFETY: as above.
+        unsafe {
+            info.row().get(&getter!(api::clGetProgramBuildInfo(), self.as_raw(), device.as_raw()))
+        }
+    }
 
     /// Sets a specialization constant of an IL program for the next build. A SPIR-V `bool` takes a
     /// `u8`. C: `clSetProgramSpecializationConstant`.
@@ -146,7 +180,7 @@ impl Program {
         il_device(&self.context()?)?;
         let from_il = !self.get_info::<program::Il>()?.is_empty();
         ensure!(from_il, InvalidInput, "only a program made from IL has specialization constants");
-        let _no_build = program_lock::one(self);
+        let _no_build = self.lock();
         // SAFETY: the program is alive and made from IL, and the value has the size that is passed.
         unsafe { call!(set, self.as_raw(), id, size_of::<T>(), (&raw const value).cast()) }
             .map_err(|error| error.about(format_args!("constant {id} as {}", T::CL_NAME)))
@@ -174,10 +208,10 @@ impl Program {
         )
     }
 
-    /// Waits out a running build before a query of text, of a list, or of the compiled code, on which
-    /// NVIDIA would crash. The status and the other numbers can be polled.
+    /// Waits for a running build before a query of text, of a list or of the compiled code, and checks
+    /// that the driver can answer. The status and the other numbers can be polled.
     #[inline]
-    fn wait_for_build(&self, query: &Query) -> Result<Option<MutexGuard<'static, ()>>> {
+    fn prepare_for(&self, query: &Query) -> Result<Option<MutexGuard<'_, ()>>> {
         use opencl_sys::*;
         let of_code = matches!(
             query.id(),
@@ -186,7 +220,27 @@ impl Program {
                 | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT
                 | CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE
         );
-        Ok((of_code || query.size().is_none()).then(|| program_lock::one(self)))
+        let guard = (of_code || query.size().is_none()).then(|| self.lock());
+        if query.id() == CL_PROGRAM_BINARIES {
+            self.ensure_built()?;
+        }
+        Ok(guard)
+    }
+
+    /// Drivers abort when asked for the binaries of a program that has none.
+    #[inline]
+    fn ensure_built(&self) -> Result<()> {
+        // SAFETY: the program is alive. `get_info` would wait for the lock that the caller holds.
+        let devices =
+            unsafe { get::<_, program::Devices>(getter!(api::clGetProgramInfo(), self.as_raw())) }?;
+        let mut built = 0;
+        for device in &devices {
+            built += usize::from(
+                self.get_build_info::<crate::info::build::Status>(device)? == BuildStatus::SUCCESS,
+            );
+        }
+        ensure!(built > 0, InvalidInput, "CL_PROGRAM_BINARIES needs a program that has been built");
+        if built < devices.len() { Fault::BinariesOfPartialBuild.refuse_on(self) } else { Ok(()) }
     }
 }
 

@@ -4,13 +4,13 @@ mod on_device;
 
 use crate::error::{Result, ensure};
 use crate::handle::objects::{CommandQueue, Context, Device};
-use crate::info::device;
-use crate::info::param::getters;
+use crate::info::param::get;
+use crate::info::{Param, QueueInfo, Value, device};
 use crate::loader::api;
 use crate::loader::call::{call, create, if_supported};
-use crate::loader::gate::OnPlatform;
 use crate::loader::reply::getter;
 use crate::object::context::membership::ensure_same_platform;
+use crate::state::gate::OnPlatform;
 use crate::values::device::QueueProperties;
 use crate::values::version::Version;
 use std::ffi::c_void;
@@ -70,8 +70,20 @@ impl CommandQueue {
         unsafe { create_queue(context, device, properties).map(|raw| Self::adopt(raw)) }
     }
 
-    getters!(CommandQueue, QueueInfo, queue, get_info, query, "clGetCommandQueueInfo",
-        |self| ask getter!(api::clGetCommandQueueInfo(), self.as_raw()));
+    /// Asks a query of [`info::queue`](crate::info::queue). C: `clGetCommandQueueInfo`.
+    #[doc(alias = "clGetCommandQueueInfo")]
+    #[inline]
+    pub fn get_info<P: Param<CommandQueue>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetCommandQueueInfo(), self.as_raw())) }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: QueueInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetCommandQueueInfo(), self.as_raw())) }
+    }
 
     /// Sends what is queued to the device. C: `clFlush`.
     #[doc(alias = "clFlush")]

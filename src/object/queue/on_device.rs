@@ -3,8 +3,8 @@
 use super::create_queue;
 use crate::error::Result;
 use crate::handle::objects::{CommandQueue, Context, Device, DeviceCommandQueue};
-use crate::info::param::getters;
-use crate::info::{device, queue};
+use crate::info::param::get;
+use crate::info::{Param, QueueInfo, Value, device, queue};
 use crate::loader::api;
 use crate::loader::call::call;
 use crate::loader::reply::getter;
@@ -30,8 +30,20 @@ impl DeviceCommandQueue {
         unsafe { create_queue(context, device, list.as_flattened()).map(|raw| Self::adopt(raw)) }
     }
 
-    getters!(CommandQueue, QueueInfo, queue, get_info, query, "clGetCommandQueueInfo",
-        |self| ask getter!(api::clGetCommandQueueInfo(), self.as_raw()));
+    /// Asks a query of [`info::queue`](crate::info::queue). C: `clGetCommandQueueInfo`.
+    #[doc(alias = "clGetCommandQueueInfo")]
+    #[inline]
+    pub fn get_info<P: Param<CommandQueue>>(&self) -> Result<P::Value> {
+        // SAFETY: this is the query's getter, and the borrows keep its objects alive.
+        unsafe { get::<_, P>(getter!(api::clGetCommandQueueInfo(), self.as_raw())) }
+    }
+
+    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    #[inline]
+    pub fn query(&self, info: QueueInfo) -> Result<Value> {
+        // SAFETY: as above.
+        unsafe { info.row().get(&getter!(api::clGetCommandQueueInfo(), self.as_raw())) }
+    }
 
     /// Makes this the default queue of its device. C: `clSetDefaultDeviceCommandQueue`.
     #[doc(alias = "clSetDefaultDeviceCommandQueue")]

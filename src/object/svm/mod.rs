@@ -1,7 +1,6 @@
 //! Shared virtual memory: allocation, and what needs no queue.
 
 pub mod grain;
-pub(crate) mod svm_ranges;
 
 use crate::error::{Result, ensure, error};
 use crate::handle::objects::Context;
@@ -11,6 +10,7 @@ use crate::loader::call::Raw;
 use crate::object::kernel::arg::{ArgValue, Void, arguments, fits};
 use crate::object::memory::buffer::Buffer;
 use crate::object::memory::builder::HostMemory;
+use crate::state::svm as svm_ranges;
 use crate::values::geometry::bytes;
 use crate::values::memory::MemFlags;
 use crate::vector::KernelValue;
@@ -102,7 +102,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
                 || error!(Driver, "clSVMAlloc refused {size} bytes").in_call(allocate.name);
             (svm.pointer, svm.capacity) = (NonNull::new(raw.cast()).ok_or_else(refused)?, capacity);
             let is_fine = G::FLAGS.contains(MemFlags::SVM_FINE_GRAIN_BUFFER);
-            svm_ranges::add(raw.addr(), size, is_fine.then_some(&svm.context));
+            svm_ranges::add(raw.addr(), size, is_fine.then_some(svm.context.as_raw()));
             ensure!(svm.pointer.is_aligned(), BadReply, "clSVMAlloc returned a misaligned address");
         }
         Ok(svm)

@@ -1,9 +1,11 @@
 //! Looking up an extension's functions. Each platform has addresses of its own.
 
-use super::api;
-use super::call::{Function, c_string, if_supported};
-use super::gate::RawPlatform;
+use super::platform::PlatformState;
 use crate::error::{Result, error};
+use crate::loader::api;
+use crate::loader::call::{Function, c_string, if_supported};
+use crate::loader::callback::lock;
+use crate::loader::platform::RawPlatform;
 use std::ffi::c_void;
 use std::ptr::NonNull;
 
@@ -15,7 +17,7 @@ impl RawPlatform {
         let address = match if_supported(api::clGetExtensionFunctionAddressForPlatform().on(&self))?
         {
             // SAFETY: the platform is valid and the name is terminated.
-            Some(find) => unsafe { (find.pointer)(self.as_non_null().as_ptr(), c_name.as_ptr()) },
+            Some(find) => unsafe { (find.pointer)(self.as_raw(), c_name.as_ptr()) },
             None => {
                 let find = api::clGetExtensionFunctionAddress().on(&self)?;
                 // SAFETY: the name is terminated.
@@ -33,5 +35,24 @@ impl RawPlatform {
         let address = self.address_of(name).map_err(|error| error.in_call(name))?;
         // SAFETY: `F` is a function pointer, and the address is not null.
         Ok(Function { name, pointer: unsafe { std::mem::transmute_copy(&address) } })
+    }
+}
+
+impl PlatformState {
+    /// The platform's table of functions of type `T`, which `look_up` makes the first time.
+    #[cfg_attr(not(feature = "ext"), allow(dead_code))]
+    pub fn functions<T: Send + Sync>(
+        &self,
+        look_up: fn(RawPlatform) -> Result<T>,
+    ) -> Result<&'static T> {
+        let mut tables = lock(&self.functions);
+        if let Some(table) =
+            tables.iter().find_map(|&table| (table as &dyn std::any::Any).downcast_ref())
+        {
+            return Ok(table);
+        }
+        let table = Box::leak(Box::new(look_up(self.raw)?));
+        tables.push(table);
+        Ok(table)
     }
 }

@@ -4,7 +4,7 @@
 //! and may miss what the host wrote if it is mapped.
 
 use crate::error::{Result, ensure};
-use crate::handle::objects::Context;
+use crate::loader::call::Raw;
 use crate::loader::callback::lock;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -14,8 +14,8 @@ static RANGES: Mutex<BTreeMap<usize, (usize, Option<usize>)>> = Mutex::new(BTree
 
 /// `fine_in` is the context of a fine-grained allocation.
 #[inline]
-pub(crate) fn add(start: usize, size: usize, fine_in: Option<&Context>) {
-    lock(&RANGES).insert(start, (start + size, fine_in.map(|context| context.as_raw().addr())));
+pub(crate) fn add(start: usize, size: usize, fine_in: Option<Raw>) {
+    lock(&RANGES).insert(start, (start + size, fine_in.map(Raw::addr)));
 }
 
 #[inline]
@@ -25,8 +25,8 @@ pub(crate) fn remove(start: usize) {
 
 /// Checks that an SVM copy in `context` may take `data` for host memory.
 #[inline]
-pub(crate) fn ensure_host_data<T>(data: &[T], context: &Context) -> Result<()> {
-    let (address, own) = (data.as_ptr().addr(), Some(context.as_raw().addr()));
+pub(crate) fn ensure_host_data<T>(data: &[T], context: Raw) -> Result<()> {
+    let (address, own) = (data.as_ptr().addr(), Some(context.addr()));
     let before = lock(&RANGES).range(..=address).next_back().map(|(_, range)| *range);
     let fits =
         data.is_empty() || before.is_none_or(|(end, fine_in)| end <= address || fine_in == own);

@@ -1,0 +1,116 @@
+//! The faults of drivers: valid calls that crash one or give wrong results.
+//!
+//! This table is the only place that names a vendor. Other code asks about a [`Fault`], with
+//! [`Fault::affects`] or [`Fault::refuse_on`]. `docs/drivers.md` lists the same rows.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Whose driver a platform is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Driver {
+    Pocl,
+    Rusticl,
+    Nvidia,
+    IntelCpu,
+    /// Any other. It gets the workarounds that are harmless where they are not needed.
+    Untested,
+}
+
+impl Driver {
+    /// By `CL_PLATFORM_NAME`.
+    pub fn named(platform: &[u8]) -> Self {
+        match platform {
+            b"Portable Computing Language" => Self::Pocl,
+            b"rusticl" => Self::Rusticl,
+            b"NVIDIA CUDA" => Self::Nvidia,
+            b"Intel(R) OpenCL" => Self::IntelCpu,
+            _ => Self::Untested,
+        }
+    }
+
+    /// The faults of its major `version`, as a set of [`Fault::bit`]s.
+    pub fn faults(self, version: u32) -> u64 {
+        let listed = |(driver, range): &(_, Range<_>)| *driver == self && range.contains(&version);
+        let rows = ROWS.iter().filter(|row| row.drivers.iter().any(listed));
+        rows.fold(0, |set, row| set | row.fault.bit()) & !IGNORED.load(Relaxed)
+    }
+}
+
+struct Row {
+    fault: Fault,
+    /// Each with the major versions of `CL_DRIVER_VERSION` that have the fault.
+    drivers: &'static [(Driver, Range<u32>)],
+    /// Completes "this version of the driver".
+    sentence: &'static str,
+}
+
+/// Past every version.
+const NOW: u32 = u32::MAX;
+
+macro_rules! faults {
+    ($($name:ident: $($driver:ident $versions:expr),+ => $sentence:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Fault { $($name),* }
+
+        const ROWS: &[Row] = &[$(Row {
+            fault: Fault::$name,
+            drivers: &[$((Driver::$driver, $versions)),+],
+            sentence: $sentence,
+        }),*];
+    };
+}
+
+faults! {
+    ImageBufferCommands: Pocl 0..7 => "cannot fill or copy an image1d_buffer_t; use its buffer";
+    RectCopyPitches: Pocl 0..7 => "cannot copy between parts of one buffer with different pitches";
+    RebuildWithoutSource: Pocl 0..7 => "builds a program again only from source";
+    SubDeviceFreedEarly: Pocl 0..7 => "frees a sub-device that is still in use";
+    SubDeviceListedAsRoot: Pocl 0..NOW => "lists the root device in place of a context's sub-device";
+    ForeignEventInWaitList: Pocl 0..NOW => "may crash on an event of another context in a wait list";
+    SubBufferInRectCopy: Pocl 0..7, Rusticl 0..23
+        => "misplaces a sub-buffer in a rectangular or image copy";
+    NoCallbackOnFailure: Pocl 0..7, Rusticl 0..NOW, Untested 0..NOW
+        => "may not call back for a command that failed";
+    CallbackHidesFailure: Pocl 7..NOW, Untested 0..NOW
+        => "may call back with success for a command that failed";
+    ImageBufferSize: Rusticl 0..23 => "takes the pixels of an image1d_buffer_t for bytes";
+    ImageArrayMap: Rusticl 0..23 => "maps the wrong layer of an image1d_array_t";
+    ImageArrayCopy: Rusticl 0..23 => "copies the wrong layer of an image1d_array_t";
+    OptionSplitting: Rusticl 0..23
+        => "crashes on a quoted space or a word of one letter in the options";
+    BinariesOfPartialBuild: Rusticl 0..24
+        => "gives binaries only of a program that is built for every device";
+    SliceGaps: Nvidia 0..NOW => "ignores gaps between a new image's slices; use `write_pitched`";
+    ImageArrayBufferCopy: Nvidia 0..NOW
+        => "copies only the first layer of an image1d_array_t to or from a buffer";
+    NamesOfNoKernels: Nvidia 0..NOW, Untested 0..NOW
+        => "may crash on the kernel names of a program that has none";
+    LogIgnoresLineDirectives: Nvidia 0..NOW, Untested 0..NOW => "may ignore `#line` in its build log";
+}
+
+const _: () = assert!(ROWS.len() <= u64::BITS as usize, "a set of faults is one word");
+
+impl Fault {
+    #[inline(always)]
+    pub const fn bit(self) -> u64 {
+        1 << self as u32
+    }
+
+    pub fn sentence(self) -> &'static str {
+        ROWS[self as usize].sentence
+    }
+}
+
+static IGNORED: AtomicU64 = AtomicU64::new(0);
+
+/// Turns off the workaround for the fault of this name, so that a test can show that it finds the
+/// fault. It must come before the first use of a platform, and says whether the name is known.
+///
+/// # Safety
+/// Safe calls may then crash the driver.
+#[doc(hidden)]
+pub unsafe fn __ignore_fault(name: &str) -> bool {
+    let row = ROWS.iter().find(|row| format!("{:?}", row.fault) == name);
+    row.map(|row| IGNORED.fetch_or(row.fault.bit(), Relaxed)).is_some()
+}

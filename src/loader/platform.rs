@@ -1,0 +1,152 @@
+//! Asking platforms about themselves, for the layers beneath the query table.
+
+use super::api;
+use super::call::{Raw, list_handles};
+use super::callback::lock;
+use super::reply::{self, Query, getter, raw_query};
+use super::table::{SINCE, SLOTS};
+use crate::error::Result;
+use crate::values::names::NameList;
+use crate::values::version::Version;
+use crate::values::wire::{name_bytes, name_text};
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+/// The version that the library and all its platforms have. That much needs no further check.
+static OLDEST: AtomicU32 = AtomicU32::new(0);
+static SEVERAL_PLATFORMS: AtomicBool = AtomicBool::new(true);
+
+/// A platform's handle, which is valid for as long as the process lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RawPlatform(NonNull<c_void>);
+
+impl RawPlatform {
+    /// # Safety
+    /// `raw` must be a platform of the loaded library.
+    pub unsafe fn new(raw: NonNull<c_void>) -> Self {
+        Self(raw)
+    }
+
+    /// # Safety
+    /// The library must be loaded.
+    pub unsafe fn all() -> Result<Vec<Self>> {
+        // SAFETY: the library is loaded, and `list_handles` passes room for what it asks for.
+        let handles = list_handles("clGetPlatformIDs", -1001, |room, items, count| unsafe {
+            (api::clGetPlatformIDs().pointer)(room, items, count)
+        })?;
+        Ok(handles.into_iter().map(Self).collect())
+    }
+
+    /// # Safety
+    /// `device` must be a live device.
+    pub unsafe fn of_device(device: Raw) -> Result<Self> {
+        let query = raw_query!(clGetDeviceInfo, CL_DEVICE_PLATFORM);
+        // SAFETY: the device is live.
+        let address = reply::address(query, unsafe { getter!(api::clGetDeviceInfo(), device) })?;
+        let handle = NonNull::new(std::ptr::with_exposed_provenance_mut(address));
+        handle.map(Self).ok_or_else(|| query.bad_reply(format_args!("with null")))
+    }
+
+    pub fn as_non_null(self) -> NonNull<c_void> {
+        self.0
+    }
+
+    pub fn as_raw(self) -> Raw {
+        self.0.as_ptr()
+    }
+
+    /// The root devices of these types.
+    pub fn devices(self, types: u64) -> Result<Vec<NonNull<c_void>>> {
+        // While PoCL sets up its devices for one thread, it tells the others that it has none. That
+        // comes before its version is known, so it is no row of the table of faults.
+        static LISTING: Mutex<()> = Mutex::new(());
+        let _listing = lock(&LISTING);
+        // SAFETY: platforms stay valid, and `list_handles` passes room for what it asks for.
+        list_handles(
+            "clGetDeviceIDs",
+            opencl_sys::CL_DEVICE_NOT_FOUND,
+            |room, items, count| unsafe {
+                (api::clGetDeviceIDs().pointer)(self.as_raw(), types, room, items, count)
+            },
+        )
+    }
+
+    pub fn name(self) -> Result<Vec<u8>> {
+        self.text(raw_query!(clGetPlatformInfo, CL_PLATFORM_NAME))
+    }
+
+    /// Text that is no version counts as 1.0.
+    pub fn version(self) -> Result<Version> {
+        let text = self.text(raw_query!(clGetPlatformInfo, CL_PLATFORM_VERSION))?;
+        Ok(Version::parse(&text).unwrap_or(Version::V1_0).max(Version::V1_0))
+    }
+
+    /// The number that the first device's `CL_DRIVER_VERSION` starts with, or zero.
+    pub fn driver_version(self) -> Result<u32> {
+        let Some(device) = self.devices(opencl_sys::CL_DEVICE_TYPE_ALL)?.first().copied() else {
+            return Ok(0);
+        };
+        // SAFETY: root devices stay alive.
+        let get = unsafe { getter!(api::clGetDeviceInfo(), device.as_ptr()) };
+        reply::variable::<32, _>(raw_query!(clGetDeviceInfo, CL_DRIVER_VERSION), get, 1, |text| {
+            Ok(name_text(text).split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0))
+        })
+    }
+
+    /// Whether it is known to list `cl_khr_icd`, so that each of its handles points to the address
+    /// of a dispatch table.
+    pub fn is_icd(self) -> bool {
+        let extensions = self.text(raw_query!(clGetPlatformInfo, CL_PLATFORM_EXTENSIONS));
+        extensions.is_ok_and(|text| NameList::from(name_text(&text)).contains("cl_khr_icd"))
+    }
+
+    fn text(self, query: &'static Query) -> Result<Vec<u8>> {
+        // SAFETY: platforms stay valid.
+        let get = unsafe { getter!(api::clGetPlatformInfo(), self.as_raw()) };
+        reply::variable::<32, _>(query, get, 1, |text| Ok(name_bytes(text).to_vec()))
+    }
+}
+
+// SAFETY: the handle stays valid, and any thread may use it.
+unsafe impl Send for RawPlatform {}
+// SAFETY: as above.
+unsafe impl Sync for RawPlatform {}
+
+/// Notes what all platforms have. If they cannot be asked, every gate checks for itself.
+///
+/// # Safety
+/// The table must be filled.
+pub(super) unsafe fn note_installed_platforms() {
+    // SAFETY: the table is filled.
+    let platforms = unsafe { RawPlatform::all() }.unwrap_or_default();
+    let versions = platforms.iter().map(|platform| platform.version().unwrap_or(Version::V1_0));
+    OLDEST.store(versions.min().unwrap_or(Version::V1_0).min(newest_callable()).as_raw(), Relaxed);
+    SEVERAL_PLATFORMS.store(platforms.len() != 1, Relaxed);
+}
+
+/// The library has every function that a version from 1.1 up to this one brought.
+pub(crate) fn newest_callable() -> Version {
+    let missing = SLOTS
+        .iter()
+        .zip(SINCE)
+        .filter(|(slot, since)| slot.get().is_null() && **since > Version::V1_0);
+    Version::from_raw(missing.map(|(_, since)| since.as_raw()).min().unwrap_or(u32::MAX) - 1)
+}
+
+#[inline(always)]
+pub(crate) fn oldest_installed() -> Version {
+    Version::from_raw(OLDEST.load(Relaxed))
+}
+
+#[inline(always)]
+pub(crate) fn all_platforms_have(version: Version) -> bool {
+    oldest_installed() >= version
+}
+
+/// Whether a device could be another driver's.
+#[inline]
+pub(crate) fn several_platforms() -> bool {
+    SEVERAL_PLATFORMS.load(Relaxed)
+}

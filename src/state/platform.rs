@@ -1,0 +1,135 @@
+//! What is known about each platform, and the summary of those in use that commands test.
+
+use super::table;
+use crate::error::Result;
+use crate::faults::{Driver, Fault};
+use crate::loader::call::Raw;
+use crate::loader::platform::{RawPlatform, newest_callable, oldest_installed};
+use crate::values::version::Version;
+use std::any::Any;
+use std::ptr;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::{Mutex, OnceLock, RwLock};
+
+/// Resolved once for each platform. Platforms never go away, so neither does this.
+#[derive(Debug)]
+pub(crate) struct PlatformState {
+    pub raw: RawPlatform,
+    pub version: Version,
+    faults: u64,
+    /// The address of its first context.
+    first_context: AtomicUsize,
+    /// Builds read it, and unloading the compiler writes it.
+    pub compiler: RwLock<()>,
+    /// The tables of extension functions that have been looked up.
+    #[cfg_attr(not(feature = "ext"), allow(dead_code))]
+    pub(super) functions: Mutex<Vec<&'static (dyn Any + Send + Sync)>>,
+}
+
+impl PlatformState {
+    pub fn of(raw: RawPlatform) -> Result<&'static Self> {
+        if let Some(known) = of(raw.as_raw()) {
+            return Ok(known);
+        }
+        let (version, driver) = (raw.version()?, Driver::named(&raw.name()?));
+        let faults =
+            driver.faults(if driver == Driver::Untested { 0 } else { raw.driver_version()? });
+        let (first_context, compiler, functions) = Default::default();
+        let new = Box::into_raw(Box::new(Self {
+            raw,
+            version,
+            faults,
+            first_context,
+            compiler,
+            functions,
+        }));
+        table::register(raw.as_raw(), &|| (new.cast_const().cast(), None));
+        // Another thread may have been first.
+        Ok(of(raw.as_raw()).expect("the platform is registered"))
+    }
+
+    #[inline]
+    pub fn has(&self, fault: Fault) -> bool {
+        self.faults & fault.bit() != 0
+    }
+
+    /// Called before the crate uses a context of this platform, whoever made it.
+    pub fn note_context(&'static self, context: Raw) {
+        let mut checks = 0;
+        let first = self.first_context.compare_exchange(0, context.addr(), Relaxed, Relaxed);
+        if first.is_err_and(|first| first != context.addr())
+            && self.has(Fault::ForeignEventInWaitList)
+        {
+            checks |= CHECK_EVENTS;
+        }
+        let earliest = *FIRST_IN_USE.get_or_init(|| self);
+        if !ptr::eq(earliest, self) {
+            let comparable = earliest.raw.is_icd() && self.raw.is_icd();
+            checks |= if comparable { CHECK_DRIVER } else { CHECK_DRIVER | CHECK_BY_QUERY };
+        }
+        widen_summary(self.version, self.faults, checks);
+    }
+}
+
+/// The platform of an object that has a record, such as a context, queue, program or kernel.
+#[inline]
+pub(crate) fn of(object: Raw) -> Option<&'static PlatformState> {
+    // SAFETY: only the address of a leaked `PlatformState` is ever registered.
+    unsafe { table::find(object)?.platform.load(Acquire).cast::<PlatformState>().as_ref() }
+}
+
+// The summary of the platforms that have had a context. It only ever asks for more checks.
+static FIRST_IN_USE: OnceLock<&PlatformState> = OnceLock::new();
+static OLDEST_IN_USE: AtomicU32 = AtomicU32::new(u32::MAX);
+static FAULTS_IN_USE: AtomicU64 = AtomicU64::new(0);
+static CHECKS: AtomicU8 = AtomicU8::new(0);
+
+/// Several platforms are in use, so an object could be another driver's.
+pub(crate) const CHECK_DRIVER: u8 = 1;
+/// Handles may not start with a dispatch table, so only a query tells whose they are.
+pub(crate) const CHECK_BY_QUERY: u8 = 2;
+/// A platform with [`Fault::ForeignEventInWaitList`] has had several contexts.
+pub(crate) const CHECK_EVENTS: u8 = 4;
+
+/// Writes only what changes, since every command on every thread reads these.
+fn widen_summary(version: Version, faults: u64, checks: u8) {
+    let version = version.min(newest_callable()).as_raw();
+    if version < OLDEST_IN_USE.load(Relaxed)
+        || faults & !faults_in_use() != 0
+        || checks & !self::checks() != 0
+    {
+        OLDEST_IN_USE.fetch_min(version, Relaxed);
+        FAULTS_IN_USE.fetch_or(faults, Relaxed);
+        CHECKS.fetch_or(checks, Relaxed);
+    }
+}
+
+/// Called for an object whose platform could not be found out. From then on, all is checked.
+#[cold]
+pub(crate) fn note_unknown_context() {
+    widen_summary(oldest_installed(), u64::MAX, CHECK_DRIVER | CHECK_BY_QUERY);
+}
+
+/// The one platform that every object in a context belongs to, unless there are several.
+#[inline]
+pub(crate) fn only_one_in_use() -> Option<&'static PlatformState> {
+    FIRST_IN_USE.get().copied().filter(|_| checks() & CHECK_DRIVER == 0)
+}
+
+/// Whether the library and the platform of every context have all functions of `version`.
+#[inline(always)]
+pub(crate) fn all_in_use_have(version: Version) -> bool {
+    OLDEST_IN_USE.load(Relaxed) >= version.as_raw()
+}
+
+#[inline(always)]
+pub(crate) fn faults_in_use() -> u64 {
+    FAULTS_IN_USE.load(Relaxed)
+}
+
+/// The `CHECK_*` bits that this process needs.
+#[inline(always)]
+pub(crate) fn checks() -> u8 {
+    CHECKS.load(Relaxed)
+}
