@@ -95,11 +95,13 @@ impl RawPlatform {
         })
     }
 
-    /// Whether it is known to list `cl_khr_icd`, so that each of its handles points to the address
-    /// of a dispatch table.
-    pub fn is_icd(self) -> bool {
-        let extensions = self.text(raw_query!(clGetPlatformInfo, CL_PLATFORM_EXTENSIONS));
-        extensions.is_ok_and(|text| NameList::from(name_text(&text)).contains("cl_khr_icd"))
+    /// The address of its dispatch table, if it lists `cl_khr_icd`. Each of its handles then points to
+    /// such an address.
+    pub fn dispatch_table(self) -> Option<usize> {
+        let extensions = self.text(raw_query!(clGetPlatformInfo, CL_PLATFORM_EXTENSIONS)).ok()?;
+        let is_icd = NameList::from(name_text(&extensions)).contains("cl_khr_icd");
+        // SAFETY: the extension demands that word, and platforms stay valid.
+        is_icd.then(|| unsafe { self.0.cast::<usize>().read() })
     }
 
     fn text(self, query: &'static Query) -> Result<Vec<u8>> {

@@ -4,12 +4,12 @@ use super::table;
 use crate::error::Result;
 use crate::faults::{Driver, Fault};
 use crate::loader::call::Raw;
+use crate::loader::callback::lock;
 use crate::loader::platform::{RawPlatform, newest_callable, oldest_installed};
 use crate::values::version::Version;
 use std::any::Any;
-use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 use std::sync::{Mutex, OnceLock, RwLock};
 
 /// Resolved once for each platform. Platforms never go away, so neither does this.
@@ -18,8 +18,6 @@ pub(crate) struct PlatformState {
     pub raw: RawPlatform,
     pub version: Version,
     faults: u64,
-    /// The address of its first context.
-    first_context: AtomicUsize,
     /// Builds read it, and unloading the compiler writes it.
     pub compiler: RwLock<()>,
     /// The tables of extension functions that have been looked up.
@@ -35,15 +33,8 @@ impl PlatformState {
         let (version, driver) = (raw.version()?, Driver::named(&raw.name()?));
         let faults =
             driver.faults(if driver == Driver::Untested { 0 } else { raw.driver_version()? });
-        let (first_context, compiler, functions) = Default::default();
-        let new = Box::into_raw(Box::new(Self {
-            raw,
-            version,
-            faults,
-            first_context,
-            compiler,
-            functions,
-        }));
+        let (compiler, functions) = Default::default();
+        let new = Box::into_raw(Box::new(Self { raw, version, faults, compiler, functions }));
         table::register(raw.as_raw(), &|| (new.cast_const().cast(), None));
         // Another thread may have been first.
         Ok(of(raw.as_raw()).expect("the platform is registered"))
@@ -56,17 +47,25 @@ impl PlatformState {
 
     /// Called before the crate uses a context of this platform, whoever made it.
     pub fn note_context(&'static self, context: Raw) {
-        let mut checks = 0;
-        let first = self.first_context.compare_exchange(0, context.addr(), Relaxed, Relaxed);
-        if first.is_err_and(|first| first != context.addr())
-            && self.has(Fault::ForeignEventInWaitList)
-        {
-            checks |= CHECK_EVENTS;
-        }
-        let earliest = *FIRST_IN_USE.get_or_init(|| self);
-        if !ptr::eq(earliest, self) {
-            let comparable = earliest.raw.is_icd() && self.raw.is_icd();
-            checks |= if comparable { CHECK_DRIVER } else { CHECK_DRIVER | CHECK_BY_QUERY };
+        /// Each platform in use, with its first context and its dispatch table.
+        static IN_USE: Mutex<Vec<(RawPlatform, usize, Option<usize>)>> = Mutex::new(Vec::new());
+        let (mut in_use, mut checks) = (lock(&IN_USE), 0);
+        FIRST_IN_USE.get_or_init(|| self);
+        match in_use.iter().find(|(platform, ..)| *platform == self.raw) {
+            Some(&(_, first, _))
+                if first != context.addr() && self.has(Fault::ForeignEventInWaitList) =>
+            {
+                checks = CHECK_EVENTS
+            }
+            Some(_) => {}
+            None => {
+                let own = self.raw.dispatch_table();
+                for &(.., other) in &*in_use {
+                    let distinct = own.zip(other).is_some_and(|(own, other)| own != other);
+                    checks |= if distinct { CHECK_DRIVER } else { CHECK_DRIVER | CHECK_BY_QUERY };
+                }
+                in_use.push((self.raw, context.addr(), own));
+            }
         }
         widen_summary(self.version, self.faults, checks);
     }
@@ -87,7 +86,7 @@ static CHECKS: AtomicU8 = AtomicU8::new(0);
 
 /// Several platforms are in use, so an object could be another driver's.
 pub(crate) const CHECK_DRIVER: u8 = 1;
-/// Handles may not start with a dispatch table, so only a query tells whose they are.
+/// Dispatch tables do not tell those platforms apart, so it takes a query.
 pub(crate) const CHECK_BY_QUERY: u8 = 2;
 /// A platform with [`Fault::ForeignEventInWaitList`] has had several contexts.
 pub(crate) const CHECK_EVENTS: u8 = 4;

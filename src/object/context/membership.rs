@@ -50,7 +50,7 @@ pub(crate) trait InContext: std::fmt::Debug + Sized {
     }
 }
 
-/// Objects with one dispatch table have one driver, which compares their contexts itself.
+/// Objects with one dispatch table are of one platform, which compares their contexts itself.
 #[cold]
 #[inline(never)]
 fn compare_drivers<T: InContext>(first: &impl InContext, others: &[T]) -> Result<()> {

@@ -72,13 +72,45 @@ fn mixed_calls(here: &Rig, there: &Rig) -> Result<Vec<Result<()>>> {
 
 #[test]
 fn an_object_of_another_platform_is_refused() {
-    for other in ["1.0", "1.1", "3.1"] {
-        with_driver(versions(&["3.1", other]), |driver| {
+    let sibling = versions(&["3.1"]).platform(harness::Platform::default().of_first_driver());
+    for fake in
+        ["1.0", "1.1", "3.1"].map(|other| versions(&["3.1", other])).into_iter().chain([sibling])
+    {
+        with_driver(fake, |driver| {
             let calls = mixed_calls(&Rig::new(driver, 0)?, &Rig::new(driver, 1)?)?;
             calls.into_iter().for_each(|call| assert_fails(call, InvalidInput, "belongs to"));
             Ok(())
         });
     }
+}
+
+#[test]
+fn only_a_driver_that_needs_it_has_the_contexts_of_events_compared() {
+    with_driver(versions(&["3.1", "3.1"]), |driver| {
+        let name = harness::Reply::text("Portable Computing Language");
+        driver.reply_for(driver.platform(1), "CL_PLATFORM_NAME", name);
+        for (platform, kind, queries) in [(1, InvalidInput, 1), (0, ErrorKind::Driver, 0)] {
+            let (here, there) = (Rig::new(driver, platform)?, Rig::new(driver, platform)?);
+            let foreign = there.queue.marker()?;
+            driver.clear_calls();
+            assert_eq!(here.queue.after(&foreign).barrier().unwrap_err().kind(), kind);
+            assert_eq!(driver.calls("clGetEventInfo"), queries);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn an_imported_sub_buffer_is_checked_for_overlap() {
+    with_rig(|Rig { context, queue, .. }| {
+        let whole = Buffer::<u8>::zeroed(context, 8)?;
+        let raw = whole.sub_buffer(..4, MemFlags::empty())?.into_raw();
+        // SAFETY: this is the reference that `into_raw` gave up.
+        let part = unsafe { Buffer::<u16>::from_raw(raw) }?.cast::<u8>()?;
+        assert_eq!(part.len(), 4);
+        assert_fails(part.copy_to(queue, .., &whole, 2), InvalidInput, "overlaps");
+        part.copy_to(queue, .., &whole, 4)
+    });
 }
 
 #[test]

@@ -279,18 +279,30 @@ fn several_send_an_empty_list_as_size_0_or_one_zero_and_pad_their_separators() {
 
 #[test]
 fn rusticl_is_never_asked_for_a_binary_that_it_lacks() {
-    with_rig_on(two_devices(), |Rig { driver, device, context, .. }| {
-        let (program, failed) =
-            (Program::from_source(context, SAXPY)?, Program::from_source(context, "#error")?);
-        failed.build("").unwrap_err();
-        for unbuilt in [&program, &failed] {
-            assert_fails(unbuilt.get_info::<program::Binaries>(), InvalidInput, "has been built");
-        }
-        program.build_for(std::slice::from_ref(device), "")?;
-        let binaries = program.get_info::<program::Binaries>()?;
-        assert_eq!(Vec::from_iter(binaries.iter().map(Vec::is_empty)), [false, true]);
-        driver.reply("CL_PLATFORM_NAME", Reply::text("rusticl"));
-        assert_fails(program.get_info::<program::Binaries>(), Unsupported, "every device");
-        Ok(())
-    });
+    for (version, faulty) in [("22.3.6", true), ("26.1.0", false)] {
+        with_driver(two_devices(), |driver| {
+            driver.reply("CL_PLATFORM_NAME", Reply::text("rusticl"));
+            driver.reply("CL_DRIVER_VERSION", Reply::text(version));
+            let Rig { device, context, .. } = &Rig::new(driver, 0)?;
+            let (program, failed) =
+                (Program::from_source(context, SAXPY)?, Program::from_source(context, "#error")?);
+            failed.build("").unwrap_err();
+            for unbuilt in [&program, &failed] {
+                assert_fails(
+                    unbuilt.get_info::<program::Binaries>(),
+                    InvalidInput,
+                    "has been built",
+                );
+            }
+            program.build_for(std::slice::from_ref(device), "")?;
+            let binaries = program.get_info::<program::Binaries>();
+            match faulty {
+                true => assert_fails(binaries, Unsupported, "every device"),
+                false => {
+                    assert_eq!(Vec::from_iter(binaries?.iter().map(Vec::is_empty)), [false, true])
+                }
+            }
+            Ok(())
+        });
+    }
 }

@@ -97,3 +97,29 @@ fn opencl_3_1_suggests_a_local_size_without_the_extension() {
         Ok(())
     });
 }
+
+#[test]
+fn a_build_holds_up_no_other_program() {
+    with_rig(|rig| {
+        let others =
+            (0..rounds(2000)).map(|_| rig.program(EMPTY_KERNEL)).collect::<Result<Vec<_>>>()?;
+        let slow = Program::from_source(&rig.context, EMPTY_KERNEL)?;
+        // SAFETY: no command waits for it.
+        let gate = unsafe { UserEvent::new(&rig.context) }?;
+        rig.driver.hold_next_build(gate.as_raw());
+        rig.driver.clear_calls();
+        std::thread::scope(|scope| {
+            let build = scope.spawn(|| slow.build(""));
+            while rig.driver.calls("clBuildProgram") == 0 {
+                std::thread::yield_now();
+            }
+            // With a shared lock, one of these would never return.
+            others.iter().try_for_each(|other| Kernel::new(other, "empty").map(drop))?;
+            rig.platform.unload_compiler()?;
+            others[0].build("")?;
+            assert!(!build.is_finished());
+            gate.complete()?;
+            build.join().unwrap()
+        })
+    });
+}

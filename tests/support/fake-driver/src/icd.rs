@@ -121,21 +121,25 @@ fn start(d: &mut State) {
             .for_each(|(name, address)| *address = lean::replacement(name).unwrap_or(*address));
         (d.ledger.spare_words, d.script.forgetful) = (lean::SPARE_WORDS, true);
     }
-    d.ledger.dispatch =
-        table.iter().map(|slot| slot.1).collect::<Vec<_>>().leak().as_ptr() as usize;
-    d.script.platforms.get_or_insert_with(|| {
-        let platform =
-            env::var("FAKE_DRIVER_VERSION").map(|text| crate::platform::Platform::version(&text));
+    let platforms = d.script.platforms.get_or_insert_with(|| {
         let devices = env::var("FAKE_DRIVER_DEVICES")
             .map_or(1, |count| count.parse().expect("FAKE_DRIVER_DEVICES"));
-        vec![platform.unwrap_or_default().devices(devices)]
+        // A semicolon separates the versions of several platforms.
+        let described = env::var("FAKE_DRIVER_VERSION").map_or(vec![Default::default()], |texts| {
+            Vec::from_iter(texts.split(';').map(crate::platform::Platform::version))
+        });
+        described.into_iter().map(|platform| platform.devices(devices)).collect()
     });
+    let own = || table.iter().map(|slot| slot.1).collect::<Vec<_>>().leak().as_ptr() as usize;
+    let first = own();
+    let others = platforms.iter().skip(1).map(|it| if it.of_first_driver { first } else { own() });
+    d.ledger.dispatch = [first].into_iter().chain(others).collect();
     create_roots(d);
 }
 
 extern "system" fn platforms_for_loader(room: u32, platforms: Out<usize>, count: Out<u32>) -> i32 {
     let mut d = lock();
-    if d.ledger.dispatch == 0 {
+    if d.ledger.dispatch.is_empty() {
         start(&mut d);
     }
     list_platforms(&d, room, platforms, count).err().unwrap_or(0)

@@ -3,16 +3,16 @@
 //! The first call of each kind goes to the full driver, and its result is remembered in the words behind the handle.
 //! So a benchmark should run each operation once before it counts. Then:
 //!
-//! - platform, device, context, queue, memory and kernel queries repeat their first answer;
-//! - retains, releases and `clSetKernelArg` only count, and nothing is ever freed;
+//! - platform, device, context, queue, memory, kernel and event queries repeat their first answer;
+//! - retains, releases, `clWaitForEvents` and `clSetKernelArg` only count, and nothing is ever freed;
 //! - `clCreateBuffer` without a host pointer returns the context's latest such buffer, if flags and size are the same;
-//! - `clEnqueueNDRangeKernel` hands out one completed event per queue;
+//! - a launch, a fill or a copy of a buffer does nothing, and hands out one completed event per queue;
 //! - `clEnqueueReadBuffer` checks bounds and copies.
 //!
 //! Each is padded to about 60 instructions, the cost of the driver on which the benchmark's targets were set. The call
 //! counter is exact for one thread only.
 
-use crate::api::{buffer, context, device, kernel, queue};
+use crate::api::{buffer, context, device, event, kernel, queue};
 use crate::call::{CALLS, lock};
 use crate::entry::prelude::*;
 use crate::raw;
@@ -150,6 +150,7 @@ fn hand_out_event(queue: usize, event: Out<usize>) {
     fn first_event(queue: usize) -> usize {
         let mut d = lock();
         let context = d[queue].context;
+        d.current.platform = Some(d[queue].platform);
         let event = d.new_event(context, queue, 0x11F0, crate::schedule::COMPLETE);
         slot(queue).notes[0].store(event, Relaxed);
         event
@@ -226,10 +227,15 @@ pub fn replacement(name: &str) -> Option<usize> {
         "clGetCommandQueueInfo" => getter!(queue::clGetCommandQueueInfo::<0>, Queue),
         "clGetMemObjectInfo" => getter!(buffer::clGetMemObjectInfo::<0>, Mem),
         "clGetKernelInfo" => getter!(kernel::clGetKernelInfo::<0>, Kernel),
+        "clGetEventInfo" => getter!(event::clGetEventInfo::<0>, Event),
         "clCreateBuffer" => create_buffer as *const (),
-        "clEnqueueNDRangeKernel" => launch as *const (),
+        // Each has nine parameters, from the queue to the event.
+        "clEnqueueNDRangeKernel" | "clEnqueueFillBuffer" | "clEnqueueCopyBuffer" => {
+            launch as *const ()
+        }
         "clEnqueueReadBuffer" => read_buffer as *const (),
         _ if name == "clSetKernelArg"
+            || name == "clWaitForEvents"
             || name.starts_with("clRetain")
             || name.starts_with("clRelease") =>
         {

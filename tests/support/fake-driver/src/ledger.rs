@@ -151,8 +151,8 @@ impl Object {
 #[derive(Default)]
 pub struct Ledger {
     pub objects: BTreeMap<usize, Object>,
-    /// The address of the dispatch table, which the loader expects as the first word behind a handle.
-    pub dispatch: usize,
+    /// The address of each platform's dispatch table, which the loader expects as the first word behind a handle.
+    pub dispatch: Vec<usize>,
     /// How many zeroed words follow that one.
     pub spare_words: usize,
     /// Handles of dead objects that may be used again, oldest first.
@@ -160,13 +160,16 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn new_handle(&mut self) -> usize {
+    pub fn new_handle(&mut self, platform: usize) -> usize {
+        let dispatch = self.dispatch[platform];
         // The backlog keeps the latest dead objects, so that most uses after release still show.
         if self.recyclable.len() > 256 && self.spare_words == 0 {
-            return self.recyclable.pop_front().expect("the length was checked");
+            let handle = self.recyclable.pop_front().expect("the length was checked");
+            crate::raw::copy((&raw const dispatch) as usize, handle, size_of::<usize>());
+            return handle;
         }
         let words = (0..=self.spare_words)
-            .map(|index| AtomicUsize::new(if index == 0 { self.dispatch } else { 0 }));
+            .map(|index| AtomicUsize::new(if index == 0 { dispatch } else { 0 }));
         words.collect::<Vec<_>>().leak().as_ptr() as usize
     }
 }

@@ -11,6 +11,7 @@ pub struct Platform {
     pub(crate) device_types: Vec<u64>,
     pub(crate) icd_suffix: String,
     pub(crate) device_list_status: Option<i32>,
+    pub(crate) of_first_driver: bool,
 }
 
 const GPU: u64 = 4;
@@ -38,6 +39,7 @@ impl Platform {
             device_types: vec![GPU],
             icd_suffix: "FAKE".into(),
             device_list_status: None,
+            of_first_driver: false,
         }
     }
 
@@ -106,6 +108,12 @@ impl Platform {
     #[must_use]
     pub fn icd_suffix(self, suffix: &str) -> Self {
         Self { icd_suffix: suffix.into(), ..self }
+    }
+
+    /// Gives the platform the first one's dispatch table, as if one library offered both.
+    #[must_use]
+    pub fn of_first_driver(self) -> Self {
+        Self { of_first_driver: true, ..self }
     }
 
     pub(crate) fn extension_version(&self, name: &str) -> Option<[u32; 3]> {

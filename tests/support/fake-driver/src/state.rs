@@ -79,6 +79,8 @@ pub struct Script {
     pub next_command_status: Option<i32>,
     /// Whether links fail and still return a program.
     pub links_fail: bool,
+    /// An event that the next `clBuildProgram` waits for.
+    pub next_build_awaits: Option<usize>,
     /// The devices on which every build fails.
     pub failing_compilers: Vec<usize>,
     /// The extension functions whose address is null.
@@ -198,7 +200,7 @@ impl State {
 
     /// Makes an object with one reference, which keeps its parents alive.
     pub(crate) fn create(&mut self, kind: Kind, parents: &[usize], facts: Facts) -> usize {
-        let handle = self.ledger.new_handle();
+        let handle = self.ledger.new_handle(self.current.platform.unwrap_or(0));
         self.create_at(handle, kind, parents, facts)
     }
 

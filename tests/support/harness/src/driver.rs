@@ -285,6 +285,12 @@ impl Driver {
         self.with(|state| state.script.failing_compilers.push(device));
     }
 
+    /// Keeps the next `clBuildProgram` from returning until `event` has ended.
+    pub fn hold_next_build(&self, event: impl Handle) {
+        let event = event.address();
+        self.with(|state| state.script.next_build_awaits = Some(event));
+    }
+
     /// Makes links fail and still return a program, which has a log. For null, [`fail`](Self::fail) `clLinkProgram`.
     pub fn fail_links_with_program(&self) {
         self.with(|state| state.script.links_fail = true);

@@ -285,6 +285,9 @@ calls! { d;
     ) {
         require((num_devices == 0) == device_list.0.is_none(), INVALID_VALUE)?;
         require_no_kernels(d, program)?;
+        if let Some(event) = d.script.next_build_awaits.take() {
+            d.wait_for(event);
+        }
         let built = build(d, program, &device_list, &options, EXECUTABLE)?;
         notify_built(d, program, pfn_notify, user_data);
         require(built, BUILD_PROGRAM_FAILURE)
