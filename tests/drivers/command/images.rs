@@ -120,7 +120,7 @@ fn knows_its_shape<K: ImageKind>(Rig { context, .. }: &Rig) -> Result<()> {
     let asked = Image::<K>::try_from(Memory::from(image.clone()))?;
     assert_eq!((asked.size(), asked.format(), asked.pixel_size()), (image.size(), RGBA8, 4));
     assert!(context.supported_image_formats(MemFlags::READ_ONLY, K::TYPE)?.contains(&RGBA8));
-    assert!(Buffer::<u8>::try_from(Memory::from(image)).is_err());
+    crate::rig::refused(Buffer::<u8>::try_from(Memory::from(image)), "");
     Ok(())
 }
 

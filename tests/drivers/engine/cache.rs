@@ -1,5 +1,5 @@
 use super::{answer_kernel, source};
-use crate::rig::Rig;
+use crate::rig::{Rig, refused};
 use clhpp::engine::CacheOutcome::{Loaded, Stored, Uncached};
 use clhpp::engine::{CacheOutcome, ProgramCache};
 use clhpp::info::device;
@@ -54,7 +54,7 @@ fn argument_checks_that_were_asked_for_survive() {
     for _cold_then_warm in 0..2 {
         let program = cache.build(&rig.context, &source(6), "-cl-kernel-arg-info").unwrap();
         assert_eq!(answer_kernel(&program).checked(), [Checked::Type]);
-        assert!(KernelFunctor::<(Buffer<f32>,)>::new(&program, "answer").is_err());
+        refused(KernelFunctor::<(Buffer<f32>,)>::new(&program, "answer"), "float");
     }
 }
 

@@ -6,7 +6,7 @@ use clhpp::engine::{CacheOutcome, ProgramCache};
 use std::ffi::c_int;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::{env, fs};
 
@@ -47,7 +47,7 @@ fn eight_processes_get_right_results_while_some_die_writing() {
 }
 
 fn start(role: &str, folder: &Path) -> Child {
-    let mut command = Command::new(env::current_exe().unwrap());
+    let mut command = harness::command(env::current_exe().unwrap());
     command.args([std::thread::current().name().unwrap(), "--exact"]);
     command.env(ROLE, role).env("CLHPP_CACHE_DIR", folder);
     command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()

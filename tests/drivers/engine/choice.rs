@@ -6,7 +6,9 @@ use clhpp::info::device;
 fn the_default_device_is_the_best_and_is_listed_when_passed_over() {
     let rig = Rig::new().unwrap();
     assert_eq!(DeviceSelector::new().best().unwrap(), rig.device);
-    let message = DeviceSelector::new().min_memory(u64::MAX).best().unwrap_err().to_string();
+    let error = DeviceSelector::new().min_memory(u64::MAX).best().unwrap_err();
+    assert_eq!(error.kind(), clhpp::ErrorKind::NoDevice);
+    let message = error.to_string();
     assert!(message.contains(&rig.device.get_info::<device::Name>().unwrap()), "{message}");
     assert!(message.contains("bytes of memory"), "{message}");
 }

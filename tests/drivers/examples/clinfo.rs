@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
 fn ours(arguments: &[&str]) -> String {
-    printed(Command::new(example("clinfo")).args(arguments).output().unwrap())
+    printed(example("clinfo").args(arguments).output().unwrap())
 }
 
 #[test]
 fn the_list_is_the_specifications_and_needs_no_library() {
-    let mut command = Command::new(example("clinfo"));
+    let mut command = example("clinfo");
     let listed =
         printed(command.arg("--list").env("CLHPP_LIBRARY", "/nonexistent").output().unwrap());
     let rows = include_str!("../../support/spec/queries.tsv").lines().skip(1);

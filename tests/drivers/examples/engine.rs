@@ -1,5 +1,6 @@
-//! Runs the examples as a user does.
+//! The examples `engine`, `multi_device` and `blur`.
 
+use super::run::example;
 use crate::rig::Rig;
 use clhpp::info::device;
 use std::fs::{self, File};
@@ -8,22 +9,6 @@ use std::process::Command;
 
 /// 230631 is a known record holder, and the next is 410011.
 pub const COLLATZ_RESULT: &str = "result: below 262144, 230631 takes the most steps, 442\n";
-
-/// Through Cargo if that runs the tests, so that it is never stale. Or else a copy beside this
-/// executable. `None`, after saying so, if there is neither.
-pub fn example(name: &str) -> Option<Command> {
-    if let Some(cargo) = std::env::var_os("CARGO") {
-        let mut command = Command::new(cargo);
-        command.args(["run", "--quiet", "--offline", "--example", name, "--"]);
-        return Some(command);
-    }
-    let beside = std::env::current_exe().unwrap().with_file_name(name);
-    if !beside.is_file() {
-        harness::skip(format_args!("there is neither Cargo nor {}", beside.display()));
-        return None;
-    }
-    Some(Command::new(beside))
-}
 
 /// What a command that must succeed prints, on standard output and on standard error.
 #[track_caller]
@@ -35,7 +20,7 @@ pub fn run(command: &mut Command) -> (String, String) {
 
 #[test]
 fn engine_prints_one_result_cold_and_warm_and_writes_a_trace() {
-    let Some(mut engine) = example("engine") else { return };
+    let mut engine = example("engine");
     let folder = tempfile::tempdir().unwrap();
     let trace = folder.path().join("trace.json");
     let cold = run(engine.env("CLHPP_CACHE_DIR", folder.path()));
@@ -53,7 +38,7 @@ fn engine_prints_one_result_cold_and_warm_and_writes_a_trace() {
 
 #[test]
 fn multi_device_finds_the_longest_chain() {
-    let Some(mut command) = example("multi_device") else { return };
+    let mut command = example("multi_device");
     let printed = run(&mut command).0;
     assert!(printed.ends_with(COLLATZ_RESULT), "{printed}");
 }
@@ -63,7 +48,7 @@ fn blur() -> Option<Command> {
         harness::skip("the device has no images");
         return None;
     }
-    example("blur")
+    Some(example("blur"))
 }
 
 fn read_png(path: &Path) -> Vec<u8> {
@@ -92,7 +77,7 @@ fn blur_spreads_a_dot_in_a_grey_picture() {
 #[test]
 fn blur_draws_its_own_picture() {
     let (Some(mut blur), folder) = (blur(), tempfile::tempdir().unwrap()) else { return };
-    let printed = run(blur.env("TMPDIR", folder.path())).0;
+    let printed = run(blur.env("TMPDIR", folder.path()).env("TMP", folder.path())).0;
     let output = Path::new(printed.trim_end().split_once(" are in ").unwrap().1);
     assert!(output.starts_with(&folder));
     assert_ne!(read_png(output), read_png(&output.with_file_name("sharp.png")));

@@ -1,6 +1,7 @@
 //! The `multi_device` example on two PoCL-Remote servers.
 
-use super::engine::{COLLATZ_RESULT, example, run};
+use super::engine::{COLLATZ_RESULT, run};
+use super::run::example;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -26,16 +27,20 @@ fn multi_device_runs_unchanged_on_two_servers() {
     let Some(prefix) = env::var_os(PREFIX).map(PathBuf::from) else {
         return harness::skip(format_args!("{PREFIX} names no installation of PoCL-Remote"));
     };
-    let Some(mut client) = example("multi_device") else { return };
+    let mut client = example("multi_device");
     if env::var_os(INSIDE).is_none() {
         let mut again = Command::new("unshare");
         again.args(["--map-root-user", "--net"]).arg(env::current_exe().unwrap()).env(INSIDE, "1");
         again.args([thread::current().name().unwrap(), "--exact"]);
         // A race in PoCL-Remote's writer thread aborts about one client in twenty.
-        let mut runs = (0..5).map(|_| String::from_utf8(again.output().unwrap().stdout).unwrap());
-        let printed = runs.find(|text| !text.contains("pthread_mutex_lock"));
-        let printed = printed.expect("the driver aborted five times");
-        return assert!(printed.contains("1 passed"), "{printed}");
+        for attempt in 1..=5 {
+            let printed = String::from_utf8(again.output().unwrap().stdout).unwrap();
+            if !printed.contains("pthread_mutex_lock") {
+                return assert!(printed.contains("1 passed"), "{printed}");
+            }
+            harness::announce(&format!("REPEATED: PoCL-Remote aborted in attempt {attempt} of 5"));
+        }
+        panic!("PoCL-Remote aborted five times");
     }
 
     run(Command::new("ip").args(["link", "set", "lo", "up"]));

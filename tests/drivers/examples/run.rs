@@ -1,24 +1,30 @@
 //! Starting examples and tools.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::Once;
+use std::sync::LazyLock;
 
-/// The example's executable. `cargo test --test examples` builds none, so this does.
-pub fn example(name: &str) -> PathBuf {
-    static BUILT: Once = Once::new();
-    let test = std::env::current_exe().unwrap();
-    let profile = test.ancestors().nth(2).unwrap();
-    BUILT.call_once(|| {
+/// A command that runs an example.
+pub fn example(name: &str) -> Command {
+    harness::command(path_of(name))
+}
+
+/// Cargo builds the examples, so that they are never stale. Where it cannot run,
+/// `CLHPP_TEST_EXAMPLES` names the folder that holds them.
+fn path_of(name: &str) -> PathBuf {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        if let Some(folder) = std::env::var_os("CLHPP_TEST_EXAMPLES") {
+            return folder.into();
+        }
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--examples", "--target-dir"]);
-        cargo
-            .arg(profile.parent().unwrap())
-            .args(profile.ends_with("release").then_some("--release"));
-        printed(cargo.env_remove("LD_PRELOAD").output().unwrap());
+        cargo.current_dir(env!("CARGO_MANIFEST_DIR")).env_remove("LD_PRELOAD");
+        cargo.args(["build", "--examples", "--all-features", "--target-dir"]).arg(target);
+        printed(cargo.output().unwrap());
+        target.join("debug/examples")
     });
-    profile.join("examples").join(name)
+    FOLDER.join(name).with_extension(std::env::consts::EXE_EXTENSION)
 }
 
 /// What a program that succeeded wrote to standard output.
@@ -47,7 +53,7 @@ pub fn installed(tool: &mut Command) -> Option<Output> {
 /// What an example prints under Oclgrind, which must have no complaint.
 pub fn under_oclgrind(name: &str) -> Option<String> {
     let mut oclgrind = Command::new("oclgrind");
-    oclgrind.args(["--check-api", "--data-races"]).arg(example(name)).env_remove("LD_PRELOAD");
+    oclgrind.args(["--check-api", "--data-races"]).arg(path_of(name)).env_remove("LD_PRELOAD");
     let output = installed(&mut oclgrind)?;
     let log = String::from_utf8_lossy(&output.stderr).into_owned();
     // A query that OpenCL 1.2 does not know is refused, and so is the first try at a long reply.

@@ -1,17 +1,17 @@
 //! The `vector_add` example.
 
 use super::run::{example, printed, under_oclgrind};
-use std::process::Command;
 
 #[test]
 fn it_checks_its_sums() {
-    let text = printed(Command::new(example("vector_add")).output().unwrap());
+    let text = printed(example("vector_add").output().unwrap());
     assert!(text.starts_with("1048576 sums are right on "), "{text}");
 }
 
 #[test]
+#[cfg(unix)] // Windows lists its drivers in the registry.
 fn without_a_driver_it_says_so() {
-    let mut command = Command::new(example("vector_add"));
+    let mut command = example("vector_add");
     let output = command
         .env("OCL_ICD_VENDORS", "/nonexistent")
         .env_remove("OCL_ICD_FILENAMES")

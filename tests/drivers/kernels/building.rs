@@ -45,7 +45,9 @@ clhpp::kernels! {
 /// Asserts that the build failed with a log that holds each of `parts`.
 #[track_caller]
 pub fn fails_with<T: std::fmt::Debug>(built: Result<T>, parts: &[&str]) {
-    let log = built.unwrap_err().to_string();
+    let error = built.unwrap_err();
+    assert_eq!(error.kind(), clhpp::ErrorKind::Driver, "{error}");
+    let log = error.to_string();
     for part in parts {
         assert!(log.contains(part), "{part:?} is not in: {log}");
     }

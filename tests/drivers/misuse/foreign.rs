@@ -1,7 +1,8 @@
 //! Objects of another context, device or platform.
 
-use super::case::{cases, fails, returns};
+use super::case::{cases, fails_as, invalid, rejected, returns};
 use crate::rig::{RGBA8, Rig};
+use clhpp::ErrorKind::{Driver, InvalidInput, Unsupported};
 use clhpp::info::{build, device, sub_group, work_group};
 use clhpp::*;
 
@@ -10,16 +11,16 @@ const TIGHT: RectLayout = RectLayout::TIGHT;
 
 fn buffers(own: &Rig, other: &Rig) -> Result<()> {
     let (queue, mine, theirs) = (&own.queue, own.counting(4)?, other.counting(4)?);
-    fails(theirs.read(queue, 0, &mut [0]));
-    fails(theirs.write(queue, 0, &[0]));
-    fails(theirs.read_owned(queue, 0, vec![0]));
-    fails(theirs.fill(queue, .., 0));
-    fails(theirs.read_rect(queue, 1, TIGHT, &mut [0], TIGHT));
-    fails(theirs.write_rect(queue, 1, TIGHT, &[0], TIGHT));
-    fails(Memory::migrate_all(queue, &[&mine, &theirs], MigrationFlags::empty()));
+    rejected(theirs.read(queue, 0, &mut [0]));
+    rejected(theirs.write(queue, 0, &[0]));
+    rejected(theirs.read_owned(queue, 0, vec![0]));
+    rejected(theirs.fill(queue, .., 0));
+    rejected(theirs.read_rect(queue, 1, TIGHT, &mut [0], TIGHT));
+    rejected(theirs.write_rect(queue, 1, TIGHT, &[0], TIGHT));
+    rejected(Memory::migrate_all(queue, &[&mine, &theirs], MigrationFlags::empty()));
     for (from, to) in [(&mine, &theirs), (&theirs, &mine)] {
-        fails(from.copy_to(queue, .., to, 0));
-        fails(from.copy_rect_to(queue, 1, TIGHT, to, TIGHT));
+        rejected(from.copy_to(queue, .., to, 0));
+        rejected(from.copy_rect_to(queue, 1, TIGHT, to, TIGHT));
     }
     Ok(())
 }
@@ -28,17 +29,17 @@ fn images(own: &Rig, other: &Rig) -> Result<()> {
     let new = |rig: &Rig| Image2D::zeroed(&rig.context, RGBA8, [2, 2]);
     let (queue, mine, theirs) = (&own.queue, new(own)?, new(other)?);
     let (all, near, far) = (mine.whole(), own.counting(4)?, other.counting(4)?);
-    fails(theirs.read(queue, all, &mut [0_u32; 4]));
-    fails(theirs.write(queue, all, &[0_u32; 4]));
-    fails(theirs.fill(queue, all, [0_u32; 4]));
-    fails(theirs.copy_to(queue, all, &mine, [0, 0]));
-    fails(mine.copy_to(queue, all, &theirs, [0, 0]));
+    rejected(theirs.read(queue, all, &mut [0_u32; 4]));
+    rejected(theirs.write(queue, all, &[0_u32; 4]));
+    rejected(theirs.fill(queue, all, [0_u32; 4]));
+    rejected(theirs.copy_to(queue, all, &mine, [0, 0]));
+    rejected(mine.copy_to(queue, all, &theirs, [0, 0]));
     for (image, buffer) in [(&mine, &far), (&theirs, &near)] {
-        fails(image.copy_to_buffer(queue, all, buffer, 0));
-        fails(image.copy_from_buffer(queue, all, buffer, 0));
+        rejected(image.copy_to_buffer(queue, all, buffer, 0));
+        rejected(image.copy_from_buffer(queue, all, buffer, 0));
     }
-    fails(Image1DBuffer::builder(&own.context).over_buffer(RGBA8, [4], &far));
-    fails(Image2D::builder(&own.context).view_of(RGBA8, &theirs));
+    invalid(Image1DBuffer::builder(&own.context).over_buffer(RGBA8, [4], &far));
+    invalid(Image2D::builder(&own.context).view_of(RGBA8, &theirs));
     Ok(())
 }
 
@@ -47,25 +48,25 @@ fn events(own: &Rig, other: &Rig) -> Result<()> {
         (own.counting(4)?, other.counting(1)?.fill(other.queue.with_event(), .., 0)?);
     theirs.wait()?;
     let (after, image) = (own.queue.after(&theirs), Image2D::zeroed(&own.context, RGBA8, [1, 1])?);
-    fails(Event::wait_all(&[own.queue.marker()?, theirs.clone()]));
-    fails(after.marker());
-    fails(after.barrier());
-    fails(buffer.read(after, 0, &mut [0]));
-    fails(buffer.read(after, 0, &mut []));
-    fails(buffer.write(after, 0, &[0]));
-    fails(buffer.fill(after, .., 0));
-    fails(buffer.copy_to(after, ..1, &buffer, 1));
-    fails(buffer.read_rect(after, 1, TIGHT, &mut [0], TIGHT));
-    fails(Memory::migrate_all(after, &[&buffer], MigrationFlags::empty()));
-    fails(image.read(after, image.whole(), &mut [0_u32]));
-    fails(image.fill(after, image.whole(), [0_u32; 4]));
+    invalid(Event::wait_all(&[own.queue.marker()?, theirs.clone()]));
+    invalid(after.marker());
+    invalid(after.barrier());
+    invalid(buffer.read(after, 0, &mut [0]));
+    invalid(buffer.read(after, 0, &mut []));
+    invalid(buffer.write(after, 0, &[0]));
+    invalid(buffer.fill(after, .., 0));
+    invalid(buffer.copy_to(after, ..1, &buffer, 1));
+    invalid(buffer.read_rect(after, 1, TIGHT, &mut [0], TIGHT));
+    invalid(Memory::migrate_all(after, &[&buffer], MigrationFlags::empty()));
+    invalid(image.read(after, image.whole(), &mut [0_u32]));
+    invalid(image.fill(after, image.whole(), [0_u32; 4]));
     if let Ok(mut svm) = Svm::<_>::from_slice_on(&own.queue, &[1_u32]) {
-        fails(svm.write(after, 0, &[0]));
-        fails(svm.fill_range(after, .., 0));
-        fails(svm.migrate(after, .., MigrationFlags::HOST));
-        fails(svm.map(after, ..));
-        fails(svm.map(&own.queue, ..)?.unmap(after));
-        fails(svm.free(after));
+        invalid(svm.write(after, 0, &[0]));
+        invalid(svm.fill_range(after, .., 0));
+        invalid(svm.migrate(after, .., MigrationFlags::HOST));
+        invalid(svm.map(after, ..));
+        invalid(svm.map(&own.queue, ..)?.unmap(after));
+        invalid(svm.free(after));
     }
     Ok(())
 }
@@ -80,22 +81,22 @@ fn shared_memory(own: &Rig, other: &Rig) -> Result<()> {
         }
     };
     let queue = &own.queue;
-    fails(theirs.read(queue, 0, &mut [0]));
-    fails(theirs.write(queue, 0, &[0]));
-    fails(theirs.fill_range(queue, .., 0));
-    fails(theirs.migrate(queue, .., MigrationFlags::HOST));
-    fails(theirs.map(queue, ..));
-    fails(theirs.map(&other.queue, ..)?.unmap(queue));
-    fails(new(own).and_then(|mine| mine.copy_to(queue, .., &mut theirs, 0)));
-    fails(theirs.free(queue));
+    invalid(theirs.read(queue, 0, &mut [0]));
+    invalid(theirs.write(queue, 0, &[0]));
+    invalid(theirs.fill_range(queue, .., 0));
+    invalid(theirs.migrate(queue, .., MigrationFlags::HOST));
+    invalid(theirs.map(queue, ..));
+    invalid(theirs.map(&other.queue, ..)?.unmap(queue));
+    invalid(new(own).and_then(|mine| mine.copy_to(queue, .., &mut theirs, 0)));
+    invalid(theirs.free(queue));
     Ok(())
 }
 
 fn programs(own: &Rig, other: &Rig) -> Result<()> {
     let theirs = Program::from_source(&other.context, EMPTY)?;
-    fails(Program::from_source(&own.context, EMPTY)?.compile(&[], "", &[("a.h", &theirs)]));
+    invalid(Program::from_source(&own.context, EMPTY)?.compile(&[], "", &[("a.h", &theirs)]));
     theirs.compile(&[], "", &[])?;
-    fails(Program::link(&own.context, &[], "", &[&theirs]));
+    invalid(Program::link(&own.context, &[], "", &[&theirs]));
     Ok(())
 }
 
@@ -105,7 +106,10 @@ fn devices(own: &Rig, stranger: &Device) -> Result<()> {
     returns(
         CommandQueue::new(context, stranger).and_then(|queue| own.counting(1)?.read_to_vec(&queue)),
     );
-    fails(DeviceCommandQueue::new(context, stranger, QueueProperties::empty(), None));
+    fails_as(
+        &[Driver, InvalidInput, Unsupported],
+        DeviceCommandQueue::new(context, stranger, QueueProperties::empty(), None),
+    );
     returns(Program::from_built_in_kernels(context, list, &["pocl.add.i8"]));
     let program = Program::from_source(context, EMPTY)?;
     returns(program.get_build_info::<build::Log>(stranger));
@@ -173,8 +177,8 @@ fn objects_of_another_platform() {
         let platform = |rig: &Rig| rig.device.get_info::<device::Platform>().unwrap();
         assert_ne!(platform(&a), platform(&b), "{vendors} must give two platforms with devices");
         for (own, other) in [(&a, &b), (&b, &a)] {
-            fails(Context::new(&[own.device.clone(), other.device.clone()]));
-            fails(
+            invalid(Context::new(&[own.device.clone(), other.device.clone()]));
+            invalid(
                 Context::builder()
                     .platform(platform(other))
                     .build(std::slice::from_ref(&own.device)),

@@ -1,7 +1,8 @@
 //! Images with wrong sizes, formats, pitches and overlaps.
 
-use super::case::{cases, fails, returns};
+use super::case::{cases, fails_as, invalid, rejected, returns, two_to};
 use crate::rig::{RGBA8, Rig, refused, unless_faulty};
+use clhpp::ErrorKind::{InvalidInput, Unsupported};
 use clhpp::image_kind::*;
 use clhpp::info::{ImageInfo, MemInfo, device};
 use clhpp::*;
@@ -45,10 +46,10 @@ fn every_format<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
 
 fn wrong_sizes<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
     for axis in 0..cube::<K>(1).as_ref().len() {
-        for length in [0, (1 << 31) + 1, 1 << 45, usize::MAX] {
+        for length in [0, (1 << 31) + 1, two_to(45), usize::MAX] {
             let mut size = cube::<K>(1);
             size.as_mut()[axis] = length;
-            fails(Image::<K>::zeroed(context, RGBA8, size));
+            fails_as(&[InvalidInput, Unsupported], Image::<K>::zeroed(context, RGBA8, size));
         }
     }
     let image = Image::<K>::zeroed(context, RGBA8, cube::<K>(2))?;
@@ -56,8 +57,8 @@ fn wrong_sizes<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
     refused(image.read(queue, image.whole(), short), "needs");
     refused(image.write(queue, image.whole(), short), "needs");
     refused(Image::<K>::from_slice(context, RGBA8, image.size(), short), "needs");
-    fails(image.read(queue, image.whole(), &mut [(); 99]));
-    fails(image.fill(queue, Region::new(cube::<K>(usize::MAX), cube::<K>(2)), [0_u32; 4]));
+    invalid(image.read(queue, image.whole(), &mut [(); 99]));
+    invalid(image.fill(queue, Region::new(cube::<K>(usize::MAX), cube::<K>(2)), [0_u32; 4]));
     ImageInfo::ALL.iter().for_each(|&info| returns(image.query_image(info)));
     MemInfo::ALL.iter().for_each(|&info| returns(image.query(info)));
     Ok(())
@@ -75,7 +76,7 @@ fn odd_pitches<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
         returns(image.write_pitched(queue, image.whole(), host, pitch));
     }
     let one = Region::new(cube::<K>(1), cube::<K>(1));
-    for pitch in [Pitch::new(1 << 31, 0), Pitch::new(1 << 50, 0), Pitch::new(4, 1 << 50)] {
+    for pitch in [Pitch::new(1 << 31, 0), Pitch::new(two_to(50), 0), Pitch::new(4, two_to(50))] {
         returns(image.read_pitched(queue, one, host, pitch));
         returns(image.write_pitched(queue, one, host, pitch));
     }
@@ -85,7 +86,7 @@ fn odd_pitches<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
 fn overlaps<K: ImageKind>(rig @ Rig { context, queue, .. }: &Rig) -> Result<()> {
     let image = Image::<K>::zeroed(context, RGBA8, cube::<K>(4))?;
     let corner = Region::new(cube::<K>(0), cube::<K>(2));
-    fails(image.copy_to(queue, corner, &image, cube::<K>(1)));
+    invalid(image.copy_to(queue, corner, &image, cube::<K>(1)));
     // Intel's runtime sees an overlap between the layers of an array.
     returns(image.copy_to(queue, corner, &image, cube::<K>(2)));
     returns(image.copy_to_buffer(queue, corner, &rig.counting(9)?.cast::<u8>()?, 1));
@@ -131,18 +132,18 @@ each_kind!(d1: D1, d1_buffer: D1Buffer, d1_array: D1Array, d2: D2, d2_array: D2A
 cases! { |rig|
     just_past_the_limits => {
         let (context, layers) = (&rig.context, rig.ask::<device::ImageMaxArraySize>() + 1);
-        fails(Image2D::zeroed(context, RGBA8, [rig.ask::<device::Image2dMaxWidth>() + 1, 1]));
-        fails(Image3D::zeroed(context, RGBA8, [1, 1, rig.ask::<device::Image3dMaxDepth>() + 1]));
-        fails(Image1DArray::zeroed(context, RGBA8, [1, layers]));
-        fails(Image2DArray::zeroed(context, RGBA8, [1, 1, layers]))
+        fails_as(&[Unsupported], Image2D::zeroed(context, RGBA8, [rig.ask::<device::Image2dMaxWidth>() + 1, 1]));
+        fails_as(&[Unsupported], Image3D::zeroed(context, RGBA8, [1, 1, rig.ask::<device::Image3dMaxDepth>() + 1]));
+        fails_as(&[Unsupported], Image1DArray::zeroed(context, RGBA8, [1, layers]));
+        fails_as(&[Unsupported], Image2DArray::zeroed(context, RGBA8, [1, 1, layers]))
     };
     an_image_and_its_own_buffer => {
         let (queue, buffer) = (&rig.queue, rig.counting(64)?);
         let row = Image1DBuffer::builder(&rig.context).over_buffer(RGBA8, [32], &buffer)?;
         returns(row.copy_to_buffer(queue, row.whole(), &buffer, 1));
         returns(row.copy_from_buffer(queue, row.whole(), &buffer, 1));
-        fails(Image1DBuffer::builder(&rig.context).over_buffer(RGBA8, [65], &buffer));
-        fails(Image3D::builder(&rig.context).over_buffer(RGBA8, [9, 9, 9], &buffer));
+        invalid(Image1DBuffer::builder(&rig.context).over_buffer(RGBA8, [65], &buffer));
+        fails_as(&[Unsupported], Image3D::builder(&rig.context).over_buffer(RGBA8, [9, 9, 9], &buffer));
         returns(Image2D::builder(&rig.context).over_buffer(RGBA8, [3, 3], &buffer))
     };
     an_image_over_a_sub_buffer => {
@@ -169,8 +170,8 @@ cases! { |rig|
     images_that_the_host_may_not_access => {
         let builder = || Image2D::builder(&rig.context);
         let hidden = builder().flags(MemFlags::HOST_NO_ACCESS).zeroed(RGBA8, [1, 1])?;
-        fails(hidden.read(&rig.queue, hidden.whole(), &mut [0_u32]));
-        fails(hidden.write(&rig.queue, hidden.whole(), &[0_u32]));
-        fails(builder().flags(MemFlags::READ_ONLY | MemFlags::WRITE_ONLY).zeroed(RGBA8, [1, 1]))
+        rejected(hidden.read(&rig.queue, hidden.whole(), &mut [0_u32]));
+        rejected(hidden.write(&rig.queue, hidden.whole(), &[0_u32]));
+        rejected(builder().flags(MemFlags::READ_ONLY | MemFlags::WRITE_ONLY).zeroed(RGBA8, [1, 1]))
     };
 }

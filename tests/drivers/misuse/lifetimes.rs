@@ -1,6 +1,6 @@
 //! Forgetting, panicking, and dropping things in the wrong order.
 
-use super::case::{cases, fails, returns};
+use super::case::{cases, returns};
 use crate::rig::{RGBA8, Rig, received};
 use clhpp::grain::Coarse;
 use clhpp::info::*;
@@ -30,7 +30,12 @@ fn unless_gone(body: impl FnOnce() -> Result<()>) -> Result<()> {
 /// Like `cases!`, for those that ask an object for one that the program has dropped.
 macro_rules! orphans {
     (|$rig:ident| $($name:ident => $body:expr;)*) => {
-        cases! { |$rig| $($name => unless_gone(|| { $body; Ok(()) })?;)* }
+        /// Asserts that the test's own panic came through.
+fn panics<T>(caught: std::thread::Result<T>) {
+    assert_eq!(caught.err().expect("a panic").downcast_ref(), Some(&"now"));
+}
+
+cases! { |$rig| $($name => unless_gone(|| { $body; Ok(()) })?;)* }
     };
 }
 
@@ -52,11 +57,11 @@ cases! { |rig|
     };
     a_panic_in_a_scope => {
         let (buffer, mut host) = (rig.counting(LEN)?, vec![0; LEN as usize]);
-        fails(catch_unwind(AssertUnwindSafe(|| {
+        panics(catch_unwind(AssertUnwindSafe(|| {
             scope::<()>(|scope| buffer.read(scope.on(&rig.queue), 0, &mut host).map(|()| panic!("now")))
         })));
         assert!(host.into_iter().eq(0..LEN));
-        fails(catch_unwind(AssertUnwindSafe(|| {
+        panics(catch_unwind(AssertUnwindSafe(|| {
             Pending::start(vec![0; LEN as usize], |scope, host| {
                 buffer.read(scope.on(&rig.queue), 0, host).map(|()| panic!("now"))
             })

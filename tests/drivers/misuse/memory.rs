@@ -1,13 +1,14 @@
 //! Buffers and SVM with wrong sizes, flags and overlaps.
 
-use super::case::{cases, fails, returns};
+use super::case::{cases, fails_as, invalid, rejected, returns, two_to};
 use crate::rig::{Rig, refused};
+use clhpp::ErrorKind::{Driver, InvalidInput, System, Unsupported};
 use clhpp::grain::{Coarse, Fine};
 use clhpp::info::device;
 use clhpp::*;
 
 const TIGHT: RectLayout = RectLayout::TIGHT;
-const HUGE: [usize; 4] = [1 << 45, isize::MAX as usize / 4, isize::MAX as usize, usize::MAX];
+const HUGE: [usize; 4] = [two_to(45), isize::MAX as usize / 4, isize::MAX as usize, usize::MAX];
 
 /// A buffer of four blocks, and the number of elements at which a sub-buffer may start.
 fn blocks(rig: &Rig) -> Result<(Buffer<u32>, usize)> {
@@ -22,42 +23,42 @@ fn rows(x: usize, row: usize) -> RectLayout {
 cases! { |rig|
     sizes_of_zero_and_beyond_memory => {
         for len in HUGE.into_iter().chain([0]) {
-            fails(Buffer::<u32>::zeroed(&rig.context, len));
+            fails_as(&[InvalidInput, System], Buffer::<u32>::zeroed(&rig.context, len));
         }
-        fails(Buffer::<()>::zeroed(&rig.context, 4));
-        fails(rig.counting(1)?.cast::<()>());
-        fails(Buffer::<u8>::builder(&rig.context).owning(Vec::new()))
+        invalid(Buffer::<()>::zeroed(&rig.context, 4));
+        invalid(rig.counting(1)?.cast::<()>());
+        invalid(Buffer::<u8>::builder(&rig.context).owning(Vec::new()))
     };
     svm_beyond_memory => for len in HUGE {
-        fails(Svm::<u32, Coarse>::zeroed_on(&rig.queue, len));
-        fails(Svm::<u8, Fine>::zeroed(&rig.context, len));
+        fails_as(&[Driver, InvalidInput, Unsupported], Svm::<u32, Coarse>::zeroed_on(&rig.queue, len));
+        fails_as(&[Driver, InvalidInput, Unsupported], Svm::<u8, Fine>::zeroed(&rig.context, len));
     };
     pipes_beyond_memory => {
         for packets in [0, 1 << 30, u32::MAX] {
-            fails(Pipe::<u32>::new(&rig.context, packets));
+            fails_as(&[InvalidInput, Unsupported], Pipe::<u32>::new(&rig.context, packets));
         }
-        fails(Pipe::<()>::new(&rig.context, 1));
+        fails_as(&[InvalidInput, Unsupported], Pipe::<()>::new(&rig.context, 1));
         returns(Pipe::<[u8; 1 << 20]>::new(&rig.context, 1));
         returns(Pipe::<u8>::new(&rig.context, (1 << 31) - 1))
     };
     offsets_out_of_bounds => {
         let (queue, buffer) = (&rig.queue, rig.counting(4)?);
         for at in HUGE.into_iter().chain([4]) {
-            fails(buffer.read(queue, at, &mut [0]));
-            fails(buffer.write(queue, at, &[0]));
-            fails(buffer.fill(queue, ..=at, 0));
-            fails(buffer.copy_to(queue, ..1, &buffer, at));
-            fails(buffer.sub_buffer(at.., MemFlags::empty()));
-            fails(buffer.read_rect(queue, 1, rows(at, 0), &mut [0], TIGHT));
-            fails(buffer.read_rect(queue, [1, 2], rows(0, at), &mut [0; 2], TIGHT));
-            fails(buffer.write_rect(queue, [at, at, at], TIGHT, &[0], TIGHT));
+            invalid(buffer.read(queue, at, &mut [0]));
+            invalid(buffer.write(queue, at, &[0]));
+            invalid(buffer.fill(queue, ..=at, 0));
+            invalid(buffer.copy_to(queue, ..1, &buffer, at));
+            invalid(buffer.sub_buffer(at.., MemFlags::empty()));
+            invalid(buffer.read_rect(queue, 1, rows(at, 0), &mut [0], TIGHT));
+            invalid(buffer.read_rect(queue, [1, 2], rows(0, at), &mut [0; 2], TIGHT));
+            invalid(buffer.write_rect(queue, [at, at, at], TIGHT, &[0], TIGHT));
         }
         refused(buffer.read_rect(queue, [2, 2], TIGHT, &mut [0; 4], rows(0, 3)), "needs 20");
         returns(buffer.sub_buffer(1.., MemFlags::empty()).and_then(|part| part.read_to_vec(queue)))
     };
     huge_pitches_that_are_never_stepped => {
         let (queue, a, b) = (&rig.queue, rig.counting(4)?, rig.counting(4)?);
-        for layout in [rows(0, 1 << 31), rows(0, 1 << 60), RectLayout::new([0; 3], Pitch::new(1, 1 << 40))] {
+        for layout in [rows(0, 1 << 31), rows(0, two_to(60)), RectLayout::new([0; 3], Pitch::new(1, two_to(40)))] {
             returns(a.read_rect(queue, 1, layout, &mut [0], layout));
             returns(a.write_rect(queue, 1, layout, &[0], layout));
             returns(a.copy_rect_to(queue, 1, layout, &b, layout));
@@ -72,27 +73,27 @@ cases! { |rig|
             F::USE_HOST_PTR,
             F::from_bits_retain(u64::MAX),
         ] {
-            fails(builder().flags(flags).zeroed(1));
+            rejected(builder().flags(flags).zeroed(1));
             returns(parent.sub_buffer(.., flags));
         }
         returns(parent.sub_buffer(.., F::ALLOC_HOST_PTR));
         let failed = builder().flags(F::ALLOC_HOST_PTR).owning(vec![1]).unwrap_err();
         assert_eq!(failed.into_data(), Some(vec![1]));
-        fails(Memory::migrate_all(&rig.queue, &[&parent], MigrationFlags::from_bits_retain(4)))
+        invalid(Memory::migrate_all(&rig.queue, &[&parent], MigrationFlags::from_bits_retain(4)))
     };
     memory_that_the_host_may_not_access => {
         let builder = Buffer::<u32>::builder(&rig.context).flags(MemFlags::HOST_NO_ACCESS);
         let (queue, hidden) = (&rig.queue, builder.zeroed(2)?);
-        fails(hidden.read_to_vec(queue));
-        fails(hidden.write_owned(queue, 0, vec![1]));
-        fails(hidden.read_rect(queue, 1, TIGHT, &mut [0], TIGHT));
+        rejected(hidden.read_to_vec(queue));
+        rejected(hidden.write_owned(queue, 0, vec![1]));
+        rejected(hidden.read_rect(queue, 1, TIGHT, &mut [0], TIGHT));
         returns(hidden.sub_buffer(.., MemFlags::HOST_READ_ONLY).and_then(|part| part.read_to_vec(queue)))
     };
     copies_within_one_buffer => {
         let (queue, buffer) = (&rig.queue, rig.counting(64)?);
         refused(buffer.copy_to(queue, ..8, &buffer.clone(), 4), "overlaps");
-        fails(buffer.copy_rect_to(queue, [4, 4], rows(0, 8), &buffer, rows(2, 8)));
-        fails(buffer.copy_rect_to(queue, [4, 4], rows(0, 8), &buffer, rows(0, 8)));
+        invalid(buffer.copy_rect_to(queue, [4, 4], rows(0, 8), &buffer, rows(2, 8)));
+        invalid(buffer.copy_rect_to(queue, [4, 4], rows(0, 8), &buffer, rows(0, 8)));
         returns(buffer.copy_rect_to(queue, [4, 4], rows(0, 8), &buffer, rows(1, 5)))
     };
     copies_between_overlapping_sub_buffers => {

@@ -1,7 +1,8 @@
 //! Programs in every state in every call, and odd options, sources and header names.
 
-use super::case::{cases, fails, returns};
+use super::case::{cases, fails_as, invalid, rejected, returns};
 use crate::rig::Rig;
+use clhpp::ErrorKind::{InvalidInput, Unsupported};
 use clhpp::info::{BuildInfo, ProgramInfo};
 use clhpp::*;
 
@@ -19,8 +20,8 @@ fn after(rig: &Rig, steps: &str) -> Result<Program> {
         match step {
             "build" => program.build("")?,
             "compile" => program.compile(&[], "", &[])?,
-            "failed-build" => fails(program.build("-DBREAK")),
-            "failed-compile" => fails(program.compile(&[], "-DBREAK", &[])),
+            "failed-build" => rejected(program.build("-DBREAK")),
+            "failed-compile" => rejected(program.compile(&[], "-DBREAK", &[])),
             "refused-build" => returns(program.build("-no-such-option")),
             "library" => program = link("-create-library")?,
             "link" => program = link("")?,
@@ -45,7 +46,7 @@ fn ask_everything(rig: &Rig, program: &Program) {
 
 fn use_everywhere(rig: &Rig, program: &Program) -> Result<()> {
     ask_everything(rig, program);
-    fails(program.set_specialization_constant(0, 1_u32));
+    fails_as(&[InvalidInput, Unsupported], program.set_specialization_constant(0, 1_u32));
     #[allow(deprecated)]
     returns(program.on_release(|| ()));
     returns(Program::link(&rig.context, &[], "", &[program]));
@@ -95,8 +96,8 @@ cases! { |rig|
     rebuilt_under_a_kernel => {
         let program = after(rig, "build")?;
         let kernel = Kernel::new(&program, "k")?;
-        fails(program.build("-DBREAK"));
-        fails(program.compile(&[], "", &[]));
+        invalid(program.build("-DBREAK"));
+        invalid(program.compile(&[], "", &[]));
         assert_eq!(kernel.get_info::<info::kernel::NumArgs>()?, 1);
         ask_everything(rig, &program)
     };
@@ -110,9 +111,9 @@ cases! { |rig|
     };
     linked_with_itself => {
         let object = after(rig, "compile")?;
-        fails(Program::link(&rig.context, &[], "", &[&object, &object]));
-        fails(Program::link(&rig.context, &[], "", &[&object, &fresh(rig)?]));
-        fails(Program::link(&rig.context, &[], "", &[]))
+        invalid(Program::link(&rig.context, &[], "", &[&object, &object]));
+        invalid(Program::link(&rig.context, &[], "", &[&object, &fresh(rig)?]));
+        invalid(Program::link(&rig.context, &[], "", &[]))
     };
     linked_with_a_symbol_missing => {
         let object = Program::from_source(&rig.context, "void gone(void); kernel void k() { gone(); }")?;
@@ -133,7 +134,7 @@ cases! { |rig|
     odd_kernel_names => {
         let program = after(rig, "build")?;
         for name in ["", "k\0", "%s%n", "ké", &"k".repeat(1 << 16)] {
-            fails(Kernel::new(&program, name));
+            rejected(Kernel::new(&program, name));
         }
     };
     options_of_blanks => try_options(rig, &[" ", "\t\r\n"])?;

@@ -1,6 +1,7 @@
 //! Unknown values, wrong indices, and features that the driver lacks.
 
-use super::case::{cases, fails, returns};
+use super::case::{cases, fails_as, invalid, rejected, returns};
+use clhpp::ErrorKind::{Driver, InvalidInput, Unsupported};
 use clhpp::info::*;
 use clhpp::*;
 
@@ -14,7 +15,7 @@ cases! { |rig|
         let counts = [vec![], vec![0], vec![1, 0, 1], vec![u32::MAX, 2], vec![1; 100_000]];
         let others = [Partition::Equally(0), Partition::Equally(u32::MAX), domain(0), domain(u64::MAX)];
         for partition in counts.map(Partition::ByCounts).iter().chain(&others) {
-            fails(rig.device.partition(partition));
+            fails_as(&[InvalidInput, Unsupported], rig.device.partition(partition));
         }
         for part in rig.device.partition(&Partition::Equally(1)).unwrap_or_default() {
             returns(part.partition(&Partition::Equally(1)));
@@ -24,9 +25,9 @@ cases! { |rig|
     queue_properties_that_cannot_be => {
         let (context, device) = (&rig.context, &rig.device);
         for bits in [4, 5, 8, 1 << 31, u64::MAX] {
-            fails(CommandQueue::with_properties(context, device, QueueProperties::from_bits_retain(bits)));
+            fails_as(&[InvalidInput, Unsupported], CommandQueue::with_properties(context, device, QueueProperties::from_bits_retain(bits)));
         }
-        fails(DeviceCommandQueue::new(context, device, QueueProperties::from_bits_retain(1 << 20), None));
+        fails_as(&[Driver, Unsupported], DeviceCommandQueue::new(context, device, QueueProperties::from_bits_retain(1 << 20), None));
         for size in [0, 1, u32::MAX] {
             returns(DeviceCommandQueue::new(context, device, QueueProperties::empty(), Some(size)));
         }
@@ -40,13 +41,13 @@ cases! { |rig|
     };
     samplers_that_cannot_be => {
         let (context, nearest) = (&rig.context, FilterMode::NEAREST);
-        fails(Sampler::new(context, true, AddressingMode::from_raw(0), nearest));
-        fails(Sampler::new(context, true, AddressingMode::NONE, FilterMode::from_raw(7)));
+        invalid(Sampler::new(context, true, AddressingMode::from_raw(0), nearest));
+        invalid(Sampler::new(context, true, AddressingMode::NONE, FilterMode::from_raw(7)));
         returns(Sampler::new(context, false, AddressingMode::REPEAT, nearest))
     };
     formats_of_unknown_types_and_flags => {
         for kind in [0, 0x10F0, 0x10F7, u32::MAX] {
-            fails(rig.context.supported_image_formats(MemFlags::empty(), MemObjectType::from_raw(kind)));
+            invalid(rig.context.supported_image_formats(MemFlags::empty(), MemObjectType::from_raw(kind)));
         }
         for bits in [0, 7, 1 << 12, u64::MAX] {
             let flags = MemFlags::from_bits_retain(bits);
@@ -60,15 +61,15 @@ cases! { |rig|
         ContextInfo::ALL.iter().for_each(|&info| returns(rig.context.query(info)));
         EventInfo::ALL.iter().for_each(|&info| returns(event.query(info)));
         ProfilingInfo::ALL.iter().for_each(|&info| returns(event.query_profiling(info)));
-        fails(event.on_status(ExecutionStatus::QUEUED, drop));
-        fails(event.on_status(ExecutionStatus::from_raw(-5), drop));
-        fails(Image2D::try_from(Memory::from(buffer.clone())));
-        fails(Pipe::<u32>::try_from(Memory::from(buffer)))
+        invalid(event.on_status(ExecutionStatus::QUEUED, drop));
+        invalid(event.on_status(ExecutionStatus::from_raw(-5), drop));
+        invalid(Image2D::try_from(Memory::from(buffer.clone())));
+        invalid(Pipe::<u32>::try_from(Memory::from(buffer)))
     };
     arguments_that_do_not_exist => {
         let kernel = rig.kernel("kernel void k(int only) {}")?;
         for (index, &info) in [1, 2, 1 << 31, u32::MAX].into_iter().flat_map(|i| ArgInfo::ALL.iter().map(move |q| (i, q))) {
-            fails(kernel.query_arg(index, info));
+            rejected(kernel.query_arg(index, info));
         }
         KernelInfo::ALL.iter().for_each(|&info| returns(kernel.query(info)));
         WorkGroupInfo::ALL.iter().for_each(|&info| returns(kernel.query_work_group(&rig.device, info)));

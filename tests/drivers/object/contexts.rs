@@ -47,7 +47,7 @@ fn the_error_callback_lives_as_long_as_the_context() -> Result<()> {
         .on_error(move |message, _| drop(sender.send(message.to_owned())))
         .build(std::slice::from_ref(Device::get_default()?))?;
     let program = Program::from_source(&context, "#error no")?;
-    assert!(program.build("").is_err());
+    assert_eq!(program.build("").unwrap_err().kind(), ErrorKind::Driver);
     // Whether a driver reports this error is up to it.
     assert_ne!(receiver.try_recv(), Err(mpsc::TryRecvError::Disconnected));
     drop((program, context));

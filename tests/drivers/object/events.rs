@@ -75,7 +75,7 @@ fn a_callback_hears_of_a_failure() {
         held.on_complete(move |outcome| sender.send(outcome).unwrap())?;
         rig.queue.flush()?;
         gate.fail(Status::OUT_OF_RESOURCES)?;
-        assert!(received(&receiver).is_err());
+        assert_eq!(received(&receiver).unwrap_err().kind(), ErrorKind::Driver);
         Ok(())
     });
 }

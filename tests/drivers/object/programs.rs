@@ -87,7 +87,7 @@ fn objects_and_libraries_link() -> Result<()> {
 fn a_failed_compile_carries_the_log() -> Result<()> {
     let error =
         Program::from_source(&Rig::new()?.context, ANSWER)?.compile(&[], "", &[]).unwrap_err();
-    assert_eq!(error.call(), Some("clCompileProgram"));
+    assert_eq!((error.kind(), error.call()), (ErrorKind::Driver, Some("clCompileProgram")));
     assert!(error.reports()[0].log.contains("ANSWER"), "{error}");
     Ok(())
 }

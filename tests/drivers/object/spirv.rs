@@ -63,7 +63,8 @@ fn a_specialization_constant_changes_the_result() -> Result<()> {
     let Some(program) = load(&rig) else { return Ok(()) };
     let unknown = program.set_specialization_constant(4, 1_u32).unwrap_err();
     assert_eq!(unknown.status(), Some(Status::INVALID_SPEC_ID), "{unknown}");
-    assert!(program.set_specialization_constant(3, 1_u8).is_err());
+    let short = program.set_specialization_constant(3, 1_u8).unwrap_err();
+    assert_eq!(short.kind(), ErrorKind::Driver, "{short}");
     program.set_specialization_constant(3, 99_u32)?;
     assert_eq!(run(&rig, &program)?, [99]);
     Ok(())

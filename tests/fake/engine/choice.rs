@@ -84,7 +84,9 @@ fn the_error_has_every_device_and_every_reason() {
         let memory = "it has 17179869184 bytes of memory, not 34359738368";
         assert_says(&error, &format!("{UUID}, 0000:1c:00.0): {memory}"));
     });
-    Fake::new().no_platform().run(|_| assert_says(Device::get_default().unwrap_err(), "no driver"));
+    Fake::new()
+        .no_platform()
+        .run(|_| assert_fails(Device::get_default(), ErrorKind::NoDevice, "no driver"));
 }
 
 #[test]
@@ -113,10 +115,11 @@ fn the_variable_steers_the_selector_and_the_default_device() {
 #[test]
 fn the_variable_neither_falls_back_nor_beats_a_filter() {
     machine().env("CLHPP_DEVICE", "typo").run(|_| {
-        assert_says(Device::get_default().unwrap_err(), "CLHPP_DEVICE is \"typo\"");
+        assert_fails(Device::get_default(), ErrorKind::NoDevice, "CLHPP_DEVICE is \"typo\"");
     });
     machine().env("CLHPP_DEVICE", "cpu").run(|_| {
         let error = DeviceSelector::new().extension("cl_khr_fp64").best().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::NoDevice);
         assert_says(error, "): it lacks cl_khr_fp64\n");
     });
 }
@@ -144,6 +147,6 @@ fn amd_gives_its_address_in_a_query_of_its_own() {
 #[test]
 fn other_text_is_no_identity() {
     for text in ["", "gpu-", "1b:00", "1:2:3:4.5", "zz:00.0", &UUID[1..]] {
-        assert_says(text.parse::<DeviceIdentity>().unwrap_err(), "neither a UUID nor");
+        assert_fails(text.parse::<DeviceIdentity>(), ErrorKind::InvalidInput, "neither a UUID nor");
     }
 }

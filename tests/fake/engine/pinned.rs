@@ -1,4 +1,5 @@
 use crate::rig::*;
+use clhpp::ErrorKind;
 use clhpp::engine::Pinned;
 use clhpp::{Buffer, MemFlags};
 use harness::{Fake, Kind, Progress};
@@ -31,8 +32,8 @@ fn is_one_mapped_buffer_whose_address_goes_straight_to_the_driver() {
 fn bad_sizes_and_failing_calls_leak_nothing() {
     Fake::new().run(|driver| {
         let Rig { queue, .. } = Rig::new(driver, 0).unwrap();
-        assert_says(Pinned::<u8>::zeroed_on(&queue, 0).unwrap_err(), "empty");
-        assert!(Pinned::<u64>::zeroed_on(&queue, usize::MAX).is_err());
+        assert_fails(Pinned::<u8>::zeroed_on(&queue, 0), ErrorKind::InvalidInput, "empty");
+        assert_fails(Pinned::<u64>::zeroed_on(&queue, usize::MAX), ErrorKind::InvalidInput, "");
         let make = || drop(Pinned::from_slice_on(&queue, &[1_u8]));
         assert!(driver.fail_each_call(OUT_OF_RESOURCES, make) >= 4);
     });

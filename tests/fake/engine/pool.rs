@@ -1,4 +1,5 @@
 use crate::rig::*;
+use clhpp::ErrorKind;
 use clhpp::engine::BufferPool;
 use clhpp::info::queue;
 use clhpp::{
@@ -138,8 +139,8 @@ fn at_the_cap_it_evicts_then_waits_then_refuses() {
         assert!(driver.pending().is_empty());
         assert_eq!(again.read_to_vec(&other).unwrap(), [3; 100]);
 
-        assert_says(pool.take::<u8>(&queue, 1).unwrap_err(), "still use 100 of its 100");
-        assert_says(pool.take::<u8>(&queue, 101).unwrap_err(), "cap of 100");
+        assert_fails(pool.take::<u8>(&queue, 1), ErrorKind::Exhausted, "still use 100 of its 100");
+        assert_fails(pool.take::<u8>(&queue, 101), ErrorKind::Exhausted, "cap of 100");
     });
 }
 
@@ -148,11 +149,12 @@ fn bad_input_and_failing_calls_do_no_harm() {
     Fake::new().run(|driver| {
         let Rig { context, queue, .. } = Rig::new(driver, 0).unwrap();
         let pool = BufferPool::new(&context, 64).unwrap();
-        assert_says(pool.take::<u8>(&queue, 0).unwrap_err(), "empty");
-        assert!(pool.take::<u64>(&queue, usize::MAX).is_err());
-        assert_says(pool.take_for::<u8>(&[], 1).unwrap_err(), "at least one queue");
-        assert_says(
-            pool.take::<u8>(&Rig::new(driver, 0).unwrap().queue, 1).unwrap_err(),
+        assert_fails(pool.take::<u8>(&queue, 0), ErrorKind::InvalidInput, "empty");
+        assert_fails(pool.take::<u64>(&queue, usize::MAX), ErrorKind::InvalidInput, "");
+        assert_fails(pool.take_for::<u8>(&[], 1), ErrorKind::InvalidInput, "at least one queue");
+        assert_fails(
+            pool.take::<u8>(&Rig::new(driver, 0).unwrap().queue, 1),
+            ErrorKind::InvalidInput,
             "belongs to",
         );
         let other = queue_beside(&queue, QueueProperties::empty());

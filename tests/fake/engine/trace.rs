@@ -1,4 +1,5 @@
 use crate::rig::*;
+use clhpp::ErrorKind;
 use clhpp::engine::Trace;
 use clhpp::{CommandQueue, Context, Device, DeviceType, QueueProperties};
 use harness::{Fake, Kind, Platform, Progress, Reply};
@@ -61,13 +62,17 @@ fn mistakes_are_named() {
     Fake::new().run(|driver| {
         let (plain, queue, mut trace) =
             (Rig::new(driver, 0).unwrap().queue, &profiling_queues()[0], Trace::new());
-        assert_says(trace.add_queue("plain", &plain).unwrap_err(), "PROFILING");
-        assert_says(trace.record("lost", &plain.marker().unwrap()).unwrap_err(), "add_queue");
+        assert_fails(trace.add_queue("plain", &plain), ErrorKind::InvalidInput, "PROFILING");
+        assert_fails(
+            trace.record("lost", &plain.marker().unwrap()),
+            ErrorKind::InvalidInput,
+            "add_queue",
+        );
         trace.add_queue("one", queue).unwrap();
-        assert_says(trace.add_queue("two", queue).unwrap_err(), "already");
+        assert_fails(trace.add_queue("two", queue), ErrorKind::InvalidInput, "already");
         driver.fail_next_command(OUT_OF_RESOURCES);
         trace.record("doomed", &queue.marker().unwrap()).unwrap();
-        assert_says(trace.to_json().unwrap_err(), "\"doomed\"");
+        assert_fails(trace.to_json(), ErrorKind::Driver, "\"doomed\"");
         trace.record("later", &queue.marker().unwrap()).unwrap();
         assert_eq!(driver.live(Kind::Event), 0);
     });

@@ -65,6 +65,7 @@ fn a_binary_that_the_driver_refuses_is_replaced() {
 fn a_failed_build_keeps_its_log_and_stores_nothing() {
     Bench::run(Fake::new(), |bench| {
         let error = bench.cache.build(&bench.context, "#error nope\n", "").unwrap_err();
+        assert_eq!(error.kind(), clhpp::ErrorKind::Driver);
         assert_says(&error.reports()[0].log, "nope");
         assert!(bench.files().is_empty());
     });

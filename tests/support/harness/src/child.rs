@@ -1,6 +1,7 @@
 //! Running part of a test in a fresh process.
 
 use std::cell::RefCell;
+use std::ffi::OsStr;
 use std::io::{self, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::{self, Command, Stdio};
@@ -50,7 +51,7 @@ pub fn in_child(
     });
     let target = env::var(TARGET).unwrap_or_default();
     if here.starts_with(&target) && here != target {
-        supervise(command(wrapper, variables, &here), limit);
+        supervise(this_test(wrapper, variables, &here), limit);
     } else if target.starts_with(&here) {
         POSITION.set((here.clone(), 0));
         let passed = panic::catch_unwind(AssertUnwindSafe(body)).is_ok();
@@ -61,14 +62,27 @@ pub fn in_child(
     }
 }
 
-fn command(wrapper: &[&str], variables: &[(&str, Option<&str>)], target: &str) -> Command {
-    let executable = env::current_exe().expect("the test's executable");
-    let mut words = wrapper.iter().map(AsRef::as_ref).chain([executable.as_os_str()]);
-    let mut command = Command::new(words.next().expect("the executable is among the words"));
+/// A command that starts `program`, which was built for the same system as the test.
+///
+/// Where that takes an emulator, `CLHPP_TEST_RUNNER` names it.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    wrapped(env::var("CLHPP_TEST_RUNNER").as_deref().ok().as_slice(), program.as_ref())
+}
+
+fn wrapped(wrapper: &[&str], program: &OsStr) -> Command {
+    let mut words = wrapper.iter().map(AsRef::as_ref).chain([program]);
+    let mut command = Command::new(words.next().expect("the program is among the words"));
+    command.args(words);
     command
-        .args(words)
-        .args([&test_name(), "--exact", "--nocapture", "--include-ignored"])
-        .env(TARGET, target);
+}
+
+fn this_test(wrapper: &[&str], variables: &[(&str, Option<&str>)], target: &str) -> Command {
+    let executable = env::current_exe().expect("the test's executable");
+    let mut command = match wrapper {
+        [] => command(executable),
+        _ => wrapped(wrapper, executable.as_os_str()),
+    };
+    command.args([&test_name(), "--exact", "--nocapture", "--include-ignored"]).env(TARGET, target);
     for &(name, value) in variables {
         match value {
             Some(value) => command.env(name, value),
@@ -111,8 +125,8 @@ fn supervise(mut command: Command, limit: Duration) {
     print!("{said}");
 }
 
-/// Writes a line of its own past libtest's capture, which sees only the printing macros.
-fn announce(line: &str) {
+/// Prints a line even if the test passes. libtest captures only the printing macros.
+pub fn announce(line: &str) {
     io::stderr().write_all(format!("\n{line}\n").as_bytes()).expect("standard error");
 }
 

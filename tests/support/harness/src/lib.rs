@@ -67,6 +67,7 @@
 //! |---|---|
 //! | `CLHPP_TEST_VALGRIND=1` | Fake-driver children run under valgrind; a memory error or a lost block fails the test |
 //! | `CLHPP_TEST_SKIPS` | The file to which [`skip`] appends |
+//! | `CLHPP_TEST_RUNNER` | The emulator through which [`command`] and [`isolated`] start programs |
 
 mod allocations;
 mod child;
@@ -75,7 +76,7 @@ mod fake;
 mod random;
 
 pub use allocations::{CountingAllocator, count_allocations};
-pub use child::{isolated, skip};
+pub use child::{announce, command, isolated, skip};
 pub use driver::{Driver, Handle};
 pub use fake::{Fake, fake_driver_path};
 pub use fake_driver::{Arg, Call, Callbacks, Entry, Kind, Platform, Progress, Reply, spec};
