@@ -14,7 +14,7 @@ use super::words::{Builtin, Numeric, Word};
 
 pub struct Parser<'a> {
     pub cursor: Cursor<'a>,
-    scope: &'a mut Scope,
+    pub scope: &'a mut Scope,
     packing: Packing,
     by_hand: bool,
     is_typedef: bool,
@@ -27,9 +27,17 @@ impl<'a> Parser<'a> {
         scope: &'a mut Scope,
         symbols: &'a Symbols,
     ) -> Self {
-        let tokens = &statement.tokens;
+        Self {
+            packing: statement.packing,
+            by_hand,
+            ..Self::over(&statement.tokens, scope, symbols)
+        }
+    }
+
+    /// `tokens` must not be empty.
+    pub fn over(tokens: &'a [Token], scope: &'a mut Scope, symbols: &'a Symbols) -> Self {
         let cursor = Cursor { rest: tokens, symbols, place: tokens[0].place, doubt: None };
-        Self { cursor, scope, packing: statement.packing, by_hand, is_typedef: false }
+        Self { cursor, scope, packing: Packing::default(), by_hand: false, is_typedef: false }
     }
 
     /// Reads a kernel's header.
@@ -68,7 +76,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the words before a declarator, in any order.
-    fn specifiers(&mut self, depth: usize) -> Result<Declaration> {
+    pub fn specifiers(&mut self, depth: usize) -> Result<Declaration> {
         let (mut qualifiers, mut attributes) = (Qualifiers::default(), Attributes::default());
         let (mut base, mut integer) = (None, Vec::new());
         while let Some(Kind::Word(word)) = self.cursor.peek() {
@@ -131,7 +139,11 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn declarator(&mut self, mut declaration: Declaration, depth: usize) -> Result<Declaration> {
+    pub fn declarator(
+        &mut self,
+        mut declaration: Declaration,
+        depth: usize,
+    ) -> Result<Declaration> {
         declaration.derivations = self.derivations(&mut declaration, depth)?;
         declaration.doubt = self.cursor.doubt;
         Ok(declaration)
