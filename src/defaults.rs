@@ -14,11 +14,10 @@
 
 use crate::engine::DeviceSelector;
 use crate::error::{Result, ensure};
-use crate::handle::objects::{CommandQueue, Context, Device, Platform};
+use crate::handle::{CommandQueue, Context, Device, Platform};
 use crate::info::{device, queue};
-use crate::loader::callback::lock;
-use crate::object::context::membership::InContext;
-use crate::object::memory::buffer::Buffer;
+use crate::loader::lock;
+use crate::object::{Buffer, InContext};
 use bytemuck::Pod;
 use std::sync::{Mutex, OnceLock};
 

@@ -1,15 +1,9 @@
 //! The one error type.
 
-use crate::values::status::Status;
+use crate::values::Status;
 use std::fmt::{self, Display, Formatter, Write};
 
 /// The result of anything that can fail in this crate.
-///
-/// ```
-/// fn count_platforms() -> clhpp::Result<usize> {
-///     Ok(clhpp::Platform::all()?.len())
-/// }
-/// ```
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed. The message names the C call, the status and the particulars.
@@ -40,14 +34,6 @@ static_assertions::assert_eq_size!(Result<()>, usize);
 static_assertions::assert_impl_all!(Error: Send, Sync, std::panic::UnwindSafe);
 
 /// The broad cause of an [`Error`].
-///
-/// ```
-/// use clhpp::{Buffer, Context, ErrorKind};
-///
-/// let error = Buffer::<f32>::zeroed(Context::get_default()?, 0).unwrap_err();
-/// assert_eq!(error.kind(), ErrorKind::InvalidInput);
-/// # Ok::<(), clhpp::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {

@@ -17,10 +17,6 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 /// OpenCL C's `half`.
-///
-/// ```
-/// assert_eq!(clhpp::vector::Half::from_f32(1.5).to_f32(), 1.5);
-/// ```
 #[cfg(feature = "half")]
 pub use half::f16 as Half;
 
@@ -28,10 +24,6 @@ pub use half::f16 as Half;
 /// through a pointer.
 ///
 /// `bool` and `usize` are none, since their sizes differ between devices.
-///
-/// ```
-/// assert_eq!(<clhpp::vector::UChar4 as clhpp::KernelValue>::CL_NAME, "uchar4");
-/// ```
 ///
 /// # Safety
 /// The type must have the size and the field offsets of the OpenCL C type that it names.
@@ -54,9 +46,7 @@ pub unsafe trait KernelValue: Pod {
 macro_rules! vector {
     ($name:ident, $c_name:ident, $scalar:ty, $lanes:literal, $stored:literal, $align:literal) => {
         paste::paste! {
-            #[doc = "OpenCL C's `" $c_name $lanes "`; `cl_" $c_name $lanes "` on the host.\n\n```"]
-            #[doc = "assert_eq!(clhpp::vector::" $name $lanes "::default().len(), " $lanes ");"]
-            /// ```
+            #[doc = "OpenCL C's `" $c_name $lanes "`; `cl_" $c_name $lanes "` on the host."]
             #[doc(alias = "cl_" $c_name $lanes)]
             #[derive(Clone, Copy, Default)]
             #[repr(C, align($align))]

@@ -1,12 +1,10 @@
 //! Reading, writing, copying and filling buffers.
 
-use super::common_args::issue;
-use super::device_command::DeviceCommand;
-use super::target::{Enqueue, Target, Transfer, transfer, transfer_nothing};
+use super::{DeviceCommand, Enqueue, Target, Transfer, issue, transfer, transfer_nothing};
 use crate::error::{Result, ensure, error};
 use crate::loader::api;
-use crate::object::memory::buffer::Buffer;
-use crate::values::geometry::{resolve, within};
+use crate::object::Buffer;
+use crate::values::{resolve, within};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
 
@@ -29,15 +27,8 @@ impl<T: Pod> Buffer<T> {
         unsafe {
             transfer(&queue, |common, blocking| {
                 common.ensure_same_driver(&**self)?;
-                issue!(
-                    common,
-                    api::clEnqueueReadBuffer(),
-                    self.as_raw(),
-                    blocking,
-                    start,
-                    size,
-                    host.cast()
-                )
+                let read = api::clEnqueueReadBuffer();
+                issue!(common, read, self.as_raw(), blocking, start, size, host.cast())
             })
         }
     }
@@ -60,15 +51,8 @@ impl<T: Pod> Buffer<T> {
         unsafe {
             transfer(&queue, |common, blocking| {
                 common.ensure_same_driver(&**self)?;
-                issue!(
-                    common,
-                    api::clEnqueueWriteBuffer(),
-                    self.as_raw(),
-                    blocking,
-                    start,
-                    size,
-                    host.cast()
-                )
+                let write = api::clEnqueueWriteBuffer();
+                issue!(common, write, self.as_raw(), blocking, start, size, host.cast())
             })
         }
     }

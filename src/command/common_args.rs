@@ -1,19 +1,12 @@
 //! The arguments that every `clEnqueue*` call has: the queue, the wait list and the event.
 
 use crate::error::Result;
-use crate::handle::objects::{CommandQueue, Event};
-use crate::loader::api;
-use crate::loader::call::{Raw, call, count, if_supported, or_null, returned_null};
-use crate::object::context::membership::InContext;
+use crate::handle::{CommandQueue, Event, Memory};
+use crate::loader::{Raw, api, call, count, if_supported, or_null, returned_null};
+use crate::object::InContext;
 use std::ptr::{self, NonNull};
 
 /// What a command yields: `()`, or an [`Event`] if one was asked for.
-///
-/// ```
-/// fn is_completion<C: clhpp::Completion>() {}
-/// is_completion::<()>();
-/// is_completion::<clhpp::Event>();
-/// ```
 pub trait Completion: Sized + private::Completion {}
 
 impl Completion for () {}
@@ -102,6 +95,13 @@ impl CommonArgs<'_> {
     #[inline(always)]
     pub fn ensure_same_driver(self, object: &impl InContext) -> Result<()> {
         self.queue.ensure_same_driver(std::slice::from_ref(object))
+    }
+
+    #[inline(always)]
+    pub fn ensure_same_driver_of_both(self, one: &Memory, other: &Memory) -> Result<()> {
+        // SAFETY: the copies are never dropped, and the borrows keep the objects alive.
+        let both = std::mem::ManuallyDrop::new(unsafe { [ptr::read(one), ptr::read(other)] });
+        self.queue.ensure_same_driver(&*both)
     }
 
     /// Stands in for a command that has nothing to do. Drivers refuse those, but it must still

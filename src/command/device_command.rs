@@ -1,13 +1,12 @@
 //! The commands that touch no host memory, as data, so that a queue can run them and a command
 //! buffer can record them. Whoever makes one has checked its bounds.
 
-use super::common_args::{CommonArgs, issue};
+use super::{CommonArgs, issue};
 use crate::error::{Error, Result};
-use crate::handle::objects::{Kernel, Memory};
+use crate::handle::{Kernel, Memory};
 use crate::loader::api;
-use crate::object::image::Pixels;
-use crate::values::geometry::Placed;
-use crate::values::range::NDRange;
+use crate::object::Pixels;
+use crate::values::{NDRange, Placed};
 use std::ptr;
 
 /// Offsets and sizes are in bytes.
@@ -96,10 +95,12 @@ impl<'a> DeviceCommand<'a> {
     /// A launch must meet the contract of [`Kernel::launch`].
     #[inline(always)]
     pub(super) unsafe fn issue(self, common: CommonArgs<'_>) -> Result<()> {
-        self.memory()
-            .into_iter()
-            .flatten()
-            .try_for_each(|memory| common.ensure_same_driver(memory))?;
+        // No iterator: in a large program the compiler leaves one out of line.
+        match self.memory() {
+            [Some(from), Some(to)] => common.ensure_same_driver_of_both(from, to)?,
+            [Some(only), _] => common.ensure_same_driver(only)?,
+            _ => {}
+        }
         let queue = common.queue;
         // SAFETY: the borrows keep the objects alive, the bounds were checked, the driver copies
         // what the pointers point to, and the caller guarantees a launch.
@@ -111,30 +112,16 @@ impl<'a> DeviceCommand<'a> {
                     let copy = api::clEnqueueCopyBuffer();
                     issue!(common, copy, from.0.as_raw(), to.0.as_raw(), from.1, to.1, size)
                 }
-                Self::CopyRect { from: (from, source), to: (to, target), extent } => issue!(
-                    common,
-                    api::clEnqueueCopyBufferRect().on(queue)?,
-                    from.as_raw(),
-                    to.as_raw(),
-                    source.origin.as_ptr(),
-                    target.origin.as_ptr(),
-                    extent.as_ptr(),
-                    source.row,
-                    source.slice,
-                    target.row,
-                    target.slice,
-                ),
+                Self::CopyRect { from: (from, a), to: (to, b), extent } => {
+                    let copy = api::clEnqueueCopyBufferRect().on(queue)?;
+                    let (from, to, size) = (from.as_raw(), to.as_raw(), extent.as_ptr());
+                    let (at, into) = (a.origin.as_ptr(), b.origin.as_ptr());
+                    issue!(common, copy, from, to, at, into, size, a.row, a.slice, b.row, b.slice)
+                }
                 Self::FillBuffer { buffer, pattern, offset, size } => {
                     let (fill, unit) = (api::clEnqueueFillBuffer().on(queue)?, pattern.len());
-                    issue!(
-                        common,
-                        fill,
-                        buffer.as_raw(),
-                        pattern.as_ptr().cast(),
-                        unit,
-                        offset,
-                        size
-                    )
+                    let (buffer, pattern) = (buffer.as_raw(), pattern.as_ptr().cast());
+                    issue!(common, fill, buffer, pattern, unit, offset, size)
                 }
                 Self::CopyImage { from: (from, source), to: (to, target) } => {
                     let (copy, size) = (api::clEnqueueCopyImage(), source.size.as_ptr());

@@ -1,11 +1,11 @@
 //! Kernels with a typed signature.
 
+use super::Target;
 use super::launch::EnqueueArgs;
-use super::target::Target;
 use crate::error::Result;
-use crate::handle::objects::{Kernel, Program};
-use crate::object::kernel::arg::{ArgFor, KernelParam};
+use crate::handle::{Kernel, Program};
 use crate::object::kernel::signature::{self, Checked};
+use crate::object::{ArgFor, KernelParam};
 use std::marker::PhantomData;
 
 /// A kernel whose signature `S` is a tuple of [parameter types](KernelParam).

@@ -1,34 +1,19 @@
 //! Reading, writing, copying and filling images.
 
-use super::common_args::issue;
-use super::device_command::DeviceCommand;
-use super::target::{Target, Transfer, transfer, transfer_nothing};
+use super::{DeviceCommand, Target, Transfer, issue, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
-use crate::handle::objects::Memory;
-use crate::loader::api;
-use crate::loader::call::{Function, Raw};
-use crate::object::image::image_kind::ImageKind;
-use crate::object::image::{Image, Pixels};
-use crate::object::memory::buffer::Buffer;
-use crate::values::format::Color;
-use crate::values::geometry::{Pitch, RectLayout, Region, bytes, padded};
+use crate::handle::Memory;
+use crate::loader::{Function, Raw, api};
+use crate::object::{Buffer, Image, ImageKind, Pixels};
 use crate::values::memory::MemObjectType as Type;
+use crate::values::{Color, Pitch, RectLayout, Region, bytes, padded};
 use bytemuck::Pod;
 
 /// `clEnqueueReadImage` and `clEnqueueWriteImage`, which differ in the host pointer.
+#[rustfmt::skip]
 type ImageTransfer<P> = unsafe extern "system" fn(
-    Raw,
-    Raw,
-    u32,
-    *const usize,
-    *const usize,
-    usize,
-    usize,
-    P,
-    u32,
-    *const Raw,
-    *mut Raw,
+    Raw, Raw, u32, *const usize, *const usize, usize, usize, P, u32, *const Raw, *mut Raw,
 ) -> i32;
 
 impl<K: ImageKind> Image<K> {
@@ -107,11 +92,8 @@ impl<K: ImageKind> Image<K> {
         origin: L::Coords,
     ) -> Result<Q::Output> {
         let (from_format, to_format) = (self.format(), to.format());
-        ensure!(
-            from_format == to_format,
-            InvalidInput,
-            "cannot copy {from_format:?} to {to_format:?}"
-        );
+        let valid = from_format == to_format;
+        ensure!(valid, InvalidInput, "cannot copy {from_format:?} to {to_format:?}");
         let (source, mut size) = (self.locate(region)?, L::Coords::default());
         size.as_mut().iter_mut().zip(source.size).for_each(|(side, length)| *side = length);
         let flat = source.is_empty() || padded(size.as_ref(), 1) == source.size;
@@ -120,11 +102,8 @@ impl<K: ImageKind> Image<K> {
         // rusticl does not check.
         let apart =
             |axis: usize| source.origin[axis].abs_diff(target.origin[axis]) >= source.size[axis];
-        ensure!(
-            **self != **to || (0..3).any(apart),
-            InvalidInput,
-            "a copy of {region:?} to {origin:?} overlaps itself"
-        );
+        let valid = **self != **to || (0..3).any(apart);
+        ensure!(valid, InvalidInput, "a copy of {region:?} to {origin:?} overlaps itself");
         self.ensure_device_commands().and_then(|()| to.ensure_device_commands())?;
         if K::TYPE != L::TYPE && [K::TYPE, L::TYPE].contains(&Type::IMAGE1D_ARRAY) {
             Fault::ImageArrayCopy.refuse_on(&**self)?;
@@ -142,11 +121,8 @@ impl<K: ImageKind> Image<K> {
         offset: usize,
     ) -> Result<Q::Output> {
         let (pixels, to, start) = self.locate_with(region, to, offset)?;
-        submit(
-            queue,
-            pixels,
-            DeviceCommand::ImageToBuffer { from: (self, pixels), to: (&to, start) },
-        )
+        let command = DeviceCommand::ImageToBuffer { from: (self, pixels), to: (&to, start) };
+        submit(queue, pixels, command)
     }
 
     /// Fills `region` from element `offset` of `from`, which has no gaps.
@@ -160,11 +136,8 @@ impl<K: ImageKind> Image<K> {
         offset: usize,
     ) -> Result<Q::Output> {
         let (pixels, from, start) = self.locate_with(region, from, offset)?;
-        submit(
-            queue,
-            pixels,
-            DeviceCommand::BufferToImage { from: (&from, start), to: (self, pixels) },
-        )
+        let command = DeviceCommand::BufferToImage { from: (&from, start), to: (self, pixels) };
+        submit(queue, pixels, command)
     }
 
     fn ensure_device_commands(&self) -> Result<()> {
@@ -215,7 +188,7 @@ impl<K: ImageKind> Image<K> {
         let Some(placed) = layout.place(self.extent(pixels)?, ("the slice", len, unit))? else {
             return transfer_nothing(queue);
         };
-        let slice_pitch = match K::TYPE {
+        let slice = match K::TYPE {
             // Drivers step from layer to layer by either pitch, so both get that distance.
             Type::IMAGE1D_ARRAY => placed.row,
             Type::IMAGE2D_ARRAY | Type::IMAGE3D => placed.slice,
@@ -226,17 +199,8 @@ impl<K: ImageKind> Image<K> {
         unsafe {
             transfer(queue, |common, blocking| {
                 common.ensure_same_driver(&**self)?;
-                issue!(
-                    common,
-                    function,
-                    self.as_raw(),
-                    blocking,
-                    origin,
-                    size,
-                    placed.row,
-                    slice_pitch,
-                    host
-                )
+                let (image, row) = (self.as_raw(), placed.row);
+                issue!(common, function, image, blocking, origin, size, row, slice, host)
             })
         }
     }

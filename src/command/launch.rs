@@ -1,16 +1,13 @@
 //! Launching kernels.
 
-use super::common_args::issue;
-use super::device_command::{DeviceCommand, Grid, launch_failed};
-use super::target::{Enqueue, Target, enqueue};
+use super::{DeviceCommand, Enqueue, Grid, Target, enqueue, issue, launch_failed};
 use crate::error::{Error, Result, ensure, error};
-use crate::handle::objects::Kernel;
+use crate::handle::Kernel;
 use crate::info::queue;
-use crate::loader::api;
-use crate::loader::call::call;
-use crate::state::gate::OnPlatform;
-use crate::values::range::NDRange;
-use crate::values::version::Version;
+use crate::loader::{api, call};
+use crate::object::ListsExtensions;
+use crate::state::OnPlatform;
+use crate::values::{NDRange, Version};
 
 /// Where a kernel is launched, and over which work-items.
 ///
@@ -140,18 +137,11 @@ impl Kernel {
             let extension = "cl_khr_suggested_local_work_size";
             // The extension comes first: Intel's 3.1 runtime leaves the core entry point empty.
             let suggest = match device.has_extension(extension)? {
-                true => device.extension_function(extension, name),
+                true => device.look_up(extension, name),
                 false => device.core_or_extension(core, extension, name),
             }?;
-            call!(
-                suggest,
-                queue.as_raw(),
-                self.as_raw(),
-                dimensions,
-                offset,
-                global,
-                local.as_mut_ptr()
-            )
+            let (queue, kernel) = (queue.as_raw(), self.as_raw());
+            call!(suggest, queue, kernel, dimensions, offset, global, local.as_mut_ptr())
         }?;
         Ok(grid.global.with_sizes(local))
     }

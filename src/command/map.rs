@@ -1,18 +1,13 @@
 //! Mapping buffers and images into host memory.
 
 use super::common_args::private::Completion as _;
-use super::common_args::{CommonArgs, issue};
-use super::target::{Enqueue, Transfer, enqueue, transfer};
+use super::{CommonArgs, Enqueue, Transfer, enqueue, issue, transfer};
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
-use crate::handle::objects::{CommandQueue, Event, Memory};
-use crate::loader::api;
-use crate::loader::call::{Raw, create};
-use crate::object::image::Image;
-use crate::object::image::image_kind::ImageKind;
-use crate::object::memory::buffer::Buffer;
-use crate::values::geometry::{Pitch, RectLayout, Region, resolve};
-use crate::values::memory::{MapFlags, MemObjectType};
+use crate::handle::{CommandQueue, Event, Memory};
+use crate::loader::{Raw, api, create};
+use crate::object::{Buffer, Image, ImageKind};
+use crate::values::{MapFlags, MemObjectType, Pitch, RectLayout, Region, resolve};
 use bytemuck::Pod;
 use std::ops::{Deref, DerefMut, RangeBounds};
 use std::ptr::{self, NonNull};

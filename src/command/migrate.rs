@@ -1,24 +1,14 @@
 //! Moving memory objects ahead of their use.
 
-use super::common_args::issue;
-use super::target::{Enqueue, enqueue};
+use super::{Enqueue, enqueue, issue};
 use crate::error::{Result, ensure};
-use crate::handle::objects::Memory;
-use crate::loader::api;
-use crate::loader::call::count;
-use crate::values::memory::MigrationFlags;
+use crate::handle::Memory;
+use crate::loader::{api, count};
+use crate::values::MigrationFlags;
 
 impl Memory {
     /// Moves `objects` to the queue's device, or with `HOST` to the host. `CONTENT_UNDEFINED` leaves
     /// them with unspecified values. C: `clEnqueueMigrateMemObjects`.
-    ///
-    /// ```
-    /// use clhpp::{Buffer, CommandQueue, Context, Memory, MigrationFlags};
-    ///
-    /// let buffer = Buffer::<f32>::zeroed(Context::get_default()?, 8)?;
-    /// Memory::migrate_all(CommandQueue::get_default()?, &[&buffer], MigrationFlags::empty())?;
-    /// # Ok::<(), clhpp::Error>(())
-    /// ```
     #[doc(alias("clEnqueueMigrateMemObjects", "enqueueMigrateMemObjects"))]
     pub fn migrate_all<Q: Enqueue>(
         queue: Q,

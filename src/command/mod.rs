@@ -10,6 +10,7 @@ pub(crate) mod map;
 pub(crate) mod migrate;
 mod native;
 pub(crate) mod pending;
+pub(crate) mod pointer;
 mod rect;
 pub(crate) mod scope;
 pub(crate) mod submission;
@@ -17,3 +18,6 @@ pub(crate) mod svm;
 pub(crate) mod svm_map;
 pub(crate) mod target;
 pub(crate) mod tracker;
+
+// Files import from here, so that each shows in one line what it takes from this layer.
+pub(crate) use self::{buffer::*, common_args::*, device_command::*, migrate::*, target::*};

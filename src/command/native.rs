@@ -1,14 +1,11 @@
 //! Host code as a command.
 
-use super::common_args::issue;
-use super::target::{Enqueue, enqueue};
+use super::{Enqueue, enqueue, issue};
 use crate::error::Result;
-use crate::handle::objects::{Kernel, Memory};
+use crate::handle::{Kernel, Memory};
 use crate::info::{device, queue};
-use crate::loader::api;
-use crate::loader::call::{Raw, count, or_null};
-use crate::loader::callback::{Registry, contain_panic};
-use crate::values::device::ExecCapabilities;
+use crate::loader::{Raw, Registry, api, contain_panic, count, or_null};
+use crate::values::ExecCapabilities;
 use std::ffi::c_void;
 
 type Body = Box<dyn FnOnce(&[*mut c_void]) + Send>;
@@ -58,16 +55,8 @@ impl Kernel {
                     let places: Vec<_> =
                         (1..block.len()).map(|at| start.add(at).cast_const().cast()).collect();
                     let (length, handles) = (count(buffers)?, or_null(&handles));
-                    issue!(
-                        common,
-                        launch,
-                        run,
-                        start.cast(),
-                        size,
-                        length,
-                        handles,
-                        or_null(&places)
-                    )
+                    let (start, places) = (start.cast(), or_null(&places));
+                    issue!(common, launch, run, start, size, length, handles, places)
                 })
             })
         }

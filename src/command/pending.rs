@@ -1,12 +1,11 @@
 //! Non-blocking transfers that own their host memory.
 
+use super::Enqueue;
 use super::scope::{Scope, track};
-use super::target::Enqueue;
 use super::tracker::{WaitOutcome, wait_for_all};
 use crate::error::{Failed, Result};
-use crate::handle::objects::Event;
-use crate::object::memory::buffer::Buffer;
-use crate::object::memory::builder::HostMemory;
+use crate::handle::Event;
+use crate::object::{Buffer, HostMemory};
 use bytemuck::Pod;
 use std::pin::Pin;
 use std::task::{Context, Poll};
@@ -129,12 +128,6 @@ impl<H: Send + 'static> IntoFuture for Pending<H> {
 }
 
 /// What `.await` makes of a [`Pending`]. Dropping it waits, too.
-///
-/// ```
-/// async fn download(queue: &clhpp::CommandQueue, from: &clhpp::Buffer<u8>) -> clhpp::Result<Vec<u8>> {
-///     Ok(from.read_owned(queue, 0, vec![0; from.len()])?.await?)
-/// }
-/// ```
 #[must_use = "a future does nothing unless it is awaited"]
 pub struct PendingFuture<H>(Pin<Box<dyn Future<Output = Result<H, Failed<H>>> + Send>>);
 

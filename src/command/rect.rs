@@ -1,33 +1,18 @@
 //! Rectangular parts of buffers.
 
-use super::common_args::{CommonArgs, issue};
-use super::device_command::DeviceCommand;
-use super::target::{Target, Transfer, transfer, transfer_nothing};
+use super::{CommonArgs, DeviceCommand, Target, Transfer, issue, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
-use crate::loader::api;
-use crate::loader::call::{Function, Raw};
-use crate::object::memory::buffer::Buffer;
-use crate::values::geometry::{Placed, RectLayout, bytes, padded};
-use crate::values::range::NDRange;
+use crate::loader::{Function, Raw, api};
+use crate::object::Buffer;
+use crate::values::{NDRange, Placed, RectLayout, bytes, padded};
 use bytemuck::Pod;
 
 /// `clEnqueueReadBufferRect` and `clEnqueueWriteBufferRect`, which differ in the host pointer.
+#[rustfmt::skip]
 type RectTransfer<P> = unsafe extern "system" fn(
-    Raw,
-    Raw,
-    u32,
-    *const usize,
-    *const usize,
-    *const usize,
-    usize,
-    usize,
-    usize,
-    usize,
-    P,
-    u32,
-    *const Raw,
-    *mut Raw,
+    Raw, Raw, u32, *const usize, *const usize, *const usize, usize, usize, usize, usize, P,
+    u32, *const Raw, *mut Raw,
 ) -> i32;
 
 /// A rectangle that is in bounds on both sides, in bytes.
@@ -134,11 +119,8 @@ impl<T: Pod> Buffer<T> {
         let here = layout.place(extent, ("the buffer", self.len(), unit))?;
         let there = other_layout.place(extent, (other, other_len, unit))?;
         for Placed { row, slice, .. } in here.into_iter().chain(there) {
-            ensure!(
-                slice % row == 0,
-                InvalidInput,
-                "slices of {slice} bytes are no whole rows of {row}"
-            );
+            let valid = slice % row == 0;
+            ensure!(valid, InvalidInput, "slices of {slice} bytes are no whole rows of {row}");
         }
         // NVIDIA refuses a slice pitch that is larger than the buffer, even if it is never stepped.
         let flat = depth == 1 && layout.origin[2] == 0 && other_layout.origin[2] == 0;
@@ -168,20 +150,10 @@ impl<T: Pod> Buffer<T> {
                 common.ensure_same_driver(&**self)?;
                 let (from, to, size) =
                     (here.origin.as_ptr(), there.origin.as_ptr(), extent.as_ptr());
-                let (raw, Placed { row, slice, .. }) = (self.as_raw(), here);
+                let (raw, a, b) = (self.as_raw(), here, there);
                 issue!(
-                    common,
-                    function,
-                    raw,
-                    blocking,
-                    from,
-                    to,
-                    size,
-                    row,
-                    slice,
-                    there.row,
-                    there.slice,
-                    host
+                    common, function, raw, blocking, from, to, size, a.row, a.slice, b.row,
+                    b.slice, host
                 )
             })
         }

@@ -3,7 +3,7 @@
 use super::submission::{Scoped, Submission};
 use super::tracker::{Tracker, wait_or_abort};
 use crate::error::Result;
-use crate::handle::objects::{CommandQueue, Event};
+use crate::handle::{CommandQueue, Event};
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 

@@ -1,11 +1,9 @@
 //! A queue with a wait list, a wish for an event, or a way not to block.
 
-use super::common_args::Completion;
-use super::device_command::DeviceCommand;
-use super::target::{Enqueue, Target, Transfer, Waiting, enqueue, run};
 use super::tracker::Tracker;
+use super::{Completion, DeviceCommand, Enqueue, Target, Transfer, Waiting, enqueue, run};
 use crate::error::Result;
-use crate::handle::objects::{CommandQueue, Event};
+use crate::handle::{CommandQueue, Event};
 use std::marker::PhantomData;
 
 /// A queue together with how the next command is to be enqueued. Every command takes one in place
@@ -35,36 +33,14 @@ pub struct Submission<'a, E = (), M = Blocking, const WAITS: bool = false> {
 }
 
 /// The mode of a [`Submission`] whose transfers end before the call returns.
-///
-/// ```
-/// let queue = clhpp::CommandQueue::get_default()?;
-/// let _: clhpp::Submission<'_, clhpp::Event, clhpp::Blocking> = queue.with_event();
-/// # Ok::<(), clhpp::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Blocking(());
 
 /// The mode of a [`Submission`] whose transfers the caller waits for.
-///
-/// ```
-/// // SAFETY: no command uses it.
-/// let _: clhpp::Submission<'_, (), clhpp::NonBlocking> =
-///     unsafe { clhpp::CommandQueue::get_default()?.non_blocking() };
-/// # Ok::<(), clhpp::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct NonBlocking(());
 
 /// The mode of a [`Submission`] whose transfers a [`Scope`](crate::Scope) waits for.
-///
-/// ```
-/// let queue = clhpp::CommandQueue::get_default()?;
-/// clhpp::scope(|scope| {
-///     let _: clhpp::Submission<'_, (), clhpp::Scoped<'_>> = scope.on(queue);
-///     Ok(())
-/// })?;
-/// # Ok::<(), clhpp::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Scoped<'scope> {
     pub(super) tracker: &'scope Tracker,

@@ -1,19 +1,17 @@
 //! Commands on shared virtual memory. It has one owner, so each borrows it as a transfer borrows a
 //! slice: on a plain queue it blocks.
 
-use super::buffer::fill_pattern;
-use super::common_args::issue;
-use super::migrate::ensure_known;
-use super::target::{Enqueue, Transfer, enqueue, transfer, transfer_and_wait, transfer_nothing};
+use super::pointer;
+use super::{
+    Enqueue, Transfer, enqueue, ensure_known, fill_pattern, issue, transfer_and_wait,
+    transfer_nothing,
+};
 use crate::error::{Failed, Result};
-use crate::handle::objects::CommandQueue;
+use crate::handle::CommandQueue;
 use crate::loader::api;
-use crate::object::context::membership::InContext;
-use crate::object::svm::Svm;
-use crate::object::svm::grain::Grain;
+use crate::object::{Grain, InContext, Svm};
 use crate::state::svm::ensure_host_data;
-use crate::values::geometry::{resolve, within};
-use crate::values::memory::{MemFlags, MigrationFlags};
+use crate::values::{MemFlags, MigrationFlags, resolve};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
 use std::ptr;
@@ -37,9 +35,10 @@ impl<T: Pod, G: Grain> Svm<T, G> {
     pub fn resize_on(&mut self, queue: &CommandQueue, len: usize) -> Result<()> {
         if len > self.len {
             let mut larger = Self::allocate(&self.context, self.access, len)?;
-            // SAFETY: this is the whole allocation, and the call blocks.
-            unsafe { larger.fill_bytes(&queue, 0, len * size_of::<T>(), &[0]) }?;
             larger.len = len;
+            let (fill, all) = (api::clEnqueueSVMMemFill().on(queue)?, larger.part(queue, 0, len)?);
+            // SAFETY: nothing else has the allocation, and the call blocks.
+            unsafe { pointer::fill(&queue, fill, all, &[0]) }?;
             self.copy_to(queue, .., &mut larger, 0)?;
             *self = larger;
         }
@@ -57,7 +56,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
     ) -> Result<Q::Output> {
         ensure_host_data(data, self.context.as_raw())?;
         // SAFETY: both sides are in bounds and borrowed for `'host`, the target exclusively.
-        unsafe { self.copy(&queue, self.at(offset, data.len())?, data.as_mut_ptr(), data.len()) }
+        unsafe { copy(&queue, self.part(queue.queue(), offset, data.len())?, data) }
     }
 
     /// Copies `data` to `offset`.
@@ -69,7 +68,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
     ) -> Result<Q::Output> {
         ensure_host_data(data, self.context.as_raw())?;
         // SAFETY: both sides are in bounds and borrowed for `'host`, the target exclusively.
-        unsafe { self.copy(&queue, data.as_ptr(), self.at(offset, data.len())?, data.len()) }
+        unsafe { copy(&queue, data, self.part(queue.queue(), offset, data.len())?) }
     }
 
     /// Copies `range` to `offset` in other SVM of the same context.
@@ -81,10 +80,9 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         offset: usize,
     ) -> Result<Q::Output> {
         let range = resolve(range, self.len)?;
-        queue.queue().ensure_in(&to.context)?;
-        let (from, to) = (self.at(range.start, range.len())?, to.at(offset, range.len())?);
+        let from = self.part(queue.queue(), range.start, range.len())?;
         // SAFETY: both sides are in bounds and borrowed for `'host`, the target exclusively.
-        unsafe { self.copy(&queue, from, to, range.len()) }
+        unsafe { copy(&queue, from, to.part(queue.queue(), offset, range.len())?) }
     }
 
     /// Sets each element of `range` to `value`, whose size must be a power of two up to 128.
@@ -97,15 +95,9 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         value: T,
     ) -> Result<Q::Output> {
         let (range, pattern) = (resolve(range, self.len)?, fill_pattern(&value)?);
+        let to = self.part(queue.queue(), range.start, range.len())?;
         // SAFETY: the range is in bounds, and borrowed exclusively for `'host`.
-        unsafe {
-            self.fill_bytes(
-                &queue,
-                range.start * pattern.len(),
-                range.len() * pattern.len(),
-                pattern,
-            )
-        }
+        unsafe { pointer::fill(&queue, api::clEnqueueSVMMemFill().on(queue.queue())?, to, pattern) }
     }
 
     /// Moves `range` to the queue's device, or with `HOST` to the host. `CONTENT_UNDEFINED`
@@ -119,12 +111,11 @@ impl<T: Pod, G: Grain> Svm<T, G> {
     ) -> Result<Q::Output> {
         let migrate = api::clEnqueueSVMMigrateMem().on(queue.queue())?;
         ensure_known(flags)?;
-        queue.queue().ensure_in(&self.context)?;
         let range = resolve(range, self.len)?;
+        let address = self.part(queue.queue(), range.start, range.len())?.cast_const().cast();
         if range.is_empty() {
             return transfer_nothing(&queue);
         }
-        let address = self.at(range.start, range.len())?.cast_const().cast();
         let size = range.len() * size_of::<T>();
         // SAFETY: this is one range of SVM of the queue's context, borrowed exclusively for `'host`.
         unsafe {
@@ -154,53 +145,24 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         freed.map_err(|error| Failed::new(error, self))
     }
 
-    /// The address of `count` elements from `offset` on.
-    pub(crate) fn at(&self, offset: usize, count: usize) -> Result<*mut T> {
-        within(offset, count, self.len).map(|()| self.address().wrapping_add(offset))
-    }
-
-    /// # Safety
-    /// Both sides must hold `count` elements for `'host`, and not overlap.
-    unsafe fn copy<'host, Q: Transfer<'host>>(
+    pub(crate) fn part(
         &self,
-        queue: &Q,
-        from: *const T,
-        to: *mut T,
+        queue: &CommandQueue,
+        offset: usize,
         count: usize,
-    ) -> Result<Q::Output> {
-        queue.queue().ensure_in(&self.context)?;
-        let (copy, size) = (api::clEnqueueSVMMemcpy().on(queue.queue())?, count * size_of::<T>());
-        if size == 0 {
-            return transfer_nothing(queue);
-        }
-        // SAFETY: the caller's promise is passed on.
-        unsafe {
-            transfer(queue, |common, blocking| {
-                issue!(common, copy, blocking, to.cast(), from.cast(), size)
-            })
-        }
+    ) -> Result<*mut [T]> {
+        let all = ptr::slice_from_raw_parts_mut(self.address(), self.len);
+        pointer::part((&self.context, all), queue, offset, count)
     }
+}
 
-    /// # Safety
-    /// The bytes must be allocated, and unused by others for `'host`.
-    unsafe fn fill_bytes<'host, Q: Transfer<'host>>(
-        &self,
-        queue: &Q,
-        start: usize,
-        size: usize,
-        pattern: &[u8],
-    ) -> Result<Q::Output> {
-        queue.queue().ensure_in(&self.context)?;
-        let fill = api::clEnqueueSVMMemFill().on(queue.queue())?;
-        if size == 0 {
-            return transfer_nothing(queue);
-        }
-        let (address, unit) = (self.address().wrapping_byte_add(start).cast(), pattern.len());
-        // SAFETY: the caller's promise is passed on, and the driver copies the pattern.
-        unsafe {
-            transfer_and_wait(queue, |common| {
-                issue!(common, fill, address, pattern.as_ptr().cast(), unit, size)
-            })
-        }
-    }
+/// # Safety
+/// As for [`pointer::copy`].
+unsafe fn copy<'host, Q: Transfer<'host>, T>(
+    queue: &Q,
+    from: *const [T],
+    to: *mut [T],
+) -> Result<Q::Output> {
+    // SAFETY: the caller's promise is passed on.
+    unsafe { pointer::copy(queue, api::clEnqueueSVMMemcpy().on(queue.queue())?, from, to) }
 }

@@ -1,15 +1,12 @@
 //! Mapping coarse-grained shared virtual memory.
 
-use super::common_args::issue;
 use super::common_args::private::Completion as _;
-use super::target::{Enqueue, enqueue, transfer_and_wait};
+use super::{Enqueue, enqueue, issue, transfer_and_wait};
 use crate::error::Result;
-use crate::handle::objects::{CommandQueue, Event};
+use crate::handle::{CommandQueue, Event};
 use crate::loader::api;
-use crate::object::context::membership::InContext;
-use crate::object::svm::Svm;
-use crate::values::geometry::resolve;
-use crate::values::memory::MapFlags;
+use crate::object::Svm;
+use crate::values::{MapFlags, resolve};
 use bytemuck::Pod;
 use std::ops::{Deref, DerefMut, Range, RangeBounds};
 
@@ -45,10 +42,10 @@ impl<T: Pod> Svm<T> {
         queue: impl Enqueue,
         range: impl RangeBounds<usize>,
     ) -> Result<MappedSvm<'_, T>> {
-        queue.queue().ensure_in(&self.context)?;
         let map = api::clEnqueueSVMMap().on(queue.queue())?;
         let range = resolve(range, self.len())?;
-        let (address, size) = (self.at(range.start, 0)?.cast(), range.len() * size_of::<T>());
+        let (address, size) =
+            (self.part(queue.queue(), range.start, 0)?.cast(), range.len() * size_of::<T>());
         let flags = (MapFlags::READ | MapFlags::WRITE).bits();
         let mut guard = MappedSvm {
             svm: self,
@@ -90,12 +87,12 @@ fn unmap<T: Pod>(
     queue: &impl Enqueue,
 ) -> Result<Event> {
     let (queue, wait) = (queue.queue(), queue.wait_list());
-    queue.ensure_in(&svm.context)?;
+    let address = svm.part(queue, start, 0)?.cast();
     let unmap = api::clEnqueueSVMUnmap().on(queue)?;
     // SAFETY: the address is mapped, no slice of it is left, and the call blocks.
     unsafe {
         transfer_and_wait(&queue.after(wait).with_event(), |common| match *mapped {
-            true => issue!(common, unmap, svm.at(start, 0)?.cast()).inspect(|()| *mapped = false),
+            true => issue!(common, unmap, address).inspect(|()| *mapped = false),
             false => common.marker(),
         })
     }

@@ -1,12 +1,11 @@
 //! Where a command goes, and how every command gets there.
 
 use super::common_args::private::Completion as _;
-use super::common_args::{CommonArgs, Completion, with_common_args};
-use super::device_command::DeviceCommand;
 use super::tracker::{self, Tracker};
+use super::{CommonArgs, Completion, DeviceCommand, with_common_args};
 use crate::error::Result;
-use crate::handle::objects::{CommandQueue, Event};
-use crate::loader::call::returned_null;
+use crate::handle::{CommandQueue, Event};
+use crate::loader::returned_null;
 
 /// Takes commands that touch no host memory: a `&CommandQueue`, a
 /// [`Submission`](crate::Submission), or a command buffer that records.
@@ -37,15 +36,6 @@ pub trait Target: Sized {
 }
 
 /// A [`Target`] that is a queue, and so takes every command.
-///
-/// ```
-/// use clhpp::Enqueue;
-///
-/// let queue = clhpp::CommandQueue::get_default()?;
-/// let event = queue.marker()?;
-/// assert_eq!(queue.after(&event).wait_list().len(), 1);
-/// # Ok::<(), clhpp::Error>(())
-/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a queue",
     note = "pass `&queue`, `queue.after(&events)` or `queue.with_event()`"

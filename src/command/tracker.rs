@@ -1,10 +1,10 @@
 //! The events of transfers that still use host memory.
 
 use crate::error::{Error, Result, error};
-use crate::handle::objects::Event;
+use crate::handle::Event;
 use crate::info::event;
-use crate::loader::callback::lock;
-use crate::object::event::outcome;
+use crate::loader::lock;
+use crate::object::outcome;
 use std::sync::Mutex;
 use std::time::Duration;
 

@@ -2,9 +2,9 @@
 
 use super::identity::DeviceIdentity;
 use crate::error::Result;
-use crate::handle::objects::Device;
+use crate::handle::Device;
 use crate::info::{device, platform};
-use crate::values::device::DeviceType;
+use crate::values::DeviceType;
 
 /// The variable's value, trimmed and not empty.
 pub(super) struct Override(String);

@@ -1,9 +1,9 @@
 //! Names for a device that outlast the process.
 
 use crate::error::{Error, Result, error};
-use crate::handle::objects::Device;
+use crate::handle::Device;
 use crate::info::device;
-use crate::values::version::Version;
+use crate::values::Version;
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 

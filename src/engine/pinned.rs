@@ -2,11 +2,10 @@
 
 use crate::command::map::Mapped;
 use crate::error::Result;
-use crate::handle::objects::CommandQueue;
+use crate::handle::CommandQueue;
 use crate::info::queue;
-use crate::object::memory::buffer::Buffer;
-use crate::object::memory::builder::HostMemory;
-use crate::values::memory::{MapFlags, MemFlags};
+use crate::object::{Buffer, HostMemory};
+use crate::values::{MapFlags, MemFlags};
 use bytemuck::Pod;
 use std::fmt;
 use std::ops::{Deref, DerefMut};

@@ -2,12 +2,10 @@
 
 use super::pool_block::{Block, State};
 use crate::error::{Result, ensure};
-use crate::handle::objects::{CommandQueue, Context, Event};
-use crate::loader::call::if_supported;
-use crate::loader::callback::lock;
-use crate::object::context::membership::InContext;
-use crate::object::memory::buffer::Buffer;
-use crate::values::geometry::bytes;
+use crate::handle::{CommandQueue, Context, Event};
+use crate::loader::{if_supported, lock};
+use crate::object::{Buffer, InContext};
+use crate::values::bytes;
 use bytemuck::Pod;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};

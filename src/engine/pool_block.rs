@@ -4,11 +4,11 @@
 //! buffer. A marker on each queue that it was lent for then comes after all that did.
 
 use crate::error::Result;
-use crate::handle::objects::{CommandQueue, Event};
+use crate::handle::{CommandQueue, Event};
 use crate::info::{mem, queue};
-use crate::object::memory::buffer::Buffer;
+use crate::object::Buffer;
 use crate::state::table::{self, Record};
-use crate::values::device::QueueProperties;
+use crate::values::QueueProperties;
 use bytemuck::Pod;
 use std::sync::atomic::Ordering::Relaxed;
 

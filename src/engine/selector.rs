@@ -3,10 +3,9 @@
 use super::device_override::Override;
 use super::identity::DeviceIdentity;
 use crate::error::{Result, ensure};
-use crate::handle::objects::{Device, Platform};
+use crate::handle::{Device, Platform};
 use crate::info::{device, platform};
-use crate::values::device::DeviceType;
-use crate::values::version::Version;
+use crate::values::{DeviceType, Version};
 use std::cmp::Reverse;
 
 /// Chooses among the devices of all platforms.

@@ -1,9 +1,9 @@
 //! Profiled events in Chrome's trace format.
 
 use crate::error::{Error, Result, ensure, error};
-use crate::handle::objects::{CommandQueue, Device, Event};
+use crate::handle::{CommandQueue, Device, Event};
 use crate::info::{event, profiling, queue};
-use crate::values::device::QueueProperties;
+use crate::values::QueueProperties;
 use std::collections::VecDeque;
 use std::time::Instant;
 

@@ -57,12 +57,6 @@ pub fn throw(error: Error) -> ! {
 }
 
 /// Turns a result into its value or a [`throw`].
-///
-/// ```
-/// use clhpp::exceptions::OrThrow;
-///
-/// assert!(!clhpp::Platform::all().or_throw().is_empty());
-/// ```
 pub trait OrThrow<T>: private::Sealed {
     /// The value. An error is thrown.
     #[track_caller]

@@ -1,12 +1,11 @@
 //! Taking memory over from another API, and handing it back.
 
-use crate::command::common_args::issue;
-use crate::command::target::{Enqueue, enqueue};
+use crate::command::{Enqueue, enqueue, issue};
 use crate::error::{Failed, Result};
-use crate::handle::objects::{CommandQueue, Device, Event, Memory};
+use crate::handle::{CommandQueue, Device, Event, Memory};
 use crate::info::queue;
-use crate::loader::call::{Function, Raw, count};
-use crate::object::context::membership::InContext;
+use crate::loader::{Function, Raw, count};
+use crate::object::InContext;
 
 /// The signature of every acquire and release.
 pub(super) type AcquireOrRelease =

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::handle::ClObject;
-use crate::loader::call::{Function, Raw, call};
+use crate::loader::{Function, Raw, call};
 use std::ffi::c_void;
 use std::hash::{Hash, Hasher};
 use std::ptr::NonNull;

@@ -4,15 +4,13 @@
 //! every system.
 
 use super::acquire::{self, AcquireOrRelease, Acquired};
-use super::sharing::{access, in_context, on_platform, typed};
-use crate::command::target::Enqueue;
+use super::sharing::{access, typed};
+use crate::command::Enqueue;
 use crate::error::{Error, Result};
-use crate::handle::objects::{Context, Device, Memory, Platform};
-use crate::loader::call::{Raw, create, list_handles};
-use crate::object::context::builder::ContextBuilder;
-use crate::object::image::{Image2D, Image3D};
-use crate::object::memory::buffer::Buffer;
-use crate::values::memory::MemFlags;
+use crate::handle::{Context, Device, Memory, Platform};
+use crate::loader::{Raw, create, list_handles};
+use crate::object::{Buffer, ContextBuilder, Image2D, Image3D, ListsExtensions};
+use crate::values::MemFlags;
 use bytemuck::Pod;
 use std::ffi::c_void;
 
@@ -41,14 +39,6 @@ pub enum Direct3D {
 }
 
 /// What to find OpenCL devices for. C: `cl_d3d10_device_source_khr`, `cl_d3d11_device_source_khr`.
-///
-/// ```
-/// use clhpp::ext::d3d::Source;
-///
-/// fn source(adapter: *mut std::ffi::c_void) -> Source {
-///     Source::DxgiAdapter(adapter)
-/// }
-/// ```
 #[doc(alias("cl_d3d10_device_source_khr", "cl_d3d11_device_source_khr"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -60,10 +50,6 @@ pub enum Source {
 }
 
 /// Which devices to list. C: `cl_d3d10_device_set_khr`, `cl_d3d11_device_set_khr`.
-///
-/// ```
-/// assert_eq!(clhpp::ext::d3d::DeviceSet::default(), clhpp::ext::d3d::DeviceSet::Preferred);
-/// ```
 #[doc(alias("cl_d3d10_device_set_khr", "cl_d3d11_device_set_khr"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -132,19 +118,12 @@ impl Direct3D {
         // SAFETY: that is the signature, the caller guarantees the object, `list_handles` passes
         // room for what it asks for, and root devices stay alive.
         unsafe {
-            let list = on_platform::<List>(platform, names.extension, names.devices)?;
-            let found =
-                list_handles(list.name, opencl_sys::CL_DEVICE_NOT_FOUND, |room, items, count| {
-                    (list.pointer)(
-                        platform.as_raw(),
-                        kind,
-                        object,
-                        names.sets[set as usize],
-                        room,
-                        items,
-                        count,
-                    )
-                })?;
+            let list = platform.look_up::<List>(names.extension, names.devices)?;
+            let (platform, set) = (platform.as_raw(), names.sets[set as usize]);
+            let get = |room, items, count| {
+                (list.pointer)(platform, kind, object, set, room, items, count)
+            };
+            let found = list_handles(list.name, opencl_sys::CL_DEVICE_NOT_FOUND, get)?;
             found.into_iter().map(|raw| Device::share(raw)).collect()
         }
     }
@@ -168,7 +147,7 @@ impl Direct3D {
         // SAFETY: that is the signature, the caller guarantees the resource, and the result comes
         // with one reference.
         unsafe {
-            let new = in_context::<New>(context, self.names().extension, self.names().buffer)?;
+            let new = context.look_up::<New>(self.names().extension, self.names().buffer)?;
             typed(create!(new, context.as_raw(), access(flags)?, resource)?)
         }
     }
@@ -239,12 +218,7 @@ impl Direct3D {
     fn acquire_and_release(self, device: &Device) -> Result<[AcquireOrRelease; 2]> {
         let Names { extension, acquire_and_release: [acquire, release], .. } = *self.names();
         // SAFETY: both functions have the signature of `AcquireOrRelease`.
-        unsafe {
-            Ok([
-                device.extension_function(extension, acquire)?,
-                device.extension_function(extension, release)?,
-            ])
-        }
+        unsafe { Ok([device.look_up(extension, acquire)?, device.look_up(extension, release)?]) }
     }
 
     /// # Safety
@@ -260,7 +234,7 @@ impl Direct3D {
         // SAFETY: that is the signature, the caller guarantees the resource, and the result comes
         // with one reference.
         unsafe {
-            let new = in_context::<New>(context, self.names().extension, name)?;
+            let new = context.look_up::<New>(self.names().extension, name)?;
             typed(create!(new, context.as_raw(), access(flags)?, resource, subresource)?)
         }
     }

@@ -3,15 +3,11 @@
 
 use super::functions::functions;
 use crate::error::{Result, error};
-use crate::handle::objects::{Context, Device, Kernel};
+use crate::handle::{Context, Device, Kernel};
 use crate::info::mem;
-use crate::loader::call::Raw;
-use crate::object::context::membership::InContext;
-use crate::object::kernel::arg::{ArgSlot, ArgValue, KernelArg, Void, fits};
-use crate::object::memory::buffer::Buffer;
-use crate::object::memory::builder::MemoryBuilder;
-use crate::values::geometry::within;
-use crate::values::version::Version;
+use crate::loader::Raw;
+use crate::object::{ArgSlot, ArgValue, Buffer, InContext, KernelArg, MemoryBuilder, Void, fits};
+use crate::values::{Version, within};
 use crate::vector::KernelValue;
 use bytemuck::Pod;
 use std::marker::PhantomData;

@@ -18,14 +18,13 @@
 //! ```
 
 use super::acquire::{self, Acquired};
-use super::sharing::{access, in_context, typed};
-use crate::command::target::Enqueue;
+use super::sharing::{access, typed};
+use crate::command::Enqueue;
 use crate::error::Result;
-use crate::handle::objects::{Context, Event, Memory};
-use crate::loader::call::{Raw, create};
-use crate::object::image::Image;
-use crate::object::image::image_kind::ImageKind;
-use crate::values::memory::MemFlags;
+use crate::handle::{Context, Event, Memory};
+use crate::loader::{Raw, create};
+use crate::object::{Image, ImageKind, ListsExtensions};
+use crate::values::MemFlags;
 use std::ffi::c_void;
 
 const EXTENSION: &str = "cl_khr_egl_image";
@@ -46,7 +45,7 @@ pub unsafe fn image<K: ImageKind>(
     // SAFETY: that is the signature, the caller guarantees the handles, and the result comes with
     // one reference.
     unsafe {
-        let new = in_context::<New>(context, EXTENSION, "clCreateFromEGLImageKHR")?;
+        let new = context.look_up::<New>(EXTENSION, "clCreateFromEGLImageKHR")?;
         typed(create!(new, context.as_raw(), display, image, access(flags)?, std::ptr::null())?)
     }
 }
@@ -61,7 +60,7 @@ pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acqui
     // SAFETY: both functions have the signature of `AcquireOrRelease`, and the caller guarantees the rest.
     unsafe {
         acquire::acquire(queue, objects, |device| {
-            let find = |name| device.extension_function(EXTENSION, name);
+            let find = |name| device.look_up(EXTENSION, name);
             Ok([find("clEnqueueAcquireEGLObjectsKHR")?, find("clEnqueueReleaseEGLObjectsKHR")?])
         })
     }
@@ -82,7 +81,7 @@ pub unsafe fn event_from_sync(
     // SAFETY: that is the signature, the caller guarantees the handles, and the event comes with
     // one reference.
     unsafe {
-        let new = in_context::<New>(context, "cl_khr_egl_event", "clCreateEventFromEGLSyncKHR")?;
+        let new = context.look_up::<New>("cl_khr_egl_event", "clCreateEventFromEGLSyncKHR")?;
         Ok(Event::adopt(create!(new, context.as_raw(), sync, display)?))
     }
 }

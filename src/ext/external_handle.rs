@@ -6,14 +6,6 @@ use std::fmt::Display;
 
 /// A handle of the operating system to memory or to a semaphore. Importing it leaves it with its
 /// owner. Features `external-memory` and `semaphore`.
-///
-/// ```
-/// use clhpp::ext::ExternalHandle;
-///
-/// fn from_windows(handle: *mut std::ffi::c_void) -> ExternalHandle {
-///     ExternalHandle::Pointer(handle)
-/// }
-/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ExternalHandle {

@@ -3,21 +3,13 @@
 
 use super::acquire::{self, Acquired};
 use super::external_handle::ExternalHandle;
-use crate::command::target::Enqueue;
+use crate::command::Enqueue;
 use crate::error::{Result, ensure};
-use crate::handle::objects::{Context, Device, Memory};
+use crate::handle::{Context, Device, Memory};
 use crate::info::device;
-use crate::loader::api;
-use crate::loader::call::create;
-use crate::object::image::Image;
-use crate::object::image::builder::describe;
-use crate::object::image::image_kind::ImageKind;
-use crate::object::memory::buffer::Buffer;
-use crate::object::memory::builder::ensure_plain;
-use crate::values::format::ImageFormat;
-use crate::values::geometry::bytes;
-use crate::values::khronos::MemoryHandleType;
-use crate::values::memory::MemFlags;
+use crate::loader::{api, create};
+use crate::object::{Buffer, Image, ImageKind, ListsExtensions, describe, ensure_plain};
+use crate::values::{ImageFormat, MemFlags, MemoryHandleType, bytes};
 use bytemuck::Pod;
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
@@ -124,14 +116,9 @@ impl<'a> Import<'a> {
         ensure_plain(self.flags)?;
         let all = self.context.devices()?;
         for device in if self.devices.is_empty() { &all } else { self.devices } {
-            ensure!(
-                all.contains(device),
-                InvalidInput,
-                "{} is not in {:?}",
-                device.label(),
-                self.context
-            );
-            device.ensure_has(device.has_extension(EXTENSION)?, EXTENSION)?;
+            let context = self.context;
+            ensure!(all.contains(device), InvalidInput, "{} is not in {context:?}", device.label());
+            device.ensure_extension(EXTENSION)?;
             let kinds = device.capability::<device::ExternalMemoryImportHandleTypesKhr>()?;
             let what =
                 format!("{} in CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR", self.kind);
@@ -170,12 +157,8 @@ pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acqui
     // SAFETY: both functions have the signature of `AcquireOrRelease`, and the caller guarantees the rest.
     unsafe {
         acquire::acquire(queue, objects, |device| {
-            let take =
-                device.extension_function(EXTENSION, "clEnqueueAcquireExternalMemObjectsKHR")?;
-            Ok([
-                take,
-                device.extension_function(EXTENSION, "clEnqueueReleaseExternalMemObjectsKHR")?,
-            ])
+            let take = device.look_up(EXTENSION, "clEnqueueAcquireExternalMemObjectsKHR")?;
+            Ok([take, device.look_up(EXTENSION, "clEnqueueReleaseExternalMemObjectsKHR")?])
         })
     }
 }

@@ -1,11 +1,11 @@
 //! Splitting a device before OpenCL 1.2: `cl_ext_device_fission`. Feature `fission`.
 
 use crate::error::{Result, ensure};
-use crate::handle::objects::Device;
+use crate::handle::Device;
 use crate::info::device;
-use crate::loader::call::{Raw, list_handles};
-use crate::values::khronos::{FissionDomain, FissionKind};
-use crate::values::partition::Partition;
+use crate::loader::{Raw, list_handles};
+use crate::object::ListsExtensions;
+use crate::values::{FissionDomain, FissionKind, Partition};
 
 const CL_PARTITION_BY_NAMES_LIST_END_EXT: u64 = u64::MAX;
 
@@ -41,9 +41,8 @@ impl Device {
     #[doc(alias("clCreateSubDevicesEXT", "clRetainDeviceEXT", "clReleaseDeviceEXT"))]
     pub fn fission(&self, how: &Fission) -> Result<Vec<Self>> {
         // SAFETY: that is the function's signature.
-        let create = unsafe {
-            self.extension_function::<Create>("cl_ext_device_fission", "clCreateSubDevicesEXT")
-        }?;
+        let create =
+            unsafe { self.look_up::<Create>("cl_ext_device_fission", "clCreateSubDevicesEXT") }?;
         let ended = |numbers: &[u32], end| numbers.iter().map(|&n| n.into()).chain([end]).collect();
         let (kind, values): (_, Vec<u64>) = match how {
             &Fission::Equally(units) => {

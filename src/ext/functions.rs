@@ -1,10 +1,11 @@
 //! Tables of an extension's functions, one for each platform.
 
 use crate::error::{Result, ensure};
-use crate::handle::objects::Device;
-use crate::loader::platform::RawPlatform;
-use crate::state::gate::OnPlatform;
-use crate::values::version::Version;
+use crate::handle::Device;
+use crate::loader::RawPlatform;
+use crate::object::ListsExtensions;
+use crate::state::OnPlatform;
+use crate::values::Version;
 
 /// The table of the device's platform, once the device is known to have `extension` in the version
 /// `oldest` or a later one.
@@ -13,7 +14,7 @@ pub(super) fn table_for<T: Send + Sync>(
     (extension, oldest): (&str, Option<Version>),
     look_up: fn(RawPlatform) -> Result<T>,
 ) -> Result<&'static T> {
-    device.ensure_has(device.has_extension(extension)?, extension)?;
+    device.ensure_extension(extension)?;
     if let Some(oldest) = oldest {
         let found = device.extension_version(extension)?;
         ensure!(

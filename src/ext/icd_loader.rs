@@ -1,11 +1,8 @@
 //! Asking the ICD loader about itself.
 
 use crate::error::{Result, error};
-use crate::info::param::get;
-use crate::info::{LoaderInfo, Param, Value, subject};
-use crate::loader::call::{Function, Raw};
-use crate::loader::reply::getter;
-use crate::loader::{api, start};
+use crate::info::{LoaderInfo, Param, Value, get, subject};
+use crate::loader::{Function, Raw, api, getter, start};
 
 type GetInfo = unsafe extern "system" fn(u32, usize, Raw, *mut usize) -> i32;
 

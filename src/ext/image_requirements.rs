@@ -2,29 +2,18 @@
 //! `image-requirements`.
 
 use crate::error::Result;
-use crate::handle::objects::Context;
-use crate::info::param::get;
-use crate::info::{ImageRequirementsInfo, Param, Value, subject};
-use crate::loader::call::{Function, Raw, or_null};
-use crate::loader::reply::getter;
-use crate::object::image::builder::describe;
-use crate::object::image::image_kind::ImageKind;
-use crate::values::format::ImageFormat;
-use crate::values::memory::MemFlags;
+use crate::handle::Context;
+use crate::info::{ImageRequirementsInfo, Param, Value, get, subject};
+use crate::loader::{Function, Getter, Raw, getter, or_null};
+use crate::object::{ImageKind, ListsExtensions, describe};
+use crate::values::{ImageFormat, MemFlags};
 use opencl_sys::cl_image_desc;
 
 const EXTENSION: &str = "cl_ext_image_requirements_info";
 
+#[rustfmt::skip]
 type GetInfo = unsafe extern "system" fn(
-    Raw,
-    *const u64,
-    u64,
-    *const ImageFormat,
-    *const cl_image_desc,
-    u32,
-    usize,
-    Raw,
-    *mut usize,
+    Raw, *const u64, u64, *const ImageFormat, *const cl_image_desc, u32, usize, Raw, *mut usize,
 ) -> i32;
 
 /// An image to ask about. An answer holds for every value of whatever is left unset.
@@ -54,9 +43,8 @@ pub struct ImageRequirements<'a> {
 impl<'a> ImageRequirements<'a> {
     /// Any image of `context`.
     pub fn new(context: &'a Context) -> Result<Self> {
-        let device = context.device_with(EXTENSION, |device| device.has_extension(EXTENSION))?;
         // SAFETY: that is the function's signature.
-        let get = unsafe { device.extension_function(EXTENSION, "clGetImageRequirementsInfoEXT") }?;
+        let get = unsafe { context.look_up(EXTENSION, "clGetImageRequirementsInfoEXT") }?;
         let (properties, flags) = (Vec::new(), MemFlags::empty());
         Ok(Self { context, get, properties, flags, format: None, description: None })
     }
@@ -91,31 +79,22 @@ impl<'a> ImageRequirements<'a> {
     #[inline]
     pub fn get_info<P: Param<subject::ImageRequirements>>(&self) -> Result<P::Value> {
         // SAFETY: this is the query's getter, and the borrows keep its objects alive.
-        unsafe {
-            get::<_, P>(getter!(
-                self.get,
-                self.context.as_raw(),
-                or_null(&self.properties),
-                self.flags.bits(),
-                or_null(self.format.as_slice()),
-                or_null(self.description.as_slice())
-            ))
-        }
+        unsafe { get::<_, P>(self.getter()) }
     }
 
     /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: ImageRequirementsInfo) -> Result<Value> {
         // SAFETY: as above.
+        unsafe { info.row().get(&self.getter()) }
+    }
+
+    fn getter(&self) -> impl Getter + '_ {
+        let (context, flags) = (self.context.as_raw(), self.flags.bits());
+        let (list, format) = (or_null(&self.properties), or_null(self.format.as_slice()));
+        // SAFETY: all is borrowed from `self`, and only the readers of replies get the closure.
         unsafe {
-            info.row().get(&getter!(
-                self.get,
-                self.context.as_raw(),
-                or_null(&self.properties),
-                self.flags.bits(),
-                or_null(self.format.as_slice()),
-                or_null(self.description.as_slice())
-            ))
+            getter!(self.get, context, list, flags, format, or_null(self.description.as_slice()))
         }
     }
 }

@@ -43,11 +43,7 @@ mod sharing;
 pub mod usm;
 mod values;
 
-pub use crate::values::khronos::*;
-pub use crate::values::records::{
-    Dx9SurfaceInfo, KernelAllocationIntel, PciBusInfo, QueueFamilyIntel, TopologyAmd,
-};
-pub use crate::values::vendor::*;
+pub use crate::values::ext::*;
 #[cfg(any(feature = "d3d", feature = "external-memory", feature = "gl"))]
 pub use acquire::Acquired;
 #[cfg(any(feature = "external-memory", feature = "semaphore"))]

@@ -1,10 +1,10 @@
 //! Value sets that extension calls take or give, and no query does.
 
-use crate::values::declare::{flags, open_enum};
+use crate::values::{flags, open_enum};
 
 flags! {
     /// What a command buffer is made to allow.
-    ext::CommandBufferFlags: u64 = cl_command_buffer_flags_khr {
+    CommandBufferFlags: u64 = cl_command_buffer_flags_khr {
         SIMULTANEOUS_USE = CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR as 1 << 0,
         MUTABLE = CL_COMMAND_BUFFER_MUTABLE_KHR as 1 << 1,
         DEVICE_SIDE_SYNC = CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR as 1 << 2,
@@ -13,7 +13,7 @@ flags! {
 
 open_enum! {
     /// The kind of OpenGL object behind a memory object.
-    ext::GlObjectType: u32 = cl_gl_object_type {
+    GlObjectType: u32 = cl_gl_object_type {
         BUFFER = CL_GL_OBJECT_BUFFER as 0x2000,
         TEXTURE2D = CL_GL_OBJECT_TEXTURE2D as 0x2001,
         TEXTURE3D = CL_GL_OBJECT_TEXTURE3D as 0x2002,

@@ -1,14 +1,11 @@
 //! Retaining and releasing devices, which OpenCL counts only from 1.2 on.
 
 use crate::error::Result;
-use crate::loader::api;
-use crate::loader::call::{Function, Raw, call, if_supported};
-use crate::loader::platform::{RawPlatform, all_platforms_have};
 use crate::loader::reply::{self, getter, raw_query};
-use crate::loader::table::Optional;
-use crate::values::names::NameList;
-use crate::values::version::Version;
-use crate::values::wire::name_text;
+use crate::loader::{
+    Function, Optional, Raw, RawPlatform, all_platforms_have, api, call, if_supported,
+};
+use crate::values::{NameList, Version, name_text};
 
 type Count = unsafe extern "system" fn(Raw) -> i32;
 

@@ -3,13 +3,11 @@
 use super::device_counting;
 use super::wrapper::{ClObject, Wrapper};
 use crate::error::{Result, error};
-use crate::loader::call::{Raw, call};
-use crate::loader::platform::RawPlatform;
 use crate::loader::reply::{self, Getter, Query, getter, raw_query};
-use crate::loader::{api, start};
+use crate::loader::{Raw, RawPlatform, api, call, start};
 use crate::state::platform::{self, PlatformState};
 use crate::state::table::{self, Parents, Record};
-use crate::values::wire::FromWire;
+use crate::values::FromWire;
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::Relaxed;
@@ -107,18 +105,8 @@ id! {
 macro_rules! recorded {
     () => {
         unsafe fn begin_ownership(self) {
-            table::register(self.as_raw(), &|| {
-                // SAFETY: the wrapper keeps the object alive.
-                let (platform, parents) = unsafe { self.describe() }.unzip();
-                let platform = platform.flatten();
-                if platform.is_none() {
-                    platform::note_unknown_context();
-                }
-                (
-                    platform.map_or(std::ptr::null(), |known| std::ptr::from_ref(known).cast()),
-                    parents,
-                )
-            });
+            // SAFETY: the wrapper keeps the object alive.
+            register(self.as_raw(), &|| unsafe { self.describe() });
         }
 
         #[inline(always)]
@@ -145,15 +133,10 @@ id! {
 macro_rules! context_by {
     ($getter:ident, $query:ident) => {
         unsafe fn note_import(self) {
+            let query = raw_query!($getter, $query);
             // SAFETY: the caller keeps the object alive, and the query names a context.
-            let context = unsafe {
-                parent(
-                    ContextId,
-                    raw_query!($getter, $query),
-                    getter!(api::$getter(), self.as_raw()),
-                )
-            };
-            if context.is_none() {
+            if unsafe { parent(ContextId, query, getter!(api::$getter(), self.as_raw())) }.is_none()
+            {
                 platform::note_unknown_context();
             }
         }
@@ -176,6 +159,16 @@ id! {
 /// An object's platform, and the parents that it keeps alive: a driver may refuse or free one that the
 /// program has released. `None` if a query fails; the object then works while its parents have handles.
 type Description = Option<(Option<&'static PlatformState>, Box<dyn std::any::Any + Send>)>;
+
+fn register(object: Raw, describe: &dyn Fn() -> Description) {
+    table::register(object, &|| match describe().unzip() {
+        (Some(Some(platform)), parents) => (std::ptr::from_ref(platform).cast(), parents),
+        (_, parents) => {
+            platform::note_unknown_context();
+            (std::ptr::null(), parents)
+        }
+    });
+}
 
 /// A reference to the object that `query` names.
 ///

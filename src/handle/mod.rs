@@ -8,6 +8,8 @@ mod ids;
 pub(crate) mod objects;
 mod wrapper;
 
+pub(crate) use objects::*;
+
 pub use ids::{
     ContextId, DeviceId, EventId, KernelId, MemoryId, PlatformId, ProgramId, QueueId, SamplerId,
 };

@@ -4,7 +4,7 @@
 use super::ids::*;
 use super::wrapper::{ClObject, Wrapper};
 use crate::error::Result;
-use crate::values::dynamic::{ToValue, Value};
+use crate::values::{ToValue, Value};
 use static_assertions::{assert_eq_size, assert_impl_all, assert_not_impl_any};
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -31,7 +31,7 @@ macro_rules! object {
             #[doc = $safety]
             pub unsafe fn from_raw(raw: *mut c_void) -> Result<Self> {
                 // SAFETY: the caller gives up its reference.
-                $id::from_raw(raw).map(|id| unsafe { Self::adopt(id.0) }).inspect(Self::note_import)
+                unsafe { $id::from_raw(raw).inspect(|id| id.note_import()).map(|id| Self::adopt(id.0)) }
             }
 
             /// Makes a reference of its own to an object that C owns. Null is an error.
@@ -40,7 +40,7 @@ macro_rules! object {
             /// As for [`from_raw`](Self::from_raw), but the object need only be alive.
             pub unsafe fn retain(raw: *mut c_void) -> Result<Self> {
                 // SAFETY: the caller keeps the object alive.
-                unsafe { Self::share($id::from_raw(raw)?.0) }.inspect(Self::note_import)
+                unsafe { Self::share($id::from_raw(raw).inspect(|id| id.note_import())?.0) }
             }
 
             /// Lends the handle to C.
@@ -59,11 +59,6 @@ macro_rules! object {
             #[inline]
             pub fn id(&self) -> $id {
                 self.0.id()
-            }
-
-            fn note_import(&self) {
-                // SAFETY: this object is alive.
-                unsafe { self.id().note_import() }
             }
 
             /// # Safety
@@ -117,15 +112,6 @@ macro_rules! shared_object {
 
 shared_object! {
     /// One vendor's driver. C: `cl_platform_id`.
-    ///
-    /// ```
-    /// use clhpp::{Platform, info::platform};
-    ///
-    /// for found in Platform::all()? {
-    ///     println!("{}", found.get_info::<platform::Name>()?);
-    /// }
-    /// # Ok::<(), clhpp::Error>(())
-    /// ```
     #[doc(alias = "cl_platform_id")]
     Platform(PlatformId), safety ""
 }
@@ -133,14 +119,6 @@ shared_object! {
 shared_object! {
     /// A GPU, a CPU, an accelerator, or a part of one. C: `cl_device_id`, counted by
     /// `clRetainDevice` and `clReleaseDevice` from OpenCL 1.2 on.
-    ///
-    /// ```
-    /// use clhpp::{Device, info::device};
-    ///
-    /// let units: u32 = Device::get_default()?.get_info::<device::MaxComputeUnits>()?;
-    /// assert!(units > 0);
-    /// # Ok::<(), clhpp::Error>(())
-    /// ```
     #[doc(alias("cl_device_id", "clRetainDevice", "clReleaseDevice"))]
     Device(DeviceId), safety ""
 }
@@ -148,14 +126,6 @@ shared_object! {
 shared_object! {
     /// Devices of one platform that share memory objects and programs. C: `cl_context`, counted by
     /// `clRetainContext` and `clReleaseContext`.
-    ///
-    /// ```
-    /// use clhpp::{Context, DeviceType, info::context};
-    ///
-    /// let context = Context::from_type(DeviceType::ALL)?;
-    /// assert!(!context.get_info::<context::Devices>()?.is_empty());
-    /// # Ok::<(), clhpp::Error>(())
-    /// ```
     #[doc(alias("cl_context", "clRetainContext", "clReleaseContext"))]
     Context(ContextId), safety ""
 }

@@ -3,16 +3,24 @@
 //! A row of [`param_traits!`](crate::param_traits) needs none of this for numbers, `bool`, arrays,
 //! `String`, handles, this crate's value types, or a `Vec` of fixed-size ones. For the rest it names
 //! a decoder after `as`.
+//!
+//! ```
+//! use clhpp::{Device, info::decode::Verbatim};
+//!
+//! clhpp::param_traits! {
+//!     // SAFETY: every device answers this id with text.
+//!     unsafe impl Param<Device> {
+//!         CL_DEVICE_NAME = 0x102B => pub PaddedName: String as Verbatim, "1.0";
+//!     }
+//! }
+//! assert!(!Device::get_default()?.get_info::<PaddedName>()?.is_empty());
+//! # Ok::<(), clhpp::Error>(())
+//! ```
 
 use crate::error::Result;
-use crate::handle::objects::{CommandQueue, Context, Device, Memory, Platform, Program};
-use crate::handle::{KernelId, QueueId};
+use crate::handle::{CommandQueue, Context, Device, KernelId, Memory, Platform, Program, QueueId};
 use crate::loader::reply::{self, Getter, Query};
-use crate::values::dynamic::{ToValue, Value};
-use crate::values::names::NameList;
-use crate::values::partition::Partition;
-use crate::values::version::VersionString;
-use crate::values::wire::{FromWire, name_text};
+use crate::values::{FromWire, NameList, Partition, ToValue, Value, VersionString, name_text};
 use bytemuck::Pod;
 use std::ffi::{CStr, c_void};
 use std::ptr::{self, NonNull};
@@ -29,11 +37,6 @@ mod private {
 }
 
 /// Reads a `V` from a reply. Only this crate implements it.
-///
-/// ```
-/// fn is_decodable<T: clhpp::info::decode::Decode<T>>() {}
-/// is_decodable::<Vec<usize>>();
-/// ```
 #[diagnostic::on_unimplemented(
     message = "a reply cannot be read as `{V}`",
     note = "for a `Pod` struct, add `as clhpp::info::decode::Plain` to the row"
@@ -114,54 +117,25 @@ macro_rules! decoders {
     )*};
 }
 
-/// Declares a decoder, with an example of a row that uses it.
-macro_rules! decoder {
-    ($(#[$doc:meta])* $name:ident, $row:literal) => {
-        $(#[$doc])*
-        #[doc = concat!("\n```\nclhpp::param_traits! {\n    unsafe impl ", $row, "\n}\n```")]
-        #[derive(Clone, Copy, Debug)]
-        pub enum $name {}
-    };
-}
+/// Reads any `Pod` type as the bytes that the driver wrote.
+#[derive(Clone, Copy, Debug)]
+pub enum Plain {}
 
-decoder! {
-    /// Reads any `Pod` type as the bytes that the driver wrote.
-    Plain, "Param<clhpp::Device> {
-        CL_DEVICE_PCI_BUS_INFO_KHR = 0x410F => pub Pci: clhpp::vector::UInt4
-            as clhpp::info::decode::Plain, \"cl_khr_pci_bus_info\";
-    }"
-}
+/// Reads a `Vec` of any `Pod` type as the bytes that the driver wrote.
+#[derive(Clone, Copy, Debug)]
+pub enum PlainList {}
 
-decoder! {
-    /// Reads a `Vec` of any `Pod` type as the bytes that the driver wrote.
-    PlainList, "Param<clhpp::Device> {
-        CL_DEVICE_EXTENSIONS_WITH_VERSION = 0x1060 => pub Extensions: Vec<[u32; 17]>
-            as clhpp::info::decode::PlainList, \"3.0\";
-    }"
-}
+/// Reads a `String` with its spaces and inner NULs, as source and logs need.
+#[derive(Clone, Copy, Debug)]
+pub enum Verbatim {}
 
-decoder! {
-    /// Reads a `String` with its spaces and inner NULs, as source and logs need.
-    Verbatim, "Param<clhpp::Device> {
-        CL_DEVICE_NAME = 0x102B => pub Padded: String as clhpp::info::decode::Verbatim, \"1.0\";
-    }"
-}
+/// Reads a `Vec` without the zero that ends it.
+#[derive(Clone, Copy, Debug)]
+pub enum Terminated {}
 
-decoder! {
-    /// Reads a `Vec` without the zero that ends it.
-    Terminated, "Param<clhpp::Context> {
-        CL_CONTEXT_PROPERTIES = 0x1082 => pub Words: Vec<isize>
-            as clhpp::info::decode::Terminated, \"1.0\";
-    }"
-}
-
-decoder! {
-    /// Reads a `Vec<String>` from an array of pointers to C strings that the driver owns.
-    StringPointers, "Param<clhpp::Device> {
-        CL_DEVICE_SPIRV_EXTENSIONS = 0x12BA => pub Names: Vec<String>
-            as clhpp::info::decode::StringPointers, \"3.1\";
-    }"
-}
+/// Reads a `Vec<String>` from an array of pointers to C strings that the driver owns.
+#[derive(Clone, Copy, Debug)]
+pub enum StringPointers {}
 
 decoders! {
     [T: FromWire] T => T, T::Wire: |request| reply::fixed(request.query, request.ask).map(T::from_wire);

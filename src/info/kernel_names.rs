@@ -4,7 +4,7 @@ use super::decode::{Decode, Request};
 use crate::error::Result;
 use crate::faults::Fault;
 use crate::loader::reply::{self, Getter, raw_query};
-use crate::values::names::NameList;
+use crate::values::NameList;
 
 /// Counts the kernels before it reads their names.
 #[derive(Clone, Copy, Debug)]

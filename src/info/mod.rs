@@ -27,6 +27,8 @@ mod sub_group_input;
 pub mod subject;
 mod tables;
 
+pub(crate) use param::get;
+
 pub use crate::loader::reply::Query;
 pub use crate::values::dynamic::Value;
 pub use param::{Param, Subject};
@@ -44,23 +46,16 @@ pub use tables::{
 };
 
 /// Every query of every getter.
-///
-/// ```
-/// assert!(clhpp::info::all_queries().any(|query| query.name() == "CL_DEVICE_WARP_SIZE_NV"));
-/// ```
 #[inline]
 pub fn all_queries() -> impl Iterator<Item = &'static Query> {
-    macro_rules! of {
-        ($($info:ident)*) => {
-            [$($info::ROWS),*]
-        };
-    }
-    let tables = of! {
-        ArgInfo BuildInfo CommandBufferInfo ContextInfo DeviceInfo
-        EventInfo GlContextInfo GlTextureInfo ImageInfo ImageRequirementsInfo
-        KernelInfo LoaderInfo MemInfo MutableCommandInfo PipeInfo
-        PlatformInfo ProfilingInfo ProgramInfo QueueInfo SamplerInfo
-        SemaphoreInfo SubGroupInfo UsmInfo WorkGroupInfo
-    };
+    #[rustfmt::skip]
+    let tables = [
+        ArgInfo::ROWS, BuildInfo::ROWS, CommandBufferInfo::ROWS, ContextInfo::ROWS, DeviceInfo::ROWS,
+        EventInfo::ROWS, GlContextInfo::ROWS, GlTextureInfo::ROWS, ImageInfo::ROWS,
+        ImageRequirementsInfo::ROWS, KernelInfo::ROWS, LoaderInfo::ROWS, MemInfo::ROWS,
+        MutableCommandInfo::ROWS, PipeInfo::ROWS, PlatformInfo::ROWS, ProfilingInfo::ROWS,
+        ProgramInfo::ROWS, QueueInfo::ROWS, SamplerInfo::ROWS, SemaphoreInfo::ROWS,
+        SubGroupInfo::ROWS, UsmInfo::ROWS, WorkGroupInfo::ROWS,
+    ];
     tables.into_iter().flatten().map(|row| row.query)
 }

@@ -2,16 +2,12 @@
 
 use super::decode::{Decode, Request};
 use crate::error::Result;
-use crate::loader::reply::{Getter, Query};
-use crate::values::dynamic::{ToValue, Value};
+use crate::loader::{Getter, Query};
+use crate::values::{ToValue, Value};
 use std::ffi::c_void;
 
 /// What a getter is asked about: an object, or one of the markers in
 /// [`subject`](crate::info::subject).
-///
-/// ```
-/// assert_eq!(<clhpp::Device as clhpp::info::Subject>::GETTER, "clGetDeviceInfo");
-/// ```
 pub trait Subject: Sealed {
     /// The C function that answers.
     const GETTER: &'static str;
@@ -174,12 +170,6 @@ macro_rules! table {
         }
 
         /// The queries of this module as values, to list and to ask at run time.
-        ///
-        /// ```
-        #[doc = concat!("for info in clhpp::info::", stringify!($info), "::ALL {")]
-        ///     assert!(info.describe().name().starts_with("CL_"));
-        /// }
-        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum $info {

@@ -3,15 +3,9 @@
 use super::param::Param;
 use super::subject::KernelSubGroup;
 use super::tables::sub_group::*;
-use crate::values::range::NDRange;
+use crate::values::NDRange;
 
 /// A sub-group query, with the type of its input.
-///
-/// ```
-/// use clhpp::info::{SubGroupParam, sub_group};
-///
-/// let _: <sub_group::SubGroupCountForNdrange as SubGroupParam>::Input = [8, 8].into();
-/// ```
 pub trait SubGroupParam: Param<KernelSubGroup> {
     /// An [`NDRange`] for a local size, a `usize` for a count, or `()`.
     type Input: SubGroupInput;

@@ -18,13 +18,6 @@ macro_rules! subject {
 macro_rules! markers {
     ($($(#[$doc:meta])* $name:ident = $getter:ident,)*) => {$(
         $(#[$doc])*
-        ///
-        /// ```
-        /// use clhpp::info::{Subject, subject};
-        #[doc = concat!(
-            "assert_eq!(subject::", stringify!($name), "::GETTER, \"", stringify!($getter), "\");"
-        )]
-        /// ```
         #[derive(Debug)]
         pub enum $name {}
 

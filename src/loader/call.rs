@@ -99,11 +99,8 @@ pub(crate) fn list<T: Pod>(
         status if status == none && status != 0 => return Ok(Vec::new()),
         status => check(name, status)?,
     }
-    ensure!(
-        count <= MAX_LISTED,
-        BadReply,
-        "{name} counts {count} items; the limit is {MAX_LISTED}"
-    );
+    let valid = count <= MAX_LISTED;
+    ensure!(valid, BadReply, "{name} counts {count} items; the limit is {MAX_LISTED}");
     let mut items = vec![T::zeroed(); count as usize];
     if count > 0 {
         check(name, ask(count, items.as_mut_ptr(), &mut count))?;

@@ -8,4 +8,7 @@ pub(crate) mod reply;
 pub(crate) mod start;
 pub(crate) mod table;
 
+// Files import from here, so that each shows in one line what it takes from this layer.
+pub(crate) use self::{call::*, callback::*, platform::*, reply::*, table::*};
+
 pub(crate) use table::functions as api;

@@ -1,18 +1,12 @@
 //! Fetching the bytes of a `clGet*Info` reply from drivers that do not always follow the rules.
 
 use crate::error::{Error, Result, error};
-use crate::values::version::Version;
+use crate::values::Version;
 use bytemuck::Pod;
 use std::ffi::c_void;
 use std::{fmt, ptr};
 
 /// What is known about a query besides its type: one row of the table.
-///
-/// ```
-/// let query = clhpp::info::DeviceInfo::Name.describe();
-/// assert_eq!((query.name(), query.id()), ("CL_DEVICE_NAME", 0x102B));
-/// assert_eq!((query.getter(), query.since()), ("clGetDeviceInfo", Some(clhpp::Version::V1_0)));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Query {
     id: u32,

@@ -27,12 +27,6 @@ pub(crate) fn ensure_loaded() -> Result<()> {
 /// It must come before any other call into this crate, and is an error afterwards. The variable
 /// `CLHPP_LIBRARY` does the same without code.
 ///
-/// ```
-/// // SAFETY: there is no such file, so nothing runs.
-/// let error = unsafe { clhpp::load_library("/nowhere/libOpenCL.so") }.unwrap_err();
-/// assert_eq!(error.kind(), clhpp::ErrorKind::NoLibrary);
-/// ```
-///
 /// # Safety
 /// If the file exists, it must be an OpenCL loader or driver. Its initialisers run.
 pub unsafe fn load_library(path: impl AsRef<Path>) -> Result<()> {

@@ -1,8 +1,7 @@
 //! The table of core entry points: their signatures, and the slots that hold their addresses.
 
 use super::call::{Function, Raw};
-use crate::values::format::ImageFormat;
-use crate::values::version::Version;
+use crate::values::{ImageFormat, Version};
 use opencl_sys::cl_image_desc;
 use std::cell::UnsafeCell;
 use std::ffi::{c_char, c_void};

@@ -3,6 +3,7 @@
 pub(crate) mod context;
 mod device;
 pub(crate) mod event;
+pub(crate) mod extension;
 pub(crate) mod image;
 pub(crate) mod kernel;
 pub(crate) mod memory;
@@ -10,3 +11,11 @@ mod platform;
 pub(crate) mod program;
 mod queue;
 pub(crate) mod svm;
+
+// Files import from here, so that each shows in one line what it takes from this layer.
+#[cfg_attr(not(feature = "ext"), allow(unused_imports))]
+pub(crate) use self::{
+    context::builder::*, context::membership::*, event::*, extension::*, image::builder::*,
+    image::image_kind::*, image::*, kernel::arg::*, memory::buffer::*, memory::builder::*,
+    memory::pipe::*, memory::*, svm::grain::*, svm::*,
+};

@@ -1,16 +1,12 @@
 //! Listing platforms and their devices.
 
-use crate::error::{Result, ensure};
-use crate::handle::objects::{Device, Platform};
-use crate::info::param::get;
-use crate::info::{Param, PlatformInfo, Value, platform};
-use crate::loader::call::{call, if_supported};
-use crate::loader::platform::RawPlatform;
-use crate::loader::reply::getter;
-use crate::loader::{api, start};
-use crate::state::gate::OnPlatform;
-use crate::values::device::DeviceType;
-use crate::values::status::Status;
+use crate::error::Result;
+use crate::handle::{Device, Platform};
+use crate::info::{Param, PlatformInfo, Value, get, platform};
+use crate::loader::{RawPlatform, api, call, getter, if_supported, start};
+use crate::object::ListsExtensions;
+use crate::state::OnPlatform;
+use crate::values::{DeviceType, Status};
 use std::ffi::c_void;
 use std::ptr::NonNull;
 
@@ -76,11 +72,8 @@ impl Platform {
     #[doc(alias("clGetExtensionFunctionAddressForPlatform", "clGetExtensionFunctionAddress"))]
     pub unsafe fn extension_function<F: Copy>(&self, extension: &str, name: &str) -> Result<F> {
         const { assert!(size_of::<F>() == size_of::<NonNull<c_void>>(), "not a function pointer") };
-        let mut listed = self.has_extension(extension)?;
-        for device in self.devices(DeviceType::ALL)? {
-            listed = listed || device.has_extension(extension)?;
-        }
-        ensure!(listed, Unsupported, "{name} needs {extension}, which the platform lacks");
+        self.ensure_extension(extension)
+            .map_err(|error| error.about(format_args!("{name} needs it")))?;
         let address = self.platform_state()?.raw.address_of(name)?;
         // SAFETY: the caller guarantees that `F` is a function pointer, and the address is not null.
         Ok(unsafe { std::mem::transmute_copy(&address) })

@@ -2,10 +2,7 @@
 
 use super::platform::PlatformState;
 use crate::error::{Result, error};
-use crate::loader::api;
-use crate::loader::call::{Function, c_string, if_supported};
-use crate::loader::callback::lock;
-use crate::loader::platform::RawPlatform;
+use crate::loader::{Function, RawPlatform, api, c_string, if_supported, lock};
 use std::ffi::c_void;
 use std::ptr::NonNull;
 

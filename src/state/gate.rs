@@ -4,10 +4,8 @@
 use super::platform::{PlatformState, all_in_use_have, faults_in_use};
 use crate::error::{Result, ensure, error};
 use crate::faults::Fault;
-use crate::loader::call::Function;
-use crate::loader::platform::{RawPlatform, all_platforms_have};
-use crate::loader::table::Optional;
-use crate::values::version::Version;
+use crate::loader::{Function, Optional, RawPlatform, all_platforms_have};
+use crate::values::Version;
 
 /// Something that belongs to a platform.
 pub(crate) trait OnPlatform {

@@ -8,3 +8,5 @@ pub(crate) mod gate;
 pub(crate) mod platform;
 pub(crate) mod svm;
 pub(crate) mod table;
+
+pub(crate) use gate::OnPlatform;

@@ -3,10 +3,8 @@
 use super::table;
 use crate::error::Result;
 use crate::faults::{Driver, Fault};
-use crate::loader::call::Raw;
-use crate::loader::callback::lock;
-use crate::loader::platform::{RawPlatform, newest_callable, oldest_installed};
-use crate::values::version::Version;
+use crate::loader::{Raw, RawPlatform, lock, newest_callable, oldest_installed};
+use crate::values::Version;
 use std::any::Any;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};

@@ -4,8 +4,7 @@
 //! their own. That is possible because records are never freed, only used again. A bucket is locked
 //! only while an owner that is no clone comes, or the last one goes.
 
-use crate::loader::call::Raw;
-use crate::loader::callback::lock;
+use crate::loader::{Raw, lock};
 use std::any::Any;
 use std::ptr;
 use std::sync::Mutex;
@@ -29,6 +28,13 @@ pub(crate) struct Record {
     pub kernels: AtomicUsize,
     /// Whether a buffer has had a sub-buffer or an image.
     pub has_views: AtomicBool,
+}
+
+impl Record {
+    /// A copy of what was registered in place of parents, if it is a `T`.
+    pub fn attached<T: Copy + 'static>(&self) -> Option<T> {
+        lock(&self.parents).as_ref()?.downcast_ref().copied()
+    }
 }
 
 #[derive(Default)]

@@ -8,24 +8,12 @@
 macro_rules! open_enum {
     (
         $(#[$doc:meta])*
-        $name:ident $(:: $inner:ident)?: $repr:ty = $c_type:ident { $($rows:tt)* }
-    ) => {
-        $crate::values::declare::with_path!(
-            open_enum [$(#[$doc])*] [$name $($inner)?] $repr, $c_type { $($rows)* }
-        );
-    };
-    (
-        @define [$(#[$doc:meta])*] $path:expr, $name:ident, $repr:ty, $c_type:ident
-        { $first:ident = $($rest:tt)* } { $($item:ident = $c_name:ident $(as $value:expr)?,)* }
+        $name:ident: $repr:ty = $c_type:ident { $($item:ident = $c_name:ident $(as $value:expr)?,)* }
     ) => {
         paste::paste! {
             $(#[$doc])*
             ///
-            #[doc = concat!("C: `", stringify!($c_type), "`. Unknown values are kept.\n\n```")]
-            #[doc = concat!("use ", $path, " as Set;\n")]
-            #[doc = concat!("assert!(Set::", stringify!($first), ".name().is_some());")]
-            /// assert_eq!(Set::from_raw(999_999).to_string(), "999999");
-            /// ```
+            #[doc = concat!("C: `", stringify!($c_type), "`. Unknown values are kept.")]
             #[doc(alias = "" $c_type)]
             #[derive(Clone, Copy, PartialEq, Eq, Hash)]
             #[repr(transparent)]
@@ -81,27 +69,13 @@ macro_rules! open_enum {
 macro_rules! flags {
     (
         $(#[$doc:meta])*
-        $name:ident $(:: $inner:ident)?: $repr:ty = $c_type:ident { $($rows:tt)* }
-    ) => {
-        $crate::values::declare::with_path!(
-            flags [$(#[$doc])*] [$name $($inner)?] $repr, $c_type { $($rows)* }
-        );
-    };
-    (
-        @define [$(#[$doc:meta])*] $path:expr, $name:ident, $repr:ty, $c_type:ident
-        { $first:ident = $($rest:tt)* } { $($item:ident = $c_name:ident $(as $value:expr)?,)* }
+        $name:ident: $repr:ty = $c_type:ident { $($item:ident = $c_name:ident $(as $value:expr)?,)* }
     ) => {
         paste::paste! {
             $(#[$doc])*
             ///
             #[doc = concat!("C: `", stringify!($c_type), "`. Unknown bits are kept.")]
             /// [`bitflags::Flags`] adds more methods, such as iterators.
-            ///
-            /// ```
-            #[doc = concat!("use ", $path, " as Flags;\n")]
-            #[doc = concat!("let known = Flags::", stringify!($first), ";")]
-            /// assert!((known | Flags::from_bits_retain(1 << 60)).contains(known));
-            /// ```
             #[doc(alias = "" $c_type)]
             #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
             #[repr(transparent)]
@@ -196,19 +170,6 @@ macro_rules! flags {
     };
 }
 
-/// Hands a declaration back to `$kind` with the public path that its doc example imports.
-macro_rules! with_path {
-    ($kind:ident $docs:tt [$name:ident] $repr:ty, $c_type:ident $rows:tt) => {
-        $kind!(@define $docs concat!("clhpp::", stringify!($name)), $name, $repr, $c_type $rows $rows);
-    };
-    ($kind:ident $docs:tt [$module:ident $name:ident] $repr:ty, $c_type:ident $rows:tt) => {
-        $kind!(
-            @define $docs concat!("clhpp::", stringify!($module), "::", stringify!($name)),
-            $name, $repr, $c_type $rows $rows
-        );
-    };
-}
-
 macro_rules! operator {
     ($name:ident, $trait:ident $method:ident, $assign:ident $assign_method:ident, $($operator:tt)+) => {
         impl std::ops::$trait for $name {
@@ -270,4 +231,4 @@ pub(crate) fn name_of<T: PartialEq>(names: &[(T, &'static str)], raw: T) -> Opti
     names.iter().find(|(value, _)| *value == raw).map(|(_, name)| *name)
 }
 
-pub(crate) use {flags, number, open_enum, operator, value, with_path};
+pub(crate) use {flags, number, open_enum, operator, value};

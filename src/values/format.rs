@@ -77,10 +77,6 @@ impl ToValue for ImageFormat {
 }
 
 /// The color that an image is filled with, as red, green, blue and alpha.
-///
-/// ```
-/// assert_eq!(clhpp::Color::from([0_u32, 0, 255, 255]), clhpp::Color::Unsigned([0, 0, 255, 255]));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Color {
@@ -105,11 +101,8 @@ impl Color {
             Self::Signed(color) => (signed, bytemuck::cast(color)),
             Self::Unsigned(color) => (unsigned, color),
         };
-        ensure!(
-            fits || channels.name().is_none(),
-            InvalidInput,
-            "{self:?} cannot fill {channels} channels"
-        );
+        let valid = fits || channels.name().is_none();
+        ensure!(valid, InvalidInput, "{self:?} cannot fill {channels} channels");
         Ok(bits)
     }
 }

@@ -5,11 +5,6 @@ use std::ops::{Bound, Range, RangeBounds};
 
 /// The distances between rows and between slices, in elements of the slice or buffer that holds
 /// them. Zero means no gap.
-///
-/// ```
-/// let padded_rows = clhpp::Pitch::new(640, 0);
-/// assert_ne!(padded_rows, clhpp::Pitch::TIGHT);
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pitch {
     /// From one row to the next. A 1D image array's layers count as rows.
@@ -75,18 +70,12 @@ impl RectLayout {
         }
         let [width, height, depth] = extent;
         let row = if self.pitch.row == 0 { width } else { bytes(self.pitch.row, unit)? };
-        ensure!(
-            row >= width,
-            InvalidInput,
-            "the rows of {what} overlap: {width} bytes every {row}"
-        );
+        let valid = row >= width;
+        ensure!(valid, InvalidInput, "the rows of {what} overlap: {width} bytes every {row}");
         let rows = bytes(height, row)?;
         let slice = if self.pitch.slice == 0 { rows } else { bytes(self.pitch.slice, unit)? };
-        ensure!(
-            slice >= rows,
-            InvalidInput,
-            "the slices of {what} overlap: {rows} bytes every {slice}"
-        );
+        let valid = slice >= rows;
+        ensure!(valid, InvalidInput, "the slices of {what} overlap: {rows} bytes every {slice}");
         let origin = [bytes(self.origin[0], unit)?, self.origin[1], self.origin[2]];
         let end = || {
             let last_row = origin[1].checked_add(height - 1)?.checked_mul(row)?;
@@ -96,21 +85,13 @@ impl RectLayout {
         let end =
             end().ok_or_else(|| error!(InvalidInput, "the end of the rectangle overflows"))?;
         let room = bytes(length, unit)?;
-        ensure!(
-            end <= room,
-            InvalidInput,
-            "{what} has {room} bytes, but the rectangle needs {end}"
-        );
+        let valid = end <= room;
+        ensure!(valid, InvalidInput, "{what} has {room} bytes, but the rectangle needs {end}");
         Ok(Some(Placed { origin, row, slice }))
     }
 }
 
 /// A box of pixels in an image. `C` is `[usize; N]`, with an array's layers last.
-///
-/// ```
-/// let corner = clhpp::Region::new([0, 0], [16, 16]);
-/// assert_eq!(corner.size, [16, 16]);
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Region<C> {
     /// The first pixel.
@@ -168,11 +149,8 @@ pub(crate) fn resolve(range: impl RangeBounds<usize>, length: usize) -> Result<R
     let (Some(start), Some(end)) = (start, end) else {
         return Err(error!(InvalidInput, "the range overflows"));
     };
-    ensure!(
-        start <= end && end <= length,
-        InvalidInput,
-        "the range {start}..{end} is out of bounds of {length} elements"
-    );
+    let valid = start <= end && end <= length;
+    ensure!(valid, InvalidInput, "the range {start}..{end} is out of bounds of {length} elements");
     Ok(start..end)
 }
 

@@ -4,14 +4,14 @@ use super::declare::{flags, open_enum};
 
 flags! {
     /// What can be terminated.
-    ext::TerminateCapabilities: u64 = cl_device_terminate_capability_khr {
+    TerminateCapabilities: u64 = cl_device_terminate_capability_khr {
         CONTEXT = CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR as 1 << 0,
     }
 }
 
 flags! {
     /// The clocks that a kernel can read.
-    ext::KernelClockCapabilities: u64 = cl_device_kernel_clock_capabilities_khr {
+    KernelClockCapabilities: u64 = cl_device_kernel_clock_capabilities_khr {
         SCOPE_DEVICE = CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR as 1 << 0,
         SCOPE_WORK_GROUP = CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR as 1 << 1,
         SCOPE_SUB_GROUP = CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR as 1 << 2,
@@ -20,7 +20,7 @@ flags! {
 
 flags! {
     /// Atomic operations on one floating-point type.
-    ext::FpAtomicCapabilities: u64 = cl_device_fp_atomic_capabilities_ext {
+    FpAtomicCapabilities: u64 = cl_device_fp_atomic_capabilities_ext {
         GLOBAL_FP_ATOMIC_LOAD_STORE = CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT as 1 << 0,
         GLOBAL_FP_ATOMIC_ADD = CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT as 1 << 1,
         GLOBAL_FP_ATOMIC_MIN_MAX = CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT as 1 << 2,
@@ -32,7 +32,7 @@ flags! {
 
 flags! {
     /// What command buffers can do across devices.
-    ext::PlatformCommandBufferCapabilities: u64 = cl_platform_command_buffer_capabilities_khr {
+    PlatformCommandBufferCapabilities: u64 = cl_platform_command_buffer_capabilities_khr {
         UNIVERSAL_SYNC = CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR as 1 << 0,
         REMAP_QUEUES = CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR as 1 << 1,
         AUTOMATIC_REMAP = CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR as 1 << 2,
@@ -41,7 +41,7 @@ flags! {
 
 flags! {
     /// What command buffers can do on a device.
-    ext::CommandBufferCapabilities: u64 = cl_device_command_buffer_capabilities_khr {
+    CommandBufferCapabilities: u64 = cl_device_command_buffer_capabilities_khr {
         KERNEL_PRINTF = CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR as 1 << 0,
         DEVICE_SIDE_ENQUEUE = CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR as 1 << 1,
         SIMULTANEOUS_USE = CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR as 1 << 2,
@@ -52,7 +52,7 @@ flags! {
 open_enum! {
     /// Where a command buffer is in its life.
     /// Older drafts of the extension call the value 2 pending.
-    ext::CommandBufferState: u32 = cl_command_buffer_state_khr {
+    CommandBufferState: u32 = cl_command_buffer_state_khr {
         RECORDING = CL_COMMAND_BUFFER_STATE_RECORDING_KHR as 0,
         EXECUTABLE = CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR as 1,
         FINALIZED = CL_COMMAND_BUFFER_STATE_FINALIZED_KHR as 2,
@@ -61,7 +61,7 @@ open_enum! {
 
 flags! {
     /// The parts of a recorded launch that can change.
-    ext::MutableDispatchFields: u64 = cl_mutable_dispatch_fields_khr {
+    MutableDispatchFields: u64 = cl_mutable_dispatch_fields_khr {
         GLOBAL_OFFSET = CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR as 1 << 0,
         GLOBAL_SIZE = CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR as 1 << 1,
         LOCAL_SIZE = CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR as 1 << 2,
@@ -72,14 +72,14 @@ flags! {
 
 open_enum! {
     /// The kind of a semaphore.
-    ext::SemaphoreType: u32 = cl_semaphore_type_khr {
+    SemaphoreType: u32 = cl_semaphore_type_khr {
         BINARY = CL_SEMAPHORE_TYPE_BINARY_KHR as 1,
     }
 }
 
 open_enum! {
     /// How a semaphore travels between APIs.
-    ext::SemaphoreHandleType: u32 = cl_external_semaphore_handle_type_khr {
+    SemaphoreHandleType: u32 = cl_external_semaphore_handle_type_khr {
         OPAQUE_FD = CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR as 0x2055,
         OPAQUE_WIN32 = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR as 0x2056,
         OPAQUE_WIN32_KMT = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR as 0x2057,
@@ -91,7 +91,7 @@ open_enum! {
 
 open_enum! {
     /// How memory travels between APIs.
-    ext::MemoryHandleType: u32 = cl_external_memory_handle_type_khr {
+    MemoryHandleType: u32 = cl_external_memory_handle_type_khr {
         OPAQUE_FD = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR as 0x2060,
         OPAQUE_WIN32 = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR as 0x2061,
         OPAQUE_WIN32_KMT = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR as 0x2062,
@@ -103,7 +103,7 @@ open_enum! {
 
 open_enum! {
     /// The API behind a DirectX 9 media surface.
-    ext::Dx9AdapterType: u32 = cl_dx9_media_adapter_type_khr {
+    Dx9AdapterType: u32 = cl_dx9_media_adapter_type_khr {
         D3D9 = CL_ADAPTER_D3D9_KHR as 0x2020,
         D3D9EX = CL_ADAPTER_D3D9EX_KHR as 0x2021,
         DXVA = CL_ADAPTER_DXVA_KHR as 0x2022,
@@ -112,7 +112,7 @@ open_enum! {
 
 open_enum! {
     /// A way to split a device under `cl_ext_device_fission`.
-    ext::FissionKind: u64 = cl_device_partition_property_ext {
+    FissionKind: u64 = cl_device_partition_property_ext {
         EQUALLY = CL_DEVICE_PARTITION_EQUALLY_EXT as 0x4050,
         BY_COUNTS = CL_DEVICE_PARTITION_BY_COUNTS_EXT as 0x4051,
         BY_NAMES = CL_DEVICE_PARTITION_BY_NAMES_EXT as 0x4052,
@@ -122,7 +122,7 @@ open_enum! {
 
 open_enum! {
     /// An affinity domain under `cl_ext_device_fission`.
-    ext::FissionDomain: u64 = cl_device_partition_property_ext {
+    FissionDomain: u64 = cl_device_partition_property_ext {
         L1_CACHE = CL_AFFINITY_DOMAIN_L1_CACHE_EXT as 0x1,
         L2_CACHE = CL_AFFINITY_DOMAIN_L2_CACHE_EXT as 0x2,
         L3_CACHE = CL_AFFINITY_DOMAIN_L3_CACHE_EXT as 0x3,

@@ -17,3 +17,19 @@ pub(crate) mod status;
 pub(crate) mod vendor;
 pub(crate) mod version;
 pub(crate) mod wire;
+
+// Files import from here, so that each shows in one line what it takes from this layer.
+#[cfg_attr(not(feature = "ext"), allow(unused_imports))]
+pub(crate) use self::{
+    declare::*, device::*, dynamic::*, event::*, format::*, geometry::*, khronos::*, memory::*,
+    names::*, partition::*, program::*, range::*, status::*, vendor::*, version::*, wire::*,
+};
+
+/// The values of extensions, under the name by which users and the query tables know them.
+pub(crate) mod ext {
+    pub use super::khronos::*;
+    pub use super::records::{
+        Dx9SurfaceInfo, KernelAllocationIntel, PciBusInfo, QueueFamilyIntel, TopologyAmd,
+    };
+    pub use super::vendor::*;
+}

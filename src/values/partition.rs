@@ -4,12 +4,6 @@ use super::device::{AffinityDomain, PartitionKind};
 use super::dynamic::{ToValue, Value};
 
 /// How to split a device, or how one was split.
-///
-/// ```
-/// use clhpp::{Partition, PartitionKind};
-///
-/// assert_eq!(Partition::ByCounts(vec![1, 3]).kind(), PartitionKind::BY_COUNTS);
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Partition {

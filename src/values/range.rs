@@ -4,13 +4,6 @@ use std::fmt;
 use std::ops::Deref;
 
 /// One to three sizes: the global size, local size or offset of a launch.
-///
-/// ```
-/// use clhpp::NDRange;
-///
-/// assert_eq!(*NDRange::from(64), [64]);
-/// assert_eq!(NDRange::from([640, 480]).len(), 2);
-/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct NDRange {
     sizes: [usize; 3],

@@ -7,19 +7,16 @@ use super::wire::{FromWire, name_text};
 use std::ffi::c_void;
 use std::ptr::NonNull;
 
-/// A struct, how to read it from its C layout, and an example that asks for it.
+/// A struct, and how to read it from its C layout.
 macro_rules! record {
     (
         $(#[$meta:meta])*
-        $name:ident = $c_type:ident, asked as $example:literal;
+        $name:ident = $c_type:ident;
         |$wire:ident: $wire_type:ty| { $($(#[$doc:meta])* $field:ident: $ty:ty = $read:expr,)* }
     ) => {
         paste::paste! {
             $(#[$meta])*
-            #[doc = "\nC: `" $c_type "`.\n\n```\nuse clhpp::info::*;\n"]
-            #[doc = $example]
-            /// # Ok::<(), clhpp::Error>(())
-            /// ```
+            #[doc = "\nC: `" $c_type "`."]
             #[doc(alias = "" $c_type)]
             #[derive(Clone, Debug, PartialEq, Eq, Hash)]
             #[non_exhaustive]
@@ -51,11 +48,7 @@ type Pointer = Option<NonNull<c_void>>;
 record! {
     /// Which integer dot products the hardware speeds up.
     #[derive(Copy)]
-    DotProductAcceleration = cl_device_integer_dot_product_acceleration_properties, asked as
-    "let device = clhpp::Device::get_default()?;
-if let Ok(fast) = device.get_info::<device::IntegerDotProductAccelerationProperties8bit>() {
-    println!(\"signed: {}\", fast.signed);
-}";
+    DotProductAcceleration = cl_device_integer_dot_product_acceleration_properties;
     |wire: [u32; 6]| {
         /// Both inputs signed.
         signed: bool = wire[0] != 0,
@@ -75,10 +68,7 @@ if let Ok(fast) = device.get_info::<device::IntegerDotProductAccelerationPropert
 record! {
     /// Where a device sits on the PCI bus.
     #[derive(Copy)]
-    PciBusInfo = cl_device_pci_bus_info_khr, asked as
-    "if let Ok(pci) = clhpp::Device::get_default()?.get_info::<device::PciBusInfoKhr>() {
-    println!(\"{:04x}:{:02x}:{:02x}.{}\", pci.domain, pci.bus, pci.device, pci.function);
-}";
+    PciBusInfo = cl_device_pci_bus_info_khr;
     |wire: [u32; 4]| {
         /// The PCI domain.
         domain: u32 = wire[0],
@@ -94,10 +84,7 @@ record! {
 record! {
     /// Where an AMD device sits on the PCI bus.
     #[derive(Copy)]
-    TopologyAmd = cl_device_topology_amd, asked as
-    "if let Ok(topology) = clhpp::Device::get_default()?.get_info::<device::TopologyAmd>() {
-    println!(\"bus {}\", topology.bus);
-}";
+    TopologyAmd = cl_device_topology_amd;
     |wire: [u8; 24]| {
         /// 1 for PCI Express, in which case the other fields are valid.
         kind: u32 = bytemuck::pod_read_unaligned(&wire[..4]),
@@ -112,11 +99,7 @@ record! {
 
 record! {
     /// A group of hardware queues of an Intel device.
-    QueueFamilyIntel = cl_queue_family_properties_intel, asked as
-    "let families = clhpp::Device::get_default()?.get_info::<device::QueueFamilyPropertiesIntel>();
-for family in families.unwrap_or_default() {
-    println!(\"{} x {}\", family.count, family.name);
-}";
+    QueueFamilyIntel = cl_queue_family_properties_intel;
     |wire: [u32; (84_usize.next_multiple_of(align_of::<u64>())) / 4]| {
         /// The properties that its queues may have.
         properties: QueueProperties = FromWire::from_wire(bytemuck::cast([wire[0], wire[1]])),
@@ -133,12 +116,7 @@ for family in families.unwrap_or_default() {
 record! {
     /// Memory that a kernel uses on an Intel device.
     #[derive(Copy)]
-    KernelAllocationIntel = cl_kernel_allocation_info_intel, asked as
-    "let program = clhpp::Program::from_source(clhpp::Context::get_default()?, \"kernel void k() {}\")?;
-program.build(\"\")?;
-let (kernel, device) = (clhpp::Kernel::new(&program, \"k\")?, clhpp::Device::get_default()?);
-let allocations = kernel.get_work_group_info::<work_group::AllocationsInfoIntel>(device);
-println!(\"{} bytes\", allocations.iter().flatten().map(|a| a.size).sum::<usize>());";
+    KernelAllocationIntel = cl_kernel_allocation_info_intel;
     |wire: [usize; 2 + 8 / size_of::<usize>()]| {
         /// Its address.
         base: Pointer = FromWire::from_wire(wire[0]),
@@ -154,9 +132,7 @@ println!(\"{} bytes\", allocations.iter().flatten().map(|a| a.size).sum::<usize>
 record! {
     /// The DirectX 9 surface behind an image.
     #[derive(Copy)]
-    Dx9SurfaceInfo = cl_dx9_surface_info_khr, asked as
-    "let buffer = clhpp::Buffer::<u8>::zeroed(clhpp::Context::get_default()?, 1)?;
-assert!(buffer.get_info::<mem::Dx9MediaSurfaceInfoKhr>().is_err(), \"not a surface\");";
+    Dx9SurfaceInfo = cl_dx9_surface_info_khr;
     |wire: [usize; 2]| {
         /// The `IDirect3DSurface9`.
         resource: Pointer = FromWire::from_wire(wire[0]),

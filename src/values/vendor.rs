@@ -4,7 +4,7 @@ use super::declare::{flags, open_enum};
 
 flags! {
     /// What a device can do with one kind of unified shared memory.
-    ext::UsmCapabilities: u64 = cl_device_unified_shared_memory_capabilities_intel {
+    UsmCapabilities: u64 = cl_device_unified_shared_memory_capabilities_intel {
         ACCESS = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL as 1 << 0,
         ATOMIC_ACCESS = CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL as 1 << 1,
         CONCURRENT_ACCESS = CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL as 1 << 2,
@@ -14,7 +14,7 @@ flags! {
 
 flags! {
     /// Hints for an allocation of unified shared memory.
-    ext::UsmFlags: u64 = cl_mem_alloc_flags_intel {
+    UsmFlags: u64 = cl_mem_alloc_flags_intel {
         WRITE_COMBINED = CL_MEM_ALLOC_WRITE_COMBINED_INTEL as 1 << 0,
         INITIAL_PLACEMENT_DEVICE = CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL as 1 << 1,
         INITIAL_PLACEMENT_HOST = CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL as 1 << 2,
@@ -23,7 +23,7 @@ flags! {
 
 open_enum! {
     /// Where unified shared memory lives.
-    ext::UsmType: u32 = cl_unified_shared_memory_type_intel {
+    UsmType: u32 = cl_unified_shared_memory_type_intel {
         UNKNOWN = CL_MEM_TYPE_UNKNOWN_INTEL as 0x4196,
         HOST = CL_MEM_TYPE_HOST_INTEL as 0x4197,
         DEVICE = CL_MEM_TYPE_DEVICE_INTEL as 0x4198,
@@ -33,7 +33,7 @@ open_enum! {
 
 flags! {
     /// Special instructions of an Intel GPU.
-    ext::FeatureCapabilitiesIntel: u64 = cl_device_feature_capabilities_intel {
+    FeatureCapabilitiesIntel: u64 = cl_device_feature_capabilities_intel {
         DP4A = CL_DEVICE_FEATURE_FLAG_DP4A_INTEL as 1 << 0,
         DPAS = CL_DEVICE_FEATURE_FLAG_DPAS_INTEL as 1 << 1,
     }
@@ -41,7 +41,7 @@ flags! {
 
 flags! {
     /// The commands that a queue family takes. No flag means all of them.
-    ext::QueueCapabilitiesIntel: u64 = cl_command_queue_capabilities_intel {
+    QueueCapabilitiesIntel: u64 = cl_command_queue_capabilities_intel {
         CREATE_SINGLE_QUEUE_EVENTS = CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL as 1 << 0,
         CREATE_CROSS_QUEUE_EVENTS = CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL as 1 << 1,
         SINGLE_QUEUE_EVENT_WAIT_LIST = CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL as 1 << 2,
@@ -63,7 +63,7 @@ flags! {
 
 flags! {
     /// The scheduling controls of an Arm GPU.
-    ext::SchedulingControlsArm: u64 = cl_device_scheduling_controls_capabilities_arm {
+    SchedulingControlsArm: u64 = cl_device_scheduling_controls_capabilities_arm {
         KERNEL_BATCHING = CL_DEVICE_SCHEDULING_KERNEL_BATCHING_ARM as 1 << 0,
         WORKGROUP_BATCH_SIZE = CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM as 1 << 1,
         WORKGROUP_BATCH_SIZE_MODIFIER = CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM as 1 << 2,
@@ -77,7 +77,7 @@ flags! {
 
 flags! {
     /// How a kernel may end itself.
-    ext::TerminationCapabilitiesArm: u64 = cl_device_controlled_termination_capabilities_arm {
+    TerminationCapabilitiesArm: u64 = cl_device_controlled_termination_capabilities_arm {
         SUCCESS = CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM as 1 << 0,
         FAILURE = CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM as 1 << 1,
         QUERY = CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM as 1 << 2,
@@ -86,7 +86,7 @@ flags! {
 
 open_enum! {
     /// Why a command ended.
-    ext::TerminationReasonArm: u32 = cl_command_termination_reason_arm {
+    TerminationReasonArm: u32 = cl_command_termination_reason_arm {
         COMPLETION = CL_COMMAND_TERMINATION_COMPLETION_ARM as 0,
         CONTROLLED_SUCCESS = CL_COMMAND_TERMINATION_CONTROLLED_SUCCESS_ARM as 1,
         CONTROLLED_FAILURE = CL_COMMAND_TERMINATION_CONTROLLED_FAILURE_ARM as 2,
@@ -96,7 +96,7 @@ open_enum! {
 
 flags! {
     /// Kinds of memory on an Imagination GPU.
-    ext::MemAllocFlagsImg: u64 = cl_mem_alloc_flags_img {
+    MemAllocFlagsImg: u64 = cl_mem_alloc_flags_img {
         RELAX_REQUIREMENTS = CL_MEM_ALLOC_RELAX_REQUIREMENTS_IMG as 1 << 0,
         GPU_WRITE_COMBINE = CL_MEM_ALLOC_GPU_WRITE_COMBINE_IMG as 1 << 1,
         GPU_CACHED = CL_MEM_ALLOC_GPU_CACHED_IMG as 1 << 2,

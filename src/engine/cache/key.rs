@@ -2,7 +2,7 @@
 
 use super::external_inputs;
 use crate::error::Result;
-use crate::handle::objects::Device;
+use crate::handle::Device;
 use crate::info::{device, platform};
 use sha2::{Digest, Sha256};
 

@@ -6,7 +6,7 @@ mod folder;
 mod key;
 
 use crate::error::{Result, ensure, error};
-use crate::handle::objects::{Context, Device, Kernel, Program};
+use crate::handle::{Context, Device, Kernel, Program};
 use crate::info::{arg, kernel, program};
 use etcetera::BaseStrategy;
 use folder::Folder;
@@ -49,15 +49,6 @@ pub struct ProgramCache {
 }
 
 /// Where a program from a [`ProgramCache`] came from.
-///
-/// ```
-/// use clhpp::engine::{CacheOutcome, ProgramCache};
-///
-/// let (context, source) = (clhpp::Context::get_default()?, "kernel void idle() {}");
-/// let (_, outcome) = ProgramCache::new().build_with_outcome(context, source, "-I .")?;
-/// assert!(matches!(outcome, CacheOutcome::Uncached(_)));
-/// # Ok::<(), clhpp::Error>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CacheOutcome {

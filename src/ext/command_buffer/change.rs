@@ -2,10 +2,10 @@
 
 use super::handle::SyncPoint;
 use crate::error::{Result, ensure};
-use crate::loader::call::{Raw, count, or_null};
-use crate::object::kernel::arg::{ArgValue, KernelArg};
+use crate::loader::{Raw, count, or_null};
+use crate::object::{ArgValue, KernelArg};
+use crate::values::NDRange;
 use crate::values::khronos::MutableDispatchFields as Fields;
-use crate::values::range::NDRange;
 use bitflags::Flags as _;
 use bytemuck::Pod;
 use std::ffi::c_void;
@@ -14,15 +14,6 @@ use std::ptr::{self, NonNull};
 
 /// A recorded launch that can be changed. It is used through its
 /// [`CommandBuffer`](super::CommandBuffer). C: `cl_mutable_command_khr`.
-///
-/// ```
-/// use clhpp::ext::command_buffer::{CommandBuffer, MutableCommand};
-/// use clhpp::info::mutable_command::DispatchGlobalWorkSizeKhr;
-///
-/// fn work_items(commands: &CommandBuffer, launch: &MutableCommand) -> clhpp::Result<usize> {
-///     Ok(commands.get_command_info::<DispatchGlobalWorkSizeKhr>(launch)?.iter().product())
-/// }
-/// ```
 #[doc(alias("cl_mutable_command_khr", "MutableCommandKhr"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MutableCommand {

@@ -2,8 +2,8 @@
 
 use crate::ext::counted::{Count, Counts};
 use crate::ext::functions::functions;
-use crate::loader::call::Raw;
-use crate::values::version::Version;
+use crate::loader::Raw;
+use crate::values::Version;
 use std::ffi::c_void;
 
 type Sizes = *const usize;

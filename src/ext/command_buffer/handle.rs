@@ -4,27 +4,17 @@ use super::functions::{Functions, MutableFunctions};
 use crate::error::{Result, ensure, error};
 use crate::ext::counted::Id;
 use crate::ext::values::CommandBufferFlags as Flags;
-use crate::handle::objects::{CommandQueue, Context, Device, Memory};
-use crate::handle::{KernelId, Wrapper};
+use crate::handle::{CommandQueue, Context, Device, KernelId, Memory, Wrapper};
 use crate::info::{device, queue};
-use crate::loader::call::{count, create, or_null};
-use crate::object::context::membership::InContext;
-use crate::values::khronos::CommandBufferCapabilities;
+use crate::loader::{count, create, or_null};
+use crate::object::{InContext, ListsExtensions};
+use crate::values::CommandBufferCapabilities;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const CL_COMMAND_BUFFER_FLAGS_KHR: u64 = 0x1293;
 
 /// A recorded command, for later ones of the same recorder to wait for. C: `cl_sync_point_khr`.
-///
-/// ```
-/// use clhpp::ext::command_buffer::{Recorder, SyncPoint};
-///
-/// let Ok(recorder) = Recorder::new(clhpp::CommandQueue::get_default()?) else { return Ok(()) };
-/// let first: SyncPoint = recorder.with_sync_point().barrier()?;
-/// recorder.after(&[first]).barrier()?;
-/// # Ok::<(), clhpp::Error>(())
-/// ```
 #[doc(alias = "cl_sync_point_khr")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SyncPoint {
@@ -110,7 +100,7 @@ fn ensure_able(device: &Device, flags: Flags, queues: usize) -> Result<()> {
     }
     if queues > 1 || flags.contains(Flags::DEVICE_SIDE_SYNC) {
         let extension = "cl_khr_command_buffer_multi_device";
-        device.ensure_has(device.has_extension(extension)?, extension)?;
+        device.ensure_extension(extension)?;
     }
     Ok(())
 }

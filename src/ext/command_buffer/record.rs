@@ -1,9 +1,9 @@
 //! The `clCommand*` call for each command.
 
 use super::handle::Handle;
-use crate::command::device_command::{DeviceCommand, launch_failed};
+use crate::command::{DeviceCommand, launch_failed};
 use crate::error::Result;
-use crate::loader::call::{Raw, call, count, or_null};
+use crate::loader::{Raw, call, count, or_null};
 use crate::vector::UInt4;
 use std::ptr;
 
@@ -46,63 +46,45 @@ impl Place<'_> {
                     record!(clCommandBarrierWithWaitListKHR)
                 }
                 DeviceCommand::CopyBuffer { from, to, size } => {
-                    record!(
-                        clCommandCopyBufferKHR,
-                        from.0.as_raw(),
-                        to.0.as_raw(),
-                        from.1,
-                        to.1,
-                        size
-                    )
+                    let (source, target) = (from.0.as_raw(), to.0.as_raw());
+                    record!(clCommandCopyBufferKHR, source, target, from.1, to.1, size)
                 }
-                DeviceCommand::CopyRect { from, to, extent } => record!(
+                DeviceCommand::CopyRect { from: (from, a), to: (to, b), extent } => record!(
                     clCommandCopyBufferRectKHR,
-                    from.0.as_raw(),
-                    to.0.as_raw(),
-                    from.1.origin.as_ptr(),
-                    to.1.origin.as_ptr(),
+                    from.as_raw(),
+                    to.as_raw(),
+                    a.origin.as_ptr(),
+                    b.origin.as_ptr(),
                     extent.as_ptr(),
-                    from.1.row,
-                    from.1.slice,
-                    to.1.row,
-                    to.1.slice,
+                    a.row,
+                    a.slice,
+                    b.row,
+                    b.slice
                 ),
                 DeviceCommand::FillBuffer { buffer, pattern, offset, size } => {
                     let (bytes, unit) = (pattern.as_ptr().cast(), pattern.len());
                     record!(clCommandFillBufferKHR, buffer.as_raw(), bytes, unit, offset, size)
                 }
-                DeviceCommand::CopyImage { from, to } => record!(
-                    clCommandCopyImageKHR,
-                    from.0.as_raw(),
-                    to.0.as_raw(),
-                    from.1.origin.as_ptr(),
-                    to.1.origin.as_ptr(),
-                    from.1.size.as_ptr(),
-                ),
-                DeviceCommand::ImageToBuffer { from, to } => record!(
-                    clCommandCopyImageToBufferKHR,
-                    from.0.as_raw(),
-                    to.0.as_raw(),
-                    from.1.origin.as_ptr(),
-                    from.1.size.as_ptr(),
-                    to.1,
-                ),
-                DeviceCommand::BufferToImage { from, to } => record!(
-                    clCommandCopyBufferToImageKHR,
-                    from.0.as_raw(),
-                    to.0.as_raw(),
-                    from.1,
-                    to.1.origin.as_ptr(),
-                    to.1.size.as_ptr(),
-                ),
-                DeviceCommand::FillImage { image, color, pixels } => record!(
-                    clCommandFillImageKHR,
-                    image.as_raw(),
+                DeviceCommand::CopyImage { from: (from, a), to: (to, b) } => {
+                    let (at, into, size) = (a.origin.as_ptr(), b.origin.as_ptr(), a.size.as_ptr());
+                    record!(clCommandCopyImageKHR, from.as_raw(), to.as_raw(), at, into, size)
+                }
+                DeviceCommand::ImageToBuffer { from: (from, pixels), to: (to, offset) } => {
+                    let (from, at, size) =
+                        (from.as_raw(), pixels.origin.as_ptr(), pixels.size.as_ptr());
+                    record!(clCommandCopyImageToBufferKHR, from, to.as_raw(), at, size, offset)
+                }
+                DeviceCommand::BufferToImage { from: (from, offset), to: (to, pixels) } => {
+                    let (to, at, size) =
+                        (to.as_raw(), pixels.origin.as_ptr(), pixels.size.as_ptr());
+                    record!(clCommandCopyBufferToImageKHR, from.as_raw(), to, offset, at, size)
+                }
+                DeviceCommand::FillImage { image, color, pixels } => {
                     // Drivers load the color as one vector.
-                    UInt4::new(color).as_ptr().cast(),
-                    pixels.origin.as_ptr(),
-                    pixels.size.as_ptr(),
-                ),
+                    let color = UInt4::new(color);
+                    let (at, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
+                    record!(clCommandFillImageKHR, image.as_raw(), color.as_ptr().cast(), at, size)
+                }
                 DeviceCommand::Launch { kernel, grid } => {
                     let (rank, [offset, global, local]) = grid.pointers();
                     record!(clCommandNDRangeKernelKHR, kernel.as_raw(), rank, offset, global, local)

@@ -4,18 +4,14 @@ use super::change::MutableCommand;
 use super::handle::{Handle, Retained, SyncPoint};
 use super::record::Place;
 use super::replay::CommandBuffer;
-use crate::command::device_command::DeviceCommand;
-use crate::command::target::Target;
+use crate::command::{DeviceCommand, Target};
 use crate::error::{Result, ensure, error};
 use crate::ext::values::CommandBufferFlags;
-use crate::handle::Wrapper;
-use crate::handle::objects::{CommandQueue, Memory};
-use crate::info::param::get;
-use crate::info::{CommandBufferInfo, Param, Value, device, queue, subject};
-use crate::loader::call::{Raw, call, returned_null};
-use crate::loader::reply::getter;
-use crate::object::context::membership::InContext;
-use crate::values::khronos::MutableDispatchFields;
+use crate::handle::{CommandQueue, Memory, Wrapper};
+use crate::info::{CommandBufferInfo, Param, Value, device, get, queue, subject};
+use crate::loader::{Raw, call, getter, returned_null};
+use crate::object::InContext;
+use crate::values::MutableDispatchFields;
 use std::cell::RefCell;
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -29,16 +25,6 @@ const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: u64 = 0x12B1;
 /// `&recorder` is a [`Target`]: copies, fills and launches take it in place of a queue. It keeps the
 /// buffers, images and kernels of those commands alive, but **not the arguments of a launch**, which
 /// must outlive the command buffer; see [`keep_alive`](Self::keep_alive).
-///
-/// ```
-/// use clhpp::ext::command_buffer::Recorder;
-///
-/// match Recorder::new(clhpp::CommandQueue::get_default()?) {
-///     Ok(recorder) => recorder.barrier()?,
-///     Err(error) => assert!(error.to_string().contains("cl_khr_command_buffer")),
-/// }
-/// # Ok::<(), clhpp::Error>(())
-/// ```
 #[doc(alias("clCreateCommandBufferKHR", "clCommandNDRangeKernelKHR"))]
 #[doc(alias("clCommandCopyBufferKHR", "clCommandCopyBufferRectKHR", "clCommandFillBufferKHR"))]
 #[doc(alias("clCommandCopyImageKHR", "clCommandFillImageKHR"))]

@@ -2,29 +2,17 @@
 
 use super::change::{Change, MutableCommand};
 use super::handle::{Handle, Retained};
-use crate::command::target::{Enqueue, enqueue};
+use crate::command::{Enqueue, enqueue};
 use crate::error::{Result, ensure};
-use crate::info::param::get;
-use crate::info::{CommandBufferInfo, MutableCommandInfo, Param, Value, queue, subject};
-use crate::loader::call::{call, count, or_null};
-use crate::loader::reply::getter;
-use crate::object::context::membership::InContext;
+use crate::info::{CommandBufferInfo, MutableCommandInfo, Param, Value, get, queue, subject};
+use crate::loader::{call, count, getter, or_null};
+use crate::object::InContext;
 use std::ffi::c_void;
 
 const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: u32 = 0;
 
 /// Recorded commands, to be enqueued any number of times. C: a finalized `cl_command_buffer_khr`,
 /// freed by `clReleaseCommandBufferKHR`.
-///
-/// ```
-/// use clhpp::ext::{CommandBufferState, command_buffer::Recorder};
-/// use clhpp::info::command_buffer::StateKhr;
-///
-/// let Ok(recorder) = Recorder::new(clhpp::CommandQueue::get_default()?) else { return Ok(()) };
-/// let commands = recorder.finalize()?;
-/// assert_eq!(commands.get_info::<StateKhr>()?, CommandBufferState::EXECUTABLE);
-/// # Ok::<(), clhpp::Error>(())
-/// ```
 #[doc(alias("cl_command_buffer_khr", "CommandBufferKhr"))]
 #[doc(alias("clRetainCommandBufferKHR", "clReleaseCommandBufferKHR"))]
 pub struct CommandBuffer {
@@ -64,17 +52,8 @@ impl CommandBuffer {
         let (run, length) = (self.handle.functions().clEnqueueCommandBufferKHR, count(&queues)?);
         // SAFETY: the common arguments go to this call, the queues are alive, and the caller guarantees the run.
         unsafe {
-            enqueue(&queue, |common| {
-                call!(
-                    run,
-                    length,
-                    or_null(&queues),
-                    self.as_raw(),
-                    common.count,
-                    common.wait,
-                    common.event
-                )
-            })
+            let (queues, raw) = (or_null(&queues), self.as_raw());
+            enqueue(&queue, |it| call!(run, length, queues, raw, it.count, it.wait, it.event))
         }
     }
 

@@ -1,13 +1,10 @@
 //! The OpenGL context that an OpenCL context shares with.
 
 use crate::error::Result;
-use crate::ext::sharing::on_platform;
-use crate::handle::objects::{Context, Device, Platform};
-use crate::info::param::get;
-use crate::info::{GlContextInfo, Param, Value, subject};
-use crate::loader::call::Raw;
-use crate::loader::reply::getter;
-use crate::object::context::builder::ContextBuilder;
+use crate::handle::{Context, Device, Platform};
+use crate::info::{GlContextInfo, Param, Value, get, subject};
+use crate::loader::{Raw, getter};
+use crate::object::{ContextBuilder, ListsExtensions};
 use std::ffi::c_void;
 
 pub(super) const EXTENSION: &str = "cl_khr_gl_sharing";
@@ -108,7 +105,7 @@ impl GlContext {
     fn ask(&self, platform: &Platform) -> Result<impl Fn(u32, usize, Raw, *mut usize) -> i32> {
         type Get = unsafe extern "system" fn(*const isize, u32, usize, Raw, *mut usize) -> i32;
         // SAFETY: that is the function's signature.
-        let get = unsafe { on_platform::<Get>(platform, EXTENSION, "clGetGLContextInfoKHR") }?;
+        let get = unsafe { platform.look_up::<Get>(EXTENSION, "clGetGLContextInfoKHR") }?;
         let list = Context::builder().share_gl(self).property_list(platform)?;
         // SAFETY: the list is terminated, whoever made `self` guarantees its handles, and only the
         // readers of replies get the closure.

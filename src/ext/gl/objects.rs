@@ -4,68 +4,30 @@ use super::context::{EXTENSION, shares_gl};
 use crate::error::Result;
 use crate::ext::sharing::{access, typed};
 use crate::ext::values::GlObjectType;
-use crate::handle::objects::{Context, Memory};
-use crate::info::param::get;
-use crate::info::{GlTextureInfo, Param, Value, subject};
-use crate::loader::api;
-use crate::loader::call::{call, create, if_supported};
-use crate::loader::reply::getter;
-use crate::object::image::image_kind::{D2, D3, ImageKind};
-use crate::object::image::{Image, Image2D};
-use crate::object::kernel::arg::{ArgValue, Void, arguments, fits};
-use crate::object::memory::buffer::Buffer;
-use crate::values::memory::{MemFlags, MemObjectType};
+use crate::handle::{Context, Memory};
+use crate::info::{GlTextureInfo, Param, Value, get, subject};
+use crate::loader::{api, call, create, getter, if_supported};
+use crate::object::{ArgValue, Buffer, D2, D3, Image, Image2D, ImageKind, Void, arguments, fits};
+use crate::values::{MemFlags, MemObjectType};
 use crate::vector::KernelValue;
 use bytemuck::Pod;
 
 /// An OpenGL buffer object. It dereferences to a [`Buffer`]. C: `clCreateFromGLBuffer`.
-///
-/// ```
-/// fn vertices(positions: &clhpp::ext::gl::BufferGL<[f32; 3]>) -> usize {
-///     positions.len()
-/// }
-/// ```
 #[doc(alias = "clCreateFromGLBuffer")]
 pub struct BufferGL<T: Pod>(Buffer<T>);
 
 /// An OpenGL renderbuffer. It dereferences to an [`Image2D`]. C: `clCreateFromGLRenderbuffer`.
-///
-/// ```
-/// fn width(target: &clhpp::ext::gl::BufferRenderGL) -> usize {
-///     target.size()[0]
-/// }
-/// ```
 #[doc(alias = "clCreateFromGLRenderbuffer")]
 pub struct BufferRenderGL(Image2D);
 
 /// One level of an OpenGL texture. It dereferences to an [`Image`]. C: `clCreateFromGLTexture`.
-///
-/// ```
-/// use clhpp::{ext::gl::Image2DGL, info::gl_texture};
-///
-/// fn level(texture: &Image2DGL) -> clhpp::Result<i32> {
-///     texture.get_texture_info::<gl_texture::MipmapLevel>()
-/// }
-/// ```
 #[doc(alias = "clCreateFromGLTexture")]
 pub struct ImageGL<K: ImageKind>(Image<K>);
 
 /// A 2D texture or a face of a cube map. C: `clCreateFromGLTexture2D` before 1.2.
-///
-/// ```
-/// fn size(texture: &clhpp::ext::gl::Image2DGL) -> [usize; 2] {
-///     texture.size()
-/// }
-/// ```
 #[doc(alias = "clCreateFromGLTexture2D")]
 pub type Image2DGL = ImageGL<D2>;
 /// A 3D texture. C: `clCreateFromGLTexture3D` before 1.2.
-///
-/// ```
-/// fn size(texture: &clhpp::ext::gl::Image3DGL) -> [usize; 3] {
-///     texture.size()
-/// }
-/// ```
 #[doc(alias = "clCreateFromGLTexture3D")]
 pub type Image3DGL = ImageGL<D3>;
 

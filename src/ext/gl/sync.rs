@@ -1,13 +1,12 @@
 //! Ordering OpenCL's use of shared objects with OpenGL's.
 
 use super::context::{EXTENSION, shares_gl};
-use crate::command::target::Enqueue;
+use crate::command::Enqueue;
 use crate::error::Result;
 use crate::ext::acquire::{self, Acquired};
-use crate::ext::sharing::in_context;
-use crate::handle::objects::{Context, Event, Memory};
-use crate::loader::api;
-use crate::loader::call::{Raw, create};
+use crate::handle::{Context, Event, Memory};
+use crate::loader::{Raw, api, create};
+use crate::object::ListsExtensions;
 use std::ffi::c_void;
 
 /// Takes objects over from OpenGL. C: `clEnqueueAcquireGLObjects`, `clEnqueueReleaseGLObjects`.
@@ -42,7 +41,7 @@ pub unsafe fn event_from_sync(context: &Context, sync: *mut c_void) -> Result<Ev
     // SAFETY: that is the signature, the caller guarantees the fence, and the event comes with one
     // reference.
     unsafe {
-        let new = in_context::<New>(context, "cl_khr_gl_event", "clCreateEventFromGLsyncKHR")?;
+        let new = context.look_up::<New>("cl_khr_gl_event", "clCreateEventFromGLsyncKHR")?;
         create!(new, context.as_raw(), sync).map(|raw| Event::adopt(raw))
     }
 }

@@ -1,19 +1,14 @@
 //! Making, signalling and awaiting semaphores.
 
-use crate::command::common_args::issue;
-use crate::command::target::{Enqueue, enqueue};
+use crate::command::{Enqueue, enqueue, issue};
 use crate::error::{Result, ensure, error};
 use crate::ext::counted::{Count, Counts, Id};
 use crate::ext::functions::functions;
-use crate::handle::Wrapper;
-use crate::handle::objects::{Context, Device};
-use crate::info::param::get;
-use crate::info::{Param, SemaphoreInfo, Value, queue, subject};
-use crate::loader::call::{Function, Raw, count, create};
-use crate::loader::reply::getter;
-use crate::object::context::membership::InContext;
-use crate::values::khronos::SemaphoreType;
-use crate::values::version::Version;
+use crate::handle::{Context, Device, Wrapper};
+use crate::info::{Param, SemaphoreInfo, Value, get, queue, subject};
+use crate::loader::{Function, Raw, count, create, getter};
+use crate::object::InContext;
+use crate::values::{SemaphoreType, Version};
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
@@ -93,11 +88,9 @@ impl Plan {
         ensure!(devices.contains(device), InvalidInput, "{} is not in {context:?}", device.label());
         let (functions, mut device_list) = (Functions::of(device)?, Vec::new());
         if devices.len() > 1 {
-            let first_version = device.extension_version(EXTENSION)? == Some(Version::new(0, 9, 0));
-            let key = if first_version {
-                CL_DEVICE_HANDLE_LIST_KHR
-            } else {
-                CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
+            let key = match device.extension_version(EXTENSION)? == Some(Version::new(0, 9, 0)) {
+                true => CL_DEVICE_HANDLE_LIST_KHR,
+                false => CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR,
             };
             device_list = vec![key, device.as_raw().expose_provenance() as u64, 0];
         }

@@ -4,11 +4,12 @@ use super::binary::{Plan, Semaphore};
 use crate::error::{Result, error};
 use crate::ext::external_handle::ExternalHandle;
 use crate::ext::functions::functions;
-use crate::handle::objects::{Context, Device};
+use crate::handle::{Context, Device};
 use crate::info::{Param, device};
-use crate::loader::call::{Raw, call, returned_null};
+use crate::loader::{Raw, call, returned_null};
+use crate::object::ListsExtensions;
+use crate::values::Version;
 use crate::values::khronos::SemaphoreHandleType as HandleType;
-use crate::values::version::Version;
 use std::ptr;
 
 const EXTENSION: &str = "cl_khr_external_semaphore";
@@ -33,7 +34,7 @@ fn ensure_listed<P>(device: &Device, kind: HandleType) -> Result<()>
 where
     P: Param<Device, Value = Vec<HandleType>>,
 {
-    device.ensure_has(device.has_extension(EXTENSION)?, EXTENSION)?;
+    device.ensure_extension(EXTENSION)?;
     let listed = device.capability::<P>()?.contains(&kind);
     device.ensure_has(listed, &format!("{kind} in {}", P::QUERY.name()))
 }

@@ -3,14 +3,11 @@
 use super::functions::Functions;
 use super::kind::{HostVisible, Kind};
 use crate::error::{Failed, Result, ensure};
-use crate::handle::objects::{Context, Device};
-use crate::info::param::get;
-use crate::info::{Param, UsmInfo, Value, subject};
-use crate::loader::call::{Raw, call, create, or_null};
-use crate::loader::reply::getter;
-use crate::object::memory::builder::HostMemory;
-use crate::values::geometry::bytes;
-use crate::values::vendor::{UsmCapabilities, UsmFlags, UsmType};
+use crate::handle::{Context, Device};
+use crate::info::{Param, UsmInfo, Value, get, subject};
+use crate::loader::{Raw, call, create, getter, or_null};
+use crate::object::{HostMemory, alignment};
+use crate::values::{UsmCapabilities, UsmFlags, UsmType, bytes};
 use bytemuck::Pod;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -76,9 +73,7 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         let (context, device) = (context.try_clone()?, device.try_clone()?);
         let list = [CL_MEM_ALLOC_FLAGS_INTEL, flags.bits(), 0];
         let list = or_null(if flags.is_empty() { &[] } else { &list[..] });
-        // Zero asks for the alignment of the largest built-in type, which is at least 64.
-        let align = if align_of::<T>() > 64 { align_of::<T>() as u32 } else { 0 };
-        let (within, owner) = (context.as_raw(), device.as_raw());
+        let (within, owner, align) = (context.as_raw(), device.as_raw(), alignment::<T>());
         // SAFETY: the device is the context's and has this kind of memory, and the list is terminated.
         let pointer = unsafe {
             match K::TYPE {

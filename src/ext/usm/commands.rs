@@ -4,18 +4,14 @@
 use super::allocation::Usm;
 use super::functions::Hints;
 use super::kind::Kind;
-use crate::command::buffer::fill_pattern;
-use crate::command::common_args::issue;
-use crate::command::migrate::ensure_known;
-use crate::command::target::{Transfer, transfer, transfer_and_wait, transfer_nothing};
+use crate::command::{
+    Transfer, ensure_known, fill_pattern, issue, pointer, transfer_and_wait, transfer_nothing,
+};
 use crate::error::{Result, ensure};
-use crate::handle::objects::CommandQueue;
+use crate::handle::CommandQueue;
 use crate::info::queue;
-use crate::loader::call::Raw;
-use crate::object::context::membership::InContext;
-use crate::values::geometry::{resolve, within};
-use crate::values::memory::MigrationFlags;
-use crate::values::vendor::{UsmFlags, UsmType};
+use crate::object::InContext;
+use crate::values::{MigrationFlags, UsmFlags, UsmType, resolve};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
 
@@ -25,7 +21,13 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         // SAFETY: the fill covers the allocation and blocks, and nothing is returned if it fails.
         unsafe {
             let usm = Self::uninit_on(queue, len)?;
-            usm.fill_at(&queue, usm.as_raw(), len, &[0]).map(|()| usm)
+            pointer::fill(
+                &queue,
+                usm.functions.clEnqueueMemFillINTEL,
+                usm.part(queue, 0, len)?,
+                &[0],
+            )
+            .map(|()| usm)
         }
     }
 
@@ -44,9 +46,9 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         offset: usize,
         data: &'host mut [T],
     ) -> Result<Q::Output> {
-        let from = self.checked_address(queue.queue(), offset, data.len())?;
-        // SAFETY: `checked_address` checked the source, and the target is borrowed exclusively.
-        unsafe { self.copy(&queue, [from, data.as_mut_ptr().cast()], data.len()) }
+        let from = self.part(queue.queue(), offset, data.len())?;
+        // SAFETY: `part` checked the source, and the target is borrowed exclusively.
+        unsafe { pointer::copy(&queue, self.functions.clEnqueueMemcpyINTEL, from, data) }
     }
 
     /// Copies `data` to `offset`.
@@ -56,9 +58,9 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         offset: usize,
         data: &'host [T],
     ) -> Result<Q::Output> {
-        let to = self.checked_address(queue.queue(), offset, data.len())?;
-        // SAFETY: `checked_address` checked the target, which is borrowed exclusively. The source is only read.
-        unsafe { self.copy(&queue, [data.as_ptr().cast_mut().cast(), to], data.len()) }
+        let to = self.part(queue.queue(), offset, data.len())?;
+        // SAFETY: `part` checked the target, which is borrowed exclusively. The source is only read.
+        unsafe { pointer::copy(&queue, self.functions.clEnqueueMemcpyINTEL, data, to) }
     }
 
     /// Copies `range` to `offset` in another allocation.
@@ -70,15 +72,10 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         offset: usize,
     ) -> Result<Q::Output> {
         let range = resolve(range, self.len())?;
-        let from = self.checked_address(queue.queue(), range.start, range.len())?;
-        // SAFETY: `checked_address` checks both, and the target is borrowed exclusively.
-        unsafe {
-            self.copy(
-                &queue,
-                [from, to.checked_address(queue.queue(), offset, range.len())?],
-                range.len(),
-            )
-        }
+        let from = self.part(queue.queue(), range.start, range.len())?;
+        let to = to.part(queue.queue(), offset, range.len())?;
+        // SAFETY: `part` checked both, and the target is borrowed exclusively.
+        unsafe { pointer::copy(&queue, self.functions.clEnqueueMemcpyINTEL, from, to) }
     }
 
     /// Sets each element of `range` to `value`, whose size must be a power of two up to 128.
@@ -91,9 +88,16 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         value: T,
     ) -> Result<Q::Output> {
         let range = resolve(range, self.len())?;
-        let start = self.checked_address(queue.queue(), range.start, range.len())?;
-        // SAFETY: `checked_address` checked the range, which is borrowed exclusively.
-        unsafe { self.fill_at(&queue, start, range.len(), fill_pattern(&value)?) }
+        let start = self.part(queue.queue(), range.start, range.len())?;
+        // SAFETY: `part` checked the range, which is borrowed exclusively.
+        unsafe {
+            pointer::fill(
+                &queue,
+                self.functions.clEnqueueMemFillINTEL,
+                start,
+                fill_pattern(&value)?,
+            )
+        }
     }
 
     /// Asks for `range` of shared memory to be moved to the queue's device, or with `HOST` to the host.
@@ -107,15 +111,17 @@ impl<T: Pod, K: Kind> Usm<T, K> {
     ) -> Result<Q::Output> {
         ensure_known(flags)?;
         let range = resolve(range, self.len())?;
-        let start = self.checked_address(queue.queue(), range.start, range.len())?;
+        let start = self.part(queue.queue(), range.start, range.len())?;
         let (migrate, size) =
             (Hints::of(&self.device)?.clEnqueueMigrateMemINTEL, range.len() * size_of::<T>());
         if size == 0 {
             return transfer_nothing(&queue);
         }
-        // SAFETY: `checked_address` checked the range, which is borrowed exclusively.
+        // SAFETY: `part` checked the range, which is borrowed exclusively.
         unsafe {
-            transfer_and_wait(&queue, |common| issue!(common, migrate, start, size, flags.bits()))
+            transfer_and_wait(&queue, |common| {
+                issue!(common, migrate, start.cast(), size, flags.bits())
+            })
         }
     }
 
@@ -129,11 +135,12 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         queue: Q,
         advice: u32,
     ) -> Result<Q::Output> {
-        let (start, size) =
-            (self.checked_address(queue.queue(), 0, 0)?, self.len() * size_of::<T>());
+        let (start, size) = (self.part(queue.queue(), 0, 0)?, self.len() * size_of::<T>());
         let advise = Hints::of(&self.device)?.clEnqueueMemAdviseINTEL;
         // SAFETY: this is the whole allocation, and the caller guarantees the advice.
-        unsafe { transfer_and_wait(&queue, |common| issue!(common, advise, start, size, advice)) }
+        unsafe {
+            transfer_and_wait(&queue, |common| issue!(common, advise, start.cast(), size, advice))
+        }
     }
 
     /// # Safety
@@ -144,52 +151,13 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         unsafe { Self::uninit(&queue.context()?, &device, len, UsmFlags::empty()) }
     }
 
-    /// The address of `count` elements from `offset` on, if they exist and `queue` can touch them.
-    fn checked_address(&self, queue: &CommandQueue, offset: usize, count: usize) -> Result<Raw> {
-        within(offset, count, self.len())?;
-        queue.ensure_in(&self.context)?;
+    /// The `count` elements from `offset` on, if they exist and `queue` can touch them.
+    fn part(&self, queue: &CommandQueue, offset: usize, count: usize) -> Result<*mut [T]> {
+        let all = std::ptr::slice_from_raw_parts_mut(self.as_raw().cast(), self.len());
+        let part = pointer::part((&self.context, all), queue, offset, count)?;
         let reachable =
             K::TYPE == UsmType::HOST || queue.get_info::<queue::Device>()? == self.device;
         ensure!(reachable, InvalidInput, "{self:?} belongs to another device than {queue:?}");
-        Ok(self.as_raw().wrapping_byte_add(offset * size_of::<T>()))
-    }
-
-    /// # Safety
-    /// Both sides must hold `count` elements for `'host`, apart and in the queue's reach.
-    unsafe fn copy<'host, Q: Transfer<'host>>(
-        &self,
-        queue: &Q,
-        [from, to]: [Raw; 2],
-        count: usize,
-    ) -> Result<Q::Output> {
-        let copy = self.functions.clEnqueueMemcpyINTEL;
-        match count * size_of::<T>() {
-            0 => transfer_nothing(queue),
-            // SAFETY: the caller's promise is passed on.
-            size => unsafe {
-                transfer(queue, |common, block| issue!(common, copy, block, to, from, size))
-            },
-        }
-    }
-
-    /// # Safety
-    /// `count` elements from `start` must be in the queue's reach, and unused by others for `'host`.
-    unsafe fn fill_at<'host, Q: Transfer<'host>>(
-        &self,
-        queue: &Q,
-        start: Raw,
-        count: usize,
-        pattern: &[u8],
-    ) -> Result<Q::Output> {
-        let (fill, bytes) = (self.functions.clEnqueueMemFillINTEL, pattern.as_ptr().cast());
-        match count * size_of::<T>() {
-            0 => transfer_nothing(queue),
-            // SAFETY: the caller's promise is passed on, and the driver copies the pattern.
-            size => unsafe {
-                transfer_and_wait(queue, |common| {
-                    issue!(common, fill, start, bytes, pattern.len(), size)
-                })
-            },
-        }
+        Ok(part)
     }
 }

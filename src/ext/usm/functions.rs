@@ -1,7 +1,7 @@
 //! The functions of unified shared memory.
 
 use crate::ext::functions::functions;
-use crate::loader::call::Raw;
+use crate::loader::Raw;
 use std::ffi::c_void;
 
 pub(super) const EXTENSION: &str = "cl_intel_unified_shared_memory";

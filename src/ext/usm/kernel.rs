@@ -4,10 +4,8 @@ use super::allocation::Usm;
 use super::functions::EXTENSION;
 use super::kind::Kind;
 use crate::error::Result;
-use crate::handle::objects::Kernel;
-use crate::object::context::membership::InContext;
-use crate::object::kernel::arg::{ArgSlot, ArgValue, KernelArg, Void, fits};
-use crate::object::memory::buffer::Buffer;
+use crate::handle::Kernel;
+use crate::object::{ArgSlot, ArgValue, Buffer, InContext, KernelArg, ListsExtensions, Void, fits};
 use crate::vector::KernelValue;
 use bytemuck::Pod;
 use std::ffi::c_void;
@@ -46,7 +44,7 @@ impl Kernel {
     /// follow.
     #[doc(alias = "CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL")]
     pub unsafe fn set_usm_pointers(&self, pointers: &[*const c_void]) -> Result<()> {
-        self.context()?.device_with(EXTENSION, |device| device.has_extension(EXTENSION))?;
+        self.context()?.ensure_extension(EXTENSION)?;
         // SAFETY: a device knows the key, and the caller guarantees the pointers.
         unsafe { self.set_exec_info(CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, pointers) }
     }
@@ -57,7 +55,7 @@ impl Kernel {
     #[doc(alias = "CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL")]
     #[doc(alias = "CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL")]
     pub fn set_indirect_usm<K: Kind>(&self, enable: bool) -> Result<()> {
-        self.context()?.device_with(EXTENSION, |device| device.has_extension(EXTENSION))?;
+        self.context()?.ensure_extension(EXTENSION)?;
         // SAFETY: a device knows the key, which takes one `cl_bool`.
         unsafe { self.set_exec_info(K::INDIRECT_ACCESS, &[u32::from(enable)]) }
     }

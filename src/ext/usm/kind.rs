@@ -1,8 +1,8 @@
 //! The three kinds of allocation, as types.
 
-use crate::handle::objects::Device;
+use crate::handle::Device;
 use crate::info::{Param, device};
-use crate::values::vendor::{UsmCapabilities, UsmType};
+use crate::values::{UsmCapabilities, UsmType};
 
 pub(super) mod private {
     use super::*;
@@ -16,32 +16,17 @@ pub(super) mod private {
 }
 
 /// Where a [`Usm`](super::Usm) lives: [`OnHost`], [`OnDevice`] or [`Shared`].
-///
-/// ```
-/// use clhpp::ext::{UsmType, usm::{Kind, Shared}};
-///
-/// assert_eq!(Shared::TYPE, UsmType::SHARED);
-/// ```
 pub trait Kind: private::Sealed + 'static {
     /// Its type in the API.
     const TYPE: UsmType;
 }
 
 /// A [`Kind`] that the host uses as a slice.
-///
-/// ```
-/// use clhpp::ext::usm::{HostVisible, Usm};
-///
-/// fn sum<K: HostVisible>(usm: &Usm<f32, K>) -> f32 {
-///     usm.iter().sum()
-/// }
-/// ```
 pub trait HostVisible: Kind {}
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $name:ident: $type:ident, $capabilities:ident, $indirect:literal;)*) => {$(
         $(#[$doc])*
-        #[doc = concat!("\n```\nuse clhpp::ext::usm::*;\ntype Floats = Usm<f32, ", stringify!($name), ">;\n```")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {}
 

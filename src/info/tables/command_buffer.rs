@@ -1,9 +1,9 @@
 //! Queries of a command buffer. C: `clGetCommandBufferInfoKHR`.
 
-use crate::ext;
 use crate::info::decode::Terminated;
 use crate::info::param::table;
 use crate::info::subject;
+use crate::values::ext;
 
 table! {
     CommandBufferInfo for subject::CommandBuffer {

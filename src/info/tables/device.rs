@@ -1,8 +1,8 @@
 //! Queries of a device. C: `clGetDeviceInfo`.
 
-use crate::ext;
 use crate::info::decode::{StringPointers, Terminated};
 use crate::info::param::table;
+use crate::values::ext;
 
 table! {
     DeviceInfo for clhpp::Device {

@@ -1,7 +1,7 @@
 //! Queries of an event. C: `clGetEventInfo`.
 
-use crate::ext;
 use crate::info::param::table;
+use crate::values::ext;
 
 table! {
     EventInfo for clhpp::Event {

@@ -1,8 +1,8 @@
 //! Queries of any memory object. C: `clGetMemObjectInfo`.
 
-use crate::ext;
 use crate::info::decode::Terminated;
 use crate::info::param::table;
+use crate::values::ext;
 use std::ffi::c_void;
 use std::ptr::NonNull;
 

@@ -1,7 +1,7 @@
 //! Queries of a platform. C: `clGetPlatformInfo`.
 
-use crate::ext;
 use crate::info::param::table;
+use crate::values::ext;
 
 table! {
     PlatformInfo for clhpp::Platform {

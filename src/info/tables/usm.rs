@@ -1,8 +1,8 @@
 //! Queries of an allocation of unified shared memory. C: `clGetMemAllocInfoINTEL`.
 
-use crate::ext;
 use crate::info::param::table;
 use crate::info::subject;
+use crate::values::ext;
 use std::ffi::c_void;
 use std::ptr::NonNull;
 

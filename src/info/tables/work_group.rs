@@ -1,8 +1,8 @@
 //! Queries of a kernel's work-groups on one device. C: `clGetKernelWorkGroupInfo`.
 
-use crate::ext;
 use crate::info::param::table;
 use crate::info::subject;
+use crate::values::ext;
 
 table! {
     WorkGroupInfo for subject::KernelWorkGroup {

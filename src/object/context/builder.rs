@@ -2,16 +2,13 @@
 
 use super::membership;
 use crate::error::{ErrorKind, Result, ensure, error};
-use crate::handle::objects::{Context, Device, Platform};
+use crate::handle::{Context, Device, Platform};
 use crate::info::device;
-use crate::loader::api;
-use crate::loader::call::{Raw, count, create};
-use crate::loader::callback::{CLOSURES, Registry};
-use crate::loader::table::ContextNotify;
+use crate::loader::{CLOSURES, ContextNotify, Raw, Registry, api, count, create};
+use crate::object::ListsExtensions;
 use crate::object::program::input::distinct;
-use crate::state::gate::OnPlatform;
-use crate::values::device::DeviceType;
-use crate::values::version::Version;
+use crate::state::OnPlatform;
+use crate::values::{DeviceType, Version};
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
@@ -173,10 +170,8 @@ impl ContextBuilder {
         devices: &[Device],
         create: &dyn Fn(*const isize, ContextNotify, Raw) -> Result<NonNull<c_void>>,
     ) -> Result<Context> {
-        for (device, extension) in
-            devices.iter().flat_map(|d| self.extensions.iter().map(move |e| (d, e)))
-        {
-            device.ensure_has(device.has_extension(extension)?, extension)?;
+        for device in devices {
+            self.extensions.iter().try_for_each(|name| device.ensure_extension(name))?;
         }
         let list = self.property_list(platform)?;
         // Here a failure can still be reported.

@@ -6,11 +6,10 @@
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
 use crate::handle::objects::*;
-use crate::info::{device, event, kernel, mem, program, queue};
-use crate::loader::api;
-use crate::loader::call::{Raw, call};
-use crate::loader::platform::{RawPlatform, several_platforms};
-use crate::state::gate::OnPlatform;
+use crate::info::{Param, device, event, kernel, mem, program, queue};
+use crate::loader::reply::{self, getter};
+use crate::loader::{Raw, RawPlatform, api, call, several_platforms};
+use crate::state::OnPlatform;
 use crate::state::platform::{self, CHECK_BY_QUERY, CHECK_DRIVER, CHECK_EVENTS, PlatformState};
 use crate::state::table;
 
@@ -87,17 +86,6 @@ pub(crate) fn if_owned<T>(queue: Raw, work: impl FnOnce() -> Result<T>) -> Resul
     result.map(Some)
 }
 
-/// `address!(object, getter, query)` asks for a handle, and does not retain it.
-macro_rules! address {
-    ($object:expr, $getter:ident, $query:ty) => {{
-        // SAFETY: the borrow keeps the object alive.
-        let ask = unsafe { $crate::loader::reply::getter!(api::$getter(), $object.as_raw()) };
-        $crate::loader::reply::address(<$query as $crate::info::Param<_>>::QUERY, ask)
-    }};
-}
-
-pub(crate) use address;
-
 macro_rules! in_context {
     ($($object:ty => $getter:ident, $query:ty;)*) => {$(
         impl InContext for $object {
@@ -111,7 +99,8 @@ macro_rules! in_context {
             }
 
             fn context_address(&self) -> Result<usize> {
-                address!(self, $getter, $query)
+                // SAFETY: the borrow keeps the object alive.
+                reply::address(<$query>::QUERY, unsafe { getter!(api::$getter(), self.as_raw()) })
             }
         }
 
@@ -135,8 +124,11 @@ impl InContext for Event {
     }
 
     fn context_address(&self) -> Result<usize> {
-        address!(self, clGetEventInfo, event::Context)
-            .or_else(|_| Ok(self.context()?.as_raw().addr()))
+        // SAFETY: the borrow keeps the event alive.
+        reply::address(event::Context::QUERY, unsafe {
+            getter!(api::clGetEventInfo(), self.as_raw())
+        })
+        .or_else(|_| Ok(self.context()?.as_raw().addr()))
     }
 
     fn context(&self) -> Result<Context> {
@@ -186,11 +178,8 @@ impl OnPlatform for Device {
 /// Checks that the driver of `object` knows `device`.
 #[inline]
 pub(crate) fn ensure_same_platform(object: &impl OnPlatform, device: &Device) -> Result<()> {
-    ensure!(
-        !several_platforms() || object.platform_state()?.raw == device.platform_state()?.raw,
-        InvalidInput,
-        "the device {} belongs to another platform",
-        device.label()
-    );
+    let valid =
+        !several_platforms() || object.platform_state()?.raw == device.platform_state()?.raw;
+    ensure!(valid, InvalidInput, "the device {} belongs to another platform", device.label());
     Ok(())
 }

@@ -4,15 +4,10 @@ pub(crate) mod builder;
 pub(crate) mod membership;
 
 use crate::error::{Result, ensure, error};
-use crate::handle::objects::{Context, Device};
-use crate::info::param::get;
-use crate::info::{ContextInfo, Param, Value, context, device};
-use crate::loader::call::{call, list};
-use crate::loader::reply::getter;
-use crate::loader::{api, callback};
-use crate::values::format::ImageFormat;
-use crate::values::memory::{MemFlags, MemObjectType};
-use crate::values::wire::FromWire;
+use crate::handle::{Context, Device};
+use crate::info::{ContextInfo, Param, Value, context, device, get};
+use crate::loader::{api, call, callback, getter, list};
+use crate::values::{FromWire, ImageFormat, MemFlags, MemObjectType};
 
 impl Context {
     /// Asks a query of [`info::context`](crate::info::context). C: `clGetContextInfo`.

@@ -3,16 +3,10 @@
 mod partition;
 
 use crate::error::{Result, ensure};
-use crate::handle::objects::{Device, Platform};
-use crate::info::param::get;
-use crate::info::{DeviceInfo, Param, Value, device, platform};
-use crate::loader::api;
-use crate::loader::call::{Function, call};
-use crate::loader::reply::getter;
-use crate::state::gate::OnPlatform;
-use crate::values::device::DeviceType;
-use crate::values::status::Status;
-use crate::values::version::Version;
+use crate::handle::{Device, Platform};
+use crate::info::{DeviceInfo, Param, Value, device, get, platform};
+use crate::loader::{api, call, getter};
+use crate::values::{DeviceType, Status, Version};
 use std::time::Duration;
 
 impl Device {
@@ -106,39 +100,5 @@ impl Device {
     pub(crate) fn ensure_has(&self, present: bool, what: &str) -> Result<()> {
         ensure!(present, Unsupported, "the device {} lacks {what}", self.label());
         Ok(())
-    }
-
-    /// The function `name`, after checking that this device lists `extension`.
-    ///
-    /// # Safety
-    /// `F` must be the function's pointer type.
-    pub(crate) unsafe fn extension_function<F: Copy>(
-        &self,
-        extension: &str,
-        name: &'static str,
-    ) -> Result<Function<F>> {
-        self.ensure_has(self.has_extension(extension)?, extension).map_err(|e| e.in_call(name))?;
-        // SAFETY: the extension is listed, and the caller guarantees the type.
-        unsafe { self.platform_state()?.raw.function(name) }
-    }
-
-    /// `core` if the driver has it, or else the extension's function of the same signature.
-    ///
-    /// # Safety
-    /// `name` must have the signature of `core`.
-    pub(crate) unsafe fn core_or_extension<F: Copy>(
-        &self,
-        core: Result<Function<F>>,
-        extension: &str,
-        name: &'static str,
-    ) -> Result<Function<F>> {
-        match core {
-            Err(missing) if missing.kind() == crate::ErrorKind::Unsupported => {
-                // SAFETY: the caller guarantees the signature.
-                let function = unsafe { self.extension_function(extension, name) };
-                function.map_err(|error| error.about(format_args!("{missing}")))
-            }
-            other => other,
-        }
     }
 }

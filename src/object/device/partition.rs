@@ -2,11 +2,10 @@
 
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
-use crate::handle::objects::Device;
+use crate::handle::Device;
 use crate::info::device;
-use crate::loader::api;
-use crate::loader::call::list_handles;
-use crate::values::partition::Partition;
+use crate::loader::{api, list_handles};
+use crate::values::Partition;
 
 impl Device {
     /// Splits the device into sub-devices. C: `clCreateSubDevices`.

@@ -3,9 +3,9 @@
 use super::outcome;
 use super::watch;
 use crate::error::Result;
-use crate::handle::objects::Event;
-use crate::loader::callback::{WAKERS, lock};
-use crate::values::event::ExecutionStatus;
+use crate::handle::Event;
+use crate::loader::{WAKERS, lock};
+use crate::values::ExecutionStatus;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};

@@ -6,16 +6,11 @@ mod watch;
 
 use crate::error::{Error, Result};
 use crate::faults::Fault;
-use crate::handle::objects::Event;
-use crate::info::param::get;
-use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, profiling, subject};
-use crate::loader::api;
-use crate::loader::call::{Function, Raw, call, count};
-use crate::loader::callback;
-use crate::loader::reply::getter;
-use crate::object::context::membership::{InContext, if_owned};
-use crate::values::event::ExecutionStatus;
-use crate::values::status::Status;
+use crate::handle::Event;
+use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, get, profiling, subject};
+use crate::loader::{Function, Raw, api, call, callback, count, getter};
+use crate::object::{InContext, if_owned};
+use crate::values::{ExecutionStatus, Status};
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -1,10 +1,9 @@
 //! Events that the host completes.
 
 use crate::error::{Result, ensure};
-use crate::handle::objects::{Context, Event};
-use crate::loader::api;
-use crate::loader::call::{Function, Raw, call, create};
-use crate::values::status::Status;
+use crate::handle::{Context, Event};
+use crate::loader::{Function, Raw, api, call, create};
+use crate::values::Status;
 
 /// An event that holds commands back until the host sets it. C: `clCreateUserEvent`.
 ///

@@ -5,12 +5,11 @@
 
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
-use crate::handle::objects::Event;
+use crate::handle::Event;
 use crate::info::event;
-use crate::loader::api;
-use crate::loader::call::call;
 use crate::loader::callback::{self, Worker, lock};
-use crate::values::event::ExecutionStatus;
+use crate::loader::{api, call};
+use crate::values::ExecutionStatus;
 use std::ptr;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;

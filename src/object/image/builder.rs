@@ -4,17 +4,12 @@ use super::image_kind::ImageKind;
 use super::{Image, Image2D};
 use crate::error::{Failed, Result, ensure, error};
 use crate::faults::Fault;
-use crate::handle::objects::{Context, Device, Memory};
+use crate::handle::{Context, Device, Memory};
 use crate::info::device;
-use crate::loader::api;
-use crate::loader::call::{create, if_supported};
-use crate::object::context::membership::InContext;
-use crate::object::memory::buffer::Buffer;
-use crate::object::memory::builder::{HostMemory, MemoryBuilder, Source, zeros};
-use crate::values::format::ImageFormat;
-use crate::values::geometry::{Pitch, RectLayout, bytes, padded};
+use crate::loader::{api, create, if_supported};
+use crate::object::{Buffer, HostMemory, InContext, ListsExtensions, MemoryBuilder, Source, zeros};
 use crate::values::memory::{ChannelOrder, MemFlags, MemObjectType as Type};
-use crate::values::version::Version;
+use crate::values::{ImageFormat, Pitch, RectLayout, Version, bytes, padded};
 use bytemuck::Pod;
 use opencl_sys::cl_image_desc;
 
@@ -186,16 +181,12 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         size: K::Coords,
         buffer: &Buffer<T>,
     ) -> Result<Image<K>> {
-        if K::TYPE != Type::IMAGE1D_BUFFER {
-            let (what, test): (_, fn(&Device) -> _) = match K::TYPE {
-                Type::IMAGE2D => {
-                    ("2D images over buffers (cl_khr_image2d_from_buffer)", |device| {
-                        Ok(device.capability::<device::ImagePitchAlignment>()? > 0)
-                    })
-                }
-                _ => ("cl_ext_image_from_buffer", |d| d.has_extension("cl_ext_image_from_buffer")),
-            };
-            self.context.device_with(what, test)?;
+        if K::TYPE == Type::IMAGE2D {
+            let able = |it: &Device| Ok(it.capability::<device::ImagePitchAlignment>()? > 0);
+            self.context
+                .device_with("2D images over buffers (cl_khr_image2d_from_buffer)", able)?;
+        } else if K::TYPE != Type::IMAGE1D_BUFFER {
+            self.context.ensure_extension("cl_ext_image_from_buffer")?;
         }
         self.over(buffer, format, size, self.describe_over::<T>(format, size, buffer.len())?)
     }
@@ -229,11 +220,8 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         };
         // Drivers may copy whole rows and slices, gaps included.
         let (needed, room) = (bytes(extent[2], placed.slice)?, bytes(len, unit)?);
-        ensure!(
-            needed <= room,
-            InvalidInput,
-            "the data has {room} bytes, but the image needs {needed}"
-        );
+        let valid = needed <= room;
+        ensure!(valid, InvalidInput, "the data has {room} bytes, but the image needs {needed}");
         if extent[2] > 1 && placed.slice != placed.row * extent[1] {
             Fault::SliceGaps.refuse_on(self.context)?;
         }

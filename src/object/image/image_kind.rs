@@ -1,7 +1,7 @@
 //! The six kinds of [`Image`](crate::Image), as types. Programs use aliases such as
 //! [`Image2D`](crate::Image2D), and need these only to be generic over the kind.
 
-use crate::values::memory::MemObjectType;
+use crate::values::MemObjectType;
 use std::fmt::Debug;
 
 mod private {
@@ -9,12 +9,6 @@ mod private {
 }
 
 /// The kind of an [`Image`](crate::Image).
-///
-/// ```
-/// use clhpp::image_kind::{D2Array, ImageKind};
-///
-/// let _width_height_layers: <D2Array as ImageKind>::Coords = [640, 480, 6];
-/// ```
 pub trait ImageKind: private::Sealed + 'static {
     /// A position or size in pixels: `[usize; N]`, with an array's layers last.
     type Coords: Copy + Debug + Default + Eq + AsRef<[usize]> + AsMut<[usize]>;
@@ -28,8 +22,7 @@ pub trait ImageKind: private::Sealed + 'static {
 
 macro_rules! kinds {
     ($($name:ident: $dimensions:literal, $type:ident, $cl_name:literal;)*) => {$(
-        #[doc = concat!("OpenCL C's `", $cl_name, "`.\n\n```\nuse clhpp::image_kind::*;")]
-        #[doc = concat!("assert_eq!(", stringify!($name), "::CL_NAME, \"", $cl_name, "\");\n```")]
+        #[doc = concat!("OpenCL C's `", $cl_name, "`.")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {}
 

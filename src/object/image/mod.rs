@@ -5,15 +5,11 @@ pub mod image_kind;
 mod sampler;
 
 use crate::error::{Error, Result, ensure};
-use crate::handle::objects::Memory;
-use crate::info::param::get;
-use crate::info::{ImageInfo, Param, Value, image, subject};
-use crate::loader::api;
-use crate::loader::reply::getter;
-use crate::object::memory::typed_memory;
-use crate::values::format::ImageFormat;
-use crate::values::geometry::{Region, padded};
-use crate::values::memory::MemObjectType;
+use crate::handle::Memory;
+use crate::info::{ImageInfo, Param, Value, get, image, subject};
+use crate::loader::{api, getter};
+use crate::object::typed_memory;
+use crate::values::{ImageFormat, MemObjectType, Region, padded};
 use image_kind::*;
 
 /// Pixels in device memory, of one [kind](crate::image_kind). C: a `cl_mem` from `clCreateImage`.
@@ -41,54 +37,18 @@ pub struct Image<K: ImageKind> {
     size: K::Coords,
 }
 
-/// A row of pixels.
-///
-/// ```
-/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image1D> {
-///     clhpp::Image1D::zeroed(context, format, [640])
-/// }
-/// ```
+/// A 1D image (`image1d_t`).
 pub type Image1D = Image<D1>;
-/// A row of pixels that lives in a buffer.
-///
-/// ```
-/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image1DBuffer> {
-///     clhpp::Image1DBuffer::zeroed(context, format, [640])
-/// }
-/// ```
+/// A 1D image that lives in a buffer (`image1d_buffer_t`).
 pub type Image1DBuffer = Image<D1Buffer>;
-/// Layers of rows.
-///
-/// ```
-/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image1DArray> {
-///     clhpp::Image1DArray::zeroed(context, format, [640, 6])
-/// }
-/// ```
+/// An array of 1D images (`image1d_array_t`).
 pub type Image1DArray = Image<D1Array>;
-/// A picture. C: `clCreateImage2D` before 1.2.
-///
-/// ```
-/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image2D> {
-///     clhpp::Image2D::zeroed(context, format, [640, 480])
-/// }
-/// ```
+/// A 2D image (`image2d_t`). C: `clCreateImage2D` before 1.2.
 #[doc(alias = "clCreateImage2D")]
 pub type Image2D = Image<D2>;
-/// Layers of pictures.
-///
-/// ```
-/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image2DArray> {
-///     clhpp::Image2DArray::zeroed(context, format, [640, 480, 6])
-/// }
-/// ```
+/// An array of 2D images (`image2d_array_t`).
 pub type Image2DArray = Image<D2Array>;
-/// A volume. C: `clCreateImage3D` before 1.2.
-///
-/// ```
-/// fn make(context: &clhpp::Context, format: clhpp::ImageFormat) -> clhpp::Result<clhpp::Image3D> {
-///     clhpp::Image3D::zeroed(context, format, [64, 64, 64])
-/// }
-/// ```
+/// A 3D image (`image3d_t`). C: `clCreateImage3D` before 1.2.
 #[doc(alias = "clCreateImage3D")]
 pub type Image3D = Image<D3>;
 

@@ -1,13 +1,10 @@
 //! Making samplers.
 
 use crate::error::{Result, ensure};
-use crate::handle::objects::{Context, Sampler};
-use crate::info::param::get;
-use crate::info::{Param, SamplerInfo, Value};
-use crate::loader::api;
-use crate::loader::call::{create, if_supported};
-use crate::loader::reply::getter;
-use crate::values::memory::{AddressingMode, FilterMode};
+use crate::handle::{Context, Sampler};
+use crate::info::{Param, SamplerInfo, Value, get};
+use crate::loader::{api, create, getter, if_supported};
+use crate::values::{AddressingMode, FilterMode};
 use opencl_sys::{
     CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE, CL_SAMPLER_NORMALIZED_COORDS,
 };

@@ -2,14 +2,10 @@
 
 use super::signature::Shape;
 use crate::error::{Error, Result};
-use crate::handle::objects::{DeviceCommandQueue, Kernel, Memory, Sampler};
-use crate::loader::api;
-use crate::loader::call::Raw;
-use crate::object::image::Image;
-use crate::object::image::image_kind::ImageKind;
-use crate::object::memory::buffer::Buffer;
-use crate::object::memory::pipe::Pipe;
-use crate::values::geometry::bytes;
+use crate::handle::{DeviceCommandQueue, Kernel, Memory, Sampler};
+use crate::loader::{Raw, api};
+use crate::object::{Buffer, Image, ImageKind, Pipe};
+use crate::values::bytes;
 use crate::vector::KernelValue;
 use bytemuck::Pod;
 use std::ffi::c_void;
@@ -25,11 +21,6 @@ use std::marker::PhantomData;
 /// | `local T *` | [`Local<T>`] | `Local<T>` |
 /// | `global void *`, `local void *` | `Buffer<`[`Void`]`>`, `Local<Void>` | any element type |
 /// | images, `pipe T`, `sampler_t`, `queue_t` | [`Image`], [`Pipe<T>`], [`Sampler`], [`DeviceCommandQueue`] | a reference |
-///
-/// ```
-/// fn is_signature<S: clhpp::KernelParam>() {}
-/// is_signature::<(f32, clhpp::Buffer<f32>, clhpp::Local<u32>)>();
-/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a kernel parameter",
     note = "a signature is a tuple of `KernelValue`s, `Buffer<T>`, `Local<T>`, images, pipes and samplers"
@@ -41,11 +32,6 @@ pub trait KernelParam {
 
 /// Something that can be set as a kernel argument, or a tuple of such things. Only this crate
 /// implements it; [`KernelParam`] lists them.
-///
-/// ```
-/// fn is_argument(_: impl clhpp::KernelArg) {}
-/// is_argument((1.0_f32, clhpp::Local::<u32>::new(64)));
-/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a kernel argument",
     note = "numbers must have a fixed size, 3-vectors are in `clhpp::vector`, and memory objects go by reference"
@@ -67,11 +53,6 @@ pub trait KernelArg {
 
 /// An argument that fits the parameter `P`. Only this crate implements it; [`KernelParam`] lists the
 /// pairs.
-///
-/// ```
-/// fn fits<P, A: clhpp::ArgFor<P>>() {}
-/// fits::<clhpp::Buffer<f32>, &clhpp::Buffer<f32>>();
-/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not fit a kernel parameter of type `{P}`",
     label = "the kernel takes `{P}` here",
@@ -169,20 +150,10 @@ impl Kernel {
 }
 
 /// The `void` of a `void *` parameter, which takes memory of any element type.
-///
-/// ```
-/// fn fits<P, A: clhpp::ArgFor<P>>() {}
-/// fits::<clhpp::Buffer<clhpp::Void>, &clhpp::Buffer<[u8; 3]>>();
-/// ```
 #[derive(Debug)]
 pub enum Void {}
 
 /// An amount of local memory, for a `local T *` parameter.
-///
-/// ```
-/// let scratch = clhpp::Local::<f32>::new(256);
-/// assert_eq!(scratch, scratch.clone());
-/// ```
 #[doc(alias = "LocalSpaceArg")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Local<T> {

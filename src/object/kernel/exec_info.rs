@@ -1,11 +1,10 @@
 //! Telling a kernel about memory that is not among its arguments.
 
 use crate::error::Result;
-use crate::handle::objects::{Device, Kernel};
+use crate::handle::{Device, Kernel};
 use crate::info::{device, kernel};
-use crate::loader::api;
-use crate::loader::call::{call, or_null};
-use crate::values::device::SvmCapabilities;
+use crate::loader::{api, call, or_null};
+use crate::values::SvmCapabilities;
 use std::ffi::c_void;
 
 impl Kernel {

@@ -5,17 +5,14 @@ mod exec_info;
 pub(crate) mod signature;
 
 use crate::error::{Result, ensure};
-use crate::handle::objects::{Device, Kernel, Program};
-use crate::info::param::get;
+use crate::handle::{Device, Kernel, Program};
 use crate::info::{
     ArgInfo, KernelInfo, Param, SubGroupInfo, SubGroupInput, SubGroupParam, Value, WorkGroupInfo,
-    device, kernel, subject,
+    device, get, kernel, subject,
 };
-use crate::loader::api;
-use crate::loader::call::{c_string, create, list_handles, or_null};
-use crate::loader::reply::{Getter, getter};
-use crate::object::context::membership::ensure_same_platform;
-use crate::values::program::BinaryType;
+use crate::loader::{Getter, api, c_string, create, getter, list_handles, or_null};
+use crate::object::{ListsExtensions, ensure_same_platform};
+use crate::values::BinaryType;
 
 impl Kernel {
     /// The kernel of this name in a built program. C: `clCreateKernel`.
@@ -42,11 +39,8 @@ impl Kernel {
         let unlinked = [BinaryType::COMPILED_OBJECT, BinaryType::LIBRARY]
             .iter()
             .any(|kind| types.contains(kind));
-        ensure!(
-            !unlinked || types.contains(&BinaryType::EXECUTABLE),
-            InvalidInput,
-            "the program is not linked yet"
-        );
+        let valid = !unlinked || types.contains(&BinaryType::EXECUTABLE);
+        ensure!(valid, InvalidInput, "the program is not linked yet");
         // SAFETY: the program is alive, and `list_handles` passes room for what it asks for.
         let handles = list_handles("clCreateKernelsInProgram", 0, |room, items, count| unsafe {
             (api::clCreateKernelsInProgram().pointer)(program.as_raw(), room, items, count)
@@ -178,16 +172,8 @@ impl Kernel {
         // of replies get the closure.
         Ok(move |id, size, value, size_ret| unsafe {
             let (bytes, input) = (size_of_val(input), or_null(input).cast());
-            (function.pointer)(
-                self.as_raw(),
-                device.as_raw(),
-                id,
-                bytes,
-                input,
-                size,
-                value,
-                size_ret,
-            )
+            let (kernel, device) = (self.as_raw(), device.as_raw());
+            (function.pointer)(kernel, device, id, bytes, input, size, value, size_ret)
         })
     }
 

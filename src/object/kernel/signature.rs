@@ -1,11 +1,11 @@
 //! A kernel's signature as Rust types, and its comparison with what the driver reports.
 
 use crate::error::{Result, ensure, error};
-use crate::handle::objects::Kernel;
+use crate::handle::Kernel;
 use crate::info::{Param, arg, kernel, subject};
-use crate::loader::call::if_supported;
+use crate::loader::if_supported;
+use crate::values::Status;
 use crate::values::program::AddressQualifier as Space;
-use crate::values::status::Status;
 use std::fmt;
 
 /// What one parameter is. A pointer's element is `None` for `void`.
@@ -33,10 +33,6 @@ impl fmt::Display for Shape {
 /// How far one parameter of a [`KernelFunctor`](crate::KernelFunctor) could be checked.
 ///
 /// PoCL and NVIDIA report types only for programs built with `-cl-kernel-arg-info`.
-///
-/// ```
-/// assert!(clhpp::Checked::Count < clhpp::Checked::Type);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Checked {

@@ -3,13 +3,10 @@
 use super::builder::{HostMemory, MemoryBuilder, Source, ensure_plain, zeros};
 use super::typed_memory;
 use crate::error::{Error, Failed, Result, ensure};
-use crate::handle::objects::{Context, Memory};
+use crate::handle::{Context, Memory};
 use crate::info::mem;
-use crate::loader::api;
-use crate::loader::call::create;
-use crate::values::geometry::{bytes, resolve};
-use crate::values::memory::{MemFlags, MemObjectType};
-use crate::values::status::Status;
+use crate::loader::{api, create};
+use crate::values::{MemFlags, MemObjectType, Status, bytes, resolve};
 use bytemuck::Pod;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;

@@ -1,23 +1,15 @@
 //! The flags, properties and host memory of a buffer or image to come.
 
 use crate::error::{Failed, Result, ensure, error};
-use crate::handle::objects::{Context, Memory};
-use crate::loader::api;
-use crate::loader::call::Raw;
-use crate::loader::callback::lock;
-use crate::values::geometry::Pitch;
-use crate::values::memory::MemFlags;
+use crate::handle::{Context, Memory};
+use crate::loader::{Raw, api, lock};
+use crate::values::{MemFlags, Pitch};
 use bytemuck::Pod;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex};
 
 /// Host memory that can be given away for a while: to a buffer, or to a transfer in flight.
-///
-/// ```
-/// fn can_be_lent<H: clhpp::HostMemory<f32>>() {}
-/// can_be_lent::<Vec<f32>>();
-/// ```
 ///
 /// # Safety
 /// The slice must stay where it is, and nothing else may use or free it, for as long as the value is

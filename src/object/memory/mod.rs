@@ -6,17 +6,13 @@ pub(crate) mod pipe;
 
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
-use crate::handle::objects::Memory;
-use crate::info::param::get;
-use crate::info::{MemInfo, Param, Value, mem};
-use crate::loader::call::call;
-use crate::loader::reply::getter;
-use crate::loader::{api, callback};
-use crate::object::context::membership::address;
-use crate::state::gate::OnPlatform;
+use crate::handle::Memory;
+use crate::info::{MemInfo, Param, Value, get, mem};
+use crate::loader::reply::{self, getter};
+use crate::loader::{api, call, callback};
+use crate::state::OnPlatform;
 use crate::state::table;
-use crate::values::memory::MemObjectType;
-use crate::values::version::Version;
+use crate::values::{MemObjectType, Version};
 
 impl Memory {
     /// Asks a query of [`info::mem`](crate::info::mem). C: `clGetMemObjectInfo`.
@@ -50,8 +46,10 @@ impl Memory {
     /// The address of the buffer that this buffer is or is a part of, and its offset there in bytes.
     #[inline]
     pub(crate) fn parent_and_offset(&self) -> Result<(usize, usize)> {
+        // SAFETY: the borrow keeps the object alive.
+        let get = unsafe { getter!(api::clGetMemObjectInfo(), self.as_raw()) };
         if self.platform_has(Version::V1_1)?
-            && let parent @ 1.. = address!(self, clGetMemObjectInfo, mem::AssociatedMemobject)?
+            && let parent @ 1.. = reply::address(mem::AssociatedMemobject::QUERY, get)?
         {
             return Ok((parent, self.get_info::<mem::Offset>()?));
         }

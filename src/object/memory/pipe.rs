@@ -2,13 +2,10 @@
 
 use super::typed_memory;
 use crate::error::{Error, Result, ensure};
-use crate::handle::objects::{Context, Memory};
-use crate::info::param::get;
-use crate::info::{Param, PipeInfo, Value, device, pipe, subject};
-use crate::loader::api;
-use crate::loader::call::create;
-use crate::loader::reply::getter;
-use crate::values::memory::MemObjectType;
+use crate::handle::{Context, Memory};
+use crate::info::{Param, PipeInfo, Value, device, get, pipe, subject};
+use crate::loader::{api, create, getter};
+use crate::values::MemObjectType;
 use bytemuck::Pod;
 use std::marker::PhantomData;
 
@@ -73,11 +70,8 @@ impl<T: Pod> TryFrom<Memory> for Pipe<T> {
         memory.ensure_type(MemObjectType::PIPE)?;
         let pipe = Self { memory, packet: PhantomData };
         let (found, expected) = (pipe.get_pipe_info::<pipe::PacketSize>()?, size_of::<T>());
-        ensure!(
-            found as usize == expected,
-            InvalidInput,
-            "packets have {found} bytes, not {expected}"
-        );
+        let valid = found as usize == expected;
+        ensure!(valid, InvalidInput, "packets have {found} bytes, not {expected}");
         Ok(pipe)
     }
 }

@@ -4,16 +4,13 @@ use super::input::{Options, distinct, ensure_members, header_name};
 use super::log_lines;
 use crate::error::{DeviceReport, Error, Result, ensure};
 use crate::faults::Fault;
-use crate::handle::objects::{Context, Device, Program};
+use crate::handle::{Context, Device, Program};
 use crate::info::{build, device, program};
-use crate::loader::call::{call, count, created, or_null};
-use crate::loader::callback::lock;
-use crate::loader::{api, callback};
-use crate::object::context::membership::InContext;
-use crate::state::gate::OnPlatform;
+use crate::loader::{api, call, callback, count, created, lock, or_null};
+use crate::object::InContext;
+use crate::state::OnPlatform;
 use crate::state::table::{self, Record};
-use crate::values::program::{BinaryType, BuildStatus};
-use crate::values::version::Version;
+use crate::values::{BinaryType, BuildStatus, Version};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{MutexGuard, PoisonError, RwLockReadGuard};
@@ -108,19 +105,8 @@ impl Program {
         // SAFETY: both header lists have the length passed, and nothing is kept after the call.
         let compiled = unsafe {
             let (headers, programs, names) = (count(headers)?, or_null(&programs), or_null(&names));
-            let (program, options) = (self.as_raw(), options.as_ptr());
-            call!(
-                compile,
-                program,
-                length,
-                list,
-                options,
-                headers,
-                programs,
-                names,
-                None,
-                ptr::null_mut()
-            )
+            let (raw, text, none) = (self.as_raw(), options.as_ptr(), ptr::null_mut());
+            call!(compile, raw, length, list, text, headers, programs, names, None, none)
         };
         drop(compiling);
         compiled.map_err(|error| self.with_logs(error, devices))
@@ -169,19 +155,9 @@ impl Program {
         // SAFETY: the lists have the lengths passed, and nothing is kept after the call.
         let raw = unsafe {
             let (length, list) = (count(&handles)?, or_null(&handles));
-            let (inputs, programs, no_data) = (count(inputs)?, programs.as_ptr(), ptr::null_mut());
-            let (context, options) = (context.as_raw(), options.as_ptr());
-            (link.pointer)(
-                context,
-                length,
-                list,
-                options,
-                inputs,
-                programs,
-                None,
-                no_data,
-                &mut status,
-            )
+            let (inputs, programs, none) = (count(inputs)?, programs.as_ptr(), ptr::null_mut());
+            let (context, text, status) = (context.as_raw(), options.as_ptr(), &mut status);
+            (link.pointer)(context, length, list, text, inputs, programs, None, none, status)
         };
         drop(linking);
         // SAFETY: even a failed link may return a program, which holds the logs and one reference.

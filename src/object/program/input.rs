@@ -2,9 +2,9 @@
 
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
-use crate::handle::objects::{Context, Device};
+use crate::handle::{Context, Device};
 use crate::info::device;
-use crate::loader::call::{Raw, c_string};
+use crate::loader::{Raw, c_string};
 use std::ffi::{CString, c_char};
 use std::ptr;
 
@@ -77,11 +77,8 @@ impl Options {
 pub(crate) fn header_name(name: &str) -> Result<CString> {
     const MAX_BYTES: usize = 255;
     let length = name.len();
-    ensure!(
-        length <= MAX_BYTES,
-        InvalidInput,
-        "a header's name has {length} bytes; the limit is {MAX_BYTES}"
-    );
+    let valid = length <= MAX_BYTES;
+    ensure!(valid, InvalidInput, "a header's name has {length} bytes; the limit is {MAX_BYTES}");
     let mut parts = name.split(['/', '\\']);
     let inside =
         !matches!(parts.clone().next_back(), Some("" | ".")) && parts.all(|part| part != "..");

@@ -6,16 +6,11 @@ mod log_lines;
 
 use crate::error::{DeviceReport, Result, ensure, error};
 use crate::faults::Fault;
-use crate::handle::objects::{Context, Device, Program};
-use crate::info::param::get;
-use crate::info::{BuildInfo, Param, ProgramInfo, Query, Value, device, program, subject};
-use crate::loader::call::{c_string, call, count, create};
-use crate::loader::reply::getter;
-use crate::loader::{api, callback};
-use crate::object::context::membership::{InContext, ensure_same_platform};
-use crate::values::program::BuildStatus;
-use crate::values::status::Status;
-use crate::values::version::Version;
+use crate::handle::{Context, Device, Program};
+use crate::info::{BuildInfo, Param, ProgramInfo, Query, Value, device, get, program, subject};
+use crate::loader::{api, c_string, call, callback, count, create, getter};
+use crate::object::{InContext, ListsExtensions, ensure_same_platform};
+use crate::values::{BuildStatus, Status, Version};
 use crate::vector::KernelValue;
 use std::sync::MutexGuard;
 

@@ -3,16 +3,12 @@
 mod on_device;
 
 use crate::error::{Result, ensure};
-use crate::handle::objects::{CommandQueue, Context, Device};
-use crate::info::param::get;
-use crate::info::{Param, QueueInfo, Value, device};
-use crate::loader::api;
-use crate::loader::call::{call, create, if_supported};
-use crate::loader::reply::getter;
-use crate::object::context::membership::ensure_same_platform;
-use crate::state::gate::OnPlatform;
-use crate::values::device::QueueProperties;
-use crate::values::version::Version;
+use crate::handle::{CommandQueue, Context, Device};
+use crate::info::{Param, QueueInfo, Value, device, get};
+use crate::loader::{api, call, create, getter, if_supported};
+use crate::object::{ListsExtensions, ensure_same_platform};
+use crate::state::OnPlatform;
+use crate::values::{QueueProperties, Version};
 use std::ffi::c_void;
 use std::ptr::NonNull;
 

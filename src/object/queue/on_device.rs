@@ -2,14 +2,11 @@
 
 use super::create_queue;
 use crate::error::Result;
-use crate::handle::objects::{CommandQueue, Context, Device, DeviceCommandQueue};
-use crate::info::param::get;
-use crate::info::{Param, QueueInfo, Value, device, queue};
-use crate::loader::api;
-use crate::loader::call::call;
-use crate::loader::reply::getter;
+use crate::handle::{CommandQueue, Context, Device, DeviceCommandQueue};
+use crate::info::{Param, QueueInfo, Value, device, get, queue};
+use crate::loader::{api, call, getter};
+use crate::values::Version;
 use crate::values::device::{DeviceEnqueueCapabilities as Capabilities, QueueProperties};
-use crate::values::version::Version;
 
 impl DeviceCommandQueue {
     /// A queue of `size` bytes, or of the size that the device prefers. `ON_DEVICE` and

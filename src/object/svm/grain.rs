@@ -1,7 +1,6 @@
 //! The three grains of [`Svm`](crate::Svm), as types.
 
-use crate::values::device::SvmCapabilities;
-use crate::values::memory::MemFlags;
+use crate::values::{MemFlags, SvmCapabilities};
 
 pub(crate) mod private {
     pub trait Sealed {
@@ -11,27 +10,14 @@ pub(crate) mod private {
 }
 
 /// How the host reaches an [`Svm`](crate::Svm): [`Coarse`], [`Fine`] or [`FineAtomic`].
-///
-/// ```
-/// fn bytes<G: clhpp::grain::Grain>(svm: &clhpp::Svm<f32, G>) -> usize {
-///     4 * svm.len()
-/// }
-/// ```
 pub trait Grain: private::Sealed + 'static {}
 
 /// A [`Grain`] that the host reaches without mapping.
-///
-/// ```
-/// fn sum<G: clhpp::grain::FineGrain>(svm: &clhpp::Svm<f32, G>) -> f32 {
-///     svm.iter().sum()
-/// }
-/// ```
 pub trait FineGrain: Grain {}
 
 macro_rules! grains {
     ($($(#[$doc:meta])* $name:ident: $($capability:ident)|+, $($flag:ident)|*;)*) => {$(
         $(#[$doc])*
-        #[doc = concat!("\n```\ntype Floats = clhpp::Svm<f32, clhpp::grain::", stringify!($name), ">;\n```")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {}
 

@@ -3,16 +3,12 @@
 pub mod grain;
 
 use crate::error::{Result, ensure, error};
-use crate::handle::objects::Context;
+use crate::handle::Context;
 use crate::info::device;
-use crate::loader::api;
-use crate::loader::call::Raw;
-use crate::object::kernel::arg::{ArgValue, Void, arguments, fits};
-use crate::object::memory::buffer::Buffer;
-use crate::object::memory::builder::HostMemory;
+use crate::loader::{Raw, api};
+use crate::object::{ArgValue, Buffer, HostMemory, Void, arguments, fits};
 use crate::state::svm as svm_ranges;
-use crate::values::geometry::bytes;
-use crate::values::memory::MemFlags;
+use crate::values::{MemFlags, bytes};
 use crate::vector::KernelValue;
 use bytemuck::Pod;
 use grain::{Coarse, FineGrain, Grain};
@@ -87,17 +83,9 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         let mut svm =
             Self { context, free, pointer, len: 0, capacity: 0, access, grain: PhantomData };
         if size > 0 {
-            // Zero asks for the alignment of the largest built-in type, which is at least 64.
-            let alignment = if align_of::<T>() <= 64 { 0 } else { align_of::<T>() as u32 };
+            let (context, flags) = (svm.context.as_raw(), (G::FLAGS | access).bits());
             // SAFETY: the context is alive, and its devices have this kind of SVM.
-            let raw = unsafe {
-                (allocate.pointer)(
-                    svm.context.as_raw(),
-                    (G::FLAGS | access).bits(),
-                    size,
-                    alignment,
-                )
-            };
+            let raw = unsafe { (allocate.pointer)(context, flags, size, alignment::<T>()) };
             let refused =
                 || error!(Driver, "clSVMAlloc refused {size} bytes").in_call(allocate.name);
             (svm.pointer, svm.capacity) = (NonNull::new(raw.cast()).ok_or_else(refused)?, capacity);
@@ -142,7 +130,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
 
     /// Leaves the allocation to the driver.
     pub(crate) fn forget_allocation(&mut self) {
-        svm_ranges::remove(self.pointer.addr().get());
+        svm_ranges::remove(self.pointer.addr().get(), self.capacity * size_of::<T>());
         (self.pointer, self.len, self.capacity) = (NonNull::dangling(), 0, 0);
     }
 
@@ -150,6 +138,11 @@ impl<T: Pod, G: Grain> Svm<T, G> {
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
     }
+}
+
+/// The alignment to ask of SVM or USM. Zero is that of the largest built-in type, which is at least 64.
+pub(crate) const fn alignment<T>() -> u32 {
+    if align_of::<T>() > 64 { align_of::<T>() as u32 } else { 0 }
 }
 
 impl<T: Pod, G: FineGrain> Svm<T, G> {
@@ -246,7 +239,7 @@ impl<T: Pod, G: FineGrain> AsMut<[T]> for Svm<T, G> {
 impl<T, G: Grain> Drop for Svm<T, G> {
     fn drop(&mut self) {
         if self.capacity > 0 {
-            svm_ranges::remove(self.pointer.addr().get());
+            svm_ranges::remove(self.pointer.addr().get(), self.capacity * size_of::<T>());
             // SAFETY: this context made the allocation, and no command may still use it.
             unsafe { (self.free)(self.context.as_raw(), self.pointer.as_ptr().cast()) }
         }
