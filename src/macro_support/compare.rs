@@ -10,7 +10,7 @@ pub const fn difference(c: &Layout, rust: &Layout) -> Option<Message> {
     if let Some(message) = inner_difference(c, rust) {
         return Some(message);
     }
-    if c.align == rust.align {
+    if c.align == rust.align || c.align == device_alignment(rust) {
         return None;
     }
     let mut message = heading(c, rust);
@@ -21,6 +21,26 @@ pub const fn difference(c: &Layout, rust: &Layout) -> Option<Message> {
         .number(rust.align)
         .push(&[" in Rust"]);
     Some(message)
+}
+
+/// The alignment that a Rust type has in OpenCL C.
+///
+/// 32-bit x86 aligns 64-bit numbers to 4 bytes, and OpenCL C aligns every number to its size. So a
+/// struct that takes its alignment from its fields takes theirs on the device, if its offsets and
+/// size allow that.
+pub const fn device_alignment(layout: &Layout) -> usize {
+    let layout = layout.element();
+    let Shape::Struct(mut fields) = layout.shape else { return layout.size };
+    let (mut on_host, mut on_device, mut fits) = (1, 1, true);
+    while let [field, rest @ ..] = fields {
+        let align = device_alignment(field.layout);
+        fits &= field.offset.is_multiple_of(align);
+        on_host = if field.layout.align > on_host { field.layout.align } else { on_host };
+        on_device = if align > on_device { align } else { on_device };
+        fields = rest;
+    }
+    let is_natural = layout.align == on_host && fits && layout.size.is_multiple_of(on_device);
+    if is_natural { on_device } else { layout.align }
 }
 
 const fn heading(c: &Layout, rust: &Layout) -> Message {

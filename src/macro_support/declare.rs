@@ -1,6 +1,6 @@
 //! Writes the OpenCL C declarations of Rust structs.
 
-use super::compare::difference;
+use super::compare::{device_alignment, difference};
 use super::text::{Ignoring, Text};
 use crate::struct_layout::{Layout, Shape};
 
@@ -22,8 +22,7 @@ const fn declare<const N: usize>(text: &mut Text<N>, layout: &Layout) {
         assert!(field.layout.size > 0, "OpenCL C has no arrays of length zero");
         assert!(field.offset == end, "a kernel's struct must have no padding between its fields");
         let element = field.layout.element();
-        // Some hosts align 64-bit numbers to less than their size; OpenCL C never does.
-        let align = if let Shape::Builtin = element.shape { element.size } else { element.align };
+        let align = device_alignment(element);
         is_natural &= field.offset.is_multiple_of(align);
         natural_align = if align > natural_align { align } else { natural_align };
         text.push(&["    ", element.name, " ", field.name]).dimensions(field.layout).push(&[";\n"]);
@@ -31,8 +30,9 @@ const fn declare<const N: usize>(text: &mut Text<N>, layout: &Layout) {
     }
     assert!(end == layout.size, "a kernel's struct must have no padding after its last field");
     text.push(&["} "]);
-    if !is_natural || natural_align != layout.align {
-        text.push(&["__attribute__((packed, aligned("]).number(layout.align).push(&["))) "]);
+    let align = device_alignment(layout);
+    if !is_natural || natural_align != align {
+        text.push(&["__attribute__((packed, aligned("]).number(align).push(&["))) "]);
     }
     text.push(&[layout.name, ";\n"]);
 }

@@ -1,5 +1,6 @@
 //! `kernels!` and `#[derive(KernelValue)]`, on a real driver.
 
+mod alignment;
 mod building;
 mod launching;
 mod names;

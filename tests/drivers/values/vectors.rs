@@ -25,8 +25,11 @@ fn compare(extension: Option<&str>, layouts: &[(&str, usize, usize)]) -> Result<
     }
     // SAFETY: the kernel writes two elements for each type.
     let found = unsafe { rig.output_of(&rig.kernel(&(source + "}"))?, 2 * layouts.len()) }?;
-    for (layout, found) in layouts.iter().zip(found.chunks(2)) {
-        assert_eq!(*layout, (layout.0, found[0] as usize, found[1] as usize));
+    for (&(name, size, align), found) in layouts.iter().zip(found.chunks(2)) {
+        // 32-bit x86 aligns these to 4 bytes. Structs make up for that, in `kernels::alignment`.
+        let is_loose = cfg!(target_arch = "x86") && ["long", "ulong", "double"].contains(&name);
+        let expected = [size, if is_loose { size } else { align }];
+        assert_eq!([found[0] as usize, found[1] as usize], expected, "{name}");
     }
     Ok(())
 }
