@@ -6,6 +6,8 @@ mod queries;
 mod semaphore;
 mod sharing;
 mod usm;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod vulkan;
 
 use crate::rig::Rig;
 use clhpp::{Buffer, KernelFunctor, Result};

@@ -86,6 +86,8 @@ impl Fake {
             "valgrind",
             "-q",
             "--error-exitcode=99",
+            // Reading it takes a third of a short test's time, and only adds frames to a report.
+            "--read-inline-info=no",
             if self.allow_leaks { "--leak-check=no" } else { "--leak-check=full" },
             "--show-leak-kinds=definite",
             "--errors-for-leak-kinds=definite",
