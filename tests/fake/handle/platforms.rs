@@ -120,7 +120,9 @@ fn an_object_of_another_context_is_an_error() {
         {
             let error = call.expect_err(&format!("call {index}"));
             let by_driver = error.status() == Some(Status::INVALID_CONTEXT);
-            assert!(by_driver || error.to_string().contains("belongs to"), "call {index}: {error}");
+            let by_crate =
+                error.kind() == ErrorKind::InvalidInput && error.to_string().contains("belongs to");
+            assert!(by_driver || by_crate, "call {index}: {error}");
         }
         Ok(())
     });

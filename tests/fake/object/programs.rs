@@ -6,6 +6,7 @@ use clhpp::*;
 use harness::{Kind, Reply};
 
 fn logs(error: &Error) -> Vec<(&str, &str)> {
+    assert_eq!(error.kind(), clhpp::ErrorKind::Driver, "{error}");
     error.reports().iter().map(|report| (&*report.device_name, &*report.log)).collect()
 }
 
