@@ -4,16 +4,19 @@
 tools=${CLHPP_CI_TOOLS:-$HOME/.cache/clhpp-ci}
 minimum_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 
-# once NAME COMMAND...: runs COMMAND unless it has succeeded before. Other callers wait for it.
-once() {
-    mkdir -p "$tools/done"
+# once_in FOLDER NAME COMMAND...: runs COMMAND unless FOLDER has a note that it succeeded. Other callers
+# wait for it. Do not call it in a condition, where `set -e` would be off.
+once_in() {
+    mkdir -p "$1/done"
     (
         flock 9
-        [ ! -e "$tools/done/$1" ] || exit 0
-        "${@:2}" 9>&-
-        touch "$tools/done/$1"
-    ) 9>"$tools/done/$1.lock"
+        [ ! -e "$1/done/$2" ] || exit 0
+        "${@:3}" 9>&-
+        touch "$1/done/$2"
+    ) 9>"$1/done/$2.lock"
 }
+
+once() { once_in "$tools" "$@"; }
 
 # conda NAME ARGUMENT...: installs conda-forge packages in $tools/NAME.
 conda() {

@@ -1,6 +1,7 @@
 //! Streams a long signal through a device and sums its energy, with upload and compute overlapped.
 //!
-//! With a path as its argument, it also writes a trace there for Perfetto.
+//! With a path as its argument, it also writes a trace there for Perfetto. A second argument sets
+//! the number of samples in each of the 16 chunks.
 
 use clhpp::engine::{BufferPool, DeviceSelector, Pinned, ProgramCache, Trace};
 use clhpp::info::device;
@@ -11,7 +12,6 @@ use std::collections::VecDeque;
 clhpp::kernels! { mod energy = "examples/kernels/energy.cl"; }
 
 const CHUNKS: usize = 16;
-const CHUNK_LEN: usize = 1 << 20;
 const GROUPS: usize = 256;
 
 /// Noise that is the same on every run.
@@ -21,6 +21,11 @@ fn sample(index: usize) -> i16 {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let chunk_len = match std::env::args_os().nth(2).map(|text| text.to_string_lossy().parse()) {
+        None => 1 << 20,
+        Some(Ok(len @ 1..=0x100_0000)) => len,
+        Some(_) => return Err("a chunk has from 1 to 16777216 samples".into()),
+    };
     let device = DeviceSelector::new().min_version(Version::V1_2).min_memory(64 << 20).best()?;
     let context = Context::new(std::slice::from_ref(&device))?;
     let (program, outcome) =
@@ -33,7 +38,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     trace.add_queue("uploads", &uploads)?;
     trace.add_queue("compute", &compute)?;
 
-    let pool = BufferPool::new(&context, 4 * CHUNK_LEN * size_of::<i16>())?;
+    let pool = BufferPool::new(&context, 4 * chunk_len * size_of::<i16>())?;
     let sums = Buffer::<u64>::zeroed(&context, GROUPS)?;
     let group = 1 << device.get_info::<device::MaxWorkGroupSize>()?.min(64).ilog2();
     let mut in_flight: VecDeque<(Pending<Pinned<i16>>, Event)> = VecDeque::new();
@@ -47,21 +52,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 summed.wait()?;
                 upload.wait()?
             }
-            None => Pinned::zeroed_on(&uploads, CHUNK_LEN)?,
+            None => Pinned::zeroed_on(&uploads, chunk_len)?,
         };
-        for (slot, index) in staging.iter_mut().zip(chunk * CHUNK_LEN..) {
+        for (slot, index) in staging.iter_mut().zip(chunk * chunk_len..) {
             *slot = sample(index);
             expected += u64::from(slot.unsigned_abs()).pow(2);
         }
 
         // It goes back to the pool by itself, once the upload and the kernel are over.
-        let samples = pool.take_for(&[&uploads, &compute], CHUNK_LEN)?;
+        let samples = pool.take_for(&[&uploads, &compute], chunk_len)?;
         let upload = samples.write_owned(&uploads, 0, staging)?;
         trace.record(&format!("upload {chunk}"), &upload.events()[0])?;
         uploads.flush()?;
 
         let range = EnqueueArgs::new(compute.after(&upload).with_event(), GROUPS * group);
-        let (count, scratch) = (CHUNK_LEN as u32, Local::new(group));
+        let (count, scratch) = (chunk_len as u32, Local::new(group));
         // SAFETY: there are `count` samples, a sum for each group and scratch for each work-item.
         let summed =
             unsafe { kernels.add_squares(range.local(group), &samples, count, &sums, scratch) }?;
@@ -78,6 +83,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::fs::write(&path, trace.to_json()?)
             .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     }
-    println!("result: {} samples have the energy {total}", CHUNKS * CHUNK_LEN);
+    println!("result: {} samples have the energy {total}", CHUNKS * chunk_len);
     Ok(())
 }

@@ -7,12 +7,17 @@ root=$tools/mesa26
 install() {
     need_rust
     unpack mesa26 trixie amd64 -t trixie-backports mesa-opencl-icd clinfo
-    ln -sfn usr/lib "$root/lib" && ln -sfn usr/lib64 "$root/lib64" && mkdir -p "$root"/{proc,tmp}
+    ln -sfn usr/lib "$root/lib" && ln -sfn usr/lib64 "$root/lib64"
+    # The checkout keeps its path inside.
+    script "$root/inside" <<END
+for folder in /dev /proc /sys /tmp "\$PWD"; do
+    mkdir -p "$root\$folder" && mount --rbind "\$folder" "$root\$folder" || exit
+done
+exec unshare --root="$root" --wd="\$PWD" "\$@"
+END
     script "$root/start" <<END
-copy=\$(mktemp "$root/tmp/XXXXXX") && cp -p "\$1" "\$copy" && shift
-trap 'rm "\$copy"' EXIT
-RUSTICL_ENABLE=llvmpipe OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd \\
-    unshare --map-root-user --pid --fork --root="$root" --mount-proc "/tmp/\${copy##*/}" "\$@"
+export RUSTICL_ENABLE=llvmpipe OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd
+exec unshare --map-root-user --mount "$root/inside" "\$@"
 END
 }
 

@@ -1,0 +1,232 @@
+# The steps of .ci/run. Each asks for what it needs, so any of them can run alone or beside the others.
+
+# Long steps come first, so that the cores are busy to the end.
+drivers='pocl7 pocl rusticl intel fake'
+declare -A groups=(
+    [all]="install valgrind lint i686 windows $drivers suites no_exceptions users cost api features oclgrind macos licences coverage"
+    [tests]="$drivers suites coverage"
+    [memory]='valgrind oclgrind'
+    [targets]='windows i686 macos'
+    [optional]='aarch64 mesa26 oldest'
+)
+
+export CLHPP_CACHE_DIR=$logs/cache
+# Nothing is built twice, so what Cargo would keep for a next time only costs.
+export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
+pocl=/etc/OpenCL/vendors/pocl.icd
+# These have lock files and profiles of their own.
+other_workspaces=(tests/tools/bench tests/tools/fuzz tests/tools/public-api)
+# These start the host's tools, whichever driver is selected.
+oclgrind_tests=clean_under_oclgrind
+host_tests=(--skip $oclgrind_tests --skip debians_clinfo)
+# No driver that CI has can run these. docs/drivers.md says where they ran.
+gpu_tests=(ext::vulkan::a_buffer_goes_from_vulkan_to_opencl_and_back)
+
+# What steps need
+
+need_debian() {
+    once_in "$logs" debian need_packages ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd oclgrind clinfo \
+        valgrind iproute2 g++ libclblast-dev ocl-icd-opencl-dev opencl-clhpp-headers
+}
+
+# need_conda NAME: a driver from conda-forge, in $tools/NAME.
+need_conda() {
+    local -A packages=([intel]=intel-opencl-rt [pocl7]=pocl-cpu=7.1 [remote]='pocl-cpu=6.0 pocl-remote=6.0')
+    once "$1" conda "$1" ${packages[$1]}
+}
+
+build() {
+    cargo test --locked --workspace --all-features --no-run --message-format=json-render-diagnostics |
+        sed -n 's/.*"test":true},"features".*"executable":"\([^"]*\)".*/\1/p' >"$logs/test-programs"
+    cargo build --workspace --all-features --lib --bins --examples
+    # A later build may replace these.
+    mkdir "$logs/bin" && cp -rl target/debug/{libcall_log.so,call-report,examples} "$logs/bin"
+}
+
+# Steps start the test programs themselves, since Cargo would wait for any other step that builds.
+need_build() {
+    once_in "$logs" build build
+    need_debian
+    export CARGO_MANIFEST_DIR=$PWD CLHPP_TEST_EXAMPLES=$logs/bin/examples
+}
+
+# suite NAME ARGUMENT...: runs a test program. With `counted`, call-log notes the functions that it calls.
+suite() { "$(grep "/deps/$1-" "$logs/test-programs")" "${@:2}"; }
+counted() {
+    local program=$(grep "/deps/$1-" "$logs/test-programs")
+    CLHPP_CALL_LOG=$logs/calls LD_PRELOAD=$logs/bin/libcall_log.so "$program" "${@:2}"
+}
+
+# on_driver NAME ICD COMMAND...: runs COMMAND on one driver, and notes which tests ran and which skipped.
+on_driver() {
+    local log=$logs/drivers/$1 status=0
+    mkdir -p "$logs/drivers" && touch "$log.skips"
+    CLHPP_TEST_DRIVER=$1 OCL_ICD_VENDORS=$2 RUSTICL_ENABLE=llvmpipe CLHPP_TEST_SKIPS=$log.skips \
+        "${@:3}" | tee -a "$log.out" || status=$?
+    # A skip reads "SKIPPED test: reason", and the test then passes.
+    sed 's/^SKIPPED //; s/: .*//' "$log.skips" | sort -u >"$log.skipped"
+    sed -n 's/^test \([^ ]*\) .*ok$/\1/p' "$log.out" | sort -u | comm -23 - "$log.skipped" >"$log.ran"
+    echo "So far on $1, $(wc -l <"$log.ran") tests ran and $(wc -l <"$log.skipped") skipped."
+    return $status
+}
+
+# on_system NAME [ARGUMENT...]: runs the real-driver suite and its examples on a system of .ci/systems.
+on_system() {
+    need_debian
+    .ci/on "$1" build --locked --all-features --examples
+    .ci/on "$1" test --all-features --test drivers -- "${host_tests[@]}" "${@:2}"
+}
+
+# Fetches ahead of the steps, in the order in which they ask.
+step_install() {
+    need_debian
+    .ci/on i686
+    .ci/on windows
+    for driver in pocl7 intel remote; do need_conda $driver; done
+}
+
+# The source
+
+step_lint() {
+    cargo fmt --all --check
+    export CARGO_TARGET_DIR=$PWD/target/lint
+    cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
+    RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --all-features
+    need_debian
+    for folder in "${other_workspaces[@]}"; do
+        # libFuzzer's C++ is not built for a check.
+        (cd "$folder" && cargo fmt --check &&
+            CUSTOM_LIBFUZZER_PATH=/unused/libfuzzer.a cargo clippy --locked --all-targets -- -D warnings)
+    done
+}
+
+step_features() {
+    export CARGO_TARGET_DIR=$PWD/target/lint
+    for feature in '' $(sed -n '/^\[features\]/,/^\[dep/s/^\([a-z0-9-]*\) = .*/\1/p' Cargo.toml); do
+        echo "Alone: ${feature:-no feature}"
+        cargo clippy --quiet --no-default-features --features "$feature" -- -D warnings
+    done
+    crates=$(cargo tree --no-default-features -e no-dev --prefix none --no-dedupe | sort -u | wc -l)
+    echo "Crates without default features: $crates"
+    [ "$crates" -le 10 ]
+}
+
+step_api() {
+    tests/public-api/check
+    cargo run --quiet --manifest-path tests/tools/public-api/Cargo.toml >"$logs/api.txt"
+    diff -u tests/public-api/api.txt "$logs/api.txt" || { echo "api.txt is out of date. See CONTRIBUTING.md." && false; }
+}
+
+# Every licence that a dependency names, on any system, must be one of these permissive ones.
+step_licences() {
+    local allowed='0BSD|Apache-2\.0|BSD-2-Clause|BSD-3-Clause|ISC|LLVM-exception|MIT|Unicode-3\.0|Unlicense|Zlib'
+    cargo tree --locked --workspace --all-features --target all --prefix none --no-dedupe --format '{l}|{p}' |
+        sed '/^$/d' | sort -u >"$logs/licences"
+    echo "$(wc -l <"$logs/licences") crates"
+    ! grep -vE "^\(?($allowed)(\)?( OR | AND | WITH |/)\(?($allowed))*\)?\|" "$logs/licences"
+}
+
+# The suites
+
+step_pocl() {
+    need_build
+    for driver in intel pocl7 remote; do need_conda $driver; done
+    mkdir "$logs/two" && cp "$tools"/{intel,pocl7}/etc/OpenCL/vendors/*.icd "$logs/two"
+    # These load other drivers, whose calls must not count as this one's.
+    CLHPP_TEST_TWO_DRIVERS=$logs/two CLHPP_TEST_POCL_REMOTE=$tools/remote \
+        on_driver pocl-3.1 $pocl suite drivers another_platform examples::remote
+    on_driver pocl-3.1 $pocl counted drivers --skip another_platform --skip examples::remote --skip $oclgrind_tests
+}
+
+# whole_suite NAME ICD
+whole_suite() {
+    need_build
+    on_driver "$1" "$2" counted drivers --skip $oclgrind_tests
+}
+
+step_pocl7() { need_conda pocl7; whole_suite pocl-7.1 "$tools/pocl7/etc/OpenCL/vendors"; }
+step_intel() { need_conda intel; whole_suite intel "$tools/intel/etc/OpenCL/vendors"; }
+step_rusticl() { whole_suite rusticl /etc/OpenCL/vendors/rusticl.icd; }
+
+step_fake() {
+    need_build
+    local driver=$PWD/target/debug/deps/libfake_driver.so
+    on_driver fake $pocl suite fake
+    # A preloaded library would change the tests of loading, and the slow ones add no function.
+    on_driver fake $pocl counted fake command:: ext:: handle:: info:: object:: loader::callbacks loader::old_drivers \
+        --skip at_random --skip random_ --skip failures::
+    # No real driver in CI has what these need.
+    on_driver fake "$driver" suite drivers semaphore:: nvidia_attributes pci_address by_affinity
+}
+
+# The compile-time suite, the tests of the tools and of the support, and the doctests.
+step_suites() {
+    need_build
+    local program status=0
+    for program in $(grep -vE '/deps/(drivers|fake)-' "$logs/test-programs"); do
+        on_driver others $pocl "$program" || status=1
+    done
+    OCL_ICD_VENDORS=$pocl cargo test --workspace --all-features --no-fail-fast --doc
+    return $status
+}
+
+# Fails if a core function or query was never called, or if a test skipped on every driver.
+step_coverage() {
+    "$logs/bin/call-report" "$logs/calls"
+    unrun=$(sort -u "$logs"/drivers/*.skipped | comm -23 - <(printf '%s\n' "${gpu_tests[@]}" | sort -u - "$logs"/drivers/*.ran))
+    [ -z "$unrun" ] || { printf 'No driver ran these tests:\n%s\n' "$unrun" && false; }
+}
+
+# The core layers with the default features, since `exceptions` changes what an error does.
+step_no_exceptions() {
+    need_debian
+    OCL_ICD_VENDORS=$pocl cargo test --no-fail-fast --test fake --test drivers -- \
+        command:: handle:: info:: loader:: misuse:: object:: values:: whole::
+}
+
+step_valgrind() {
+    need_build
+    CLHPP_TEST_VALGRIND=1 suite fake
+}
+
+step_oclgrind() {
+    need_build
+    OCL_ICD_VENDORS=$pocl suite drivers $oclgrind_tests
+    # Oclgrind interprets kernels, so the examples get less data. They make the same calls.
+    for example in "engine $logs/trace.json 32768" 'multi_device 256' blur; do
+        echo "oclgrind: $example"
+        oclgrind --check-api --data-races --log "$logs/oclgrind.txt" "$CLHPP_TEST_EXAMPLES/"$example
+        [ ! -s "$logs/oclgrind.txt" ] || { cat "$logs/oclgrind.txt" && false; }
+    done
+}
+
+# What users do
+
+step_users() {
+    need_debian
+    OCL_ICD_VENDORS=$pocl examples/run vector_add
+    OCL_ICD_VENDORS=$pocl tests/tools/install
+}
+
+step_cost() {
+    need_debian
+    cargo run --quiet --release --manifest-path tests/tools/bench/Cargo.toml -- instructions
+}
+
+# Other systems. All are built by the oldest supported Rust, which checks that too.
+
+step_windows() { on_system windows; }
+step_i686() { on_system i686; }
+step_macos() { .ci/on macos check --all-features; }
+
+# Steps that run only when they are named
+
+step_aarch64() { on_system aarch64; }
+step_mesa26() { on_system mesa26; }
+
+# Plain `cargo test` on the oldest supported Rust.
+step_oldest() {
+    need_debian
+    need_rust
+    PATH=$tools/rust/bin:$PATH OCL_ICD_VENDORS=$pocl CARGO_TARGET_DIR=$PWD/target/minimum cargo test --no-fail-fast
+}
