@@ -6,7 +6,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use tempfile::NamedTempFile;
+use temp_file::{TempFile, TempFileBuilder};
 
 /// Marks the cache's files, finished or not. It leaves all others alone.
 const EXTENSION: &str = ".clhpp-bin";
@@ -18,7 +18,7 @@ pub(super) struct Folder<'a> {
 
 impl Folder<'_> {
     fn path_of(&self, key: &Key) -> PathBuf {
-        self.path.join(format!("{key:x}{EXTENSION}"))
+        self.path.join(key.map(|byte| format!("{byte:02x}")).concat() + EXTENSION)
     }
 
     pub fn read(&self, key: &Key) -> io::Result<Vec<u8>> {
@@ -47,14 +47,15 @@ impl Folder<'_> {
     pub fn write(&self, key: &Key, entry: &[u8]) -> Result<()> {
         let (size, bound) = (entry.len() as u64, self.max_bytes);
         ensure!(size <= bound, InvalidInput, "{size} bytes are more than the cache's {bound}");
-        let (path, mut temp) = (self.path_of(key), self.temp_file().map_err(|e| self.refusal(e))?);
-        let written = temp.write_all(entry).and_then(|()| Ok(temp.persist(&path)?));
-        written.and_then(|_| self.evict(&path)).map_err(|cause| self.refusal(cause))
+        let (path, temp) = (self.path_of(key), self.temp_file().map_err(|e| self.refusal(e))?);
+        let written = open_private(temp.path()).and_then(|mut file| file.write_all(entry));
+        let written = written.and_then(|()| fs::rename(temp.path(), &path)).map(|()| temp.leak());
+        written.and_then(|()| self.evict(&path)).map_err(|cause| self.refusal(cause))
     }
 
-    fn temp_file(&self) -> io::Result<NamedTempFile> {
+    fn temp_file(&self) -> io::Result<TempFile> {
         fs::create_dir_all(self.path)?;
-        tempfile::Builder::new().prefix("draft-").suffix(EXTENSION).tempfile_in(self.path)
+        TempFileBuilder::new().in_dir(self.path).prefix("draft-").suffix(EXTENSION).build()
     }
 
     /// Removes the oldest files but `kept`, until the rest fit. The temporary files of killed writers count.
@@ -85,11 +86,23 @@ impl Folder<'_> {
     }
 }
 
+/// Opens a file for writing, and takes every other user's access away.
+fn open_private(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW);
+    let file = options.write(true).open(path)?;
+    #[cfg(unix)]
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    Ok(file)
+}
+
 /// Whether only this user or root can have written the file.
 #[cfg(unix)]
 fn is_trusted(file: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
-    [0, rustix::process::geteuid().as_raw()].contains(&file.uid()) && file.mode() & 0o022 == 0
+    // SAFETY: the call takes nothing and cannot fail.
+    [0, unsafe { libc::geteuid() }].contains(&file.uid()) && file.mode() & 0o022 == 0
 }
 
 /// The folder's access list decides.

@@ -4,9 +4,9 @@ use super::external_inputs;
 use crate::error::Result;
 use crate::handle::Device;
 use crate::info::{device, platform};
-use sha2::{Digest, Sha256};
+use hmac_sha256::Hash as Sha256;
 
-pub(super) type Key = sha2::digest::Output<Sha256>;
+pub(super) type Key = [u8; 32];
 
 /// Variables from which drivers take more build options.
 const OPTION_VARIABLES: [&str; 5] = [
@@ -40,7 +40,7 @@ impl Inputs {
     }
 
     pub fn key(&self, device: &Device) -> Result<Key> {
-        let (mut hash, platform) = (self.0.clone(), device.get_info::<device::Platform>()?);
+        let (mut hash, platform) = (self.0, device.get_info::<device::Platform>()?);
         add(&mut hash, platform.get_info::<platform::Name>()?);
         add(&mut hash, platform.get_info::<platform::Version>()?.as_str());
         add(&mut hash, device.get_info::<device::Vendor>()?);

@@ -3,7 +3,6 @@ use crate::rig::*;
 use clhpp::engine::CacheOutcome::{Loaded, Stored};
 use clhpp::{Buffer, Checked, Kernel, KernelFunctor};
 use harness::{Fake, Platform, Reply, spec};
-use sha2::{Digest, Sha256};
 use std::fs;
 
 #[test]
@@ -38,7 +37,7 @@ fn a_damaged_or_foreign_entry_never_reaches_the_driver() {
         // In the magic, the version and the length, with a checksum that fits.
         let resealed = [0, 8, 44].map(|at| {
             let content = &flipped(at)[..good.len() - 32];
-            [content, &Sha256::digest(content)].concat()
+            [content, &hmac_sha256::Hash::hash(content)].concat()
         });
         let damaged = (0..good.len()).flat_map(|at| [good[..at].to_vec(), flipped(at)]);
         for bad in damaged.chain(resealed).chain([foreign, [&good[..], &[0]].concat()]) {
