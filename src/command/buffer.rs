@@ -18,11 +18,24 @@ impl<T: Pod> Buffer<T> {
         offset: usize,
         data: &'host mut [T],
     ) -> Result<Q::Output> {
+        // SAFETY: the slice is borrowed exclusively for `'host`.
+        unsafe { self.read_raw(queue, offset, data) }
+    }
+
+    /// # Safety
+    /// `data` must be writable, and unused by others for `'host`.
+    #[inline(always)]
+    unsafe fn read_raw<'host, Q: Transfer<'host>>(
+        &self,
+        queue: Q,
+        offset: usize,
+        data: *mut [T],
+    ) -> Result<Q::Output> {
         within(offset, data.len(), self.len())?;
         if data.is_empty() {
             return transfer_nothing(&queue);
         }
-        let (start, size, host) = (offset * size_of::<T>(), size_of_val(data), data.as_mut_ptr());
+        let (start, size, host) = (offset * size_of::<T>(), data.len() * size_of::<T>(), data);
         // SAFETY: the range is in bounds on both sides, and any bytes are a valid `T`.
         unsafe {
             transfer(&queue, |common, blocking| {
@@ -58,10 +71,20 @@ impl<T: Pod> Buffer<T> {
     }
 
     /// All elements, in a new `Vec`. It always blocks.
+    ///
+    /// Touching fresh memory takes longer than a GPU's transfer. To read often, [`read`](Self::read)
+    /// into a slice that you keep, or fastest, into an `engine::Pinned`.
     pub fn read_to_vec(&self, queue: impl Enqueue<Output = ()>) -> Result<Vec<T>> {
-        let no_memory = |()| error!(System, "no host memory for {} elements", self.len());
-        let mut data = bytemuck::try_zeroed_vec(self.len()).map_err(no_memory)?;
-        self.read(queue.queue().after(queue.wait_list()), 0, &mut data).map(|()| data)
+        let (mut data, len) = (Vec::new(), self.len());
+        data.try_reserve_exact(len)
+            .map_err(|_| error!(System, "no host memory for {len} elements"))?;
+        let room = std::ptr::slice_from_raw_parts_mut(data.as_mut_ptr(), len);
+        // SAFETY: the vector has room for `len` elements, and the read blocks until it has written all.
+        unsafe {
+            self.read_raw(queue.queue().after(queue.wait_list()), 0, room)?;
+            data.set_len(len);
+        }
+        Ok(data)
     }
 
     /// Copies `range` to `offset` in `to`. Within one buffer, the two must not overlap.

@@ -56,7 +56,7 @@ macro_rules! id {
 }
 
 macro_rules! counted_by {
-    ($retain:ident, $release:ident) => {
+    ($retain:ident, $release:ident $(, then $after:path)?) => {
         #[inline]
         unsafe fn retain(self) -> Result<()> {
             // SAFETY: the caller keeps the object alive.
@@ -67,6 +67,10 @@ macro_rules! counted_by {
         unsafe fn release(self) {
             // SAFETY: the caller owns the reference.
             unsafe { (api::$release().pointer)(self.as_raw()) };
+            $(
+                #[cfg(feature = "engine")]
+                $after(self.as_raw());
+            )?
         }
     };
 }
@@ -145,7 +149,8 @@ macro_rules! context_by {
 
 id! {
     MemoryId = cl_mem, "Memory",
-    counted_by!(clRetainMemObject, clReleaseMemObject); context_by!(clGetMemObjectInfo, CL_MEM_CONTEXT);
+    counted_by!(clRetainMemObject, clReleaseMemObject, then crate::state::releases::note);
+    context_by!(clGetMemObjectInfo, CL_MEM_CONTEXT);
 }
 id! {
     SamplerId = cl_sampler, "Sampler",
@@ -184,6 +189,37 @@ unsafe fn parent<T: ClObject>(
     unsafe { Wrapper::retain(id(raw)) }.ok()
 }
 
+/// What a context's record keeps.
+pub(crate) struct ContextParts {
+    pub spare_queues: Vec<SpareQueue>,
+    _devices: Vec<Wrapper<DeviceId>>,
+}
+
+/// A queue of the crate's own. It has no record, which would keep its context's record alive for ever.
+pub(crate) struct SpareQueue(Raw);
+
+// SAFETY: any thread may use and release a queue.
+unsafe impl Send for SpareQueue {}
+
+impl SpareQueue {
+    /// # Safety
+    /// The caller must own a reference to the queue, and gives it up.
+    pub unsafe fn new(raw: Raw) -> Self {
+        Self(raw)
+    }
+
+    pub fn as_raw(&self) -> Raw {
+        self.0
+    }
+}
+
+impl Drop for SpareQueue {
+    fn drop(&mut self) {
+        // SAFETY: this is the reference that `new` took over.
+        unsafe { (api::clReleaseCommandQueue().pointer)(self.0) };
+    }
+}
+
 impl ContextId {
     /// # Safety
     /// The context must be alive.
@@ -204,7 +240,10 @@ impl ContextId {
             let platform =
                 PlatformState::of(RawPlatform::of_device(devices.first()?.as_raw()).ok()?).ok()?;
             platform.note_context(self.as_raw());
-            Some((Some(platform), Box::new(devices)))
+            Some((
+                Some(platform),
+                Box::new(ContextParts { spare_queues: Vec::new(), _devices: devices }),
+            ))
         }
     }
 }

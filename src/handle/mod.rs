@@ -13,4 +13,5 @@ pub(crate) use objects::*;
 pub use ids::{
     ContextId, DeviceId, EventId, KernelId, MemoryId, PlatformId, ProgramId, QueueId, SamplerId,
 };
+pub(crate) use ids::{ContextParts, SpareQueue};
 pub use wrapper::{ClObject, Wrapper};

@@ -1,10 +1,12 @@
-//! Constructors and methods of the objects. Nothing here enqueues a command.
+//! Constructors and methods of the objects. Nothing here enqueues a command on the program's queues.
 
 pub(crate) mod context;
 mod device;
 pub(crate) mod event;
 pub(crate) mod extension;
 pub(crate) mod image;
+#[allow(dead_code)]
+mod initial_content;
 pub(crate) mod kernel;
 pub(crate) mod memory;
 mod platform;
@@ -16,6 +18,6 @@ pub(crate) mod svm;
 #[cfg_attr(not(feature = "ext"), allow(unused_imports))]
 pub(crate) use self::{
     context::builder::*, context::membership::*, event::*, extension::*, image::builder::*,
-    image::image_kind::*, image::*, kernel::arg::*, memory::buffer::*, memory::builder::*,
-    memory::pipe::*, memory::*, svm::grain::*, svm::*,
+    image::image_kind::*, image::*, initial_content::*, kernel::arg::*, memory::buffer::*,
+    memory::builder::*, memory::pipe::*, memory::*, svm::grain::*, svm::*,
 };

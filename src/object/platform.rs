@@ -72,8 +72,9 @@ impl Platform {
     #[doc(alias("clGetExtensionFunctionAddressForPlatform", "clGetExtensionFunctionAddress"))]
     pub unsafe fn extension_function<F: Copy>(&self, extension: &str, name: &str) -> Result<F> {
         const { assert!(size_of::<F>() == size_of::<NonNull<c_void>>(), "not a function pointer") };
-        self.ensure_extension(extension)
-            .map_err(|error| error.about(format_args!("{name} needs it")))?;
+        self.ensure_extension(extension).map_err(|error| {
+            error.about(format_args!("{name} needs {extension}, so it was not looked up"))
+        })?;
         let address = self.platform_state()?.raw.address_of(name)?;
         // SAFETY: the caller guarantees that `F` is a function pointer, and the address is not null.
         Ok(unsafe { std::mem::transmute_copy(&address) })

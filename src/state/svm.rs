@@ -49,7 +49,8 @@ pub(crate) fn ensure_host_data<T>(data: &[T], context: Raw) -> Result<()> {
         let step = 1 << steps.trailing_zeros();
         let below = address / step * step;
         for near in [below.wrapping_sub(step), below, below.wrapping_add(step)] {
-            let found = table::find(key(near)).and_then(|record| record.attached::<Allocation>());
+            let found = table::find(key(near))
+                .and_then(|record| record.with_attached(|it: &mut Allocation| *it));
             let fits = found.is_none_or(|it| {
                 address.wrapping_sub(it.start) >= it.size || it.fine_in == Some(context.addr())
             });

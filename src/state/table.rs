@@ -31,9 +31,10 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// A copy of what was registered in place of parents, if it is a `T`.
-    pub fn attached<T: Copy + 'static>(&self) -> Option<T> {
-        lock(&self.parents).as_ref()?.downcast_ref().copied()
+    /// Runs `work` on what was registered as the parents, if that is a `T`. It must be short.
+    #[inline]
+    pub fn with_attached<T: 'static, R>(&self, work: impl FnOnce(&mut T) -> R) -> Option<R> {
+        lock(&self.parents).as_mut()?.downcast_mut().map(work)
     }
 }
 

@@ -7,7 +7,9 @@ use crate::faults::Fault;
 use crate::handle::{Context, Device, Memory};
 use crate::info::device;
 use crate::loader::{api, create, if_supported};
-use crate::object::{Buffer, HostMemory, InContext, ListsExtensions, MemoryBuilder, Source, zeros};
+use crate::object::{
+    Buffer, Content, HostMemory, InContext, ListsExtensions, MemoryBuilder, Source, zeros,
+};
 use crate::values::memory::{ChannelOrder, MemFlags, MemObjectType as Type};
 use crate::values::{ImageFormat, Pitch, RectLayout, Version, bytes, padded};
 use bytemuck::Pod;
@@ -104,6 +106,16 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         let [row, height, depth] = extent::<K>(format, size)?;
         let total = bytes(bytes(height, depth)?, row)?;
         ensure_within_limits::<K>(self.context, size)?;
+        if K::TYPE == Type::IMAGE1D_BUFFER {
+            let buffer = self.recast::<Buffer<u8>>().zeroed(total)?;
+            return Image::builder(self.context).over_buffer(format, size, &buffer);
+        }
+        let content = Content::ZeroPixels(padded(size.as_ref(), 1));
+        // SAFETY: the image comes back only after every pixel has been written.
+        let uninit = || unsafe { self.uninit(format, size) };
+        if let Some(image) = self.written_on_device(total, content, uninit) {
+            return Ok(image);
+        }
         let zeros = zeros(total)?;
         self.recast::<Image<K>>().pitch(Pitch::TIGHT).from_slice(format, size, &zeros)
     }

@@ -124,6 +124,12 @@ impl<'a, M> MemoryBuilder<'a, M> {
         Ok((self.flags | self.vendor_flags | source.flag).bits())
     }
 
+    /// The flags, unless a vendor's flag or a property could change what they mean.
+    #[inline]
+    pub(crate) fn core_flags(&self) -> Option<MemFlags> {
+        (self.vendor_flags.is_empty() && self.properties.is_none()).then_some(self.flags)
+    }
+
     #[inline]
     pub(crate) fn terminated_properties(&self) -> Option<Vec<u64>> {
         self.properties.map(|list| [list, &[0]].concat())

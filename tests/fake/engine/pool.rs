@@ -140,7 +140,7 @@ fn at_the_cap_it_evicts_then_waits_then_refuses() {
         assert_eq!(again.read_to_vec(&other).unwrap(), [3; 100]);
 
         assert_fails(pool.take::<u8>(&queue, 1), ErrorKind::Exhausted, "still use 100 of its 100");
-        assert_fails(pool.take::<u8>(&queue, 101), ErrorKind::Exhausted, "cap of 100");
+        assert_fails(pool.take::<u8>(&queue, 101), ErrorKind::InvalidInput, "cap of 100");
     });
 }
 

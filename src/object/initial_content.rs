@@ -1,0 +1,118 @@
+//! Giving a large buffer or image its first content on the device.
+//!
+//! With `CL_MEM_COPY_HOST_PTR`, a GPU's driver copies the data on the host and uploads that copy at the
+//! first use. A fill or a write is many times faster, but needs a queue. So a context keeps spare queues,
+//! on which no command of the program can hold these up.
+
+use super::MemoryBuilder;
+use crate::error::Result;
+use crate::handle::{CommandQueue, Context, ContextParts, Event, Memory, SpareQueue};
+use crate::info::device;
+use crate::loader::{Raw, api, call, created};
+use crate::state::{OnPlatform, table};
+use crate::values::{DeviceType, MemFlags, Version};
+use crate::vector::UInt4;
+use std::ptr::{null, null_mut};
+
+/// Below this many bytes, waiting for a command takes longer than the copy on the host.
+const LARGE: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Content<'a> {
+    Bytes(&'a [u8]),
+    ZeroBytes(usize),
+    /// The size of the whole image.
+    ZeroPixels([usize; 3]),
+}
+
+impl<M> MemoryBuilder<'_, M> {
+    /// What `uninit` makes, once the device has written `content` to all its `size` bytes. `None` where
+    /// that would be slower, or fails: the caller then copies from the host, which reports any error.
+    pub(crate) fn written_on_device(
+        &self,
+        size: usize,
+        content: Content<'_>,
+        uninit: impl FnOnce() -> Result<M>,
+    ) -> Option<M>
+    where
+        M: std::ops::Deref<Target = Memory>,
+    {
+        let mut excluded = MemFlags::ALLOC_HOST_PTR;
+        if let Content::Bytes(_) = content {
+            excluded |= MemFlags::HOST_READ_ONLY | MemFlags::HOST_NO_ACCESS;
+        }
+        if size < LARGE || self.core_flags().is_none_or(|flags| flags.intersects(excluded)) {
+            return None;
+        }
+        let queue = spare_queue(self.context)?;
+        let object = uninit().ok()?;
+        write(&queue, self.context, &object, content).ok()?;
+        // After a failure the queue is dropped instead, since it may be unusable.
+        with_parts(self.context, |parts| parts.spare_queues.push(queue));
+        Some(object)
+    }
+}
+
+#[inline]
+fn with_parts<R>(context: &Context, work: impl FnOnce(&mut ContextParts) -> R) -> Option<R> {
+    table::find(context.as_raw())?.with_attached(work)
+}
+
+/// A queue that no other thread uses. `None` for a CPU, whose memory is the host's.
+#[inline]
+fn spare_queue(context: &Context) -> Option<SpareQueue> {
+    with_parts(context, |parts| parts.spare_queues.pop())?.or_else(|| {
+        let device = context.devices().ok()?.swap_remove(0);
+        let is_cpu = device.get_info::<device::Type>().ok()?.contains(DeviceType::CPU);
+        if is_cpu || !device.platform_has(Version::V1_2).ok()? {
+            return None;
+        }
+        let queue = CommandQueue::new(context, &device).ok()?;
+        // SAFETY: `into_raw` gives up the queue's one reference.
+        Some(unsafe { SpareQueue::new(queue.into_raw()) })
+    })
+}
+
+/// Waits until the command has ended, so that any queue may use the object next.
+#[inline]
+fn write(
+    queue: &SpareQueue,
+    context: &Context,
+    object: &Memory,
+    content: Content<'_>,
+) -> Result<()> {
+    let (queue, to, mut event): (_, _, Raw) = (queue.as_raw(), object.as_raw(), null_mut());
+    let done = &raw mut event;
+    // SAFETY: both objects are alive and of `context`, and `content` has the size of the object. The
+    // write blocks, the driver copies a pattern, and the event comes with one reference.
+    unsafe {
+        match content {
+            Content::Bytes(data) => {
+                let (write, host) = (api::clEnqueueWriteBuffer(), data.as_ptr().cast());
+                call!(
+                    write,
+                    queue,
+                    to,
+                    opencl_sys::CL_BLOCKING,
+                    0,
+                    data.len(),
+                    host,
+                    0,
+                    null(),
+                    done
+                )
+            }
+            Content::ZeroBytes(size) => {
+                let (fill, zero) = (api::clEnqueueFillBuffer().on(context)?, [0_u32]);
+                let unit = 1 << size.trailing_zeros().min(2);
+                call!(fill, queue, to, zero.as_ptr().cast(), unit, 0, size, 0, null(), done)
+            }
+            Content::ZeroPixels(size) => {
+                let (fill, black) = (api::clEnqueueFillImage().on(context)?, UInt4::default());
+                let (color, origin) = (black.as_ptr().cast(), [0; 3]);
+                call!(fill, queue, to, color, origin.as_ptr(), size.as_ptr(), 0, null(), done)
+            }
+        }?;
+        Event::adopt(created("a command that was asked for an event", event, 0)?).wait()
+    }
+}
