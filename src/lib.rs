@@ -66,6 +66,8 @@ pub mod macro_support;
 #[cfg(all(doctest, feature = "default", feature = "exceptions", feature = "ext"))]
 mod manual;
 mod object;
+#[cfg(feature = "macros")]
+mod safe_launch;
 mod state;
 #[cfg_attr(not(feature = "macros"), allow(dead_code))]
 mod struct_layout;
@@ -101,6 +103,8 @@ pub use object::memory::builder::{HostMemory, MemoryBuilder};
 pub use object::memory::pipe::Pipe;
 pub use object::svm::Svm;
 pub use object::{image::image_kind, svm::grain};
+#[cfg(feature = "macros")]
+pub use safe_launch::SafeArgFor;
 pub use values::format::{Color, ImageFormat};
 pub use values::geometry::{Pitch, RectLayout, Region};
 pub use values::names::NameList;

@@ -22,8 +22,8 @@ use crate::values::{NDRange, Version};
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct EnqueueArgs<Q> {
-    queue: Q,
-    grid: Grid,
+    pub(crate) queue: Q,
+    pub(crate) grid: Grid,
 }
 
 impl<Q: Target> EnqueueArgs<Q> {

@@ -102,7 +102,7 @@ impl Block {
             self.ordered = ordered;
         }
         self.markers = None;
-        Ok(Buffer::with_len(self.buffer.try_clone()?.into(), len))
+        Ok(Buffer::with_len(self.buffer.try_clone()?.into(), len, self.buffer.rights()))
     }
 }
 

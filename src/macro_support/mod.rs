@@ -1,10 +1,11 @@
-//! What the code that the macros generate calls, all of it at compile time. Not part of the API.
+//! What the code that the macros generate calls. Not part of the API.
 
 mod compare;
 mod declare;
 mod member;
 mod text;
 
+pub use crate::safe_launch::{Argument, Check, Machine, ProvedKernel, Use, safe_options};
 pub use crate::struct_layout::{Field, Layout, Shape};
 pub use compare::difference;
 pub use declare::{declaration, with_declarations};

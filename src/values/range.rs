@@ -18,6 +18,13 @@ impl NDRange {
         x == 0 || y == 0 || z == 0
     }
 
+    /// The sizes, with 1 for each dimension that it lacks.
+    #[cfg(feature = "macros")]
+    #[inline(always)]
+    pub(crate) fn sizes(self) -> [usize; 3] {
+        self.sizes
+    }
+
     /// A range with the dimensions of this one and other sizes.
     pub(crate) fn with_sizes(self, mut sizes: [usize; 3]) -> Self {
         sizes[self.len()..].fill(1);

@@ -157,7 +157,7 @@ pub enum Void {}
 #[doc(alias = "LocalSpaceArg")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Local<T> {
-    len: usize,
+    pub(crate) len: usize,
     element: PhantomData<fn() -> T>,
 }
 

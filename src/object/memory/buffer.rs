@@ -1,6 +1,7 @@
 //! Making buffers.
 
 use super::builder::{HostMemory, MemoryBuilder, Source, ensure_plain, zeros};
+use super::rights::Rights;
 use super::typed_memory;
 use crate::error::{Error, Failed, Result, ensure};
 use crate::handle::{Context, Memory};
@@ -33,13 +34,14 @@ pub struct Buffer<T> {
     memory: Memory,
     /// With [`SUB_BUFFER`] set for a sub-buffer.
     len: usize,
+    rights: Rights,
     element: PhantomData<fn() -> T>,
 }
 
 /// No length has this bit, so a copy can tell that it needs no query without a third word.
 const SUB_BUFFER: usize = !(isize::MAX as usize);
 
-static_assertions::assert_eq_size!(Option<Buffer<u8>>, [usize; 2]);
+static_assertions::assert_eq_size!(Option<Buffer<u8>>, [usize; 3]);
 static_assertions::assert_impl_all!(Buffer<u8>: Send, Sync);
 
 typed_memory!(Buffer<T: Pod>);
@@ -81,11 +83,8 @@ impl<T: Pod> Buffer<T> {
 
     /// A handle to the same bytes as elements of `U`, if they divide evenly.
     pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
-        Buffer::with_size(
-            self.memory.try_clone()?,
-            self.len() * size_of::<T>(),
-            self.is_sub_buffer(),
-        )
+        let (size, rights) = (self.len() * size_of::<T>(), self.rights);
+        Buffer::with_size(self.memory.try_clone()?, size, self.is_sub_buffer(), rights)
     }
 
     /// A buffer that is a part of this one. Empty `flags` inherit the access rights.
@@ -109,7 +108,11 @@ impl<T: Pod> Buffer<T> {
         // SAFETY: two sizes are a `cl_buffer_region`, and the result comes with one reference.
         match unsafe { create!(new, self.as_raw(), flags.bits(), kind, region.as_ptr().cast()) } {
             // SAFETY: as above.
-            Ok(raw) => Ok(Self::with_len(unsafe { Memory::adopt(raw) }, range.len() | SUB_BUFFER)),
+            Ok(raw) => Ok(Self::with_len(
+                unsafe { Memory::adopt(raw) },
+                range.len() | SUB_BUFFER,
+                self.rights.restricted(flags),
+            )),
             Err(error) if error.status() == Some(Status::MISALIGNED_SUB_BUFFER_OFFSET) => {
                 let (start, rule) = (region[0], "CL_DEVICE_MEM_BASE_ADDR_ALIGN, which counts bits");
                 Err(error.about(format_args!("byte {start} is no multiple of {rule}")))
@@ -119,8 +122,14 @@ impl<T: Pod> Buffer<T> {
     }
 
     #[inline]
-    pub(crate) fn with_len(memory: Memory, len: usize) -> Self {
-        Self { memory, len, element: PhantomData }
+    pub(crate) fn with_len(memory: Memory, len: usize, rights: Rights) -> Self {
+        Self { memory, len, rights, element: PhantomData }
+    }
+
+    #[cfg_attr(not(any(feature = "engine", feature = "macros")), allow(dead_code))]
+    #[inline(always)]
+    pub(crate) fn rights(&self) -> Rights {
+        self.rights
     }
 
     #[inline(always)]
@@ -128,11 +137,15 @@ impl<T: Pod> Buffer<T> {
         self.len & SUB_BUFFER != 0
     }
 
-    fn with_size(memory: Memory, size: usize, is_sub_buffer: bool) -> Result<Self> {
+    fn with_size(memory: Memory, size: usize, is_sub_buffer: bool, rights: Rights) -> Result<Self> {
         let (size, unit) = (bytes(size, 1)?, size_of::<T>());
         let divides = size > 0 && size.checked_rem(unit) == Some(0);
         ensure!(divides, InvalidInput, "{size} bytes are no whole number of {unit}-byte elements");
-        Ok(Self::with_len(memory, (size / unit) | if is_sub_buffer { SUB_BUFFER } else { 0 }))
+        Ok(Self::with_len(
+            memory,
+            (size / unit) | if is_sub_buffer { SUB_BUFFER } else { 0 },
+            rights,
+        ))
     }
 }
 
@@ -144,7 +157,7 @@ impl<T: Pod> TryFrom<Memory> for Buffer<T> {
         memory.ensure_type(MemObjectType::BUFFER)?;
         let size = memory.get_info::<mem::Size>()?;
         let is_sub_buffer = memory.parent_and_offset()?.0 != memory.as_raw().addr();
-        Self::with_size(memory, size, is_sub_buffer)
+        Self::with_size(memory, size, is_sub_buffer, Rights::UNKNOWN)
     }
 }
 
@@ -215,6 +228,10 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
                 }
             }?)
         };
-        Ok(Buffer::with_len(memory, len))
+        Ok(Buffer::with_len(
+            memory,
+            len,
+            Rights::new(context.addr(), MemFlags::from_bits_retain(flags)),
+        ))
     }
 }

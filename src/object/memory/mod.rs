@@ -3,6 +3,7 @@
 pub(crate) mod buffer;
 pub(crate) mod builder;
 pub(crate) mod pipe;
+pub(crate) mod rights;
 
 use crate::error::{Result, ensure};
 use crate::faults::Fault;

@@ -1,0 +1,47 @@
+//! What a buffer remembers for safe launches, so that they need not ask the driver.
+
+use crate::values::MemFlags;
+
+/// The address of a buffer's context, with its kernel access in the two lowest bits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rights(usize);
+
+const READ_ONLY: usize = 1;
+const WRITE_ONLY: usize = 2;
+
+#[cfg_attr(not(feature = "macros"), allow(dead_code))]
+impl Rights {
+    /// Nothing is remembered.
+    pub const UNKNOWN: Self = Self(0);
+
+    /// The alignment of host memory does not fit the word, so such a buffer remembers no context.
+    #[inline(always)]
+    pub fn new(context: usize, flags: MemFlags) -> Self {
+        let fits = context.is_multiple_of(4) && !flags.contains(MemFlags::USE_HOST_PTR);
+        Self(if fits { context } else { 0 }).restricted(flags)
+    }
+
+    /// The rights of a sub-buffer with these flags.
+    #[inline(always)]
+    pub fn restricted(self, flags: MemFlags) -> Self {
+        /// `CL_MEM_IMMUTABLE_EXT`
+        const IMMUTABLE: u64 = 1 << 6;
+        let is_read_only = flags.bits() & (MemFlags::READ_ONLY.bits() | IMMUTABLE) != 0;
+        Self(
+            self.0
+                | (usize::from(is_read_only) * READ_ONLY)
+                | (usize::from(flags.contains(MemFlags::WRITE_ONLY)) * WRITE_ONLY),
+        )
+    }
+
+    pub fn is_read_only(self) -> bool {
+        self.0 & READ_ONLY != 0
+    }
+
+    /// Whether the buffer is known to be of this context, allocated by the driver, and open to this use.
+    #[inline(always)]
+    pub fn allow(self, context: usize, reads: bool, writes: bool) -> bool {
+        let harmless = (usize::from(!writes) * READ_ONLY) | (usize::from(!reads) * WRITE_ONLY);
+        self.0 & !harmless == context
+    }
+}

@@ -1,0 +1,180 @@
+//! A kernel's check, and the interpreter that runs it.
+//!
+//! The check is a constant, and the macro spells out each step of a short one. An optimised build
+//! therefore folds the interpreter away, and leaves the arithmetic.
+
+use super::argument::{Argument, Kind};
+use crate::error::{Error, error};
+
+/// What the macro worked out for one kernel.
+#[derive(Debug)]
+pub struct Check {
+    /// The kernel's name.
+    pub kernel: &'static str,
+    /// Ten bytes each: an operator, its result's register and three operands, as little-endian `u16`s.
+    pub operations: &'static [u8],
+    /// The numbers that operations name by their index.
+    pub constants: &'static [i128],
+    /// What the kernel could do if a requirement is not met. Each NUL stands for a number.
+    pub messages: &'static [&'static str],
+    /// One for each parameter.
+    pub uses: &'static [Use],
+    /// From `reqd_work_group_size`.
+    pub required_size: Option<[usize; 3]>,
+    /// Of the kernel's own `local` variables.
+    pub local_bytes: u64,
+    /// Of one work-item's arrays and structs.
+    pub private_bytes: u64,
+}
+
+/// What a kernel does with the memory that one parameter points to.
+#[derive(Debug)]
+pub struct Use {
+    /// The parameter's name.
+    pub name: &'static str,
+    /// Whether any launch may read it.
+    pub reads: bool,
+    /// Whether any launch may write it.
+    pub writes: bool,
+    /// Whether it is in the `constant` address space.
+    pub is_constant: bool,
+    /// The greatest alignment of any access.
+    pub align: usize,
+}
+
+/// The work-items of a launch, in three dimensions.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Space {
+    pub dimensions: usize,
+    pub offset: [usize; 3],
+    pub global: [usize; 3],
+    pub local: Option<[usize; 3]>,
+    /// The largest group that the driver may choose.
+    pub group_size: usize,
+    pub size_max: usize,
+}
+
+/// One run of a check.
+#[derive(Debug)]
+pub struct Machine<'a> {
+    pub(super) check: &'a Check,
+    pub(super) space: Space,
+    pub(super) arguments: &'a [Argument<'a>],
+    /// All start as zero.
+    pub(super) registers: &'a mut [i128],
+}
+
+impl Machine<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fields(&self, index: usize) -> [usize; 5] {
+        let bytes = &self.check.operations[index * 10..][..10];
+        let field = |at: usize| usize::from(bytes[at]) | usize::from(bytes[at + 1]) << 8;
+        [field(0), field(2), field(4), field(6), field(8)]
+    }
+
+    /// Runs one operation. `None` if a requirement is not met, or a number overflows.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn step(&mut self, index: usize) -> Option<()> {
+        let ([operator, result, a, b, c], space) = (self.fields(index), &self.space);
+        let value = match operator as u8 {
+            b'!' => return (self.registers[a] != 0).then_some(()),
+            b'?' => {
+                if self.registers[a] != 0 {
+                    self.registers[b]
+                } else {
+                    self.registers[c]
+                }
+            }
+            b'c' => self.check.constants[a],
+            b'i' | b'u' => {
+                let Kind::Value(bytes) = self.arguments.get(a)?.0 else { return None };
+                integer(bytes.get(b..b + c)?, operator as u8 == b'i')?
+            }
+            b'n' => (self.arguments.get(a)?.size() / self.check.constants[b] as usize) as i128,
+            b'e' => {
+                let Kind::Image { size, .. } = self.arguments.get(a)?.0 else { return None };
+                size[b] as i128
+            }
+            b'S' => self.arguments.get(a)?.sampling()?,
+            b'o' => space.offset[a] as i128,
+            b'g' => space.global[a] as i128,
+            b'l' => space.local.map_or(1, |local| local[a]) as i128,
+            b'L' => {
+                space.local.map_or(space.global[a].min(space.group_size), |local| local[a]) as i128
+            }
+            b'd' => space.dimensions as i128,
+            b'z' => space.size_max as i128,
+            operator => apply(operator, self.registers[a], self.registers[b])?,
+        };
+        self.registers[result] = value;
+        Some(())
+    }
+
+    /// Runs all operations.
+    #[inline(never)]
+    pub fn run(&mut self) -> Option<()> {
+        (0..self.check.operations.len() / 10).try_for_each(|index| self.step(index))
+    }
+
+    /// Runs them again, to say which one failed.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn refusal(&mut self) -> Error {
+        let (check, count) = (self.check, self.check.operations.len() / 10);
+        let failed =
+            (0..count).find(|&index| self.step(index).is_none()).map(|index| self.fields(index));
+        let Some([_, message, _, b, c]) = failed.filter(|fields| fields[0] == b'!'.into()) else {
+            return error!(
+                InvalidInput,
+                "the arguments of kernel `{}` are too large to check", check.kernel
+            );
+        };
+        let mut text = check.messages[message].to_owned();
+        for register in [b, c] {
+            text = text.replacen('\0', &self.registers[register].to_string(), 1);
+        }
+        error!(
+            InvalidInput,
+            "kernel `{}` {}",
+            check.kernel,
+            text.replace(" has 1 elements", " has 1 element")
+        )
+    }
+}
+
+#[inline(always)]
+fn integer(bytes: &[u8], is_signed: bool) -> Option<i128> {
+    Some(match (bytes.len(), is_signed) {
+        (1, true) => i8::from_ne_bytes(bytes.try_into().ok()?).into(),
+        (1, false) => u8::from_ne_bytes(bytes.try_into().ok()?).into(),
+        (2, true) => i16::from_ne_bytes(bytes.try_into().ok()?).into(),
+        (2, false) => u16::from_ne_bytes(bytes.try_into().ok()?).into(),
+        (4, true) => i32::from_ne_bytes(bytes.try_into().ok()?).into(),
+        (4, false) => u32::from_ne_bytes(bytes.try_into().ok()?).into(),
+        (_, true) => i64::from_ne_bytes(bytes.try_into().ok()?).into(),
+        (_, false) => u64::from_ne_bytes(bytes.try_into().ok()?).into(),
+    })
+}
+
+/// The operators of `macros/src/prove/check/code.rs`, which says what each means.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn apply(operator: u8, a: i128, b: i128) -> Option<i128> {
+    Some(match operator {
+        b'+' => a.checked_add(b)?,
+        b'-' => a.checked_sub(b)?,
+        b'*' => a.checked_mul(b)?,
+        b'/' | b'\\' if b <= 0 => 0,
+        b'/' => a / b,
+        b'\\' => a.div_euclid(b),
+        b'm' => a.min(b),
+        b'M' => a.max(b),
+        b'<' => (a <= b).into(),
+        b'&' => a & b,
+        b'|' => a | b,
+        b'^' => a ^ b,
+        b'p' => 1 << a.clamp(0, 64),
+        b's' if a <= 0 => 0,
+        b's' => i128::MAX >> (a.leading_zeros() - 1),
+        _ => return None,
+    })
+}

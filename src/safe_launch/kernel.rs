@@ -1,0 +1,207 @@
+//! A kernel that is launched only when its check passes.
+
+use super::argument::{Argument, Kind};
+use super::check::{Check, Machine, Space};
+use super::limits::Limits;
+use crate::command::Grid;
+use crate::error::{Error, Result, ensure, error};
+use crate::handle::{CommandQueue, Kernel};
+use crate::loader::lock;
+use crate::object::InContext;
+use crate::object::kernel::arg::ArgSlot;
+use crate::values::padded;
+use crate::{Enqueue, EnqueueArgs};
+use std::sync::Mutex;
+
+/// Drivers start each block of local memory at a multiple of the widest type's size, at most.
+const LOCAL_ALIGN: u64 = 128;
+
+/// A kernel of a safe module.
+#[derive(Debug)]
+pub struct ProvedKernel {
+    /// A kernel has one set of arguments, so it is held from setting them until the launch.
+    kernel: Mutex<Kernel>,
+    context: usize,
+    limits: Limits,
+}
+
+static_assertions::assert_impl_all!(ProvedKernel: Send, Sync);
+
+impl ProvedKernel {
+    /// Takes a kernel that has no argument set yet.
+    pub fn new(kernel: Kernel, check: &Check) -> Result<Self> {
+        let context = kernel.context()?;
+        let limits = Limits::new(&context, &kernel, check)?;
+        Ok(Self { kernel: Mutex::new(kernel), context: context.as_raw().addr(), limits })
+    }
+
+    /// Launches the kernel, unless that could be unsafe. `REGISTERS` is what `check` needs, and `run`
+    /// runs all its operations.
+    ///
+    /// # Safety
+    /// `check` must be what the macro worked out for this kernel, from the text and with the options
+    /// that it was built with. `arguments` must have the kinds and the sizes of its parameters.
+    #[inline(always)]
+    pub unsafe fn launch<'a, const REGISTERS: usize, Q: Enqueue>(
+        &self,
+        check: &Check,
+        mut range: EnqueueArgs<Q>,
+        arguments: impl AsRef<[Argument<'a>]> + Copy,
+        run: impl FnOnce(&mut Machine<'_>) -> Option<()>,
+    ) -> Result<Q::Output> {
+        self.admit::<REGISTERS>(check, range.queue.queue(), &mut range.grid, arguments, run)?;
+        let kernel = lock(&self.kernel);
+        // SAFETY: the arguments fit the parameters, share the kernel's context and are borrowed across
+        // the launch. None is memory that Rust can see. The check shows that the kernel stays in bounds.
+        unsafe {
+            each(
+                arguments.as_ref(),
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |index, argument| {
+                    ArgSlot { kernel: &kernel, index: index as u32 }.set(argument.for_driver())
+                },
+            )?;
+            kernel.launch(range)
+        }
+    }
+
+    /// Checks a launch, and fills in a local size that the kernel requires.
+    #[inline(always)]
+    fn admit<'a, const REGISTERS: usize>(
+        &self,
+        check: &Check,
+        queue: &CommandQueue,
+        grid: &mut Grid,
+        arguments: impl AsRef<[Argument<'a>]> + Copy,
+        run: impl FnOnce(&mut Machine<'_>) -> Option<()>,
+    ) -> Result<()> {
+        if queue.context_address()? != self.context {
+            return Err(foreign_queue(check));
+        }
+        let mut local_bytes = self.limits.own_local_bytes;
+        each(
+            arguments.as_ref(),
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |index, argument| {
+                if let Kind::Local { .. } = argument.0 {
+                    let start =
+                        local_bytes.checked_next_multiple_of(LOCAL_ALIGN).unwrap_or(u64::MAX);
+                    local_bytes = start.saturating_add(argument.size() as u64);
+                }
+                check.uses.get(index).map_or(
+                    Ok(()),
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    |used| argument.admit(check, used, self.context, &self.limits),
+                )
+            },
+        )?;
+        if local_bytes > self.limits.local_bytes {
+            return Err(too_much_local_memory(check, local_bytes, self.limits.local_bytes));
+        }
+        if !grid.has_work()? {
+            return Ok(());
+        }
+        let space = self.space(check, grid)?;
+        match run(&mut Machine {
+            check,
+            space,
+            arguments: { arguments }.as_ref(),
+            registers: &mut [0; REGISTERS],
+        }) {
+            Some(()) => Ok(()),
+            // Copies, so that only a refused launch keeps these in memory.
+            None => Err(Machine {
+                check,
+                space,
+                arguments: { arguments }.as_ref(),
+                registers: &mut [0; REGISTERS],
+            }
+            .refusal()),
+        }
+    }
+
+    #[inline(always)]
+    fn space(&self, check: &Check, grid: &mut Grid) -> Result<Space> {
+        let Limits { size_max, group_size, private_group_size, .. } = self.limits;
+        let (kernel, global) = (check.kernel, grid.global.sizes());
+        let offset = grid.offset.map_or([0; 3], |offset| padded(&offset, 0));
+        if let Some(required) = check.required_size {
+            let local = grid.local.get_or_insert(grid.global.with_sizes(required)).sizes();
+            ensure!(
+                local == required,
+                InvalidInput,
+                "kernel `{kernel}` requires the local size {required:?}, not {local:?}"
+            );
+        }
+        let local = grid.local.map(|local| local.sizes());
+        for axis in 0..3 {
+            if offset[axis].checked_add(global[axis]).is_none_or(|end| end > size_max) {
+                return Err(range_too_large(check, offset[axis], global[axis]));
+            }
+            if let Some(local) = local.filter(|local| !global[axis].is_multiple_of(local[axis])) {
+                return Err(uneven_groups(check, global[axis], local[axis]));
+            }
+        }
+        if check.private_bytes > 0 {
+            let items =
+                local.unwrap_or(global).into_iter().fold(1, usize::saturating_mul).min(group_size);
+            ensure!(
+                items <= private_group_size,
+                InvalidInput,
+                "kernel `{kernel}` has {} bytes of private memory, so on a CPU it needs a local size of at most \
+                 {private_group_size} work-items, and could get {items}",
+                check.private_bytes
+            );
+        }
+        Ok(Space { dimensions: grid.global.len(), offset, global, local, group_size, size_max })
+    }
+}
+
+/// A loop that the compiler always unrolls, so that each argument's kind is a constant.
+#[inline(always)]
+fn each<'a>(
+    arguments: &[Argument<'a>],
+    mut visit: impl FnMut(usize, Argument<'a>) -> Result<()>,
+) -> Result<()> {
+    macro_rules! first {
+        ($($index:literal)*) => {$(
+            if let Some(&argument) = arguments.get($index) {
+                visit($index, argument)?;
+            }
+        )*};
+    }
+    first!(0 1 2 3 4 5 6 7 8 9 10 11);
+    (12..arguments.len()).try_for_each(|index| visit(index, arguments[index]))
+}
+
+#[cold]
+fn foreign_queue(check: &Check) -> Error {
+    error!(InvalidInput, "kernel `{}` was given a queue of another context", check.kernel)
+}
+
+#[cold]
+fn too_much_local_memory(check: &Check, wanted: u64, most: u64) -> Error {
+    error!(
+        InvalidInput,
+        "kernel `{}` needs {wanted} bytes of local memory, but the device has {most}", check.kernel
+    )
+}
+
+#[cold]
+fn range_too_large(check: &Check, offset: usize, size: usize) -> Error {
+    error!(
+        InvalidInput,
+        "kernel `{}` was given {size} work-items from {offset} on, which the device's `size_t` cannot count",
+        check.kernel
+    )
+}
+
+#[cold]
+fn uneven_groups(check: &Check, global: usize, local: usize) -> Error {
+    let fitting = global.checked_next_multiple_of(local).unwrap_or(global / local * local);
+    error!(
+        InvalidInput,
+        "kernel `{}` was given the global size {global}, which the local size {local} does not divide; {fitting} would fit",
+        check.kernel
+    )
+}

@@ -1,0 +1,13 @@
+//! What the launchers of a `safe mod` do at run time. The macro works out each kernel's [`Check`];
+//! `macros/src/prove/README.md` says why passing it makes a launch safe.
+
+mod argument;
+mod check;
+mod kernel;
+mod limits;
+mod options;
+
+pub use argument::{Argument, SafeArgFor};
+pub use check::{Check, Machine, Use};
+pub use kernel::ProvedKernel;
+pub use options::safe_options;
