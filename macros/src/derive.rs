@@ -1,6 +1,6 @@
 //! `#[derive(KernelValue)]`.
 
-use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use crate::names::c_name;
@@ -33,8 +33,13 @@ pub fn generate(input: TokenStream) -> Result<TokenStream> {
     }
     let c_name = c_name(&plain(&name));
     let check = quote_spanned!(name.span()=> const _: &str = <#name as ::clhpp::KernelValue>::CL_DECLARATION;);
+    Ok(implementation(&name, &c_name, &fields).into_iter().chain(check).collect())
+}
+
+/// The implementation of `KernelValue` for the struct `name`, with each of its [`field`]s.
+pub fn implementation(name: &Ident, c_name: &str, fields: &[TokenStream]) -> TokenStream {
     // The declaration is made from the layout that Rust chose, which is what the trait promises.
-    Ok(quote! {
+    quote! {
         #[automatically_derived]
         unsafe impl ::clhpp::KernelValue for #name {
             const CL_NAME: &'static str = #c_name;
@@ -45,8 +50,17 @@ pub fn generate(input: TokenStream) -> Result<TokenStream> {
             };
             const FIELDS: &'static [::clhpp::macro_support::Field] = &[#(#fields),*];
         }
-        #check
-    })
+    }
+}
+
+pub fn field(c_name: &str, member: &TokenTree, rust_type: &TokenStream) -> TokenStream {
+    quote! {
+        ::clhpp::macro_support::Field {
+            name: #c_name,
+            offset: ::core::mem::offset_of!(Self, #member),
+            layout: <#rust_type as ::clhpp::macro_support::Member>::LAYOUT,
+        }
+    }
 }
 
 fn fixes_layout(attribute: TokenStream) -> bool {
@@ -73,13 +87,7 @@ fn fields(mut body: Reader, are_named: bool) -> Result<Vec<TokenStream>> {
         };
         let rust_type = body.rust_type(',')?;
         body.eat(",");
-        fields.push(quote! {
-            ::clhpp::macro_support::Field {
-                name: #name,
-                offset: ::core::mem::offset_of!(Self, #member),
-                layout: <#rust_type as ::clhpp::macro_support::Member>::LAYOUT,
-            }
-        });
+        fields.push(field(&name, &member, &rust_type));
     }
     Ok(fields)
 }

@@ -12,11 +12,25 @@ pub struct ModuleInput {
     pub attributes: Vec<TokenStream>,
     pub visibility: TokenStream,
     pub name: Ident,
+    /// Each parameter's name, and the types that it may be.
+    pub generics: Vec<(Ident, Vec<TokenStream>)>,
     /// The path or the inline source, at which errors in the source point.
     pub source_span: Span,
+    /// The source and its settings. `safe mod` sets `is_safe`.
     pub request: Request,
+    /// The kernels of a safe module that get an `unsafe` launcher.
+    pub unchecked: Vec<Ident>,
+    /// Each `define` that has a counterpart in Rust.
+    pub constants: Vec<(Ident, Constant)>,
     /// The C name and the Rust type of each of `request.mapped`.
     pub types: Vec<(Ident, TokenStream)>,
+}
+
+/// The value of a `define`.
+pub enum Constant {
+    Flag,
+    Integer(i128),
+    Text(String),
 }
 
 pub fn parse(stream: TokenStream) -> Result<Vec<ModuleInput>> {
@@ -30,8 +44,10 @@ pub fn parse(stream: TokenStream) -> Result<Vec<ModuleInput>> {
 
 fn module(reader: &mut Reader) -> Result<ModuleInput> {
     let (attributes, visibility) = (reader.attributes()?, reader.visibility());
+    let is_safe = reader.eat("safe").is_some();
     reader.expect("mod")?;
     let name = reader.ident()?;
+    let generics = if reader.eat("<").is_some() { generics(reader)? } else { Vec::new() };
     reader.expect("=")?;
     let is_inline = reader.eat("inline").is_some();
     let source_span = reader.span();
@@ -49,9 +65,19 @@ fn module(reader: &mut Reader) -> Result<ModuleInput> {
         path => Source::File(path.into()),
     };
     let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
-    let request = Request::new(root, source);
-    let mut module =
-        ModuleInput { attributes, visibility, name, source_span, request, types: Vec::new() };
+    let request = Request { is_safe, ..Request::new(root, source) };
+    let (unchecked, constants, types) = Default::default();
+    let mut module = ModuleInput {
+        attributes,
+        visibility,
+        name,
+        generics,
+        source_span,
+        request,
+        unchecked,
+        constants,
+        types,
+    };
     if let Some(mut settings) = reader.group(Delimiter::Brace) {
         while !settings.is_empty() {
             setting(&mut settings, &mut module)?;
@@ -62,6 +88,30 @@ fn module(reader: &mut Reader) -> Result<ModuleInput> {
         reader.expect(";")?;
     }
     Ok(module)
+}
+
+/// Reads `T: [f32, f64], U: [i32]>`.
+fn generics(reader: &mut Reader) -> Result<Vec<(Ident, Vec<TokenStream>)>> {
+    let mut generics: Vec<(Ident, _)> = Vec::new();
+    while generics.is_empty() || reader.eat(">").is_none() {
+        let name = reader.ident()?;
+        if generics.iter().any(|earlier| earlier.0 == name) {
+            return Err(Error::new(name.span(), "there is a parameter of this name already"));
+        }
+        let list = reader.eat(":").and_then(|_| reader.group(Delimiter::Bracket));
+        let mut list =
+            list.ok_or_else(|| reader.expected("the types that it may be, as in `T: [f32, f64]`"))?;
+        let mut choices = vec![list.rust_type(',')?];
+        while list.eat(",").is_some() && !list.is_empty() {
+            choices.push(list.rust_type(',')?);
+        }
+        generics.push((name, choices));
+        if reader.eat(",").is_none() {
+            reader.expect(">")?;
+            break;
+        }
+    }
+    Ok(generics)
 }
 
 /// Numbers the lines as those of the Rust file, unless escapes keep the two from matching.
@@ -78,9 +128,11 @@ fn setting(reader: &mut Reader, module: &mut ModuleInput) -> Result<()> {
     let string = |reader: &mut Reader| reader.string().ok_or_else(|| reader.expected("a string"));
     let request = &mut module.request;
     if reader.eat("define").is_some() {
-        let name = plain(&reader.ident()?);
-        let value = if reader.eat("=").is_some() { define_value(reader)? } else { "1".to_owned() };
-        request.defines.push((name, value));
+        let name = reader.ident()?;
+        let value = reader.eat("=").map(|_| define_value(reader)).transpose()?;
+        request.defines.push((plain(&name), value.clone().unwrap_or_else(|| "1".to_owned())));
+        module.constants.retain(|earlier| earlier.0 != name);
+        module.constants.push((name, value.map_or(Constant::Flag, constant)));
     } else if reader.eat("undef").is_some() {
         request.undefined.push(plain(&reader.ident()?));
     } else if reader.eat("include").is_some() {
@@ -94,10 +146,25 @@ fn setting(reader: &mut Reader, module: &mut ModuleInput) -> Result<()> {
         request.declared.push(string(reader)?);
     } else if reader.eat("skip").is_some() {
         request.skipped.push(plain(&reader.ident()?));
+    } else if let Some(keyword) = reader.eat("unchecked") {
+        if !request.is_safe {
+            return Err(Error::new(keyword.span(), "only a `safe mod` checks its kernels"));
+        }
+        module.unchecked.push(reader.ident()?);
     } else {
-        return Err(reader.expected("`define`, `undef`, `include`, `type`, `declare` or `skip`"));
+        return Err(reader
+            .expected("`define`, `undef`, `include`, `type`, `declare`, `skip` or `unchecked`"));
     }
     Ok(())
+}
+
+fn constant(text: String) -> Constant {
+    let range = i128::from(i64::MIN)..=u64::MAX.into();
+    let number = text
+        .parse()
+        .ok()
+        .filter(|number: &i128| range.contains(number) && number.to_string() == text);
+    number.map_or(Constant::Text(text), Constant::Integer)
 }
 
 /// A string, or a whole number that Rust and C read alike.

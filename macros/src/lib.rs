@@ -1,10 +1,8 @@
 //! The procedural macros of `clhpp`. Use them through that crate, which documents them.
 
-mod comment;
 mod derive;
+mod generate;
 mod input;
-mod layout;
-mod module;
 mod names;
 mod reader;
 #[allow(dead_code, reason = "parts of it serve only the tools in `tests/scanner`")]
@@ -17,7 +15,7 @@ use proc_macro::TokenStream;
 pub fn kernels(input: TokenStream) -> TokenStream {
     match input::parse(input.into()) {
         Ok(modules) => {
-            modules.iter().map(|module| TokenStream::from(module::generate(module))).collect()
+            modules.iter().map(|module| TokenStream::from(generate::module(module))).collect()
         }
         Err(error) => error.into_compile_error().into(),
     }

@@ -44,6 +44,18 @@ pub fn rust_idents(wanted: &[String], reserved: &[&str]) -> Vec<Ident> {
     idents.collect()
 }
 
+/// `span_info` or `SPAN_INFO` as `SpanInfo`. A name without underscores keeps its capitals.
+pub fn type_name(name: &str) -> String {
+    let is_shouted = name.contains('_') && !name.contains(char::is_lowercase);
+    let name = if is_shouted { name.to_lowercase() } else { name.to_owned() };
+    let capitalized = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    let joined: String = name.split('_').map(capitalized).collect();
+    if joined.starts_with(is_xid_start) { joined } else { format!("Struct{joined}") }
+}
+
 /// `name`, with an underscore if OpenCL C reserves it.
 pub fn c_name(name: &str) -> String {
     let is_free = Word::of(name) == Word::Name && !is_other_keyword(name);

@@ -31,3 +31,12 @@ impl<T: Member, const N: usize> Member for [T; N] {
 pub const fn layout_of<T: KernelValue>() -> &'static Layout {
     T::LAYOUT
 }
+
+/// The sum of `sizes`.
+pub const fn sum(mut sizes: &[usize]) -> usize {
+    let mut total = 0;
+    while let [size, rest @ ..] = sizes {
+        (total, sizes) = (total + *size, rest);
+    }
+    total
+}

@@ -11,11 +11,12 @@ pub struct Condition<'a, 'b> {
     expander: &'a mut Expander<'b>,
     /// Whether a name was taken as undefined that a build option could yet define.
     pub assumed: bool,
+    may_assume: bool,
 }
 
 impl<'a, 'b> Condition<'a, 'b> {
-    pub fn new(expander: &'a mut Expander<'b>) -> Self {
-        Self { expander, assumed: false }
+    pub fn new(expander: &'a mut Expander<'b>, may_assume: bool) -> Self {
+        Self { expander, assumed: false, may_assume }
     }
 
     pub fn is_defined(&mut self, name: &Token) -> Option<bool> {
@@ -28,6 +29,7 @@ impl<'a, 'b> Condition<'a, 'b> {
         match self.expander.symbols.text(name.symbol) {
             "__OPENCL_VERSION__" | "__FILE__" | "__LINE__" => Some(true),
             text if driver_may_define(text) => None,
+            text if !self.may_assume && !text.starts_with('_') => None,
             _ => {
                 self.assumed = true;
                 Some(false)

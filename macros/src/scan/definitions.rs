@@ -1,6 +1,6 @@
 //! The macros that are defined, and how sure the scanner is of each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::fault::{Fault, Result};
@@ -86,9 +86,10 @@ fn weigh(body: &[Token], symbols: &Symbols) -> Weight {
 }
 
 /// A branch of a conditional that only the driver can decide.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Branch {
-    id: usize,
+    /// Counts every branch of the text, decided or not.
+    pub number: usize,
     pub condition: Place,
 }
 
@@ -111,20 +112,15 @@ pub struct Status<'a> {
 pub struct Definitions {
     /// By symbol, because every identifier is looked up.
     entries: Vec<Option<Entry>>,
-    branch_is_open: Vec<bool>,
+    closed_branches: HashSet<usize>,
     /// Whether some macro opens or closes a brace, so that function bodies must be expanded too.
     pub hide_braces: bool,
 }
 
 impl Definitions {
-    pub fn open_branch(&mut self, condition: Place) -> Branch {
-        self.branch_is_open.push(true);
-        Branch { id: self.branch_is_open.len() - 1, condition }
-    }
-
     /// From here on, what `branch` defined may or may not be in force.
     pub fn close_branch(&mut self, branch: Branch) {
-        self.branch_is_open[branch.id] = false;
+        self.closed_branches.insert(branch.number);
     }
 
     pub fn set(&mut self, name: Symbol, definition: Option<Definition>, branch: Option<Branch>) {
@@ -158,7 +154,7 @@ impl Definitions {
     pub fn status(&self, name: Symbol) -> Option<Status<'_>> {
         let entry = self.entries.get(name.0 as usize)?.as_ref()?;
         Some(match entry.branch {
-            Some(branch) if !self.branch_is_open[branch.id] => {
+            Some(branch) if self.closed_branches.contains(&branch.number) => {
                 Status { definition: entry.weightiest.as_ref(), doubt: Some(branch.condition) }
             }
             _ => Status { definition: entry.latest.as_ref(), doubt: None },

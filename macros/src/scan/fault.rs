@@ -15,8 +15,8 @@ pub struct Fault {
 pub enum Cause {
     /// Something depends on the condition at this place, which only the driver can decide.
     Undecided(Place),
-    /// A struct of this name has no Rust type.
-    Unmapped(String),
+    /// The source does not declare the type of this name.
+    Undeclared(String),
     Other(String),
 }
 

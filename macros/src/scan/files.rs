@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::fault::{Cause, Fault, Result};
 use super::lexer::{Directive, Lexed, lex};
 use super::limits;
+use super::resolve::unknown_type;
 use super::token::{Place, Symbol, Symbols, Token};
 use super::wrapper::without_raw_strings;
 
@@ -101,7 +102,7 @@ impl Files {
                 "it depends on the condition at {}, which only the driver can decide",
                 self.describe(*condition)
             ),
-            Cause::Unmapped(name) => format!("the struct `{name}` has no Rust type"),
+            Cause::Undeclared(name) => unknown_type(name),
             Cause::Other(message) => message.clone(),
         }
     }

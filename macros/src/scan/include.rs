@@ -7,12 +7,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::checks::branch_marker;
 use super::fault::{Fault, Result, check_decided, check_nesting};
 use super::files::{File, Files, check_size, is_pragma_once, line_directive, quoted};
 use super::limits;
 use super::preprocess::Preprocessor;
 use super::token::{Kind, Place, Symbol, Token};
-use super::wrapper::without_stringifier;
+use super::wrapper::{check_no_raw_string, without_stringifier};
 
 pub struct Inliner<'a> {
     files: &'a mut Files,
@@ -24,6 +25,8 @@ pub struct Inliner<'a> {
     pub warnings: Vec<Fault>,
     /// Every name that some `#define` has, even in a branch that is skipped.
     pub defined: HashSet<Symbol>,
+    /// The branches that end by defining their [`branch_marker`].
+    pub marked: HashSet<usize>,
     open_files: Vec<u32>,
     /// For each open branch of a conditional, a number of its own. Include guards do not count.
     branches: Vec<usize>,
@@ -35,13 +38,19 @@ pub struct Inliner<'a> {
 }
 
 impl<'a> Inliner<'a> {
-    pub fn new(files: &'a mut Files, root: &'a Path, search: &'a [PathBuf]) -> Self {
+    pub fn new(
+        files: &'a mut Files,
+        root: &'a Path,
+        search: &'a [PathBuf],
+        preprocessor: Preprocessor,
+    ) -> Self {
         Self {
             files,
             root,
             search,
             source: String::new(),
-            preprocessor: Preprocessor::new(),
+            preprocessor,
+            marked: HashSet::new(),
             warnings: Vec::new(),
             defined: HashSet::new(),
             open_files: Vec::new(),
@@ -89,6 +98,11 @@ impl<'a> Inliner<'a> {
         }
     }
 
+    /// How many times lines have been added to a file's own.
+    fn insertions(&self) -> usize {
+        self.includes + self.marked.len()
+    }
+
     fn open_branch(&mut self) {
         self.branches_opened += 1;
         self.branches.push(self.branches_opened);
@@ -111,6 +125,9 @@ impl<'a> Inliner<'a> {
     }
 
     fn text(&mut self, tokens: &[Token]) -> Result<()> {
+        if self.preprocessor.is_live() && self.preprocessor.branch().is_none() {
+            check_no_raw_string(tokens, &self.files.symbols)?;
+        }
         self.preprocessor.text(tokens, &mut self.files.symbols)
     }
 
@@ -119,7 +136,7 @@ impl<'a> Inliner<'a> {
         check_size(self.source.len() + file.text.len(), file.start)?;
         self.source.push_str(&line_directive(file.start.line, &name));
         let (mut next_token, mut next_byte) = (0, 0);
-        // For each open conditional: its place, and how many includes came before it.
+        // For each open conditional: its place, and how many insertions came before it.
         let mut conditionals: Vec<(Place, usize)> = Vec::new();
         self.preprocessor.fuel.0 += file.text.len();
         for (index, directive) in file.lexed.directives.iter().enumerate() {
@@ -138,6 +155,19 @@ impl<'a> Inliner<'a> {
                     self.include(tokens, directory)?;
                 }
             } else {
+                if matches!(&*keyword, "elif" | "else" | "endif")
+                    && let Some(branch) = self.preprocessor.branch_with_kernel()
+                {
+                    self.marked.insert(branch);
+                    self.source.push_str(&file.text[next_byte..directive.bytes.start]);
+                    self.source.extend([
+                        "\n#define ",
+                        &branch_marker(branch),
+                        "\n",
+                        &line_directive(place.line, &name),
+                    ]);
+                    next_byte = directive.bytes.start;
+                }
                 let next = file.lexed.directive_after(index);
                 self.preprocessor.directive(tokens, next, &mut self.files.symbols)?;
             }
@@ -147,12 +177,12 @@ impl<'a> Inliner<'a> {
                     if file.guard.is_none() || !conditionals.is_empty() {
                         self.open_branch();
                     }
-                    conditionals.push((place, self.includes));
+                    conditionals.push((place, self.insertions()));
                 }
                 "elif" | "else" | "endif" => {
                     let stray = || Fault::new(place, format!("this `#{keyword}` has no `#if`"));
                     // The driver also skips the `#line`s of a branch that it skips.
-                    renumber = conditionals.last().ok_or_else(stray)?.1 != self.includes;
+                    renumber = conditionals.last().ok_or_else(stray)?.1 != self.insertions();
                     if file.guard.is_none() || conditionals.len() > 1 {
                         self.branches.pop();
                     }

@@ -2,17 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::definitions::Branch;
 use super::fault::{Cause, Fault, Result, check_decided};
 use super::files::Files;
+use super::gated::with_doubt_on_rivals;
 use super::layout::Layouts;
-use super::model::{Kernel, Mapping, Record};
+use super::model::{Gate, Kernel, Mapping, Record};
 use super::parse::Parser;
 use super::request::{Refusal, Remedy, Request};
 use super::signature::Signatures;
-use super::split::Statement;
+use super::split::Placed;
 use super::syntax::{Declaration, Scope};
 use super::token::{Kind, Place, Symbol, Token};
 use super::words::Word;
+use super::wrapper::stringifier_around;
 
 /// A kernel's header, in the source or declared by hand.
 struct Header {
@@ -20,12 +23,15 @@ struct Header {
     /// Where the statement starts, which is where its comment ends.
     start: Place,
     function: Result<Declaration>,
+    branch: Option<Branch>,
 }
 
 pub struct Found {
     pub kernels: Vec<Kernel>,
     pub mappings: Vec<Mapping>,
     pub records: Vec<Record>,
+    /// One for each kernel that is not among `kernels`.
+    pub refusals: Vec<Refusal>,
 }
 
 pub fn refusal(files: &Files, subject: &str, fault: &Fault, remedy: Option<Remedy>) -> Refusal {
@@ -46,7 +52,7 @@ fn apparent_name(tokens: &[Token]) -> Option<Symbol> {
     })
 }
 
-fn header(statement: &Statement, by_hand: bool, scope: &mut Scope, files: &Files) -> Header {
+fn header((statement, branch): &Placed, by_hand: bool, scope: &mut Scope, files: &Files) -> Header {
     let mut parser = Parser::new(statement, by_hand, scope, &files.symbols);
     let parsed = parser.function();
     let name =
@@ -57,34 +63,37 @@ fn header(statement: &Statement, by_hand: bool, scope: &mut Scope, files: &Files
             parser.cursor.doubt.or(parser.cursor.rest.first().and_then(|next| next.doubt)),
             fault.place,
         )?;
-        Err(fault)
+        Err(stringifier_around(&statement.tokens, &files.symbols).unwrap_or(fault))
     });
-    Header { name, start: statement.tokens[0].place, function }
+    Header { name, start: statement.tokens[0].place, function, branch: *branch }
 }
 
 /// Reads the `statements` of the source and those `declared` by hand. `origin` stands for the
 /// macro's input.
 pub fn find(
-    statements: &[Statement],
-    declared: &[Statement],
+    statements: &[Placed],
+    declared: &[Placed],
     request: &Request,
     files: &Files,
     origin: Place,
 ) -> std::result::Result<Found, Vec<Refusal>> {
     let mut scope = Scope::default();
     let (mut headers, mut by_hand, mut refusals) = (Vec::new(), HashMap::new(), Vec::new());
-    for statement in statements {
+    for (placed @ (statement, _), doubted) in
+        statements.iter().zip(with_doubt_on_rivals(statements, &files.symbols))
+    {
         if !statement.is_kernel {
+            let statement = doubted.as_ref().unwrap_or(statement);
             // A declaration that does not parse is missed only if a kernel needs it.
             let _ = Parser::new(statement, false, &mut scope, &files.symbols).types();
         } else if statement.has_body {
-            headers.push(header(statement, false, &mut scope, files));
+            headers.push(header(placed, false, &mut scope, files));
         }
     }
     let defined: HashSet<Symbol> = headers.iter().filter_map(|header| header.name).collect();
-    for statement in declared {
+    for placed @ (statement, _) in declared {
         if statement.is_kernel {
-            let header = header(statement, true, &mut scope, files);
+            let header = header(placed, true, &mut scope, files);
             match header.name {
                 Some(name) if defined.contains(&name) => drop(by_hand.insert(name, header)),
                 _ => headers.push(header),
@@ -118,19 +127,49 @@ pub fn find(
         return Err(refusals);
     }
 
+    let mut namesakes: HashMap<Option<Symbol>, Vec<&Header>> = HashMap::new();
+    headers.iter().for_each(|header| namesakes.entry(header.name).or_default().push(header));
     let mut kernels = Vec::new();
-    for written in headers.iter().filter(|header| header.name.is_none_or(|name| done.insert(name)))
-    {
-        let header = written.name.and_then(|name| by_hand.get(&name)).unwrap_or(written);
-        match kernel(header, files.comment_above(written.start), &mut signatures, files) {
+    for first in headers.iter().filter(|header| header.name.is_none_or(|name| done.insert(name))) {
+        let written = if first.name.is_some() { &namesakes[&first.name][..] } else { &[first] };
+        let certain = first.name.and_then(|name| by_hand.get(&name));
+        let certain = certain.or(written.iter().copied().find(|header| header.branch.is_none()));
+        let comment = files.comment_above(first.start);
+        let read = match certain {
+            Some(header) => kernel(header, comment, &mut signatures, files),
+            None => gated_kernel(written, comment, &mut signatures, files),
+        };
+        match read {
             Ok(kernel) => kernels.push(kernel),
             Err(refusal) => refusals.push(refusal),
         }
     }
-    if !refusals.is_empty() {
-        return Err(refusals);
+    Ok(Found {
+        kernels,
+        mappings: signatures.mappings,
+        records: signatures.layouts.records,
+        refusals,
+    })
+}
+
+/// A kernel whose `headers` all stand in undecided branches, and must agree.
+fn gated_kernel(
+    headers: &[&Header],
+    comment: &str,
+    signatures: &mut Signatures,
+    files: &Files,
+) -> std::result::Result<Kernel, Refusal> {
+    let first = kernel(headers[0], comment, signatures, files)?;
+    let branches: Vec<Branch> = headers.iter().filter_map(|header| header.branch).collect();
+    let condition = branches[0].condition;
+    for header in &headers[1..] {
+        if kernel(header, "", signatures, files)?.prototype(false) != first.prototype(false) {
+            let fault = Fault { place: header.start, cause: Cause::Undecided(condition) };
+            return Err(unreadable(header, &first.name, &fault, files));
+        }
     }
-    Ok(Found { kernels, mappings: signatures.mappings, records: signatures.layouts.records })
+    let branches = branches.iter().map(|branch| branch.number).collect();
+    Ok(Kernel { gate: Some(Gate { branches, condition: files.describe(condition) }), ..first })
 }
 
 fn kernel(
@@ -149,15 +188,18 @@ fn kernel(
         .as_ref()
         .map_err(Fault::clone)
         .and_then(|function| signatures.parameters(function));
-    let fault = match parameters {
-        Ok(parameters) => {
-            return Ok(Kernel { name: name.to_owned(), comment: comment.to_owned(), parameters });
-        }
-        Err(fault) => fault,
-    };
+    let parameters = parameters.map_err(|fault| unreadable(header, name, &fault, files))?;
+    Ok(Kernel { name: name.to_owned(), comment: comment.to_owned(), parameters, gate: None })
+}
+
+fn unreadable(header: &Header, name: &str, fault: &Fault, files: &Files) -> Refusal {
+    let kernel = name.to_owned();
     let remedy = match &fault.cause {
-        Cause::Unmapped(name) => Remedy::Map(name.clone()),
-        _ => Remedy::Declare { kernel: name.to_owned() },
+        Cause::Undeclared(name) if !name.ends_with("_t") && name != "bool" => {
+            Remedy::Define { name: name.clone(), kernel }
+        }
+        Cause::Undecided(_) => Remedy::Decide { kernel },
+        _ => Remedy::Declare { kernel },
     };
     let is_near =
         |place: Place| header.function.as_ref().is_ok_and(|function| function.place == place);
@@ -166,10 +208,6 @@ fn kernel(
     } else {
         format!(" ({})", files.describe(header.start))
     };
-    Err(refusal(
-        files,
-        &format!("cannot read the signature of `{name}`{elsewhere}: "),
-        &fault,
-        Some(remedy),
-    ))
+    let subject = format!("cannot read the signature of `{name}`{elsewhere}: ");
+    refusal(files, &subject, fault, Some(remedy))
 }

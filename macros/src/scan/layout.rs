@@ -25,6 +25,8 @@ pub struct Layouts<'a> {
 pub struct Extent {
     pub element: Element,
     pub count: u64,
+    /// The length of each dimension, outermost first.
+    pub lengths: Vec<u64>,
     pub size: u64,
     pub align: u64,
 }
@@ -46,16 +48,21 @@ impl<'a> Layouts<'a> {
     }
 
     pub fn extent(&mut self, resolved: &Resolved, place: Place, depth: usize) -> Result<Extent> {
-        let mut count = 1u64;
+        let mut lengths = Vec::new();
         for derivation in &resolved.derivations {
             let Derivation::Array(length) = derivation else {
                 return Err(Fault::new(place, "the size of a pointer depends on the device"));
             };
-            count = count.saturating_mul(self.positive(length, place, depth)?);
+            lengths.insert(0, self.positive(length, place, depth)?);
         }
+        let count = lengths.iter().fold(1u64, |count, &length| count.saturating_mul(length));
         let element = match resolved.core {
             Core::Builtin(Builtin::Numeric(numeric)) => Element::Numeric(numeric),
             Core::Builtin(_) => return Err(Fault::new(place, "this type has no size")),
+            // Compilers give it one byte, which the assertions on the struct confirm.
+            Core::Unknown(name) if self.symbols.text(name) == "bool" => {
+                Element::Numeric(Numeric::BYTE)
+            }
             Core::Unknown(name) => {
                 return Err(Fault::new(place, unknown_type(self.symbols.text(name))));
             }
@@ -72,7 +79,7 @@ impl<'a> Layouts<'a> {
             align = self.alignment(attributes, place, depth)?;
         }
         let size = size.checked_mul(count).filter(|&size| size <= limits::STRUCT_BYTES);
-        Ok(Extent { element, count, size: size.ok_or_else(|| too_large(place))?, align })
+        Ok(Extent { element, count, lengths, size: size.ok_or_else(|| too_large(place))?, align })
     }
 
     pub fn compound(
@@ -148,7 +155,13 @@ impl<'a> Layouts<'a> {
                 return Err(too_large(compound.place));
             }
             let name = member.name.map_or("", |name| self.symbols.text(name)).to_owned();
-            fields.push(Field { name, offset, element: extent.element, count: extent.count });
+            fields.push(Field {
+                name,
+                offset,
+                element: extent.element,
+                count: extent.count,
+                lengths: extent.lengths,
+            });
         }
         Ok(Record {
             spelling: None,

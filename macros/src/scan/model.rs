@@ -8,12 +8,16 @@ use super::words::{Numeric, Object, Space};
 pub struct Module {
     /// The text for the driver: defines, the source with its includes in place, and the checks.
     pub source: String,
+    /// How many bytes at the end of `source` are the checks.
+    pub checks_length: usize,
+    /// The name of the function in `source` that stands for the kernels' signatures.
+    pub fingerprint: String,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
     pub kernels: Vec<Kernel>,
     /// For each name that was given a Rust type, in order, what the source says of it.
     pub mappings: Vec<Mapping>,
-    /// The layouts of the mapped structs and of the structs inside them, innermost first.
+    /// The layouts of the structs that are mapped or passed, and of the structs inside them, innermost first.
     pub records: Vec<Record>,
     /// What may fail on some devices, each with its file and line.
     pub warnings: Vec<String>,
@@ -35,9 +39,29 @@ pub struct Kernel {
     /// The comments above it, as written.
     pub comment: String,
     pub parameters: Vec<Parameter>,
+    /// `None` if every build has it.
+    pub gate: Option<Gate>,
+}
+
+/// Where a kernel stands that only some builds have.
+#[derive(Debug)]
+pub struct Gate {
+    /// The numbers of the branches that define it.
+    pub branches: Vec<usize>,
+    /// The file and line of the first one's condition.
+    pub condition: String,
 }
 
 impl Kernel {
+    /// What its parameters are, point to or carry.
+    pub fn data(&self) -> impl Iterator<Item = Data> {
+        self.parameters.iter().filter_map(|parameter| match parameter.passing {
+            Passing::Value(data) | Passing::Pipe(data) => Some(data),
+            Passing::Pointer(_, data) => data,
+            Passing::Object(_) => None,
+        })
+    }
+
     /// The signature in OpenCL C, with typedefs and macros resolved.
     pub fn prototype(&self, with_names: bool) -> String {
         let parameters = self.parameters.iter().map(|parameter| {
@@ -72,6 +96,8 @@ pub enum Data {
     Enum,
     /// An index into [`Module::mappings`].
     Mapped(usize),
+    /// A struct or union whose Rust type is generated, as an index into [`Module::records`].
+    Record(usize),
 }
 
 /// The layout of a struct or union.
@@ -93,6 +119,8 @@ pub struct Field {
     pub element: Element,
     /// The product of its array lengths.
     pub count: u64,
+    /// Its array lengths, outermost first.
+    pub lengths: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,6 +12,7 @@ use super::files::own_guard;
 use super::limits;
 use super::split::{Depth, Packing, Splitter};
 use super::token::{Kind, Place, Symbols, Token};
+use super::words::Word;
 
 struct Conditional {
     /// Whether the present branch is read.
@@ -26,8 +27,18 @@ struct Conditional {
     own_branch: Option<Branch>,
     /// The innermost undecided branch around this conditional.
     outer_branch: Option<Branch>,
+    /// The number of the present branch.
+    number: usize,
+    /// Whether the present branch holds a kernel that only some builds have.
+    holds_kernel: bool,
     depth_before: Depth,
     depth_after_first_branch: Option<Depth>,
+}
+
+impl Conditional {
+    fn branch(&self) -> Option<Branch> {
+        self.own_branch.or(self.outer_branch)
+    }
 }
 
 pub struct Preprocessor {
@@ -36,24 +47,51 @@ pub struct Preprocessor {
     pub fuel: Fuel,
     conditionals: Vec<Conditional>,
     saved_packings: Vec<Option<u64>>,
+    /// Whether a name that nothing defines is taken to be undefined, although an option may set it.
+    assumes_undefined: bool,
+    pub branches_seen: usize,
+    /// Whether a branch that was skipped on that assumption holds a kernel.
+    pub skipped_a_kernel: bool,
 }
 
 impl Preprocessor {
-    pub fn new() -> Self {
+    pub fn new(assumes_undefined: bool) -> Self {
         let (definitions, splitter, conditionals, saved_packings) = Default::default();
-        Self { definitions, splitter, fuel: Fuel(limits::EXPANSION), conditionals, saved_packings }
+        Self {
+            definitions,
+            splitter,
+            fuel: Fuel(limits::EXPANSION),
+            conditionals,
+            saved_packings,
+            assumes_undefined,
+            branches_seen: 0,
+            skipped_a_kernel: false,
+        }
     }
 
     /// Reads the tokens between two directives.
     pub fn text(&mut self, tokens: &[Token], symbols: &mut Symbols) -> Result<()> {
-        if !self.is_live() {
-            return Ok(());
+        let (is_live, kernels_before) = (self.is_live(), self.splitter.kernels_seen);
+        if is_live {
+            let mut expander = Expander::new(&self.definitions, symbols, &mut self.fuel);
+            expander.expand(tokens, &mut self.splitter, 0)?;
         }
-        Expander::new(&self.definitions, symbols, &mut self.fuel).expand(
-            tokens,
-            &mut self.splitter,
-            0,
-        )
+        let mut open = self.conditionals.iter_mut().rev();
+        if is_live && self.splitter.kernels_seen > kernels_before {
+            if let Some(undecided) = open.find(|conditional| conditional.own_branch.is_some()) {
+                undecided.holds_kernel = true;
+            }
+        } else if let Some(innermost) = open.next().filter(|last| !is_live && last.assumed)
+            && tokens.iter().any(|token| token.kind == Kind::Word(Word::Kernel))
+        {
+            (innermost.holds_kernel, self.skipped_a_kernel) = (true, true);
+        }
+        Ok(())
+    }
+
+    /// The number of the present branch, if it holds a kernel that only some builds have.
+    pub fn branch_with_kernel(&self) -> Option<usize> {
+        self.conditionals.last().filter(|last| last.holds_kernel).map(|last| last.number)
     }
 
     pub fn expanded(&mut self, tokens: &[Token], symbols: &mut Symbols) -> Result<Vec<Token>> {
@@ -72,9 +110,7 @@ impl Preprocessor {
 
     /// The innermost branch around here that only the driver can decide.
     pub fn branch(&self) -> Option<Branch> {
-        self.conditionals
-            .last()
-            .and_then(|conditional| conditional.own_branch.or(conditional.outer_branch))
+        self.conditionals.last().and_then(Conditional::branch)
     }
 
     /// Obeys the directive `tokens`; `next` is the directive on the line after, if there is one.
@@ -96,6 +132,8 @@ impl Preprocessor {
                     undecided: None,
                     own_branch: None,
                     outer_branch: self.branch(),
+                    number: 0,
+                    holds_kernel: false,
                     depth_before: self.splitter.depth,
                     depth_after_first_branch: None,
                 });
@@ -135,7 +173,7 @@ impl Preprocessor {
             }
             _ => {}
         }
-        self.splitter.doubt = self.branch().map(|branch| branch.condition);
+        self.splitter.branch = self.branch();
         Ok(())
     }
 
@@ -145,7 +183,10 @@ impl Preprocessor {
         next: &[Token],
         symbols: &mut Symbols,
     ) -> Result<()> {
-        if self.conditionals.last().is_none_or(|conditional| conditional.settled) {
+        self.branches_seen += 1;
+        let Some(conditional) = self.conditionals.last_mut() else { return Ok(()) };
+        (conditional.number, conditional.holds_kernel) = (self.branches_seen, false);
+        if conditional.settled {
             return Ok(());
         }
         let (holds, assumed) = self.decide(tokens, next, symbols)?;
@@ -157,7 +198,8 @@ impl Preprocessor {
             conditional.undecided.get_or_insert(tokens[0].place);
         }
         let undecided = conditional.undecided.filter(|_| conditional.live);
-        conditional.own_branch = undecided.map(|condition| self.definitions.open_branch(condition));
+        conditional.own_branch =
+            undecided.map(|condition| Branch { number: conditional.number, condition });
         Ok(())
     }
 
@@ -176,7 +218,7 @@ impl Preprocessor {
         }
         let keyword = symbols.word(tokens.get(1)).to_owned();
         let mut expander = Expander::new(&self.definitions, symbols, &mut self.fuel);
-        let mut condition = Condition::new(&mut expander);
+        let mut condition = Condition::new(&mut expander, self.assumes_undefined);
         let holds = match keyword.as_str() {
             "else" => Some(true),
             "if" | "elif" => condition.holds(&tokens[2..], tokens[0].place)?,
@@ -201,7 +243,7 @@ impl Preprocessor {
 
     fn pack(&mut self, operands: &[Token], place: Place, symbols: &Symbols) {
         let Packing { mut most_alignment, mut doubt } = self.splitter.packing;
-        doubt = doubt.or(self.splitter.doubt);
+        doubt = doubt.or(self.branch().map(|branch| branch.condition));
         if operands.len() <= 2 {
             most_alignment = None;
         }

@@ -26,6 +26,10 @@ pub struct Request {
     pub declared: Vec<String>,
     /// The kernels that get no launcher.
     pub skipped: Vec<String>,
+    /// The extensions to enable before the source, where the device has them.
+    pub extensions: Vec<&'static str>,
+    /// What else tells this module's signatures from another's, such as the types that Rust supplies.
+    pub identity: String,
     /// Whether the kernels' bodies are to be proved, so that the text must leave no doubt.
     pub is_safe: bool,
 }
@@ -43,6 +47,8 @@ impl Request {
             mapped,
             declared,
             skipped,
+            extensions: Vec::new(),
+            identity: String::new(),
             is_safe: false,
         }
     }
@@ -58,8 +64,10 @@ pub struct Refusal {
 /// What to add to `kernels!` to get past a refusal.
 #[derive(Debug)]
 pub enum Remedy {
-    /// A Rust type for the struct of this name.
-    Map(String),
+    /// A definition of the type of this name, which `kernel` takes.
+    Define { name: String, kernel: String },
+    /// Whatever settles the condition on which `kernel` depends.
+    Decide { kernel: String },
     /// A declaration of `kernel`.
     Declare { kernel: String },
     /// A declaration of the struct of this name.
@@ -71,16 +79,22 @@ impl std::fmt::Display for Refusal {
         f.write_str(&self.message)?;
         match &self.remedy {
             None => Ok(()),
-            Some(Remedy::Map(name)) => write!(
+            Some(Remedy::Define { name, kernel }) => write!(
                 f,
-                "\nname a type that derives `KernelValue`, in braces after the source:\n    type {name} = YourType;"
+                "\nif the host picks it, list the choices after the module's name:\n    <{name}: [f32, f64]>\n\
+                 or add one of these, in braces after the source:\n    define {name} = \"float\";\n    \
+                 type {name} = YourStruct;\n    skip {kernel};"
             ),
-            Some(Remedy::Declare { kernel }) => {
-                let prototype = format!("kernel void {kernel}(...)");
+            Some(remedy @ (Remedy::Declare { kernel } | Remedy::Decide { kernel })) => {
+                if matches!(remedy, Remedy::Decide { .. }) {
+                    f.write_str(
+                        "\nsettle the condition with `undef NAME;` or `define NAME;`, or else",
+                    )?;
+                }
                 write!(
                     f,
-                    "\ndeclare its signature by hand, in braces after the source:\n    declare {prototype:?};\n\
-                     or leave it without a launcher:\n    skip {kernel};"
+                    "\ndeclare its signature by hand, in braces after the source:\n    \
+                     declare \"kernel void {kernel}(...)\";\nor leave it without a launcher:\n    skip {kernel};"
                 )
             }
             Some(Remedy::DeclareType(name)) => write!(

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::fault::{Cause, Fault, Result, check_decided};
 use super::layout::Layouts;
 use super::model::{Data, Element, Mapping, Parameter, Passing};
-use super::resolve::{Core, Resolved, resolve, unknown_type};
-use super::syntax::{Attributes, Base, Declaration, Derivation, Qualifiers};
+use super::resolve::{Core, Resolved, resolve};
+use super::syntax::{Attributes, Base, Declaration, Derivation, Qualifiers, Spelling};
 use super::token::{Place, Symbol};
-use super::words::{Access, Builtin, Space};
+use super::words::{Access, Builtin, Numeric, Space};
 
 pub struct Signatures<'a> {
     pub layouts: Layouts<'a>,
@@ -74,6 +74,8 @@ impl<'a> Signatures<'a> {
 
     fn parameter(&mut self, declaration: &Declaration) -> Result<Parameter> {
         let place = declaration.place;
+        let implicit = self.with_implicit_int(declaration);
+        let declaration = implicit.as_ref().unwrap_or(declaration);
         let resolved = resolve(declaration, self.layouts.scope, self.layouts.symbols, 0)?;
         let spelling = resolved
             .spelling
@@ -141,6 +143,20 @@ impl<'a> Signatures<'a> {
         Ok(Parameter { name, passing, before_name, after_name })
     }
 
+    /// `const name` as C89 reads it, which is as `const int name`.
+    fn with_implicit_int(&self, declaration: &Declaration) -> Option<Declaration> {
+        let Base::Typedef(name) = declaration.base else { return None };
+        let is_type =
+            self.layouts.scope.typedefs.get(name).is_some() || self.by_name.contains_key(&name);
+        let is_bare = declaration.name.is_none() && declaration.derivations.is_empty();
+        let int = Base::Builtin(Builtin::Numeric(Numeric::named("int")?), Spelling::Phrase("int"));
+        (is_bare && declaration.qualifiers.is_const && !is_type).then(|| Declaration {
+            name: Some(name),
+            base: int,
+            ..declaration.clone()
+        })
+    }
+
     fn data(&mut self, resolved: &Resolved, place: Place) -> Result<Data> {
         let spelling = resolved.spelling.as_deref().unwrap_or_default();
         match resolved.core {
@@ -150,15 +166,19 @@ impl<'a> Signatures<'a> {
             }
             Core::Unknown(name) => match self.by_name.get(&name) {
                 Some(&index) => Ok(Data::Mapped(index)),
-                None => Err(Fault::new(place, unknown_type(self.layouts.symbols.text(name)))),
+                None if spelling == "bool" && !resolved.derivations.is_empty() => {
+                    Ok(Data::Numeric(Numeric::BYTE))
+                }
+                None => Err(Fault {
+                    place,
+                    cause: Cause::Undeclared(self.layouts.symbols.text(name).to_owned()),
+                }),
             },
             Core::Compound(index) => match self.layouts.compound(index, Some(spelling), 0)? {
-                Element::Record(record) => {
-                    self.by_record.get(&record).map(|&index| Data::Mapped(index)).ok_or_else(|| {
-                        let name = spelling.rsplit(' ').next().unwrap_or_default();
-                        Fault { place, cause: Cause::Unmapped(name.to_owned()) }
-                    })
-                }
+                Element::Record(record) => Ok(self
+                    .by_record
+                    .get(&record)
+                    .map_or(Data::Record(record), |&index| Data::Mapped(index))),
                 _ => Ok(Data::Enum),
             },
         }

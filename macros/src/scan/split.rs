@@ -1,5 +1,6 @@
 //! Cuts expanded tokens into the declarations at file scope, dropping function bodies.
 
+use super::definitions::Branch;
 use super::expand::Sink;
 use super::token::{Kind, Place, Token};
 use super::words::Word;
@@ -19,6 +20,10 @@ pub struct Statement {
     pub packing: Packing,
 }
 
+/// A statement, and the undecided branch that holds its keyword. Its tokens carry no doubt for that
+/// branch, only for others.
+pub type Placed = (Statement, Option<Branch>);
+
 /// How many braces are open.
 #[derive(Clone, Copy, Default)]
 pub struct Depth {
@@ -31,32 +36,38 @@ pub struct Depth {
 #[derive(Default)]
 pub struct Splitter {
     pub depth: Depth,
-    /// The undecided condition that the tokens now arriving stand under.
-    pub doubt: Option<Place>,
+    /// The undecided branch that the tokens now arriving stand in.
+    pub branch: Option<Branch>,
+    /// How many times the keyword `kernel` has come.
+    pub kernels_seen: usize,
     pub packing: Packing,
-    statements: Vec<Statement>,
+    statements: Vec<Placed>,
     current: Vec<Token>,
+    /// The branch of each of `current`, and that of its keyword.
+    branches: Vec<Option<Branch>>,
+    home: Option<Branch>,
     is_kernel: bool,
     declares_type: bool,
 }
 
 impl Splitter {
-    pub fn finish(mut self) -> Vec<Statement> {
+    pub fn finish(mut self) -> Vec<Placed> {
         self.end_statement(true);
         self.statements
     }
 
     fn end_statement(&mut self, has_body: bool) {
         if self.is_kernel || self.declares_type {
-            let tokens = std::mem::take(&mut self.current);
-            self.statements.push(Statement {
-                tokens,
-                is_kernel: self.is_kernel,
-                has_body,
-                packing: self.packing,
-            });
+            let mut tokens = std::mem::take(&mut self.current);
+            for (token, &branch) in tokens.iter_mut().zip(&self.branches) {
+                let other = branch.or(self.home).filter(|_| branch != self.home);
+                token.doubt = other.map(|branch| branch.condition).or(token.doubt);
+            }
+            let (is_kernel, packing) = (self.is_kernel, self.packing);
+            self.statements.push((Statement { tokens, is_kernel, has_body, packing }, self.home));
         }
         self.current.clear();
+        self.branches.clear();
         (self.is_kernel, self.declares_type) = (false, false);
     }
 
@@ -83,7 +94,7 @@ impl Splitter {
 }
 
 impl Sink for Splitter {
-    fn accept(&mut self, mut token: Token) {
+    fn accept(&mut self, token: Token) {
         match token.kind {
             // No body can hold this keyword, so it also puts right a count of braces that
             // undecided conditions have upset.
@@ -92,6 +103,7 @@ impl Sink for Splitter {
                     self.end_statement(true);
                 }
                 (self.depth, self.is_kernel) = (Depth::default(), true);
+                (self.home, self.kernels_seen) = (self.branch, self.kernels_seen + 1);
             }
             Kind::Punct(b'{') if self.depth.skipped > 0 => return self.depth.skipped += 1,
             Kind::Punct(b'}') if self.depth.skipped > 0 => return self.depth.skipped -= 1,
@@ -106,13 +118,14 @@ impl Sink for Splitter {
             Kind::Punct(b'}') if self.depth.kept > 0 => self.depth.kept -= 1,
             Kind::Punct(b';' | b'}') if self.depth.kept == 0 => return self.end_statement(false),
             Kind::Word(Word::Typedef | Word::Struct | Word::Union | Word::Enum) => {
-                self.declares_type = true
+                if !self.is_kernel && !self.declares_type {
+                    self.home = self.branch;
+                }
+                self.declares_type = true;
             }
             _ => {}
         }
-        if self.doubt.is_some() {
-            token.doubt = self.doubt;
-        }
+        self.branches.push(self.branch);
         self.current.push(token);
     }
 

@@ -110,6 +110,10 @@ impl<T> Table<T> {
         }
     }
 
+    pub fn names(&self) -> impl Iterator<Item = Symbol> {
+        self.0.keys().copied()
+    }
+
     pub fn get(&self, name: Symbol) -> Option<&T> {
         self.0.get(&name).map(|entry| &entry.1)
     }

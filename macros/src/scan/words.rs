@@ -33,6 +33,13 @@ pub enum RustName {
 }
 
 impl Numeric {
+    pub const BYTE: Self = Self { scalar: Scalar(1), lanes: 1 };
+
+    /// The type of one component.
+    pub fn component(self) -> Self {
+        Self { lanes: 1, ..self }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let lanes = match &name[stem.len()..] {
@@ -42,6 +49,24 @@ impl Numeric {
         };
         let row = SCALARS.iter().position(|row| row.0 == stem)?;
         Some(Self { scalar: Scalar(row as u8), lanes })
+    }
+
+    /// The type whose counterpart in Rust has this name.
+    pub fn with_rust_name(name: &str) -> Option<Self> {
+        let by_row = SCALARS.iter().find(|row| row.2 == name && !name.is_empty()).map(|row| row.0);
+        let by_stem = Self::named(&name.to_lowercase()).filter(
+            |numeric| matches!(numeric.rust_name(), RustName::Vector(vector) if vector == name),
+        );
+        by_row.or((name == "f16").then_some("half")).and_then(Self::named).or(by_stem)
+    }
+
+    /// The extension that a source must enable before it uses this type.
+    pub fn extension(self) -> Option<&'static str> {
+        match self.row().0 {
+            "half" => Some("cl_khr_fp16"),
+            "double" => Some("cl_khr_fp64"),
+            _ => None,
+        }
     }
 
     fn row(self) -> (&'static str, u64, &'static str, &'static str) {
@@ -218,8 +243,21 @@ pub fn driver_may_define(name: &str) -> bool {
     const INTEGERS: [&str; 9] =
         ["CHAR", "SCHAR", "UCHAR", "SHRT", "USHRT", "INT", "UINT", "LONG", "ULONG"];
     /// Shared headers test these to tell other languages from OpenCL C.
-    const OTHER_LANGUAGES: [&str; 5] =
-        ["__cplusplus", "__CUDACC__", "__CUDA_ARCH__", "__HIPCC__", "__METAL_VERSION__"];
+    const OTHER_LANGUAGES: [&str; 13] = [
+        "__cplusplus",
+        "__CUDACC__",
+        "__CUDACC_RTC__",
+        "__CUDA_ARCH__",
+        "__NVCC__",
+        "__HIP__",
+        "__HIPCC__",
+        "__HIPCC_RTC__",
+        "__HIP_DEVICE_COMPILE__",
+        "__METAL__",
+        "__METAL_IOS__",
+        "__METAL_MACOS__",
+        "__METAL_VERSION__",
+    ];
 
     let math =
         name.strip_prefix("M_").map(|rest| rest.trim_end_matches("_F").trim_end_matches("_H"));

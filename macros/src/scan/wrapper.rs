@@ -2,6 +2,46 @@
 
 use std::ops::Range;
 
+use super::fault::{Fault, Result};
+use super::token::{Kind, Symbols, Token};
+use super::words::Word;
+
+const NOT_REMOVED: &str =
+    "kernels! removes a wrapper for C++ only if the file holds nothing else but comments";
+
+/// Refuses `tokens` if they still hold the start of a raw string.
+pub fn check_no_raw_string(tokens: &[Token], symbols: &Symbols) -> Result<()> {
+    for pair in tokens.windows(2) {
+        if pair[1].kind == Kind::Quoted
+            && !pair[1].follows_space
+            && symbols.word(Some(&pair[0])) == "R"
+            && symbols.text(pair[1].symbol).contains('(')
+        {
+            let message = format!("the raw string `R\"(` is not OpenCL C; {NOT_REMOVED}");
+            return Err(Fault::new(pair[0].place, message));
+        }
+    }
+    Ok(())
+}
+
+/// The fault of a kernel's `header` that stands inside the parentheses of an unknown macro.
+pub fn stringifier_around(header: &[Token], symbols: &Symbols) -> Option<Fault> {
+    let mut open = Vec::new();
+    for pair in header.windows(2).take_while(|pair| pair[1].kind != Kind::Word(Word::Kernel)) {
+        if pair[1].is(b'(') {
+            open.push(pair[0]);
+        } else if pair[1].is(b')') {
+            open.pop();
+        }
+    }
+    let name = open.first().filter(|name| name.kind == Kind::Word(Word::Name))?;
+    let message = format!(
+        "it stands inside `{}(...)`, which is no macro here; {NOT_REMOVED}",
+        symbols.text(name.symbol)
+    );
+    Some(Fault::new(name.place, message))
+}
+
 /// The contents of the raw strings, `R"(...)"`, that make up `text`.
 pub fn without_raw_strings(text: &str) -> Option<String> {
     let mut kept = Vec::new();

@@ -2,6 +2,10 @@
 
 mod alignment;
 mod building;
+mod cases;
+mod generated;
+mod generic;
 mod launching;
 mod names;
+mod programs;
 mod structs;

@@ -3,7 +3,7 @@ clhpp::kernels! { mod a = "kernel void k() {}"; }
 clhpp::kernels! { mod b = kernels; }
 //~^ error expected a path in quotes, or `inline` and the source in quotes
 clhpp::kernels! { mod c = inline "kernel void k() {}" { option "-w"; } }
-//~^ error expected `define`, `undef`, `include`, `type`, `declare` or `skip`
+//~^ error expected `define`, `undef`, `include`, `type`, `declare`, `skip` or `unchecked`
 clhpp::kernels! { mod d = inline "kernel void k() {}" { define N = 1_000; } }
 //~^ error expected OpenCL C in quotes, or a decimal integer
 clhpp::kernels! { mod e = inline "kernel void k() {}" { define N = "1\n#undef M"; } }
@@ -12,3 +12,7 @@ clhpp::kernels! { mod f = inline "kernel void k() {}" { skip q; } }
 //~^ error kernels!: there is no kernel `q` to skip
 clhpp::kernels! { mod g = inline "kernel void k() {}" { type point = u32; } }
 //~^ error kernels!: cannot map `point`: the source never mentions it
+clhpp::kernels! { mod h<T> = inline "kernel void k() {}"; }
+//~^ error expected the types that it may be, as in `T: [f32, f64]`
+clhpp::kernels! { mod i = inline "kernel void k() {}" { unchecked k; } }
+//~^ error only a `safe mod` checks its kernels

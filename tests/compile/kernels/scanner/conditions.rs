@@ -1,5 +1,14 @@
 use super::{prototypes, reads, refuses, request_is_refused};
 
+/// The names of the kernels, with `?` after those that a build may lack.
+#[track_caller]
+fn kernels(source: &str) -> Vec<String> {
+    let module =
+        scanner::scan::scan(&scanner::inline(source)).unwrap_or_else(|all| panic!("{}", all[0]));
+    let mark = |is_gated| if is_gated { "?" } else { "" };
+    module.kernels.iter().map(|kernel| kernel.name.clone() + mark(kernel.gate.is_some())).collect()
+}
+
 fn choice(condition: &str) -> String {
     format!(
         "#define TWO 2\n#define SUM(a, b) a + b\n#if {condition}\nkernel void yes() {{}}\n#else\nkernel void no() {{}}\n#endif"
@@ -26,7 +35,7 @@ fn conditions_follow_the_arithmetic_of_c() {
 }
 
 #[test]
-fn a_signature_under_the_drivers_condition_is_refused() {
+fn a_kernel_under_the_drivers_condition_is_gated() {
     for condition in [
         "defined cl_khr_fp64",
         "__OPENCL_VERSION__ > 110",
@@ -34,16 +43,27 @@ fn a_signature_under_the_drivers_condition_is_refused() {
         "__has_extension(x)",
         "defined M_PI_F",
     ] {
-        refuses(
-            &choice(condition),
-            &[
-                "test.cl:4",
-                "condition at test.cl:3",
-                "only the driver",
-                "declare \"kernel void yes(",
-            ],
-        );
+        assert_eq!(kernels(&choice(condition)), ["yes?", "no?"], "{condition}");
     }
+    for (source, expected) in [
+        (
+            "#ifdef cl_x\ntypedef double d;\n#endif\n#ifdef cl_x\n#if 1\nkernel void k(d x) {}\n#endif\n#endif",
+            "k?",
+        ),
+        ("#ifdef cl_x\nkernel void k(int a) {}\n#else\nkernel void k(int b) {}\n#endif", "k?"),
+        ("#ifdef cl_x\n#define T int\nkernel void k(T a) {}\n#endif", "k?"),
+        ("kernel void k(int a)\n#ifdef cl_x\n{}\n#else\n{}\n#endif", "k"),
+    ] {
+        assert_eq!(kernels(source), [expected], "{source}");
+    }
+}
+
+#[test]
+fn a_kernel_that_an_option_adds_is_gated_if_no_option_changes_its_signature() {
+    let source = "#ifdef WIDE\ntypedef long n;\n#else\ntypedef int n;\n#endif\nkernel void base(n x) {}\n\
+                  #ifdef MORE\nkernel void fixed(int x) {}\nkernel void varying(n x) {}\n#endif\n\
+                  #if 0\nkernel void never() {}\n#endif";
+    assert_eq!(kernels(source), ["base", "fixed?"]);
 }
 
 #[test]
@@ -58,7 +78,8 @@ fn doubt_reaches_a_signature_by_every_route() {
         "kernel void k(int a\n#ifdef cl_x\n, int b\n#endif\n) {}",
         "kernel void k(\n#ifdef cl_x\ndouble a\n#else\nfloat a\n#endif\n) {}",
         "#ifdef cl_x\nkernel void k(double a)\n#else\nkernel void k(float a)\n#endif\n{}",
-        "#ifdef cl_x\n#elif 1\nkernel void k(float a) {}\n#endif",
+        "#ifdef cl_x\nkernel\n#endif\nvoid k(float a) {}",
+        "#ifdef cl_x\nenum { N = 1 };\n#else\nenum { N = 2 };\n#endif\nkernel void k(global int (*a)[N]) {}",
         "struct s { int a;\n#ifdef cl_x\nint b;\n#endif\n};\nkernel void k(struct s a) {}",
     ] {
         refuses(source, &["`k`", "only the driver can decide"]);

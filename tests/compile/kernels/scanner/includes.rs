@@ -107,3 +107,46 @@ fn a_files_name_stays_inside_its_quotes() {
             .starts_with("#line 7 \"a\\\"b\\\\c \\?\\?/\"\n")
     );
 }
+
+#[test]
+fn a_macro_may_name_an_include() {
+    let (mut request, _directory) = project(&[
+        (
+            "main.cl",
+            "#define S(x) #x\n#define Q(x) S(x)\n#include Q(FOLDER/a.h)\n#include OTHER\nkernel void k(a x, b y) {}",
+        ),
+        ("sub/a.h", "typedef short a;"),
+        ("b.h", "typedef long b;"),
+    ]);
+    request.defines = vec![("FOLDER".into(), "sub".into())];
+    request_is_refused(&request, &["main.cl:4", "`#include OTHER` names no file", "define"]);
+    request.defines.push(("OTHER".into(), "<b.h>".into()));
+    assert_eq!(prototypes(&request), ["k(short x, long y)"]);
+}
+
+#[test]
+fn a_wrapper_for_cpp_is_removed_and_lines_keep_their_numbers() {
+    for (before, between, after) in [
+        ("// R\"(\nR\"(", ")\" // a second part\nR\"(", ")\""),
+        ("static const char *text =\nR\"CL(", "\n", ")CL\";"),
+        ("/* ( */\nTEXT (", ")\nTEXT(", "); // )"),
+    ] {
+        let text = format!(
+            "{before}\ntypedef char c; // :-(\n{between}\nkernel void k(c x, LAST y) {{ ')'; }}\n{after}\n"
+        );
+        let (mut request, _directory) = project(&[("k.cl", text.replace('\n', "\r\n"))]);
+        request_is_refused(&request, &["k.cl:6:", "`LAST` is not declared"]);
+        request.defines.push(("LAST".into(), "int".into()));
+        assert_eq!(prototypes(&request), ["k(char x, int y)"]);
+    }
+    super::refuses(
+        "int n;\nR\"(\nkernel void k() {}\n)\"",
+        &["test.cl:2", "the raw string `R\"(`"],
+    );
+    super::refuses("int n;\nTEXT(\nkernel void k() {}\n)", &["test.cl:2", "inside `TEXT(...)`"]);
+    let (request, _directory) = project(&[
+        ("k.cl", "#define BODY(x) kernel void k() { x }\n#include \"b.h\""),
+        ("b.h", "BODY(return;)"),
+    ]);
+    assert_eq!(prototypes(&request), ["k(void)"]);
+}

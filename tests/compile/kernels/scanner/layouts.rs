@@ -2,7 +2,7 @@ use scanner::scan::model::Mapping;
 use scanner::scan::request::Request;
 use scanner::scan::scan;
 
-use super::{refuses, request_is_refused};
+use super::request_is_refused;
 
 fn mapped(declarations: &str) -> Request {
     let mut request = scanner::inline(&format!("{declarations}\nkernel void k(global S *s) {{}}"));
@@ -93,11 +93,7 @@ fn a_layout_that_is_not_certain_is_refused() {
 }
 
 #[test]
-fn a_struct_needs_one_rust_type_and_nothing_else_takes_one() {
-    refuses(
-        "struct s { int a; }; kernel void k(struct s x) {}",
-        &["the struct `s` has no Rust type", "type s = "],
-    );
+fn a_struct_takes_one_rust_type_and_nothing_else_takes_one() {
     request_is_refused(&mapped("typedef int S;"), &["not a struct or union"]);
     let mut request = mapped("typedef struct s { int a; } S;");
     request.mapped.push("s".into());

@@ -15,10 +15,15 @@ use scanner::scan::scan;
 #[track_caller]
 fn prototypes(request: &Request) -> Vec<String> {
     let module = scan(request).unwrap_or_else(|refusals| panic!("{}", refusals[0]));
-    module.kernels.iter().map(|kernel| kernel.prototype(true).replace("kernel void ", "")).collect()
+    module
+        .kernels
+        .iter()
+        .filter(|kernel| kernel.gate.is_none())
+        .map(|kernel| kernel.prototype(true).replace("kernel void ", ""))
+        .collect()
 }
 
-/// Asserts that `source` has exactly these kernels, each written as `name(parameters)`.
+/// Asserts that `source` has exactly these kernels in every build, each written as `name(parameters)`.
 #[track_caller]
 fn reads(source: &str, expected: &[&str]) {
     assert_eq!(prototypes(&scanner::inline(source)), expected, "in:\n{source}");

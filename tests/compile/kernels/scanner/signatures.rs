@@ -89,8 +89,7 @@ fn the_comment_is_the_block_directly_above() {
 fn what_has_no_rust_type_is_refused_with_its_cause() {
     for (before, parameter, cause) in [
         ("", "size_t n", "the size of `size_t` depends on the device"),
-        ("", "global bool *b", "the size of `bool`"),
-        ("", "thing t", "the type `thing` is not declared"),
+        ("", "bool b", "the size of `bool`"),
         ("", "float *x", "must be `global`, `constant` or `local`"),
         ("", "local float x", "only a pointer"),
         ("", "global int *global *x", "pointer to pointers"),

@@ -7,8 +7,7 @@ pub mod scan;
 
 use std::path::{Path, PathBuf};
 
-use scan::model::Module;
-use scan::request::{Refusal, Remedy, Request, Source};
+use scan::request::{Request, Source};
 
 /// The kernel files of the macro's tests.
 pub fn samples() -> PathBuf {
@@ -53,28 +52,4 @@ pub fn kernel_files(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     }
     files.sort();
     files
-}
-
-/// Scans as a user would who adds to `request` each `type` and `declare` line that the errors propose.
-pub fn scan_following_advice(request: &mut Request) -> Result<Module, Vec<Refusal>> {
-    loop {
-        let refusals = match scan::scan(request) {
-            Ok(module) => return Ok(module),
-            Err(refusals) => refusals,
-        };
-        let mut added = false;
-        for refusal in &refusals {
-            let (list, line) = match &refusal.remedy {
-                Some(Remedy::Map(name)) => (&mut request.mapped, name),
-                _ => continue,
-            };
-            if !list.contains(line) {
-                list.push(line.clone());
-                added = true;
-            }
-        }
-        if !added {
-            return Err(refusals);
-        }
-    }
 }

@@ -38,15 +38,14 @@ fn build(context: &Context, source: &str, options: &str) -> Result<Program> {
 fn compare_file(context: &Context, path: &Path, counts: &mut Counts) -> Result<()> {
     counts.add("files", 1);
     let directory = path.parent().expect("a file's directory");
-    let mut request = Request::new(
+    let request = Request::new(
         directory.into(),
         Source::File(path.file_name().expect("a file's name").into()),
     );
-    let scanned = scanner::scan_following_advice(&mut request);
+    let scanned = scanner::scan::scan(&request);
     let built = scanned.as_ref().ok().map(|module| (module, build(context, &module.source, "")));
     if let Some((module, Ok(program))) = &built {
         counts.add("files compared", 1);
-        counts.add("kernels declared by hand, as the error proposed", request.declared.len());
         return compare_program(module, program, path, counts);
     }
     let original =
@@ -75,18 +74,15 @@ fn compare_program(
     }
     for read in &module.kernels {
         let Some(kernel) = unread.remove(&read.name) else {
-            counts.disagree(path, &format!("the driver has no kernel {}", read.name));
+            if read.gate.is_none() {
+                counts.disagree(path, &format!("the driver has no kernel {}", read.name));
+            }
             continue;
         };
         counts.add("kernels", 1);
-        let takes = |wanted: fn(Data) -> bool| {
-            read.parameters.iter().any(|parameter| data(parameter).is_some_and(wanted))
-        };
-        counts.add(
-            "kernels that take a struct",
-            takes(|data| matches!(data, Data::Mapped(_))).into(),
-        );
-        counts.add("kernels that take an enum", takes(|data| data == Data::Enum).into());
+        let takes = |wanted: fn(Data) -> bool| read.data().any(wanted).into();
+        counts.add("kernels that take a struct", takes(|data| matches!(data, Data::Record(_))));
+        counts.add("kernels that take an enum", takes(|data| data == Data::Enum));
         if kernel.get_info::<kernel::NumArgs>()? as usize != read.parameters.len() {
             counts.disagree(path, &format!("{} has another number of parameters", read.name));
             continue;
@@ -103,14 +99,6 @@ fn compare_program(
         .keys()
         .for_each(|name| counts.disagree(path, &format!("the scanner missed the kernel {name}")));
     Ok(())
-}
-
-fn data(parameter: &Parameter) -> Option<Data> {
-    match parameter.passing {
-        Passing::Value(data) | Passing::Pipe(data) => Some(data),
-        Passing::Pointer(_, data) => data,
-        Passing::Object(_) => None,
-    }
 }
 
 fn difference(

@@ -23,7 +23,7 @@ fn main() {
     std::thread::spawn(move || {
         for text in received {
             let start = Instant::now();
-            let is_accepted = scanner::scan_following_advice(&mut scanner::inline(&text)).is_ok();
+            let is_accepted = scanner::scan::scan(&scanner::inline(&text)).is_ok();
             outcomes.send((is_accepted, start.elapsed())).expect("the main thread");
         }
     });

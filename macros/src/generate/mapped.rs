@@ -1,16 +1,22 @@
-//! Writes the layouts of C structs as constants, and the assertions that Rust types match them.
+//! The user's own Rust types: their aliases, and the assertions that they match their C structs.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
+use super::instance::{Instance, numeric};
 use crate::input::ModuleInput;
-use crate::scan::model::{Element, Field, Mapping, Module, Record};
+use crate::scan::model::{Element, Field, Mapping, Record};
 
-/// The contents of the private module `types`, which alone sees the caller's names, so that none of
+/// The private module `types`, which alone sees the caller's names, so that none of
 /// them can clash with a parameter's.
-pub fn mapped_types(input: &ModuleInput) -> TokenStream {
-    let aliases = input.types.iter().enumerate().map(|(index, (_, rust_type))| {
-        let alias = mapped_alias(index);
+pub fn aliases(input: &ModuleInput) -> TokenStream {
+    let listed = input.generics.iter().flat_map(|(_, choices)| choices);
+    let all = input.types.iter().map(|(_, rust_type)| rust_type).chain(listed);
+    let is_needed = |(index, rust_type): &(usize, &TokenStream)| {
+        *index < input.types.len() || numeric(rust_type).is_none()
+    };
+    let aliases = all.enumerate().filter(is_needed).map(|(index, rust_type)| {
+        let alias = alias(index);
         let mut tokens = rust_type.clone().into_iter().peekable();
         // The type was written two modules further out.
         let prefix = match tokens.peek().map(ToString::to_string).as_deref() {
@@ -21,24 +27,30 @@ pub fn mapped_types(input: &ModuleInput) -> TokenStream {
         quote!(pub type #alias = #prefix #(#tokens)*;)
     });
     quote! {
-        use super::super::*;
-        #(#aliases)*
+        mod types {
+            use super::super::*;
+            #(#aliases)*
+        }
     }
 }
 
-pub fn mapped_alias(index: usize) -> proc_macro2::Ident {
+pub fn alias(index: usize) -> proc_macro2::Ident {
     format_ident!("ClhppMapped{index}")
 }
 
 /// A constant that fails to evaluate for each Rust type whose layout differs from its C struct's.
-pub fn assertions(input: &ModuleInput, module: &Module) -> TokenStream {
+pub fn assertions(input: &ModuleInput, instance: &Instance) -> TokenStream {
+    let module = &instance.module;
+    if module.mappings.iter().all(|mapping| *mapping == Mapping::Supplied) {
+        return TokenStream::new();
+    }
     let records = module.records.iter().enumerate().map(|(index, record)| {
         let (name, layout) = (format_ident!("RECORD_{index}"), record_layout(record));
         quote!(const #name: Layout = #layout;)
     });
     let checks = module.mappings.iter().zip(&input.types).enumerate().filter_map(|(index, (mapping, (c_name, _)))| {
         let Mapping::Declared { record, align } = *mapping else { return None };
-        let (record, alias, align) = (format_ident!("RECORD_{record}"), mapped_alias(index), number(align));
+        let (record, alias, align) = (format_ident!("RECORD_{record}"), alias(index), number(align));
         Some(quote_spanned! {c_name.span()=>
             const _: () = if let Some(text) = difference(&Layout { align: #align, ..#record }, layout_of::<types::#alias>()) {
                 ::core::panic!("{}", text.as_str())
@@ -46,9 +58,11 @@ pub fn assertions(input: &ModuleInput, module: &Module) -> TokenStream {
         })
     });
     quote! {
-        use ::clhpp::macro_support::{Field, Layout, Shape, difference, layout_of};
-        #(#records)*
-        #(#checks)*
+        const _: () = {
+            use ::clhpp::macro_support::{Field, Layout, Shape, difference, layout_of};
+            #(#records)*
+            #(#checks)*
+        };
     }
 }
 
@@ -89,12 +103,13 @@ fn field(field: &Field) -> TokenStream {
 }
 
 /// The value of `SOURCE`: the text, after the declarations of the types that Rust supplies.
-pub fn source(input: &ModuleInput, module: &Module) -> TokenStream {
+pub fn source(instance: &Instance) -> TokenStream {
+    let module = &instance.module;
     let text = &module.source;
     let supplied: Vec<TokenStream> = (0..module.mappings.len())
         .filter(|&index| module.mappings[index] == Mapping::Supplied)
         .map(|index| {
-            let (c_name, alias) = (&input.request.mapped[index], mapped_alias(index));
+            let (c_name, alias) = (&instance.request.mapped[index], alias(instance.aliases[index]));
             quote!((#c_name, layout_of::<types::#alias>()))
         })
         .collect();
@@ -102,6 +117,7 @@ pub fn source(input: &ModuleInput, module: &Module) -> TokenStream {
         return quote!(#text);
     }
     quote! {{
+        use ::clhpp::macro_support::{Layout, layout_of};
         const TYPES: &[(&str, &Layout)] = &[#(#supplied),*];
         const TEXT: &str = #text;
         const LENGTH: usize = ::clhpp::macro_support::with_declarations::<0>(TYPES, TEXT).needed();

@@ -1,0 +1,163 @@
+//! Writes the struct `Kernels`, its constructors and its other methods.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::launcher::signature;
+use super::plan::{Launcher, Plan};
+use crate::reader::plain;
+
+/// A kernel that can be asked for the program. With one, a plain module needs no private field, so
+/// that its `Kernels` can be taken apart by a pattern.
+fn program_holder<'a>(plan: &'a Plan) -> Option<&'a Launcher<'a>> {
+    plan.launchers.iter().find(|launcher| !launcher.is_optional() && plan.generics.is_empty())
+}
+
+/// The private field that holds the program and the type parameters, if there is one.
+fn program_field(plan: &Plan) -> Option<Ident> {
+    program_holder(plan).is_none().then(|| plan.free_names(&["program".into()]).remove(0))
+}
+
+pub fn definition(plan: &Plan) -> TokenStream {
+    let fields = plan.launchers.iter().map(|launcher| {
+        let (name, signature) = (&launcher.name, signature(plan, launcher));
+        let functor = quote!(::clhpp::KernelFunctor<#signature>);
+        let field =
+            if launcher.is_optional() { quote!(::core::option::Option<#functor>) } else { functor };
+        quote! {
+            /// The kernel behind the launcher of this name, for queries and execution info.
+            pub #name: #field,
+        }
+    });
+    let (list, key) = (plan.generics.list(), plan.generics.key());
+    let bounds = plan.types.has_associated().then(|| quote!(where #key: Instance));
+    let program = program_field(plan)
+        .map(|name| quote!(#name: (::clhpp::Program, ::core::marker::PhantomData<fn(#key)>),));
+    let c_names = plan.launchers.iter().map(|launcher| &launcher.kernel.name);
+    quote! {
+        /// The kernels of one built program.
+        pub struct Kernels #list #bounds {
+            #(#fields)*
+            #program
+        }
+
+        impl #list ::core::fmt::Debug for Kernels #list #bounds {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.write_str("Kernels ")?;
+                f.debug_list().entries(&[#(#c_names),*]).finish()
+            }
+        }
+    }
+}
+
+/// The private function `kernels_of(&Program)`, which trusts that the program is the module's own.
+///
+/// All that can fail runs in a loop over a table, since a `?` for each field would cost the compiler
+/// the square of their number.
+pub fn assembly(plan: &Plan) -> TokenStream {
+    let entries = plan.launchers.iter().map(|launcher| {
+        let (c_name, signature, is_optional) =
+            (&launcher.kernel.name, signature(plan, launcher), launcher.is_optional());
+        quote!(::clhpp::macro_support::Entry::new::<#signature>(#c_name, #is_optional))
+    });
+    let fields = plan.launchers.iter().map(|launcher| {
+        let name = &launcher.name;
+        if launcher.is_optional() {
+            quote!(#name: functors.optional())
+        } else {
+            quote!(#name: functors.required())
+        }
+    });
+    let program = program_field(plan).into_iter().collect::<Vec<_>>();
+    let (list, bounds) = (plan.generics.list(), plan.generics.bounds(true));
+    quote! {
+        fn kernels_of #list(program: &::clhpp::Program) -> ::clhpp::Result<Kernels #list> #bounds {
+            let mut functors = ::clhpp::macro_support::Functors::new(program, const { &[#(#entries),*] })?;
+            ::core::result::Result::Ok(Kernels {
+                #(#program: (program.try_clone()?, ::core::marker::PhantomData),)*
+                #(#fields,)*
+            })
+        }
+    }
+}
+
+pub fn constructors(plan: &Plan) -> TokenStream {
+    let (list, bounds) = (plan.generics.list(), plan.generics.bounds(true));
+    let description = plan.generics.constant(quote!(__DESCRIPTION));
+    let names = plan.free_names(&["program".into(), "try_clone".into()]);
+    let (program, try_clone, assembly) = (&names[0], &names[1], assembly(plan));
+    let held = match program_holder(plan) {
+        Some(Launcher { name, .. }) => {
+            quote!(self.#name.kernel().get_info::<::clhpp::info::kernel::Program>())
+        }
+        None => quote!(self.#program.0.try_clone()),
+    };
+    quote! {
+        #assembly
+
+        impl #list Kernels #list #bounds {
+            /// Builds the module's `SOURCE` for every device of `context`.
+            ///
+            /// # Errors
+            /// If the build fails; the error holds the driver's log.
+            pub fn build(context: &::clhpp::Context) -> ::clhpp::Result<Self> {
+                Self::build_with_options(context, "")
+            }
+
+            /// Builds `SOURCE` with the options of `clBuildProgram`.
+            ///
+            /// # Errors
+            /// If an option contradicts a `define` or `undef` of the module, or if the build fails, as
+            /// it does when an option changes a kernel's signature.
+            pub fn build_with_options(context: &::clhpp::Context, options: &str) -> ::clhpp::Result<Self> {
+                kernels_of(&#description.build(context, options)?)
+            }
+
+            /// Takes the kernels from a program that was built from `SOURCE`, or from its binaries.
+            ///
+            /// # Errors
+            /// If the program is another module's, has other signatures, or was built with an option
+            /// that contradicts a `define` or `undef`.
+            pub fn from_program(program: &::clhpp::Program) -> ::clhpp::Result<Self> {
+                #description.ensure_own(program)?;
+                kernels_of(program)
+            }
+
+            /// The program that holds these kernels.
+            pub fn #program(&self) -> ::clhpp::Result<::clhpp::Program> {
+                #held
+            }
+
+            /// A second set of kernels from the same program, as for another thread. Nothing is built.
+            pub fn #try_clone(&self) -> ::clhpp::Result<Self> {
+                kernels_of(&self.#program()?)
+            }
+        }
+    }
+}
+
+/// The `impl` that holds `launchers`, and a `has_` method for each kernel that a build may lack.
+pub fn methods(plan: &Plan, launchers: TokenStream) -> TokenStream {
+    let optional: Vec<_> =
+        plan.launchers.iter().filter(|launcher| launcher.is_optional()).collect();
+    let wanted: Vec<String> =
+        optional.iter().map(|launcher| format!("has_{}", plain(&launcher.name))).collect();
+    let questions = optional.iter().zip(plan.free_names(&wanted)).map(
+        |(Launcher { name, kernel, .. }, question)| {
+            let documentation = format!("Whether this build has the kernel `{}`.", kernel.name);
+            quote! {
+                #[doc = #documentation]
+                pub fn #question(&self) -> bool {
+                    self.#name.is_some()
+                }
+            }
+        },
+    );
+    let (list, bounds) = (plan.generics.list(), plan.generics.bounds(plan.types.has_associated()));
+    quote! {
+        impl #list Kernels #list #bounds {
+            #launchers
+            #(#questions)*
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Writes the method that launches one kernel.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::comment::to_markdown;
+use super::plan::{Launcher, Plan};
+use crate::names::rust_idents;
+use crate::reader::plain;
+use crate::scan::model::Passing;
+use crate::scan::words::Space;
+
+/// The longest tuple that is a signature; longer signatures nest.
+const TUPLE: usize = 16;
+/// Names that a parameter cannot have, because as patterns they match something.
+const TAKEN_PATTERNS: [&str; 5] = ["None", "Some", "Ok", "Err", "SOURCE"];
+
+pub fn launcher(plan: &Plan, launcher: &Launcher) -> TokenStream {
+    let (range, names) = parameter_names(plan, launcher);
+    let types = argument_types(plan, launcher);
+    let arguments = nest(names.iter().map(|name| quote!(#name)).collect());
+    let documentation = documentation(launcher)
+        + "\n\n# Safety\nAs for `KernelFunctor::call`: over this range and with these arguments, the kernel \
+           must stay within the memory that it is given.";
+    let (name, queue, functor) = (&launcher.name, &plan.queue, field(launcher));
+    quote! {
+        #[doc = #documentation]
+        #[inline]
+        pub unsafe fn #name<#queue: ::clhpp::Target>(
+            &self,
+            #range: ::clhpp::EnqueueArgs<#queue>,
+            #(#names: #types),*
+        ) -> ::clhpp::Result<#queue::Output> {
+            unsafe { #functor.call(#range, #arguments) }
+        }
+    }
+}
+
+/// The kernel's field. Where the build lacks the kernel, this returns an error.
+pub fn field(launcher: &Launcher) -> TokenStream {
+    let (name, c_name) = (&launcher.name, &launcher.kernel.name);
+    match absence(launcher) {
+        Some(cause) => quote!(::clhpp::macro_support::present(&self.#name, #c_name, #cause)?),
+        None => quote!(self.#name),
+    }
+}
+
+/// Why some builds lack the kernel.
+fn absence(launcher: &Launcher) -> Option<String> {
+    match launcher.variants.iter().flatten().find_map(|kernel| kernel.gate.as_ref()) {
+        Some(gate) => Some(format!("it depends on the condition at {}", gate.condition)),
+        None => {
+            launcher.is_optional().then(|| "only some of the module's types have it".to_owned())
+        }
+    }
+}
+
+/// The kernel's comment and its signature in C.
+pub fn documentation(launcher: &Launcher) -> String {
+    let kernel = launcher.kernel;
+    let comment = match to_markdown(&kernel.comment) {
+        comment if comment.is_empty() => format!("Launches the kernel `{}`.", kernel.name),
+        comment => comment,
+    };
+    let errors = absence(launcher).map(|cause| {
+        format!(
+            "\n\n# Errors\n`Unsupported` if this build lacks the kernel: {}.",
+            to_markdown(&cause)
+        )
+    });
+    format!("{comment}\n\n```c\n{}\n```{}", kernel.prototype(true), errors.unwrap_or_default())
+}
+
+/// The name of the range, and those of the kernel's parameters.
+pub fn parameter_names(plan: &Plan, launcher: &Launcher) -> (Ident, Vec<Ident>) {
+    let parameters = launcher.kernel.parameters.iter().enumerate();
+    let wanted = parameters
+        .map(|(index, each)| each.name.clone().unwrap_or_else(|| format!("argument_{index}")));
+    // Last, so that a parameter called `range` keeps its name.
+    let wanted: Vec<String> = wanted.chain(["range".into()]).collect();
+    let constants: Vec<String> = plan.constants.iter().map(plain).collect();
+    let taken: Vec<&str> = constants.iter().map(String::as_str).chain(TAKEN_PATTERNS).collect();
+    let mut names = rust_idents(&wanted, &taken);
+    (names.remove(wanted.len() - 1), names)
+}
+
+/// The type in the signature that stands for each parameter, such as `Buffer<f32>`.
+pub fn parameter_types(plan: &Plan, launcher: &Launcher) -> Vec<TokenStream> {
+    let each = launcher.kernel.parameters.iter().zip(&launcher.data).map(|(parameter, data)| {
+        let data = data
+            .map_or_else(|| quote!(::clhpp::Void), |data| plan.types.spell(data, &plan.generics));
+        match parameter.passing {
+            Passing::Value(_) => data,
+            Passing::Pointer(Space::Local, _) => quote!(::clhpp::Local<#data>),
+            Passing::Pointer(..) => quote!(::clhpp::Buffer<#data>),
+            Passing::Pipe(_) => quote!(::clhpp::Pipe<#data>),
+            Passing::Object(object) => {
+                let name = format_ident!("{}", format!("{object:?}"));
+                quote!(::clhpp::#name)
+            }
+        }
+    });
+    each.collect()
+}
+
+/// What the launcher takes for each parameter.
+fn argument_types(plan: &Plan, launcher: &Launcher) -> Vec<TokenStream> {
+    let each = launcher.kernel.parameters.iter().zip(parameter_types(plan, launcher));
+    let each = each.map(|(parameter, declared)| match parameter.passing {
+        Passing::Value(_) => declared,
+        _ => quote!(impl ::clhpp::ArgFor<#declared>),
+    });
+    each.collect()
+}
+
+/// The `S` of the kernel's `KernelFunctor<S>`.
+pub fn signature(plan: &Plan, launcher: &Launcher) -> TokenStream {
+    nest(parameter_types(plan, launcher))
+}
+
+/// A tuple of `items`, or a tuple of tuples if they are many.
+pub fn nest(items: Vec<TokenStream>) -> TokenStream {
+    if items.len() <= TUPLE {
+        return quote!((#(#items,)*));
+    }
+    nest(items.chunks(TUPLE).map(|chunk| quote!((#(#chunk,)*))).collect())
+}

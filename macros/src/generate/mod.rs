@@ -1,0 +1,90 @@
+//! Writes the module for one source.
+
+mod comment;
+mod constants;
+pub mod generics;
+pub mod instance;
+pub mod kernels;
+pub mod launcher;
+mod mapped;
+pub mod plan;
+mod structs;
+pub mod types;
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use crate::input::ModuleInput;
+use crate::reader::Error;
+use instance::Instance;
+use plan::Plan;
+
+pub fn module(input: &ModuleInput) -> TokenStream {
+    let ModuleInput { attributes, visibility, name, .. } = input;
+    let contents = contents(input).unwrap_or_else(|messages| {
+        let error = |message| Error::new(input.source_span, message).into_compile_error();
+        messages.into_iter().map(error).collect()
+    });
+    let is_documented = attributes.iter().any(|attribute| attribute.to_string().starts_with("doc"));
+    let documentation = (!is_documented)
+        .then(|| quote!(#[doc = "OpenCL kernels, with a typed launcher for each."]));
+    // An error goes inside the module too, so that a `cfg` on the module applies to it.
+    quote! {
+        #documentation
+        #(#[#attributes])*
+        #[allow(
+            dead_code, non_camel_case_types, non_snake_case, non_upper_case_globals, private_interfaces, private_bounds,
+            unreachable_pub, unused_imports, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery,
+            clippy::undocumented_unsafe_blocks
+        )]
+        #visibility mod #name { #contents }
+    }
+}
+
+fn contents(input: &ModuleInput) -> Result<TokenStream, Vec<String>> {
+    let instances = Instance::all(input)?;
+    let plan = Plan::new(input, &instances).map_err(|message| vec![message])?;
+    if input.request.is_safe {
+        return Err(vec!["`safe mod` is not available".into()]);
+    }
+    let launchers = plan.launchers.iter().map(|each| launcher::launcher(&plan, each));
+    Ok(TokenStream::from_iter([
+        watched_files(&instances),
+        warnings(input, &instances),
+        mapped::aliases(input),
+        constants::constants(&plan),
+        plan.types.definitions(&plan.generics),
+        instance::descriptions(&plan),
+        kernels::definition(&plan),
+        kernels::constructors(&plan),
+        kernels::methods(&plan, launchers.collect()),
+    ]))
+}
+
+/// Makes Cargo compile the crate again when one of the files changes.
+fn watched_files(instances: &[Instance]) -> TokenStream {
+    let paths: BTreeSet<_> = instances.iter().flat_map(|instance| &instance.module.files).collect();
+    let paths = paths.iter().map(|path| path.to_string_lossy());
+    quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)*)
+}
+
+/// A macro has no way to warn but to use something that is deprecated.
+fn warnings(input: &ModuleInput, instances: &[Instance]) -> TokenStream {
+    let warnings: BTreeSet<_> =
+        instances.iter().flat_map(|instance| &instance.module.warnings).collect();
+    let each = warnings.iter().map(|warning| {
+        let note = format!(
+            "{warning}. The build fails on a driver that reaches this line; if none does, say so with `undef NAME;`"
+        );
+        quote_spanned! {input.source_span=>
+            const _: () = {
+                #[deprecated(note = #note)]
+                const UNREADABLE_INCLUDE: () = ();
+                UNREADABLE_INCLUDE
+            };
+        }
+    });
+    each.collect()
+}

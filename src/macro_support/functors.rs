@@ -1,0 +1,80 @@
+//! Makes the functors of a module from a table.
+
+use super::options::{definitions, options_of};
+use crate::error::{Result, error};
+use crate::handle::objects::Program;
+use crate::values::status::Status;
+use crate::{Error, KernelFunctor, KernelParam};
+use std::any::Any;
+
+/// One kernel of a module.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    name: &'static str,
+    is_optional: bool,
+    make: fn(&Program, &str) -> Result<Box<dyn Any>>,
+}
+
+impl Entry {
+    /// The kernel of this name, whose signature is `S`.
+    pub const fn new<S: KernelParam + 'static>(name: &'static str, is_optional: bool) -> Self {
+        Self {
+            name,
+            is_optional,
+            make: |program, name| Ok(Box::new(KernelFunctor::<S>::new(program, name)?)),
+        }
+    }
+
+    fn functor(&self, program: &Program) -> Result<Option<Box<dyn Any>>> {
+        let mut made = (self.make)(program, self.name);
+        // A kernel's name may be a macro that an option defines.
+        if made.as_ref().is_err_and(is_absent)
+            && let Some(options) = options_of(program)?.first()
+            && let Some((_, name)) =
+                definitions(options).iter().rfind(|define| define.0 == self.name)
+        {
+            made = (self.make)(program, name);
+        }
+        match made {
+            Err(error) if self.is_optional && is_absent(&error) => Ok(None),
+            made => made.map(Some),
+        }
+    }
+}
+
+/// Whether the program lacks the kernel, on all its devices or on some.
+fn is_absent(error: &Error) -> bool {
+    matches!(error.status(), Some(Status::INVALID_KERNEL_NAME | Status::INVALID_KERNEL_DEFINITION))
+}
+
+/// The functors of a table, to be taken in its order.
+#[derive(Debug)]
+pub struct Functors(std::vec::IntoIter<Option<Box<dyn Any>>>);
+
+impl Functors {
+    /// Makes a functor for each of `entries`.
+    pub fn new(program: &Program, entries: &[Entry]) -> Result<Self> {
+        let functors: Result<Vec<_>> = entries.iter().map(|entry| entry.functor(program)).collect();
+        Ok(Self(functors?.into_iter()))
+    }
+
+    /// The next functor, if the program has its kernel.
+    #[inline(never)]
+    pub fn optional<S: 'static>(&mut self) -> Option<KernelFunctor<S>> {
+        Some(*self.0.next()??.downcast().expect("the table has the signatures of the fields"))
+    }
+
+    /// The next functor, whose entry is not optional.
+    #[inline(never)]
+    pub fn required<S: 'static>(&mut self) -> KernelFunctor<S> {
+        self.optional().expect("the table has an entry for each field")
+    }
+}
+
+/// The kernel `name`, or an error that gives the `cause` of its absence.
+#[inline]
+pub fn present<'a, F>(functor: &'a Option<F>, name: &str, cause: &str) -> Result<&'a F> {
+    functor
+        .as_ref()
+        .ok_or_else(|| error!(Unsupported, "this build has no kernel `{name}`: {cause}"))
+}

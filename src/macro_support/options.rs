@@ -1,0 +1,38 @@
+//! Reads the `-D` options of a build.
+
+use crate::error::Result;
+use crate::handle::objects::Program;
+use crate::info::{build, program};
+
+/// The options that `program` was built with, for each of its devices that says.
+pub(super) fn options_of(program: &Program) -> Result<Vec<String>> {
+    let devices = program.get_info::<program::Devices>()?;
+    Ok(devices
+        .iter()
+        .filter_map(|device| program.get_build_info::<build::Options>(device).ok())
+        .collect())
+}
+
+/// The name and the value of each macro that `options` define.
+pub(super) fn definitions(options: &str) -> Vec<(String, String)> {
+    let mut is_quoted = false;
+    let is_separator = |character: char| {
+        is_quoted ^= character == '"';
+        character.is_whitespace() && !is_quoted
+    };
+    let mut words = options
+        .split(is_separator)
+        .filter(|word| !word.is_empty())
+        .map(|word| word.replace('"', ""));
+    let mut definitions = Vec::new();
+    while let Some(word) = words.next() {
+        let definition = match word.strip_prefix("-D") {
+            Some("") => words.next().unwrap_or_default(),
+            Some(definition) => definition.to_owned(),
+            None => continue,
+        };
+        let (name, value) = definition.split_once('=').unwrap_or((&definition, "1"));
+        definitions.push((name.to_owned(), value.to_owned()));
+    }
+    definitions
+}

@@ -1,0 +1,88 @@
+//! The program behind a module's kernels.
+
+use clhpp::info::program;
+use clhpp::{Program, Result};
+
+use super::building::fails_with;
+use super::cases::launch;
+use crate::rig::{Rig, refused};
+
+clhpp::kernels! {
+    mod integers = inline "kernel void set(global int *x, int value) { *x = value; }";
+    mod twin = inline "kernel void set(global int *y, int value) { *y = -value; }";
+    mod reals = inline "kernel void set(global float *x, float value) { *x = value; }";
+    mod first = inline "typedef struct { int x; } s; kernel void set(global s *x) {}";
+    mod second = inline "typedef struct { float x; } s; kernel void set(global s *x) {}";
+    mod nothing = inline "
+        #ifdef cl_no_such_extension
+        typedef struct { int x; } s;
+        kernel void absent(s x) {}
+        #endif
+        #ifdef LATER
+        no_such_type x;
+        #endif
+    ";
+}
+
+#[test]
+fn the_program_of_another_module_is_refused_as_source_and_as_binary() -> Result<()> {
+    let rig = Rig::new()?;
+    let from_source = rig.build(integers::SOURCE, "")?;
+    let binaries = from_source.get_info::<program::Binaries>()?;
+    // SAFETY: this device made the binary.
+    let from_binary =
+        unsafe { Program::from_binaries(&rig.context, &[(&rig.device, &binaries[0][..])]) }?;
+    from_binary.build("")?;
+    for program in [from_source, from_binary] {
+        refused(reals::Kernels::from_program(&program), "another module than `reals`");
+        twin::Kernels::from_program(&program)?;
+        let kernels = integers::Kernels::from_program(&program)?;
+        assert_eq!(launch!(rig, [0], |x| kernels.set(x, 4))?, [4]);
+    }
+    refused(second::Kernels::from_program(&rig.build(first::SOURCE, "")?), "another module");
+    Ok(())
+}
+
+#[test]
+fn a_program_of_no_module_is_accepted_if_its_signatures_agree() -> Result<()> {
+    let rig = Rig::new()?;
+    let program = rig.build("kernel void set(global int *x, int value) { *x = 2 * value; }", "")?;
+    refused(reals::Kernels::from_program(&program), "do not have the signatures of `mod reals`");
+    let kernels = integers::Kernels::from_program(&program)?;
+    assert_eq!(launch!(rig, [0], |x| kernels.set(x, 4))?, [8]);
+    Ok(())
+}
+
+#[test]
+fn a_second_set_of_kernels_shares_the_program_and_nothing_else() -> Result<()> {
+    let rig = Rig::new()?;
+    let kernels = integers::Kernels::build(&rig.context)?;
+    let second = kernels.try_clone()?;
+    assert_eq!(second.program()?, kernels.program()?);
+    assert_ne!(second.set.kernel(), kernels.set.kernel());
+    drop(kernels);
+    let result = std::thread::scope(|scope| {
+        scope
+            .spawn(|| {
+                let kernels = second;
+                launch!(rig, [0], |x| kernels.set(x, 9))
+            })
+            .join()
+    });
+    assert_eq!(result.unwrap()?, [9]);
+    Ok(())
+}
+
+#[test]
+fn a_module_builds_where_it_has_no_kernel_and_keeps_its_line_numbers() -> Result<()> {
+    let rig = Rig::new()?;
+    assert!(!nothing::Kernels::build(&rig.context)?.try_clone()?.has_absent());
+    let line =
+        include_str!("programs.rs").lines().position(|line| line.contains("no_such_type")).unwrap()
+            + 1;
+    fails_with(
+        nothing::Kernels::build_with_options(&rig.context, "-DLATER"),
+        &[&format!("programs.rs:{line}:")],
+    );
+    Ok(())
+}
