@@ -36,9 +36,9 @@ need_conda() {
 }
 
 build() {
-    cargo test --locked --workspace --all-features --no-run --message-format=json-render-diagnostics |
+    cargo build --locked --workspace --all-features --tests --bins --examples --message-format=json-render-diagnostics |
         sed -n 's/.*"test":true},"features".*"executable":"\([^"]*\)".*/\1/p' >"$logs/test-programs"
-    cargo build --workspace --all-features --lib --bins --examples
+    cargo build -p call-log
     # A later build may replace these.
     mkdir "$logs/bin" && cp -rl target/debug/{libcall_log.so,call-report,examples} "$logs/bin"
 }
@@ -50,12 +50,11 @@ need_build() {
     export CARGO_MANIFEST_DIR=$PWD CLHPP_TEST_EXAMPLES=$logs/bin/examples
 }
 
+program() { grep "/deps/$1-" "$logs/test-programs"; }
+
 # suite NAME ARGUMENT...: runs a test program. With `counted`, call-log notes the functions that it calls.
-suite() { "$(grep "/deps/$1-" "$logs/test-programs")" "${@:2}"; }
-counted() {
-    local program=$(grep "/deps/$1-" "$logs/test-programs")
-    CLHPP_CALL_LOG=$logs/calls LD_PRELOAD=$logs/bin/libcall_log.so "$program" "${@:2}"
-}
+suite() { "$(program "$1")" "${@:2}"; }
+counted() { env CLHPP_CALL_LOG="$logs/calls" LD_PRELOAD="$logs/bin/libcall_log.so" "$(program "$1")" "${@:2}"; }
 
 # on_driver NAME ICD COMMAND...: runs COMMAND on one driver, and notes which tests ran and which skipped.
 on_driver() {
@@ -162,9 +161,9 @@ step_fake() {
 # The compile-time suite, the tests of the tools and of the support, and the doctests.
 step_suites() {
     need_build
-    local program status=0
-    for program in $(grep -vE '/deps/(drivers|fake)-' "$logs/test-programs"); do
-        on_driver others $pocl "$program" || status=1
+    local other status=0
+    for other in $(grep -vE '/deps/(drivers|fake)-' "$logs/test-programs"); do
+        on_driver others $pocl "$other" || status=1
     done
     OCL_ICD_VENDORS=$pocl cargo test --workspace --all-features --no-fail-fast --doc
     return $status
@@ -222,7 +221,12 @@ step_macos() { .ci/on macos check --all-features; }
 # Steps that run only when they are named
 
 step_aarch64() { on_system aarch64; }
-step_mesa26() { on_system mesa26; }
+
+step_mesa26() {
+    need_build
+    .ci/on mesa26
+    "$tools/mesa26/start" "$(program drivers)" "${host_tests[@]}"
+}
 
 # Plain `cargo test` on the oldest supported Rust.
 step_oldest() {

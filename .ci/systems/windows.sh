@@ -57,6 +57,7 @@ install() {
     # Told what the host has, apt fetches only the rest.
     unpack windows bookworm amd64 -o Dir::State::status=/var/lib/dpkg/status -o Dir::Cache::pkgcache= \
         wine64 gcc-mingw-w64-x86-64-win32
+    python3 -m pip --version >/dev/null 2>&1 || need_packages python3-pip
     python3 -m pip install --quiet --root-user-action=ignore --no-compile --platform win_amd64 --only-binary :all: --target "$root/intel" \
         intel-opencl-rt==2026.2.1
     mkdir -p "$root/sdk" && cd "$root/sdk"
