@@ -185,7 +185,7 @@ fn old_driver_finds_extension_functions_without_naming_a_platform_before_1_2() {
                 (call["func_name"].text(), call.returned),
                 ("clRetainSemaphoreKHR", found as usize)
             );
-            assert_fails(find("cl_khr_sema"), Unsupported, "needs cl_khr_sema,");
+            assert_fails(find("cl_khr_sema"), Unsupported, "has cl_khr_sema:");
             Ok(())
         });
     }
