@@ -18,6 +18,8 @@ mod pinned;
 mod pool;
 #[cfg(feature = "engine")]
 mod pool_block;
+#[cfg(feature = "engine")]
+mod pool_index;
 mod selector;
 #[cfg(feature = "engine")]
 mod trace;

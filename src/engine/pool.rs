@@ -1,10 +1,12 @@
 //! Reusing device memory.
 
-use super::pool_block::{Block, State};
+use super::pool_block::Block;
+use super::pool_index::{Index, Search};
 use crate::error::{Result, ensure};
-use crate::handle::{CommandQueue, Context, Event};
-use crate::loader::{if_supported, lock};
+use crate::handle::{CommandQueue, Context};
+use crate::loader::lock;
 use crate::object::{Buffer, InContext};
+use crate::state::releases::Released;
 use crate::values::bytes;
 use bytemuck::Pod;
 use std::sync::Mutex;
@@ -35,27 +37,20 @@ const RELEASE_TIMEOUT: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub struct BufferPool {
     context: Context,
-    /// Clears new blocks, without waiting behind the user's commands.
-    own_queue: CommandQueue,
     max_bytes: usize,
-    /// Lent or not, the smallest first.
-    blocks: Mutex<Vec<Block>>,
+    /// Never locked while the driver allocates, frees or waits.
+    index: Mutex<Index>,
+    released: Released,
 }
 
 static_assertions::assert_impl_all!(BufferPool: Send, Sync);
-
-enum Search {
-    Found(usize),
-    /// There is no room, but a block is free after this marker, if there is one.
-    Full(Option<Event>),
-}
 
 impl BufferPool {
     /// An empty pool that never has more than `max_bytes`, lent and idle together.
     #[inline]
     pub fn new(context: &Context, max_bytes: usize) -> Result<Self> {
-        let own_queue = CommandQueue::new(context, &context.devices()?[0])?;
-        Ok(Self { context: context.try_clone()?, own_queue, max_bytes, blocks: Mutex::default() })
+        let (index, released) = Default::default();
+        Ok(Self { context: context.try_clone()?, max_bytes, index, released })
     }
 
     /// A buffer of `len` elements for use on `queue`. They hold zeros or what an earlier user left.
@@ -76,15 +71,27 @@ impl BufferPool {
         ensure!(size > 0, InvalidInput, "an OpenCL buffer cannot be empty");
         ensure!(size <= cap, InvalidInput, "{size} bytes are more than the pool's cap of {cap}");
         ensure!(!queues.is_empty(), InvalidInput, "a pooled buffer needs at least one queue");
+        queues.iter().try_for_each(|queue| queue.ensure_in(&self.context))?;
         let mut deadline = None;
         loop {
-            let mut blocks = lock(&self.blocks);
-            let marker = match self.search(&mut blocks, queues, size)? {
-                Search::Found(index) => return blocks[index].lend(queues, len),
+            // Before the lock, so that these are released after it.
+            let (mut evicted, mut old_queues) = (Vec::new(), Vec::new());
+            let mut index = lock(&self.index);
+            let released = std::mem::take(&mut *lock(&self.released));
+            released.into_iter().for_each(|address| index.note_release(address));
+            let marker = match index.search(queues, (size, cap - size), &mut evicted)? {
+                Search::Found(address) => {
+                    return index.lend(address).lend(queues, len, &mut old_queues);
+                }
+                Search::Room => {
+                    index.bytes += size;
+                    drop((index, evicted));
+                    return self.grow(queues, size, len);
+                }
                 Search::Full(marker) => marker,
             };
-            let used = total(&blocks);
-            drop(blocks);
+            let used = index.bytes;
+            drop((index, evicted));
             match (marker, deadline) {
                 // The next search sees if it failed.
                 (Some(marker), _) if marker.wait().is_ok() => {}
@@ -108,70 +115,25 @@ impl BufferPool {
     /// How much device memory the pool has, lent and idle together.
     #[inline]
     pub fn allocated_bytes(&self) -> usize {
-        total(&lock(&self.blocks))
+        lock(&self.index).bytes
     }
 
     /// Releases the buffers that nobody holds. The driver frees each when its commands have ended.
     #[inline]
     pub fn trim(&self) {
-        lock(&self.blocks).retain(Block::is_held);
+        let unheld = lock(&self.index).trim();
+        drop(unheld);
     }
 
-    /// Finds a block of up to twice `size`, or makes one.
-    #[inline]
-    fn search(
-        &self,
-        blocks: &mut Vec<Block>,
-        queues: &[&CommandQueue],
-        size: usize,
-    ) -> Result<Search> {
-        let fits = |block: &Block| (size..=size.saturating_mul(2)).contains(&block.size());
-        if let Some(index) = blocks.iter().position(|it| fits(it) && it.is_ready_in_order(queues)) {
-            return Ok(Search::Found(index));
-        }
-        queues.iter().try_for_each(|queue| queue.ensure_in(&self.context))?;
-        let (room, mut used) = (self.max_bytes - size, total(blocks));
-        let mut awaited = None;
-        // First those that fit. Then the others, for as long as room is short.
-        for reusing in [true, false] {
-            let mut index = 0;
-            while index < blocks.len() && (reusing || used > room) {
-                let block = &mut blocks[index];
-                match (fits(block) == reusing).then(|| block.poll()) {
-                    Some(State::Idle) if reusing => return Ok(Search::Found(index)),
-                    Some(State::Idle | State::Lost) => {
-                        used -= blocks.remove(index).size();
-                        continue;
-                    }
-                    Some(State::Pending(marker)) if awaited.is_none() => {
-                        awaited = Some(marker.try_clone()?);
-                    }
-                    _ => {}
-                }
-                index += 1;
-            }
-        }
-        if used > room {
-            return Ok(Search::Full(awaited));
-        }
-        let index = blocks.partition_point(|block| block.size() <= size);
-        blocks.insert(index, Block::new(self.allocate(size)?));
-        Ok(Search::Found(index))
+    /// Allocates a block whose `size` is counted already, and lends it.
+    fn grow<T: Pod>(&self, queues: &[&CommandQueue], size: usize, len: usize) -> Result<Buffer<T>> {
+        let made = Buffer::zeroed(&self.context, size).and_then(|buffer| {
+            let mut block = Block::new(buffer, &self.released);
+            Ok((block.lend(queues, len, &mut Vec::new())?, block))
+        });
+        let mut index = lock(&self.index);
+        let (buffer, block) = made.inspect_err(|_| index.bytes -= size)?;
+        index.insert(block);
+        Ok(buffer)
     }
-
-    /// Cleared on the device where it can be, so that no copy stays on the host.
-    #[inline]
-    fn allocate(&self, size: usize) -> Result<Buffer<u8>> {
-        // SAFETY: it leaves this function only after the fill has ended well.
-        let block = unsafe { Buffer::uninit(&self.context, size) }?;
-        match if_supported(block.fill(self.own_queue.with_event(), .., 0))? {
-            Some(filled) => filled.wait().map(|()| block),
-            None => Buffer::zeroed(&self.context, size),
-        }
-    }
-}
-
-#[inline]
-fn total(blocks: &[Block]) -> usize {
-    blocks.iter().map(Block::size).sum()
 }

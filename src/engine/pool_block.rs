@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::handle::{CommandQueue, Event};
 use crate::info::{mem, queue};
 use crate::object::Buffer;
+use crate::state::releases::{self, Released};
 use crate::state::table::{self, Record};
 use crate::values::QueueProperties;
 use bytemuck::Pod;
@@ -23,11 +24,11 @@ pub(super) struct Block {
     markers: Option<Vec<Event>>,
 }
 
-pub(super) enum State<'a> {
+pub(super) enum State {
     /// Someone has a handle. PoCL and rusticl count pending commands as such.
     Held,
-    /// Commands may use it until this marker ends.
-    Pending(&'a Event),
+    /// Commands may use it until a marker ends.
+    Pending,
     Idle,
     /// Nothing can show that it is unused. Dropping it leaves that to the driver.
     Lost,
@@ -35,8 +36,8 @@ pub(super) enum State<'a> {
 
 impl Block {
     #[inline]
-    pub fn new(buffer: Buffer<u8>) -> Self {
-        let record = table::register(buffer.as_raw(), &|| (std::ptr::null(), None));
+    pub fn new(buffer: Buffer<u8>, released: &Released) -> Self {
+        let record = releases::watch(buffer.as_raw(), released);
         Self { record, buffer, queues: Vec::new(), ordered: false, markers: None }
     }
 
@@ -50,14 +51,38 @@ impl Block {
         !matches!(self.buffer.get_info::<mem::ReferenceCount>(), Ok(1))
     }
 
-    /// Whether `queues` is the one in-order queue that had it last, and it is back. That queue starts
-    /// no command before the old ones have ended, so no marker is needed.
     #[inline]
-    pub fn is_ready_in_order(&self, queues: &[&CommandQueue]) -> bool {
-        self.ordered
-            && self.was_lent_for(queues)
-            && !self.is_held()
-            && !self.record.has_views.load(Relaxed)
+    pub fn address(&self) -> usize {
+        self.buffer.as_raw().addr()
+    }
+
+    #[inline]
+    pub fn has_views(&self) -> bool {
+        self.record.has_views.load(Relaxed)
+    }
+
+    /// Asks to be told of the next release of a handle.
+    #[inline]
+    pub fn expect_release(&self) {
+        releases::watch_again(self.record);
+    }
+
+    /// The address of the queue that had it last, if that was one in-order queue.
+    #[inline]
+    pub fn ordered_queue(&self) -> Option<usize> {
+        self.queues.first().filter(|_| self.ordered).map(|queue| queue.as_raw().addr())
+    }
+
+    /// A marker that has been enqueued and has not ended.
+    #[inline]
+    pub fn awaited_marker(&self) -> Option<&Event> {
+        self.markers.iter().flatten().find(|marker| matches!(marker.is_complete(), Ok(false)))
+    }
+
+    /// Whether a handle or a marker remains. It enqueues nothing.
+    #[inline]
+    pub fn is_busy(&self) -> bool {
+        if self.markers.is_some() { self.awaited_marker().is_some() } else { self.is_held() }
     }
 
     #[inline]
@@ -67,11 +92,11 @@ impl Block {
 
     /// Enqueues the markers the first time that it finds no handle.
     #[inline]
-    pub fn poll(&mut self) -> State<'_> {
+    pub fn poll(&mut self) -> State {
         if self.markers.is_none() && self.is_held() {
             return State::Held;
         }
-        if self.record.has_views.load(Relaxed) {
+        if self.has_views() {
             return State::Lost;
         }
         if self.markers.is_none() {
@@ -83,22 +108,28 @@ impl Block {
         for marker in markers {
             match marker.is_complete() {
                 Ok(true) => {}
-                Ok(false) => return State::Pending(marker),
+                Ok(false) => return State::Pending,
                 Err(_) => return State::Lost,
             }
         }
         State::Idle
     }
 
-    /// A handle to its first `len` elements, which must fit.
-    pub fn lend<T: Pod>(&mut self, queues: &[&CommandQueue], len: usize) -> Result<Buffer<T>> {
+    /// A handle to its first `len` elements, which must fit. The queues of its last user go to `old`.
+    pub fn lend<T: Pod>(
+        &mut self,
+        queues: &[&CommandQueue],
+        len: usize,
+        old: &mut Vec<CommandQueue>,
+    ) -> Result<Buffer<T>> {
         if !self.was_lent_for(queues) {
             let unordered = QueueProperties::OUT_OF_ORDER;
             let ordered = match queues {
                 [only] => !only.get_info::<queue::Properties>()?.contains(unordered),
                 _ => false,
             };
-            self.queues = queues.iter().map(|queue| queue.try_clone()).collect::<Result<_>>()?;
+            let new = queues.iter().map(|queue| queue.try_clone()).collect::<Result<_>>()?;
+            *old = std::mem::replace(&mut self.queues, new);
             self.ordered = ordered;
         }
         self.markers = None;

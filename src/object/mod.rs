@@ -5,7 +5,6 @@ mod device;
 pub(crate) mod event;
 pub(crate) mod extension;
 pub(crate) mod image;
-#[allow(dead_code)]
 mod initial_content;
 pub(crate) mod kernel;
 pub(crate) mod memory;

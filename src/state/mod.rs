@@ -7,7 +7,6 @@ pub(crate) mod extension;
 pub(crate) mod gate;
 pub(crate) mod platform;
 #[cfg(feature = "engine")]
-#[allow(dead_code)]
 pub(crate) mod releases;
 pub(crate) mod svm;
 pub(crate) mod table;

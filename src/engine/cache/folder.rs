@@ -2,14 +2,19 @@
 
 use super::key::Key;
 use crate::error::{Error, Result, ensure, error};
+use crate::loader::lock;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::SystemTime;
 use temp_file::{TempFile, TempFileBuilder};
 
 /// Marks the cache's files, finished or not. It leaves all others alone.
 const EXTENSION: &str = ".clhpp-bin";
+
+/// A folder is listed again after one write for so many of its files, which keeps a write's cost flat.
+const FILES_PER_WRITE: usize = 64;
 
 pub(super) struct Folder<'a> {
     pub path: &'a Path,
@@ -50,7 +55,7 @@ impl Folder<'_> {
         let (path, temp) = (self.path_of(key), self.temp_file().map_err(|e| self.refusal(e))?);
         let written = open_private(temp.path()).and_then(|mut file| file.write_all(entry));
         let written = written.and_then(|()| fs::rename(temp.path(), &path)).map(|()| temp.leak());
-        written.and_then(|()| self.evict(&path)).map_err(|cause| self.refusal(cause))
+        written.and_then(|()| self.make_room(&path, size)).map_err(|cause| self.refusal(cause))
     }
 
     fn temp_file(&self) -> io::Result<TempFile> {
@@ -58,8 +63,28 @@ impl Folder<'_> {
         TempFileBuilder::new().in_dir(self.path).prefix("draft-").suffix(EXTENSION).build()
     }
 
-    /// Removes the oldest files but `kept`, until the rest fit. The temporary files of killed writers count.
-    fn evict(&self, kept: &Path) -> io::Result<()> {
+    /// Evicts after a write of `size` bytes to `kept`, unless a recent listing showed room for it.
+    fn make_room(&self, kept: &Path, size: u64) -> io::Result<()> {
+        /// For each folder, how many more entries this process may write unchecked, and its size.
+        static LISTED: Mutex<Vec<(PathBuf, usize, u128)>> = Mutex::new(Vec::new());
+        if let Some((_, writes @ 1.., total)) =
+            lock(&LISTED).iter_mut().find(|it| it.0 == self.path)
+        {
+            (*writes, *total) = (*writes - 1, *total + u128::from(size));
+            if *total <= self.max_bytes.into() {
+                return Ok(());
+            }
+        }
+        let (writes, total) = self.evict(kept)?;
+        let mut listed = lock(&LISTED);
+        listed.retain(|it| it.0 != self.path);
+        listed.extend((writes > 0).then(|| (self.path.into(), writes, total)));
+        Ok(())
+    }
+
+    /// Removes the oldest files but `kept`, until the rest fit. The temporary files of killed writers
+    /// count. It gives the number of writes that one listing serves, and the size that remains.
+    fn evict(&self, kept: &Path) -> io::Result<(usize, u128)> {
         let describe = |item: io::Result<fs::DirEntry>| {
             let item = item.ok()?;
             item.file_name().to_str()?.strip_suffix(EXTENSION)?;
@@ -69,16 +94,23 @@ impl Folder<'_> {
         let mut files: Vec<_> = fs::read_dir(self.path)?.filter_map(describe).collect();
         files.sort_unstable();
         let mut total: u128 = files.iter().map(|file| u128::from(file.1)).sum();
+        let writes = files.len() / FILES_PER_WRITE;
+        // A full folder gets room for those writes too.
+        let spare = if total > self.max_bytes.into() {
+            total * writes as u128 / files.len() as u128
+        } else {
+            0
+        };
         for (_, size, path) in files {
             // Another process may have removed it first.
-            if total > self.max_bytes.into()
+            if total + spare > self.max_bytes.into()
                 && path != kept
                 && (fs::remove_file(&path).is_ok() || !path.exists())
             {
                 total -= u128::from(size);
             }
         }
-        Ok(())
+        Ok((writes, total))
     }
 
     fn refusal(&self, cause: io::Error) -> Error {

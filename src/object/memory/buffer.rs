@@ -7,6 +7,7 @@ use crate::error::{Error, Failed, Result, ensure};
 use crate::handle::{Context, Memory};
 use crate::info::mem;
 use crate::loader::{api, create};
+use crate::object::Content;
 use crate::values::{MemFlags, MemObjectType, Status, bytes, resolve};
 use bytemuck::Pod;
 use std::marker::PhantomData;
@@ -53,7 +54,7 @@ impl<T: Pod> Buffer<T> {
         Self::builder(context).from_slice(data)
     }
 
-    /// `len` zeros.
+    /// `len` zeros. A GPU makes many of them itself, and any queue may use them at once.
     pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
         Self::builder(context).zeroed(len)
     }
@@ -172,13 +173,25 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
     /// A copy of `data`, which must not be empty.
     #[inline]
     pub fn from_slice(&self, data: &[T]) -> Result<Buffer<T>> {
+        let (size, content) = (size_of_val(data), Content::Bytes(bytemuck::cast_slice(data)));
+        // SAFETY: the buffer comes back only after all of it has been written.
+        let uninit = || unsafe { self.uninit(data.len()) };
+        if let Some(buffer) = self.written_on_device(size, content, uninit) {
+            return Ok(buffer);
+        }
         // SAFETY: the slice has this many elements, and is only read during the call.
         unsafe { self.make(data.len(), Source::copy_of(data)) }
     }
 
     /// `len` zeros.
     pub fn zeroed(&self, len: usize) -> Result<Buffer<T>> {
-        let zeros = zeros(buffer_size::<T>(len)?)?;
+        let size = buffer_size::<T>(len)?;
+        // SAFETY: the buffer comes back only after all of it has been written.
+        let uninit = || unsafe { self.uninit(len) };
+        if let Some(buffer) = self.written_on_device(size, Content::ZeroBytes(size), uninit) {
+            return Ok(buffer);
+        }
+        let zeros = zeros(size)?;
         // SAFETY: the zeros have the buffer's size, and are only read during the call.
         unsafe { self.make(len, Source::copy_of(&zeros)) }
     }

@@ -4,6 +4,7 @@ mod contexts;
 mod defaults;
 mod devices;
 mod events;
+mod initial_content;
 mod programs;
 mod queues;
 mod spirv;

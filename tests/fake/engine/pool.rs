@@ -165,3 +165,67 @@ fn bad_input_and_failing_calls_do_no_harm() {
         assert!(driver.fail_each_call(OUT_OF_RESOURCES, cycle) >= 10);
     });
 }
+
+#[test]
+fn taking_costs_the_same_calls_however_many_buffers_there_are() {
+    with_rig(|Rig { driver, context, queue, .. }| {
+        let calls = |count: usize| -> clhpp::Result<_> {
+            let pool = BufferPool::new(context, 8 * count + 8)?;
+            let mut held =
+                (0..count).map(|_| pool.take::<u8>(queue, 8)).collect::<Result<Vec<_>, _>>()?;
+            driver.clear_calls();
+            held.push(pool.take(queue, 8)?);
+            let address = held.swap_remove(count / 2).as_raw();
+            assert_eq!(pool.take::<u8>(queue, 8)?.as_raw(), address);
+            Ok(driver.total_calls())
+        };
+        assert_eq!(calls(10)?, calls(500)?);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_buffer_that_foreign_code_released_comes_back() {
+    with_rig(|Rig { driver, context, queue, .. }| {
+        let pool = BufferPool::new(context, 8)?;
+        let raw = pool.take::<u8>(queue, 8)?.into_raw();
+        // SAFETY: this is the reference that `into_raw` gave up.
+        assert_eq!(unsafe { driver_release(raw) }, 0);
+        assert_eq!(pool.take::<u8>(queue, 8)?.as_raw(), raw);
+        assert_eq!(driver.live(Kind::Mem), 1);
+        Ok(())
+    });
+}
+
+/// `clReleaseMemObject`, called as C would.
+unsafe fn driver_release(memory: *mut std::ffi::c_void) -> i32 {
+    // SAFETY: the loader is open already, that is the function's signature, and the caller owns a reference.
+    unsafe {
+        let loader = libloading::Library::new("libOpenCL.so.1").unwrap();
+        loader
+            .get::<unsafe extern "system" fn(*mut std::ffi::c_void) -> i32>(b"clReleaseMemObject")
+            .unwrap()(memory)
+    }
+}
+
+#[test]
+fn a_thread_that_grows_the_pool_holds_up_no_other() {
+    with_rig(|Rig { driver, context, queue, .. }| {
+        let pool = BufferPool::new(context, 4 << 20)?;
+        drop(pool.take::<u8>(queue, 8)?);
+        // SAFETY: no object loses its last handle while the fill waits.
+        let gate = unsafe { clhpp::UserEvent::new(context) }?;
+        driver.hold_next("clEnqueueFillBuffer", gate.as_raw());
+        std::thread::scope(|scope| {
+            let growing = scope.spawn(|| pool.take::<u8>(queue, 1 << 20));
+            while driver.calls("clEnqueueFillBuffer") == 0 {
+                std::thread::yield_now();
+            }
+            pool.take::<u8>(queue, 8)?;
+            assert_eq!(pool.allocated_bytes(), 8 + (1 << 20));
+            assert!(!growing.is_finished());
+            gate.complete()?;
+            growing.join().unwrap().map(drop)
+        })
+    });
+}

@@ -1,3 +1,4 @@
 //! Making objects, and their methods other than commands.
 
+mod initial_content;
 mod programs;

@@ -107,7 +107,7 @@ fn a_build_holds_up_no_other_program() {
         let slow = Program::from_source(&rig.context, EMPTY_KERNEL)?;
         // SAFETY: no command waits for it.
         let gate = unsafe { UserEvent::new(&rig.context) }?;
-        rig.driver.hold_next_build(gate.as_raw());
+        rig.driver.hold_next("clBuildProgram", gate.as_raw());
         rig.driver.clear_calls();
         std::thread::scope(|scope| {
             let build = scope.spawn(|| slow.build(""));

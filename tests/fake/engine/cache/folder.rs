@@ -106,3 +106,23 @@ fn a_full_or_read_only_disk_costs_only_the_caching() {
         run("umount", &[]);
     });
 }
+
+#[test]
+fn a_large_folder_is_listed_now_and_then_and_keeps_its_bound() {
+    Bench::run(Fake::new(), |mut bench| {
+        let size = |bench: &Bench| -> u64 {
+            bench.files().iter().map(|file| file.metadata().unwrap().len()).sum()
+        };
+        bench.build(SOURCE, "-DN=000");
+        let bound = 150 * size(&bench);
+        bench.cache = bench.cache.max_bytes(bound);
+        for number in 1..300 {
+            assert_eq!(
+                bench.build(SOURCE, &format!("-DN={number:03}")),
+                clhpp::engine::CacheOutcome::Stored
+            );
+            assert!(size(&bench) <= bound);
+        }
+        assert!(bench.files().len() >= 147);
+    });
+}

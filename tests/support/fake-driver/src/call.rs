@@ -59,6 +59,9 @@ pub fn run(
     let call = Call { function, via_platform, ..Call::default() };
     state.current = Current { call, platform: via_platform, ..Current::default() };
     let outcome = body(&mut state);
+    if let Some((_, event)) = state.script.held_call.take_if(|held| held.0 == function) {
+        state.wait_for(event);
+    }
     let Current { mut call, awaited, blocking, .. } = std::mem::take(&mut state.current);
     (call.returned, call.status) = match outcome {
         Ok(0) => (call.returned, 0),

@@ -79,8 +79,8 @@ pub struct Script {
     pub next_command_status: Option<i32>,
     /// Whether links fail and still return a program.
     pub links_fail: bool,
-    /// An event that the next `clBuildProgram` waits for.
-    pub next_build_awaits: Option<usize>,
+    /// A function, and an event that its next call waits for before it returns.
+    pub held_call: Option<(&'static str, usize)>,
     /// The devices on which every build fails.
     pub failing_compilers: Vec<usize>,
     /// The extension functions whose address is null.

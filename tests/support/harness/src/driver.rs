@@ -285,10 +285,10 @@ impl Driver {
         self.with(|state| state.script.failing_compilers.push(device));
     }
 
-    /// Keeps the next `clBuildProgram` from returning until `event` has ended.
-    pub fn hold_next_build(&self, event: impl Handle) {
+    /// Keeps the next call of `function` from returning until `event` has ended.
+    pub fn hold_next(&self, function: &'static str, event: impl Handle) {
         let event = event.address();
-        self.with(|state| state.script.next_build_awaits = Some(event));
+        self.with(|state| state.script.held_call = Some((function, event)));
     }
 
     /// Makes links fail and still return a program, which has a log. For null, [`fail`](Self::fail) `clLinkProgram`.

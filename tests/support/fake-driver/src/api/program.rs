@@ -128,7 +128,8 @@ fn notify_built(d: &mut State, program: usize, notify: Notify2, user_data: usize
 fn require_no_kernels(d: &State, program: usize) -> Outcome {
     let mut objects = d.ledger.objects.values();
     require(
-        !objects.any(|it| it.entry.kind == Kind::Kernel && it.contents.parents == [program]),
+        d[program].entry.holds == 0
+            || !objects.any(|it| it.entry.kind == Kind::Kernel && it.contents.parents == [program]),
         INVALID_OPERATION,
     )
 }
@@ -285,9 +286,6 @@ calls! { d;
     ) {
         require((num_devices == 0) == device_list.0.is_none(), INVALID_VALUE)?;
         require_no_kernels(d, program)?;
-        if let Some(event) = d.script.next_build_awaits.take() {
-            d.wait_for(event);
-        }
         let built = build(d, program, &device_list, &options, EXECUTABLE)?;
         notify_built(d, program, pfn_notify, user_data);
         require(built, BUILD_PROGRAM_FAILURE)
