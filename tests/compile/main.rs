@@ -1,4 +1,5 @@
 //! What happens while a user's crate compiles. No test here needs a driver.
 
+mod faults;
 mod kernels;
 mod mistakes;
