@@ -1,16 +1,19 @@
 //! Pinned memory, the buffer pool and the program cache beside plain C, on the default device.
 //!
-//! `cargo run --release -p engine-bench` prints a Markdown table. The binary needs only
+//! `cargo run --release -p engine-bench` prints a Markdown table. With `-- constructors` it measures
+//! making and reading buffers, and with `-- threads` threads on their own objects. The binary needs only
 //! `libOpenCL.so.1` and a folder for temporary files.
 
+mod constructors;
 mod plain;
 mod race;
+mod threads;
 
 use clhpp::engine::{BufferPool, CacheOutcome, Pinned, ProgramCache};
 use clhpp::info::{device, program};
 use clhpp::{Buffer, CommandQueue, Context, Device, EnqueueArgs, Kernel, KernelFunctor, Program};
 use plain::*;
-use race::{Outcome, race};
+use race::{Outcome, race, sure};
 use std::ffi::CString;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -23,10 +26,18 @@ fn main() -> Outcome {
     let (device, context) = (Device::get_default()?, Context::get_default()?);
     let queue = CommandQueue::get_default()?;
     let driver = device.get_info::<device::DriverVersion>()?;
-    println!("{}, driver {driver}\n\n{}", device.get_info::<device::Name>()?, race::HEADER);
-    transfers(context, queue)?;
-    launches(context, queue)?;
-    builds(context, device)
+    println!("{}, driver {driver}\n", device.get_info::<device::Name>()?);
+    match std::env::args().nth(1).as_deref() {
+        None => {
+            println!("{}", race::HEADER);
+            transfers(context, queue)?;
+            launches(context, queue)?;
+            builds(context, device)
+        }
+        Some("constructors") => constructors::measure(context, queue),
+        Some("threads") => threads::measure(context, device),
+        Some(_) => Err("usage: engine-bench [constructors | threads]".into()),
+    }
 }
 
 fn transfers(context: &Context, queue: &CommandQueue) -> Outcome {
@@ -64,14 +75,6 @@ fn transfers(context: &Context, queue: &CommandQueue) -> Outcome {
         race(task, 2, ("GB/s", |seconds| TRANSFER as f64 / seconds / 1e9), contenders)?;
     }
     Ok(())
-}
-
-/// A contender in C, which ends the process if it fails.
-fn sure(run: impl Fn()) -> impl FnMut() -> Outcome {
-    move || {
-        run();
-        Ok(())
-    }
 }
 
 fn launches(context: &Context, queue: &CommandQueue) -> Outcome {

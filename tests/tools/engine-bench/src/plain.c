@@ -77,3 +77,51 @@ cl_program c_build_file(cl_context context, cl_device_id device, const char *pat
     free(binary);
     return program;
 }
+
+/* Each of these ends by reading one word, since a driver may put its work off until then. */
+static void use_and_release(cl_command_queue queue, cl_mem buffer) {
+    cl_uint word;
+    c_transfer(queue, buffer, &word, sizeof word, 0);
+    CHECK(clReleaseMemObject(buffer));
+}
+
+void c_create_and_fill(cl_context context, cl_command_queue queue, size_t size) {
+    cl_uint zero = 0;
+    cl_mem buffer = c_buffer(context, size);
+    CHECK(clEnqueueFillBuffer(queue, buffer, &zero, sizeof zero, 0, size, 0, NULL, NULL));
+    use_and_release(queue, buffer);
+}
+
+void c_create_and_write(cl_context context, cl_command_queue queue, void *host, size_t size) {
+    cl_mem buffer = c_buffer(context, size);
+    c_transfer(queue, buffer, host, size, 1);
+    use_and_release(queue, buffer);
+}
+
+/* Without `host`, a copy of fresh zeros. */
+void c_create_as_copy(cl_context context, cl_command_queue queue, void *host, size_t size) {
+    cl_int status;
+    void *zeros = host ? NULL : calloc(1, size);
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, host ? host : zeros, &status);
+    CHECK(status);
+    free(zeros);
+    use_and_release(queue, buffer);
+}
+
+void c_read_fresh(cl_command_queue queue, cl_mem buffer, size_t size) {
+    void *host = malloc(size);
+    c_transfer(queue, buffer, host, size, 0);
+    free(host);
+}
+
+void c_clone_queue(cl_command_queue queue) {
+    CHECK(clRetainCommandQueue(queue));
+    CHECK(clReleaseCommandQueue(queue));
+}
+
+void c_make_kernel(cl_program program) {
+    cl_int status;
+    cl_kernel kernel = clCreateKernel(program, "touch", &status);
+    CHECK(status);
+    CHECK(clReleaseKernel(kernel));
+}

@@ -41,3 +41,11 @@ pub fn race(
     }
     Ok(())
 }
+
+/// A contender in C, which ends the process if it fails.
+pub fn sure(run: impl Fn()) -> impl FnMut() -> Outcome {
+    move || {
+        run();
+        Ok(())
+    }
+}
