@@ -21,12 +21,14 @@ use crate::object::{Buffer, InContext};
 use bytemuck::Pod;
 use std::sync::{Mutex, OnceLock};
 
-static PLATFORM: OnceLock<Platform> = OnceLock::new();
-static DEVICE: OnceLock<Device> = OnceLock::new();
-static CONTEXT: OnceLock<Context> = OnceLock::new();
-static QUEUE: OnceLock<CommandQueue> = OnceLock::new();
-/// Held while defaults are made or set, so that the four agree.
-static CHANGING: Mutex<()> = Mutex::new(());
+struct Defaults {
+    platform: OnceLock<Platform>,
+    device: OnceLock<Device>,
+    context: OnceLock<Context>,
+    queue: OnceLock<CommandQueue>,
+    /// Held while defaults are made or set, so that the four agree.
+    changing: Mutex<()>,
+}
 
 fn get_or_make<T>(
     cell: &'static OnceLock<T>,
@@ -38,24 +40,51 @@ fn get_or_make<T>(
     }
 }
 
-#[inline]
-fn platform() -> Result<&'static Platform> {
-    get_or_make(&PLATFORM, || device()?.get_info::<device::Platform>())
-}
+impl Defaults {
+    const fn new() -> Self {
+        Self {
+            platform: OnceLock::new(),
+            device: OnceLock::new(),
+            context: OnceLock::new(),
+            queue: OnceLock::new(),
+            changing: Mutex::new(()),
+        }
+    }
 
-#[inline]
-fn device() -> Result<&'static Device> {
-    get_or_make(&DEVICE, || choose_device(PLATFORM.get()))
-}
+    /// The process's defaults, or those of the run of a simulated machine that this thread is in.
+    #[inline]
+    fn current() -> &'static Self {
+        static PROCESS: Defaults = Defaults::new();
+        #[cfg(feature = "testing")]
+        if let Some(run) = crate::loader::simulated::Run::current() {
+            use std::collections::BTreeMap;
+            static RUNS: Mutex<BTreeMap<u64, &Defaults>> = Mutex::new(BTreeMap::new());
+            return lock(&RUNS)
+                .entry(run.serial)
+                .or_insert_with(|| Box::leak(Box::new(Self::new())));
+        }
+        &PROCESS
+    }
 
-#[inline]
-fn context() -> Result<&'static Context> {
-    get_or_make(&CONTEXT, || Context::new(std::slice::from_ref(device()?)))
-}
+    #[inline]
+    fn platform(&'static self) -> Result<&'static Platform> {
+        get_or_make(&self.platform, || self.device()?.get_info::<device::Platform>())
+    }
 
-#[inline]
-fn queue() -> Result<&'static CommandQueue> {
-    get_or_make(&QUEUE, || CommandQueue::new(context()?, device()?))
+    #[inline]
+    fn device(&'static self) -> Result<&'static Device> {
+        get_or_make(&self.device, || choose_device(self.platform.get()))
+    }
+
+    #[inline]
+    fn context(&'static self) -> Result<&'static Context> {
+        get_or_make(&self.context, || Context::new(std::slice::from_ref(self.device()?)))
+    }
+
+    #[inline]
+    fn queue(&'static self) -> Result<&'static CommandQueue> {
+        get_or_make(&self.queue, || CommandQueue::new(self.context()?, self.device()?))
+    }
 }
 
 #[inline]
@@ -87,44 +116,51 @@ impl Choice {
         fn set<T>(cell: &OnceLock<T>, wanted: Option<T>) {
             drop(wanted.map(|value| cell.set(value)));
         }
-        let _changing = lock(&CHANGING);
+        let defaults = Defaults::current();
+        let _changing = lock(&defaults.changing);
         if let Some(queue) = &self.queue {
             (self.context, self.device) =
                 (Some(queue.context()?), Some(queue.get_info::<queue::Device>()?));
         } else if let Some(context) = &self.context {
             let mut devices = context.devices()?;
-            let kept = devices.iter().position(|device| Some(device) == DEVICE.get());
+            let kept = devices.iter().position(|device| Some(device) == defaults.device.get());
             self.device = Some(devices.swap_remove(kept.unwrap_or(0)));
         }
         if let Some(device) = &self.device {
             self.platform = Some(device.get_info::<device::Platform>()?);
         }
-        let of_device = DEVICE.get().map(Device::get_info::<device::Platform>).transpose()?;
-        set(&PLATFORM, of_device);
-        agrees(&PLATFORM, &self.platform, "platform")?;
-        agrees(&DEVICE, &self.device, "device")?;
-        agrees(&CONTEXT, &self.context, "context")?;
-        agrees(&QUEUE, &self.queue, "queue")?;
-        set(&PLATFORM, self.platform);
-        set(&DEVICE, self.device);
-        set(&CONTEXT, self.context);
-        set(&QUEUE, self.queue);
+        #[cfg(feature = "testing")]
+        if let Some(platform) = &self.platform {
+            crate::loader::simulated::ensure_visible(platform.as_raw())?;
+        }
+        let of_device =
+            defaults.device.get().map(Device::get_info::<device::Platform>).transpose()?;
+        set(&defaults.platform, of_device);
+        agrees(&defaults.platform, &self.platform, "platform")?;
+        agrees(&defaults.device, &self.device, "device")?;
+        agrees(&defaults.context, &self.context, "context")?;
+        agrees(&defaults.queue, &self.queue, "queue")?;
+        set(&defaults.platform, self.platform);
+        set(&defaults.device, self.device);
+        set(&defaults.context, self.context);
+        set(&defaults.queue, self.queue);
         Ok(())
     }
 }
 
 macro_rules! defaults {
-    ($($object:ident, $cell:ident, $name:ident, $unset:literal;)*) => {$(
+    ($($object:ident, $name:ident, $unset:literal;)*) => {$(
         impl $object {
             #[doc = concat!("The process's default. Unless one was set, it is ", $unset, ".")]
             #[doc(alias = "getDefault")]
             #[inline]
             pub fn get_default() -> Result<&'static Self> {
-                if let Some(value) = $cell.get() {
+                let defaults = Defaults::current();
+                if let Some(value) = defaults.$name.get() {
                     return Ok(value);
                 }
-                let _changing = lock(&CHANGING);
-                $name()
+                let _changing = lock(&defaults.changing);
+                defaults.$name()
             }
 
             /// Makes this the process's default, together with what it belongs to. It is an error if
@@ -139,10 +175,10 @@ macro_rules! defaults {
 }
 
 defaults! {
-    Platform, PLATFORM, platform, "the default device's platform";
-    Device, DEVICE, device, "the best that [`DeviceSelector`] finds, which honours `CLHPP_DEVICE`";
-    Context, CONTEXT, context, "a context of the default device";
-    CommandQueue, QUEUE, queue, "an in-order queue of the default context and device";
+    Platform, platform, "the default device's platform";
+    Device, device, "the best that [`DeviceSelector`] finds, which honours `CLHPP_DEVICE`";
+    Context, context, "a context of the default device";
+    CommandQueue, queue, "an in-order queue of the default context and device";
 }
 
 /// A buffer of `items`, in the default context.

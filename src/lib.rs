@@ -42,6 +42,7 @@
 //! | `engine` | on | `engine::{Pinned, BufferPool, Trace}` |
 //! | `exceptions` | off | The module `exceptions`, and a throwing form of each getter |
 //! | `half` | off | `vector::Half` and its vectors |
+//! | `testing` | off | `testing::Machine`, which simulates the devices of a `clinfo` report |
 //! | `ext`, or one for each family | off | The calls of extensions |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -71,6 +72,8 @@ mod safe_launch;
 mod state;
 #[cfg_attr(not(feature = "macros"), allow(dead_code))]
 mod struct_layout;
+#[cfg(feature = "testing")]
+pub mod testing;
 mod values;
 pub mod vector;
 

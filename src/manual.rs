@@ -11,5 +11,8 @@ pages! {
     architecture drivers engines errors extensions guide kernels memory performance porting queries
 }
 
+#[cfg(feature = "testing")]
+pages! { testing }
+
 #[doc = include_str!("../README.md")]
 mod readme {}

@@ -20,6 +20,10 @@ pub(super) unsafe fn count(
     core: fn() -> Optional<Count>,
     fission: &'static str,
 ) -> Result<()> {
+    #[cfg(feature = "testing")]
+    if crate::loader::simulated::is_simulated(device) {
+        return Ok(());
+    }
     if all_platforms_have(Version::V1_2) {
         let Optional { name, pointer, .. } = core();
         // SAFETY: 1.2 is counted only if the library has both functions.

@@ -169,6 +169,15 @@ macro_rules! table {
             )*}
         }
 
+        /// `with_markers!(other module)` expands to `other!(module Marker...)`.
+        #[allow(unused_macros)]
+        macro_rules! with_markers {
+            ($other:ident $module:ident) => { $other!($module $($marker)*) };
+        }
+
+        #[allow(unused_imports)]
+        pub(crate) use with_markers;
+
         /// The queries of this module as values, to list and to ask at run time.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]

@@ -148,5 +148,9 @@ pub(crate) fn all_platforms_have(version: Version) -> bool {
 /// Whether a device could be another driver's.
 #[inline]
 pub(crate) fn several_platforms() -> bool {
+    #[cfg(feature = "testing")]
+    if super::simulated::in_use() {
+        return true;
+    }
     SEVERAL_PLATFORMS.load(Relaxed)
 }

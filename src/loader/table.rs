@@ -5,6 +5,7 @@ use crate::values::{ImageFormat, Version};
 use opencl_sys::cl_image_desc;
 use std::cell::UnsafeCell;
 use std::ffi::{c_char, c_void};
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 pub(crate) type ContextNotify =
     Option<unsafe extern "system" fn(*const c_char, *const c_void, usize, Raw)>;
@@ -26,13 +27,20 @@ impl Slot {
     /// No thread may read or write a slot meanwhile.
     pub unsafe fn set(&self, address: Raw) {
         // SAFETY: the caller excludes every other access.
-        unsafe { *self.0.get() = address }
+        unsafe { AtomicPtr::from_ptr(self.0.get()) }.store(address, Relaxed);
     }
 
     #[inline(always)]
     pub fn get(&self) -> Raw {
+        // A simulated handle can exist while another thread loads the library.
+        #[cfg(feature = "testing")]
+        // SAFETY: the slot is aligned, and with this feature it is written atomically too.
+        return unsafe { AtomicPtr::from_ptr(self.0.get()) }.load(Relaxed);
+        #[cfg(not(feature = "testing"))]
         // SAFETY: see `Sync` above.
-        unsafe { *self.0.get() }
+        unsafe {
+            *self.0.get()
+        }
     }
 }
 

@@ -17,6 +17,11 @@ impl Platform {
     /// [`NoLibrary`](crate::ErrorKind::NoLibrary) if there is no OpenCL library at all.
     #[doc(alias = "clGetPlatformIDs")]
     pub fn all() -> Result<Vec<Self>> {
+        #[cfg(feature = "testing")]
+        if let Some(run) = crate::loader::simulated::Run::current() {
+            // SAFETY: simulated platforms stay valid, and have no references to own.
+            return Ok(run.platforms().map(|raw| unsafe { Self::adopt(raw) }).collect());
+        }
         start::ensure_loaded()?;
         // SAFETY: the library is loaded, and platforms have no references to own.
         unsafe {

@@ -14,6 +14,12 @@ pub(crate) trait OnPlatform {
 
     fn platform_state(&self) -> Result<&'static PlatformState>;
 
+    /// The handle, if this is a platform or a device. Only those can be simulated.
+    #[cfg(feature = "testing")]
+    fn platform_or_device(&self) -> crate::loader::call::Raw {
+        std::ptr::null_mut()
+    }
+
     /// Whether the platform has `version` of OpenCL.
     #[inline]
     fn platform_has(&self, version: Version) -> Result<bool> {
@@ -33,6 +39,11 @@ impl OnPlatform for RawPlatform {
     fn platform_state(&self) -> Result<&'static PlatformState> {
         PlatformState::of(*self)
     }
+
+    #[cfg(feature = "testing")]
+    fn platform_or_device(&self) -> crate::loader::call::Raw {
+        self.as_raw()
+    }
 }
 
 impl<F> Optional<F> {
@@ -40,6 +51,10 @@ impl<F> Optional<F> {
     #[inline(always)]
     pub fn on<T: OnPlatform>(self, object: &T) -> Result<Function<F>> {
         let Self { name, since, pointer } = self;
+        #[cfg(feature = "testing")]
+        if !T::IN_CONTEXT {
+            crate::loader::simulated::refuse(object.platform_or_device(), name)?;
+        }
         if since == Version::V1_0 || !surely_has::<T>(since) {
             require(&|| object.platform_state(), name, since, pointer.is_some())?;
         }

@@ -62,6 +62,7 @@ macro_rules! open_enum {
         }
 
         $crate::values::declare::number!($name, $repr);
+        $crate::values::declare::named!($name, false, $($item $c_name)*);
     };
 }
 
@@ -167,6 +168,31 @@ macro_rules! flags {
         }
 
         $crate::values::declare::number!($name, $repr);
+        $crate::values::declare::named!($name, true, $($item $c_name)*);
+    };
+}
+
+/// An enum or a set of flags, with the C names by which a `clinfo` report gives its values.
+#[cfg(feature = "testing")]
+pub trait Named: super::wire::FromWire {
+    const IS_FLAGS: bool;
+    const C_NAMES: &[(i128, &str)];
+
+    fn to_wire(&self) -> Self::Wire;
+}
+
+macro_rules! named {
+    ($name:ident, $is_flags:literal, $($item:ident $c_name:ident)*) => {
+        #[cfg(feature = "testing")]
+        impl $crate::values::declare::Named for $name {
+            const IS_FLAGS: bool = $is_flags;
+            const C_NAMES: &[(i128, &str)] = &[$((Self::$item.0 as i128, stringify!($c_name))),*];
+
+            #[inline]
+            fn to_wire(&self) -> Self::Wire {
+                self.0
+            }
+        }
     };
 }
 
@@ -231,4 +257,4 @@ pub(crate) fn name_of<T: PartialEq>(names: &[(T, &'static str)], raw: T) -> Opti
     names.iter().find(|(value, _)| *value == raw).map(|(_, name)| *name)
 }
 
-pub(crate) use {flags, number, open_enum, operator, value};
+pub(crate) use {flags, named, number, open_enum, operator, value};

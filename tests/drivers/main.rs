@@ -13,4 +13,6 @@ mod kernels;
 mod misuse;
 mod object;
 mod rig;
+#[cfg(feature = "testing")]
+mod testing;
 mod values;

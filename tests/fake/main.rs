@@ -17,5 +17,7 @@ mod kernels;
 mod loader;
 mod object;
 mod rig;
+#[cfg(feature = "testing")]
+mod testing;
 mod values;
 mod whole;

@@ -170,6 +170,8 @@ impl ContextBuilder {
         devices: &[Device],
         create: &dyn Fn(*const isize, ContextNotify, Raw) -> Result<NonNull<c_void>>,
     ) -> Result<Context> {
+        #[cfg(feature = "testing")]
+        crate::loader::simulated::refuse(platform.as_raw(), "clCreateContext")?;
         for device in devices {
             self.extensions.iter().try_for_each(|name| device.ensure_extension(name))?;
         }

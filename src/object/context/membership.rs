@@ -161,6 +161,11 @@ impl OnPlatform for Context {
 impl OnPlatform for Platform {
     const IN_CONTEXT: bool = false;
 
+    #[cfg(feature = "testing")]
+    fn platform_or_device(&self) -> Raw {
+        self.as_raw()
+    }
+
     fn platform_state(&self) -> Result<&'static PlatformState> {
         // SAFETY: this is a platform of the loaded library.
         PlatformState::of(unsafe { RawPlatform::new(self.id().0) })
@@ -169,6 +174,11 @@ impl OnPlatform for Platform {
 
 impl OnPlatform for Device {
     const IN_CONTEXT: bool = false;
+
+    #[cfg(feature = "testing")]
+    fn platform_or_device(&self) -> Raw {
+        self.as_raw()
+    }
 
     fn platform_state(&self) -> Result<&'static PlatformState> {
         self.get_info::<device::Platform>()?.platform_state()
