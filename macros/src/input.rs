@@ -129,10 +129,14 @@ fn setting(reader: &mut Reader, module: &mut ModuleInput) -> Result<()> {
     let request = &mut module.request;
     if reader.eat("define").is_some() {
         let name = reader.ident()?;
+        let parameters = reader.group(Delimiter::Parenthesis).map(macro_parameters).transpose()?;
         let value = reader.eat("=").map(|_| define_value(reader)).transpose()?;
-        request.defines.push((plain(&name), value.clone().unwrap_or_else(|| "1".to_owned())));
+        let head = plain(&name) + parameters.as_deref().unwrap_or_default();
+        request.defines.push((head, value.clone().unwrap_or_else(|| "1".to_owned())));
         module.constants.retain(|earlier| earlier.0 != name);
-        module.constants.push((name, value.map_or(Constant::Flag, constant)));
+        if parameters.is_none() {
+            module.constants.push((name, value.map_or(Constant::Flag, constant)));
+        }
     } else if reader.eat("undef").is_some() {
         request.undefined.push(plain(&reader.ident()?));
     } else if reader.eat("include").is_some() {
@@ -156,6 +160,18 @@ fn setting(reader: &mut Reader, module: &mut ModuleInput) -> Result<()> {
             .expected("`define`, `undef`, `include`, `type`, `declare`, `skip` or `unchecked`"));
     }
     Ok(())
+}
+
+/// The `(a,b)` of a function-like `define`.
+fn macro_parameters(mut list: Reader) -> Result<String> {
+    let mut names = Vec::new();
+    while !list.is_empty() {
+        names.push(plain(&list.ident()?));
+        if !list.is_empty() {
+            list.expect(",")?;
+        }
+    }
+    Ok(format!("({})", names.join(",")))
 }
 
 fn constant(text: String) -> Constant {

@@ -25,6 +25,11 @@ pub struct Description {
     pub undefined: &'static [&'static str],
 }
 
+/// A macro's name without its parameters.
+fn bare(name: &str) -> &str {
+    name.split_once('(').map_or(name, |(name, _)| name)
+}
+
 impl Description {
     /// The source, built for every device of `context`.
     pub fn build(&self, context: &Context, options: &str) -> Result<Program> {
@@ -36,11 +41,10 @@ impl Description {
     /// Fails if the source would silently override one of `options`.
     fn ensure_not_overridden(&self, options: &str) -> Result<()> {
         for (name, value) in definitions(options) {
-            let bare_name = name.split('(').next().unwrap_or_default();
-            let own = match self.defines.iter().rfind(|define| define.0 == bare_name) {
+            let own = match self.defines.iter().rfind(|define| bare(define.0) == bare(&name)) {
                 Some((_, own)) if own.trim().replace('"', "") == value => continue,
                 Some((_, own)) => format!("defines it as `{own}`"),
-                None if self.undefined.contains(&bare_name) => "undefines it".to_owned(),
+                None if self.undefined.contains(&bare(&name)) => "undefines it".to_owned(),
                 None => continue,
             };
             return Err(error!(

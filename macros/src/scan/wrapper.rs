@@ -68,7 +68,14 @@ pub fn without_stringifier(text: &str) -> Option<(&str, String)> {
         rest = skip_separators(&contents[length + 1..]);
     }
     let holds_code = kept.iter().any(|range| text[range.clone()].contains([';', '{']));
-    (rest.is_empty() && holds_code).then(|| (name, keep(text, &kept)))
+    (rest.is_empty() && holds_code).then(|| (name, without_escaped_line_ends(&keep(text, &kept))))
+}
+
+/// A macro drops the line ends of its argument, so such a file writes `\n` around each directive.
+fn without_escaped_line_ends(text: &str) -> String {
+    let lines =
+        text.split('\n').map(|line| line.trim().trim_start_matches("\\n").trim_end_matches("\\n"));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn is_name(character: char) -> bool {

@@ -76,7 +76,10 @@ impl Output {
         let is_between_statements =
             last.is_none_or(|last| last.is(b';') || last.is(b'{') || last.is(b'}'));
         let is_harmless = match words[..] {
-            [] | ["once"] | ["unroll" | "nounroll", ..] | ["clang", "loop", ..] => true,
+            []
+            | ["once"]
+            | ["unroll" | "nounroll", ..]
+            | ["clang", "loop", "unroll" | "unroll_count", "(", _, ")"] => true,
             ["OPENCL", "EXTENSION", _, ":", "enable" | "disable"]
             | ["OPENCL" | "STDC", "FP_CONTRACT", _] => is_between_statements,
             ["pack", "(", ref operands @ .., ")"]

@@ -1,5 +1,6 @@
 //! The scanner of `kernels!` as ordinary code, which a procedural-macro crate cannot export.
 
+pub mod clang;
 pub mod mutate;
 #[allow(missing_docs, reason = "these items are private in their own crate")]
 #[path = "../../../../macros/src/scan/mod.rs"]
@@ -36,7 +37,7 @@ pub fn with_options(path: PathBuf, options: impl IntoIterator<Item = String>) ->
     request
 }
 
-/// Every `.cl` file at or under each of `paths`, sorted.
+/// Every `.cl` or `.opencl` file at or under each of `paths`, sorted.
 pub fn kernel_files(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     let (mut pending, mut files) = (Vec::from_iter(paths), Vec::new());
     while let Some(path) = pending.pop() {
@@ -44,7 +45,11 @@ pub fn kernel_files(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
             Ok(entries) => {
                 pending.extend(entries.map(|entry| entry.expect("a directory entry").path()))
             }
-            Err(_) if path.extension().is_some_and(|extension| extension == "cl") => {
+            Err(_)
+                if path
+                    .extension()
+                    .is_some_and(|extension| extension == "cl" || extension == "opencl") =>
+            {
                 files.push(path)
             }
             Err(_) => {}

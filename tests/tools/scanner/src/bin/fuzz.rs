@@ -1,4 +1,5 @@
-//! `fuzz SECONDS SEED [PATH...]`: scans mutants of the sample kernels and of those under each `PATH`.
+//! `fuzz SECONDS SEED [PATH...]`: scans mutants of the sample kernels and of those under each `PATH`,
+//! and expands each as for a safe module.
 //!
 //! Stops at a panic, or at a scan that takes over five seconds, and prints the input.
 
@@ -23,7 +24,9 @@ fn main() {
     std::thread::spawn(move || {
         for text in received {
             let start = Instant::now();
-            let is_accepted = scanner::scan::scan(&scanner::inline(&text)).is_ok();
+            let request = scanner::inline(&text);
+            let is_accepted = scanner::scan::scan(&request).is_ok();
+            drop(scanner::scan::readings(&request));
             outcomes.send((is_accepted, start.elapsed())).expect("the main thread");
         }
     });

@@ -1,0 +1,77 @@
+//! `expansions COUNT SEED`: holds the strict preprocessor against Clang's on random macros and conditions.
+//!
+//! `CLANG` names the compiler. Prints each program on which they differ, and then exits with 1.
+
+use std::process::ExitCode;
+
+use harness::Random;
+use scanner::clang;
+use scanner::scan::readings;
+
+const MACROS: [&str; 6] = ["A", "B", "F(x)", "G(x, y)", "H()", "V(x, ...)"];
+const TEXT: &str =
+    "A B F G H V F( G( V( H() F(A) G(B,F) V(F,G,1) ( ) ) , 1 + < = e __LINE__ \\\n /*\n*/";
+const BODY: &str = "x x y y (x) ## ## #x __VA_ARGS__";
+const OPERANDS: &str = "0 1 2 -1 7u 0u 63 0x7fffffff 0x80000000 0xffffffff 4294967296 0x7fffffffffffffff A Z defined(A) defined(Z)";
+const OPERATORS: &str = "+ - * / % << >> < > <= >= == != & | ^ && ||";
+
+fn word<'a>(words: &'a str, random: &mut Random) -> &'a str {
+    random.pick::<&str>(&Vec::from_iter(words.split(' ')))
+}
+
+fn tokens(words: &str, most: usize, random: &mut Random) -> String {
+    Vec::from_iter((0..random.range(0..most)).map(|_| word(words, random))).join(" ")
+}
+
+fn expression(depth: usize, random: &mut Random) -> String {
+    let choice = if depth == 0 { 0 } else { random.range(0..6) };
+    let (operator, sign) = (word(OPERATORS, random), word("- ~ ! +", random));
+    let mut part = || expression(depth - 1, random);
+    match choice {
+        0 => word(OPERANDS, random).into(),
+        1 => format!("{sign} {}", part()),
+        2 => format!("({} ? {} : {})", part(), part(), part()),
+        3 => format!("({} {operator} {})", part(), part()),
+        _ => format!("{} {operator} {}", part(), part()),
+    }
+}
+
+fn program(random: &mut Random) -> String {
+    if random.one_in(3) {
+        return format!("#define A 3 - 1\n#if {}\nyes\n#else\nno\n#endif\n", expression(3, random));
+    }
+    let body =
+        |head: &str| if head.contains('x') { format!("{TEXT} {BODY} {BODY}") } else { TEXT.into() };
+    let definitions =
+        MACROS.map(|head| format!("#define {head} {}\n", tokens(&body(head), 5, random)));
+    definitions.concat() + &tokens(TEXT, 10, random) + " ;\n"
+}
+
+fn main() -> ExitCode {
+    let mut numbers = std::env::args().skip(1).map(|text| text.parse().expect("a number"));
+    let (count, seed): (u64, u64) =
+        numbers.next().zip(numbers.next()).expect("usage: expansions COUNT SEED");
+    let mut random = Random::new(seed);
+    let accepted = (0..count).map(|_| program(&mut random)).filter_map(|text| {
+        let all = readings(&scanner::inline(&text)).ok()?;
+        let spelled = all.readings.iter().map(|reading| all.files.symbols.spell(&reading.tokens));
+        Some((text, Vec::from_iter(spelled.map(|text| clang::compact(&text)))))
+    });
+    let accepted: Vec<_> = accepted.collect();
+    // One run of Clang for all, since it takes longer to start than to expand.
+    let reset: String = MACROS.iter().map(|head| format!("#undef {}\n", &head[..1])).collect();
+    let whole: String =
+        accepted.iter().map(|(text, _)| format!("{reset}#line 1\n{text}@\n")).collect();
+    let (output, errors) = clang::preprocessed(&whole);
+    let results: Vec<&str> = output.split('@').collect();
+    assert_eq!(results.len(), accepted.len() + 1, "{errors}");
+    let differing = accepted
+        .iter()
+        .zip(results)
+        .filter(|((_, ours), theirs)| !ours.iter().any(|one| one == theirs));
+    let differences = differing
+        .inspect(|((text, ours), theirs)| println!("{text}gives {ours:?}, not {theirs:?}\n"))
+        .count();
+    println!("{} of {count} programs accepted; {differences} differ from Clang", accepted.len());
+    ExitCode::from(u8::from(differences > 0))
+}
