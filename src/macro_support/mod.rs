@@ -1,5 +1,6 @@
 //! What the code that the macros generate calls. Not part of the API.
 
+mod argument;
 mod compare;
 mod declare;
 mod description;
@@ -10,6 +11,7 @@ mod text;
 
 pub use crate::safe_launch::{Argument, Check, Machine, ProvedKernel, Use, safe_options};
 pub use crate::struct_layout::{Field, Layout, Shape};
+pub use argument::ArgForParameter;
 pub use compare::difference;
 pub use declare::{declaration, with_declarations};
 pub use description::Description;

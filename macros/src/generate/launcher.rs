@@ -1,5 +1,7 @@
 //! Writes the method that launches one kernel.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -17,7 +19,7 @@ const TAKEN_PATTERNS: [&str; 5] = ["None", "Some", "Ok", "Err", "SOURCE"];
 
 pub fn launcher(plan: &Plan, launcher: &Launcher) -> TokenStream {
     let (range, names) = parameter_names(plan, launcher);
-    let types = argument_types(plan, launcher);
+    let types = argument_types(plan, launcher, &names);
     let arguments = nest(names.iter().map(|name| quote!(#name)).collect());
     let documentation = documentation(launcher)
         + "\n\n# Safety\nAs for `KernelFunctor::call`: over this range and with these arguments, the kernel \
@@ -104,13 +106,24 @@ pub fn parameter_types(plan: &Plan, launcher: &Launcher) -> Vec<TokenStream> {
 }
 
 /// What the launcher takes for each parameter.
-fn argument_types(plan: &Plan, launcher: &Launcher) -> Vec<TokenStream> {
+fn argument_types(plan: &Plan, launcher: &Launcher, names: &[Ident]) -> Vec<TokenStream> {
     let each = launcher.kernel.parameters.iter().zip(parameter_types(plan, launcher));
-    let each = each.map(|(parameter, declared)| match parameter.passing {
+    let each = each.zip(names).map(|((parameter, declared), name)| match parameter.passing {
         Passing::Value(_) => declared,
-        _ => quote!(impl ::clhpp::ArgFor<#declared>),
+        _ => quote!(impl ::clhpp::macro_support::ArgForParameter<#declared, parameter::#name>),
     });
     each.collect()
+}
+
+/// The module `parameter`, with a type for each parameter's name, which compile errors show.
+pub fn parameter_markers(plan: &Plan) -> TokenStream {
+    let names = plan.launchers.iter().flat_map(|launcher| {
+        let each = launcher.kernel.parameters.iter().zip(parameter_names(plan, launcher).1);
+        each.filter(|(parameter, _)| !matches!(parameter.passing, Passing::Value(_)))
+            .map(|(_, name)| name)
+    });
+    let names = BTreeSet::from_iter(names).into_iter();
+    quote!(mod parameter { #(pub enum #names {})* })
 }
 
 /// The `S` of the kernel's `KernelFunctor<S>`.

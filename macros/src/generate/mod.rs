@@ -55,6 +55,7 @@ fn contents(input: &ModuleInput) -> Result<TokenStream, Vec<String>> {
         warnings(input, &instances),
         mapped::aliases(input),
         constants::constants(&plan),
+        launcher::parameter_markers(&plan),
         plan.types.definitions(&plan.generics),
         instance::descriptions(&plan),
         kernels::definition(&plan),

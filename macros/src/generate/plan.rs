@@ -16,7 +16,7 @@ use crate::scan::model::{Data, Kernel, Passing};
 const TAKEN_METHODS: [&str; 5] =
     ["build", "build_with_options", "from_program", "into", "try_into"];
 /// The types that every module declares or names.
-const TAKEN_TYPES: [&str; 3] = ["Kernels", "Instance", "types"];
+const TAKEN_TYPES: [&str; 4] = ["Kernels", "Instance", "types", "parameter"];
 
 pub struct Plan<'a> {
     pub input: &'a ModuleInput,

@@ -46,12 +46,13 @@ clhpp::kernels! {
         type span = shapes::SpanInfo;
     }
 
-    mod tiled = inline "kernel void try_clone(global int *program, int SHIFT) { *program = TILE * 10 + shift + SHIFT; }" {
+    mod tiled = inline "kernel void try_clone(global int *program, int SHIFT) { *program = TENFOLD(TILE) + shift + SHIFT; }" {
         define TILE = 16;
         define shift = -3;
         define LARGE = 5000000000;
         define REAL = "float";
         define FAST;
+        define TENFOLD(x) = "((x) * 10)";
     }
 }
 

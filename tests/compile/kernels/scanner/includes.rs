@@ -129,7 +129,7 @@ fn a_wrapper_for_cpp_is_removed_and_lines_keep_their_numbers() {
     for (before, between, after) in [
         ("// R\"(\nR\"(", ")\" // a second part\nR\"(", ")\""),
         ("static const char *text =\nR\"CL(", "\n", ")CL\";"),
-        ("/* ( */\nTEXT (", ")\nTEXT(", "); // )"),
+        ("/* ( */\nTEXT (", "\\n#define UNUSED\\n\n)TEXT(", "); // )"),
     ] {
         let text = format!(
             "{before}\ntypedef char c; // :-(\n{between}\nkernel void k(c x, LAST y) {{ ')'; }}\n{after}\n"

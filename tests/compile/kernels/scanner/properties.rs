@@ -9,7 +9,11 @@ fn damaged_source_gives_kernels_or_a_refusal_that_names_a_place() {
     let mut accepted = 0;
     for seed in 0..3_000 {
         let text = mutant(&seeds, &mut Random::new(seed));
-        let outcome = std::panic::catch_unwind(|| scanner::scan::scan(&scanner::inline(&text)));
+        let outcome = std::panic::catch_unwind(|| {
+            let request = scanner::inline(&text);
+            drop((seed % 4 == 0).then(|| scanner::scan::readings(&request)));
+            scanner::scan::scan(&request)
+        });
         match outcome.unwrap_or_else(|_| panic!("seed {seed}:\n{text}")) {
             Ok(_) => accepted += 1,
             Err(refusals) => {
