@@ -13,7 +13,11 @@ pub(crate) enum Driver {
     Rusticl,
     Nvidia,
     IntelCpu,
-    /// Any other. It gets the workarounds that are harmless where they are not needed.
+    IntelGpu,
+    Rocm,
+    Clvk,
+    /// Any other. It gets the workarounds that are harmless where they are not needed, and so do the
+    /// three above, whose faults are known only from their sources.
     Untested,
 }
 
@@ -25,13 +29,19 @@ impl Driver {
             b"rusticl" => Self::Rusticl,
             b"NVIDIA CUDA" => Self::Nvidia,
             b"Intel(R) OpenCL" => Self::IntelCpu,
+            b"Intel(R) OpenCL Graphics" | b"Intel(R) OpenCL HD Graphics" => Self::IntelGpu,
+            b"AMD Accelerated Parallel Processing" => Self::Rocm,
+            b"clvk" => Self::Clvk,
             _ => Self::Untested,
         }
     }
 
     /// The faults of its major `version`, as a set of [`Fault::bit`]s.
     pub fn faults(self, version: u32) -> u64 {
-        let listed = |(driver, range): &(_, Range<_>)| *driver == self && range.contains(&version);
+        let untested = matches!(self, Self::IntelGpu | Self::Rocm | Self::Clvk);
+        let listed = |(driver, range): &(_, Range<_>)| {
+            (*driver == self || untested && *driver == Self::Untested) && range.contains(&version)
+        };
         let rows = ROWS.iter().filter(|row| row.drivers.iter().any(listed));
         rows.fold(0, |set, row| set | row.fault.bit()) & !IGNORED.load(Relaxed)
     }
@@ -65,7 +75,7 @@ faults! {
     ImageBufferCommands: Pocl 0..7 => "cannot fill or copy an image1d_buffer_t; use its buffer";
     RectCopyPitches: Pocl 0..7 => "cannot copy between parts of one buffer with different pitches";
     RebuildWithoutSource: Pocl 0..7 => "builds a program again only from source";
-    SubDeviceFreedEarly: Pocl 0..7 => "frees a sub-device that is still in use";
+    SubDeviceFreedEarly: Pocl 0..NOW => "frees a sub-device that is still in use";
     SubDeviceListedAsRoot: Pocl 0..NOW => "lists the root device in place of a context's sub-device";
     ForeignEventInWaitList: Pocl 0..NOW => "may crash on an event of another context in a wait list";
     SubBufferInRectCopy: Pocl 0..7, Rusticl 0..23
@@ -78,14 +88,33 @@ faults! {
     ImageArrayMap: Rusticl 0..23 => "maps the wrong layer of an image1d_array_t";
     ImageArrayCopy: Rusticl 0..23 => "copies the wrong layer of an image1d_array_t";
     OptionSplitting: Rusticl 0..23
-        => "crashes on a quoted space or a word of one letter in the options";
+        => "cannot take a quotation mark or a word of one letter in the options";
+    StrayWordInOptions: Rusticl 0..NOW => "crashes on a word in the options that is no option";
+    OptionWithoutValue: Pocl 0..NOW, Untested 0..NOW
+        => "may crash on a `-D` or `-I` at the end of the options";
+    BlockingCallReturnsEarly: Rusticl 0..24
+        => "does not wait for commands that were already flushed";
+    ReleaseDoesNotFlush: Rusticl 0..NOW => "does not flush a queue when it is released";
+    CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW
+        => "crashes if the process exits while commands run";
+    EventsNeedTheirQueue: Rocm 0..NOW, Clvk 0..NOW => "frees a queue that its events still use";
+    SubBufferReleaseRace: Pocl 7..NOW
+        => "crashes if a sub-buffer is freed while a command on its parent starts";
+    ImagesOnSubDevice: Pocl 0..NOW => "has no image commands on a sub-device's queue";
+    ImageOverSubBuffer: Pocl 0..NOW => "makes no image over a sub-buffer; use its parent";
+    LocalMemoryUnchecked: Pocl 0..7 => "aborts on a launch with too much local memory";
+    LateAllocationAborts: Pocl 0..NOW => "crashes if memory runs out at a buffer's first use";
+    BinariesSpoilVariables: Pocl 4..NOW
+        => "does not initialise a program's variables once its binaries were read";
+    DeviceOfQueryUnchecked: IntelGpu 0..NOW
+        => "crashes on a query for a device that is not the program's";
     BinariesOfPartialBuild: Rusticl 0..24
         => "gives binaries only of a program that is built for every device";
     SliceGaps: Nvidia 0..NOW => "ignores gaps between a new image's slices; use `write_pitched`";
     ImageArrayBufferCopy: Nvidia 0..NOW
         => "copies only the first layer of an image1d_array_t to or from a buffer";
     NamesOfNoKernels: Nvidia 0..NOW, Untested 0..NOW
-        => "may crash on the kernel names of a program that has none";
+        => "may crash on the kernel names of a program that has none or is not built";
     LogIgnoresLineDirectives: Nvidia 0..NOW, Untested 0..NOW => "may ignore `#line` in its build log";
 }
 

@@ -1,9 +1,12 @@
 //! The arguments that every `clEnqueue*` call has: the queue, the wait list and the event.
 
 use crate::error::Result;
+use crate::faults::Fault;
 use crate::handle::{CommandQueue, Event, Memory};
+use crate::info::{device, mem, queue};
 use crate::loader::{Raw, api, call, count, if_supported, or_null, returned_null};
 use crate::object::InContext;
+use crate::values::MemObjectType;
 use std::ptr::{self, NonNull};
 
 /// What a command yields: `()`, or an [`Event`] if one was asked for.
@@ -148,4 +151,25 @@ impl CommonArgs<'_> {
         // SAFETY: the common arguments are valid, and there is room for the event.
         unsafe { call!(api::clEnqueueMarker().on(self.queue)?, self.queue.as_raw(), self.event) }
     }
+}
+
+/// Checks that `queue` can transfer, map or copy `image`. One over a buffer goes by that buffer.
+#[inline]
+pub(crate) fn ensure_takes_image(queue: &CommandQueue, image: &Memory) -> Result<()> {
+    let faulty = Fault::ImagesOnSubDevice.affects(queue)?;
+    if faulty && image.get_info::<mem::Type>()? != MemObjectType::IMAGE1D_BUFFER {
+        return ensure_takes_images(queue);
+    }
+    Ok(())
+}
+
+/// Checks that `queue` can run a command on any image.
+#[inline]
+pub(crate) fn ensure_takes_images(queue: &CommandQueue) -> Result<()> {
+    if Fault::ImagesOnSubDevice.affects(queue)?
+        && queue.get_info::<queue::Device>()?.capability::<device::ParentDevice>()?.is_some()
+    {
+        return Fault::ImagesOnSubDevice.refuse_on(queue);
+    }
+    Ok(())
 }

@@ -1,12 +1,15 @@
 //! The commands that touch no host memory, as data, so that a queue can run them and a command
 //! buffer can record them. Whoever makes one has checked its bounds.
 
+use super::common_args::{ensure_takes_image, ensure_takes_images};
 use super::{CommonArgs, issue};
-use crate::error::{Error, Result};
-use crate::handle::{Kernel, Memory};
+use crate::error::{Error, Result, ensure};
+use crate::faults::Fault;
+use crate::handle::{CommandQueue, Kernel, Memory};
+use crate::info::{device, queue, work_group};
 use crate::loader::api;
 use crate::object::Pixels;
-use crate::values::{NDRange, Placed};
+use crate::values::{NDRange, Placed, Status};
 use std::ptr;
 
 /// Offsets and sizes are in bytes.
@@ -91,6 +94,23 @@ impl<'a> DeviceCommand<'a> {
         }
     }
 
+    /// Refuses a command that would crash the driver of `queue`.
+    #[inline(always)]
+    pub(crate) fn ensure_runs_on(&self, queue: &CommandQueue) -> Result<()> {
+        match *self {
+            Self::CopyImage { from: (from, _), to: (to, _) } => {
+                ensure_takes_image(queue, from).and_then(|()| ensure_takes_image(queue, to))
+            }
+            Self::ImageToBuffer { from: (image, _), .. }
+            | Self::BufferToImage { to: (image, _), .. } => ensure_takes_image(queue, image),
+            Self::FillImage { .. } => ensure_takes_images(queue),
+            Self::Launch { kernel, .. } if Fault::LocalMemoryUnchecked.is_in_use() => {
+                ensure_local_memory_fits(queue, kernel)
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// # Safety
     /// A launch must meet the contract of [`Kernel::launch`].
     #[inline(always)]
@@ -102,6 +122,7 @@ impl<'a> DeviceCommand<'a> {
             _ => {}
         }
         let queue = common.queue;
+        self.ensure_runs_on(queue)?;
         // SAFETY: the borrows keep the objects alive, the bounds were checked, the driver copies
         // what the pointers point to, and the caller guarantees a launch.
         unsafe {
@@ -121,7 +142,7 @@ impl<'a> DeviceCommand<'a> {
                 Self::FillBuffer { buffer, pattern, offset, size } => {
                     let (fill, unit) = (api::clEnqueueFillBuffer().on(queue)?, pattern.len());
                     let (buffer, pattern) = (buffer.as_raw(), pattern.as_ptr().cast());
-                    issue!(common, fill, buffer, pattern, unit, offset, size)
+                    issue!(common, fill, buffer, pattern, unit, offset, size).map_err(fill_failed)
                 }
                 Self::CopyImage { from: (from, source), to: (to, target) } => {
                     let (copy, size) = (api::clEnqueueCopyImage(), source.size.as_ptr());
@@ -160,4 +181,34 @@ impl<'a> DeviceCommand<'a> {
 #[inline(never)]
 pub(crate) fn launch_failed(error: Error, kernel: &Kernel) -> Error {
     error.about(format_args!("kernel `{}`", kernel.label()))
+}
+
+#[cold]
+#[inline(never)]
+fn fill_failed(error: Error) -> Error {
+    if error.status() != Some(Status::MISALIGNED_SUB_BUFFER_OFFSET) {
+        return error;
+    }
+    error.about(format_args!(
+        "the parent may live in host memory that is less aligned; fill the parent"
+    ))
+}
+
+#[cold]
+#[inline(never)]
+fn ensure_local_memory_fits(queue: &CommandQueue, kernel: &Kernel) -> Result<()> {
+    if !Fault::LocalMemoryUnchecked.affects(queue)? {
+        return Ok(());
+    }
+    let device = queue.get_info::<queue::Device>()?;
+    // If the kernel is not for this device, the launch gives the better error.
+    let needed = kernel.get_work_group_info::<work_group::LocalMemSize>(&device).unwrap_or(0);
+    let present = device.get_info::<device::LocalMemSize>()?;
+    ensure!(
+        needed <= present,
+        InvalidInput,
+        "kernel `{}` needs {needed} bytes of local memory, but the device has {present}",
+        kernel.label()
+    );
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Reading, writing, copying and filling images.
 
+use super::common_args::ensure_takes_image;
 use super::{DeviceCommand, Target, Transfer, issue, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
@@ -199,6 +200,7 @@ impl<K: ImageKind> Image<K> {
         unsafe {
             transfer(queue, |common, blocking| {
                 common.ensure_same_driver(&**self)?;
+                ensure_takes_image(common.queue, self)?;
                 let (image, row) = (self.as_raw(), placed.row);
                 issue!(common, function, image, blocking, origin, size, row, slice, host)
             })

@@ -79,6 +79,9 @@ impl Kernel {
     /// - The kernel, the queue and the arguments share a context, and each argument is alive.
     /// - With these arguments and work-items, it stays in bounds and does nothing else that OpenCL C
     ///   leaves undefined. It reads no `WRITE_ONLY` memory, and writes no `READ_ONLY` memory.
+    /// - Each buffer is aligned for the type that the kernel reads from it. This can fail only for one
+    ///   that lives in host memory, such as an owned `Vec<f32>` that is cast to `Float16`.
+    /// - The kernel and its `Local` arguments fit the device's local memory. Not every driver checks.
     /// - Until it ends, SVM that it uses is not dropped, grown or touched by the host, and memory
     ///   that it uses is not mapped. Buffers and images may be dropped as soon as this returns.
     ///   USM, and a buffer that is passed by its device address, count as SVM.

@@ -1,5 +1,6 @@
 //! Mapping buffers and images into host memory.
 
+use super::common_args::ensure_takes_image;
 use super::common_args::private::Completion as _;
 use super::{CommonArgs, Enqueue, Transfer, enqueue, issue, transfer};
 use crate::error::{Result, ensure};
@@ -202,6 +203,7 @@ impl<K: ImageKind> Image<K> {
                 if pixels.is_empty() {
                     return common.nothing().map(|()| ptr::null_mut());
                 }
+                ensure_takes_image(common.queue, self)?;
                 let CommonArgs { queue, count, wait, event } = common;
                 let (map, queue, raw) = (api::clEnqueueMapImage(), queue.as_raw(), self.as_raw());
                 let (origin, size, flags) =

@@ -5,10 +5,12 @@ use super::scope::{Scope, track};
 use super::tracker::{WaitOutcome, wait_for_all};
 use crate::error::{Failed, Result};
 use crate::handle::Event;
+use crate::loader::{RELEASES, lock};
 use crate::object::{Buffer, HostMemory};
 use bytemuck::Pod;
 use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Poll, Wake, Waker};
 
 /// Host memory that transfers are using. [`wait`](Self::wait) or `.await` gives it back.
 ///
@@ -115,7 +117,7 @@ impl<H: Send + 'static> IntoFuture for Pending<H> {
     type IntoFuture = PendingFuture<H>;
 
     fn into_future(self) -> PendingFuture<H> {
-        PendingFuture(Box::pin(async move {
+        let transfers = Box::pin(async move {
             for index in 0..self.events.len() {
                 // Whatever goes wrong here, `wait` finds out how the transfer ended.
                 if let Ok(event) = self.events[index].try_clone() {
@@ -123,19 +125,62 @@ impl<H: Send + 'static> IntoFuture for Pending<H> {
                 }
             }
             self.wait()
-        }))
+        });
+        PendingFuture { transfers: Some(transfers), abandon: Abandoned::start }
     }
 }
 
-/// What `.await` makes of a [`Pending`]. Dropping it waits, too.
+type Transfers<H> = Pin<Box<dyn Future<Output = Result<H, Failed<H>>> + Send>>;
+
+/// The transfers of a future that was dropped. They go on as a task of the crate's own.
+struct Abandoned<H>(Mutex<Option<Transfers<H>>>);
+
+impl<H: 'static> Abandoned<H> {
+    fn start(transfers: Transfers<H>) {
+        // Without the thread, dropping the transfers here waits for them.
+        if RELEASES.start().is_ok() {
+            Arc::new(Self(Mutex::new(Some(transfers)))).poll();
+        }
+    }
+
+    fn poll(self: Arc<Self>) {
+        let (waker, mut transfers) = (Waker::from(Arc::clone(&self)), lock(&self.0));
+        transfers.take_if(|it| it.as_mut().poll(&mut Context::from_waker(&waker)).is_ready());
+    }
+}
+
+impl<H: 'static> Wake for Abandoned<H> {
+    fn wake(self: Arc<Self>) {
+        RELEASES.post(|| self.poll());
+    }
+}
+
+/// What `.await` makes of a [`Pending`].
+///
+/// Dropping it, as a timeout does, returns at once. The transfers go on, and the memory is dropped
+/// when they have ended.
 #[must_use = "a future does nothing unless it is awaited"]
-pub struct PendingFuture<H>(Pin<Box<dyn Future<Output = Result<H, Failed<H>>> + Send>>);
+pub struct PendingFuture<H> {
+    /// `None` once they have ended or panicked.
+    transfers: Option<Transfers<H>>,
+    /// Chosen where `H` is known to be `'static`, which `Drop` cannot ask for.
+    abandon: fn(Transfers<H>),
+}
 
 impl<H> Future for PendingFuture<H> {
     type Output = Result<H, Failed<H>>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        self.0.as_mut().poll(context)
+        let mut transfers = self.transfers.take().expect("a future is not polled after its end");
+        let state = transfers.as_mut().poll(context);
+        self.transfers = state.is_pending().then_some(transfers);
+        state
+    }
+}
+
+impl<H> Drop for PendingFuture<H> {
+    fn drop(&mut self) {
+        self.transfers.take().into_iter().for_each(self.abandon);
     }
 }
 

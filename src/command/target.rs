@@ -4,6 +4,7 @@ use super::common_args::private::Completion as _;
 use super::tracker::{self, Tracker};
 use super::{CommonArgs, Completion, DeviceCommand, with_common_args};
 use crate::error::Result;
+use crate::faults::Fault;
 use crate::handle::{CommandQueue, Event};
 use crate::loader::returned_null;
 
@@ -150,7 +151,13 @@ pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
     // SAFETY: the memory is borrowed until the command ends, as each way of waiting ensures.
     unsafe {
         match queue.waiting() {
-            Waiting::Call => enqueue(queue, |common| command(common, opencl_sys::CL_BLOCKING)),
+            Waiting::Call => {
+                let output = enqueue(queue, |common| command(common, opencl_sys::CL_BLOCKING))?;
+                if Fault::BlockingCallReturnsEarly.is_in_use() {
+                    wait_again(queue.queue())?;
+                }
+                Ok(output)
+            }
             Waiting::Caller => {
                 enqueue(queue, |common| command(common, opencl_sys::CL_NON_BLOCKING))
             }
@@ -163,6 +170,16 @@ pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
             }
         }
     }
+}
+
+/// Waits for a blocking transfer that may still be using host memory.
+#[cold]
+#[inline(never)]
+fn wait_again(queue: &CommandQueue) -> Result<()> {
+    if !Fault::BlockingCallReturnsEarly.affects(queue).unwrap_or(true) {
+        return Ok(());
+    }
+    tracker::wait_or_abort(queue.marker().unwrap_or_else(|error| tracker::abort(error)).as_ref())
 }
 
 /// [`transfer`] for a command that has no blocking flag.

@@ -55,7 +55,7 @@ impl DeviceSelector {
         Self { platform: Some(platform), ..self }
     }
 
-    /// Only devices of one of these types.
+    /// Only devices of one of these types. `DEFAULT` stands for the default device of each platform.
     #[inline]
     pub fn device_type(self, types: DeviceType) -> Self {
         Self { device_type: Some(types), ..self }
@@ -146,6 +146,7 @@ impl DeviceSelector {
         if let Some(types) = self.device_type
             && let own = device.get_info::<device::Type>()?
             && !own.intersects(types)
+            && !(types.contains(DeviceType::DEFAULT) && is_default(device)?)
         {
             found.push(format!("its type is {own}, not {types}"));
         }
@@ -176,6 +177,12 @@ impl DeviceSelector {
         }
         Ok(found)
     }
+}
+
+/// No device has `DEFAULT` in its own type, so its platform is asked.
+#[inline]
+fn is_default(device: &Device) -> Result<bool> {
+    Ok(device.get_info::<device::Platform>()?.devices(DeviceType::DEFAULT)?.contains(device))
 }
 
 /// Higher is better. What a device will not say counts as nothing.

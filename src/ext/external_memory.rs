@@ -77,13 +77,17 @@ impl<'a> Import<'a> {
         ensure!(size > 0, InvalidInput, "an OpenCL buffer cannot be empty");
         let (list, context) = (self.device_list()?, self.context.as_raw());
         let new = api::clCreateBufferWithProperties().on(self.context)?;
+        let passed = if self.describes_itself() { 0 } else { size };
         // SAFETY: `import` passes a terminated list, and the caller guarantees the handle in it.
-        unsafe {
+        let memory = unsafe {
             self.import(&list, |list| {
-                create!(new, context, list, self.flags.bits(), size, ptr::null_mut())
+                create!(new, context, list, self.flags.bits(), passed, ptr::null_mut())
             })
-        }?
-        .try_into()
+        }?;
+        let whole = Buffer::<u8>::try_from(memory)?;
+        let found = whole.len();
+        ensure!(size <= found, InvalidInput, "the imported memory has {found} bytes, not {size}");
+        Ok(Buffer::with_len(whole.into(), len))
     }
 
     /// An image.
@@ -102,13 +106,24 @@ impl<'a> Import<'a> {
             (self.device_list()?, self.context.as_raw(), self.flags.bits());
         self.context.ensure_images()?;
         let new = api::clCreateImageWithProperties().on(self.context)?;
+        let passed = match self.describes_itself() {
+            true => (ptr::null(), ptr::null()),
+            false => (&raw const format, &raw const description),
+        };
         // SAFETY: `import` passes a terminated list, and the caller guarantees the handle in it.
-        unsafe {
+        let image = Image::<K>::try_from(unsafe {
             self.import(&list, |list| {
-                create!(new, context, list, flags, &format, &description, ptr::null_mut())
+                create!(new, context, list, flags, passed.0, passed.1, ptr::null_mut())
             })
-        }?
-        .try_into()
+        }?)?;
+        let (found, asked) = ((image.size(), image.format()), (size, format));
+        ensure!(found == asked, InvalidInput, "the imported image is {found:?}, not {asked:?}");
+        Ok(image)
+    }
+
+    /// Whether the driver takes the size and the format from the handle, and refuses to be told them.
+    fn describes_itself(&self) -> bool {
+        self.kind == MemoryHandleType::ANDROID_HARDWARE_BUFFER
     }
 
     /// Checks the flags and the devices, and gives the property that names the devices, if any.

@@ -3,11 +3,13 @@
 use super::device_counting;
 use super::wrapper::{ClObject, Wrapper};
 use crate::error::{Result, error};
+use crate::faults::Fault;
 use crate::loader::reply::{self, Getter, Query, getter, raw_query};
 use crate::loader::{Raw, RawPlatform, api, call, start};
+use crate::state::exit;
 use crate::state::platform::{self, PlatformState};
 use crate::state::table::{self, Parents, Record};
-use crate::values::FromWire;
+use crate::values::{FromWire, Version};
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::Relaxed;
@@ -107,7 +109,7 @@ id! {
 
 /// Gives an object a record in the state table, which its first wrapper fills in with `describe`.
 macro_rules! recorded {
-    () => {
+    ($($before_last_release:ident)?) => {
         unsafe fn begin_ownership(self) {
             // SAFETY: the wrapper keeps the object alive.
             register(self.as_raw(), &|| unsafe { self.describe() });
@@ -120,7 +122,10 @@ macro_rules! recorded {
 
         #[inline(always)]
         unsafe fn end_ownership(self) -> Parents {
-            table::unregister(self.as_raw())
+            let parents = table::unregister(self.as_raw());
+            // SAFETY: the wrapper has not released the object yet.
+            $(parents.iter().for_each(|_| unsafe { self.$before_last_release() });)?
+            parents
         }
     };
 }
@@ -130,7 +135,7 @@ id! { ProgramId = cl_program, "Program", counted_by!(clRetainProgram, clReleaseP
 id! { KernelId = cl_kernel, "Kernel", counted_by!(clRetainKernel, clReleaseKernel); recorded!(); }
 id! {
     QueueId = cl_command_queue, "CommandQueue",
-    counted_by!(clRetainCommandQueue, clReleaseCommandQueue); recorded!();
+    counted_by!(clRetainCommandQueue, clReleaseCommandQueue); recorded!(before_last_release);
 }
 
 /// For an object that has no record: its context is seen only when the object is imported.
@@ -159,6 +164,29 @@ id! {
 id! {
     EventId = cl_event, "Event",
     counted_by!(clRetainEvent, clReleaseEvent); context_by!(clGetEventInfo, CL_EVENT_CONTEXT);
+
+    #[inline(always)]
+    unsafe fn begin_ownership(self) {
+        if Fault::EventsNeedTheirQueue.is_in_use() {
+            // SAFETY: the wrapper keeps the event alive.
+            unsafe { self.hold_queue() }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn share_ownership(self) {
+        // SAFETY: as above.
+        unsafe { self.begin_ownership() }
+    }
+
+    #[inline(always)]
+    unsafe fn end_ownership(self) -> Parents {
+        #[cold]
+        fn unregister(event: Raw) -> Parents {
+            table::unregister(event)
+        }
+        if Fault::EventsNeedTheirQueue.is_in_use() { unregister(self.as_raw()) } else { None }
+    }
 }
 
 /// An object's platform, and the parents that it keeps alive: a driver may refuse or free one that the
@@ -240,6 +268,7 @@ impl ContextId {
             let platform =
                 PlatformState::of(RawPlatform::of_device(devices.first()?.as_raw()).ok()?).ok()?;
             platform.note_context(self.as_raw());
+            exit::install();
             Some((
                 Some(platform),
                 Box::new(ContextParts { spare_queues: Vec::new(), _devices: devices }),
@@ -259,7 +288,54 @@ impl QueueId {
                 parent(ContextId, raw_query!(clGetCommandQueueInfo, CL_QUEUE_CONTEXT), get)?;
             (context, parent(DeviceId, raw_query!(clGetCommandQueueInfo, CL_QUEUE_DEVICE), get))
         };
-        Some((platform::of(context.as_raw()), Box::new((context, device))))
+        let platform = platform::of(context.as_raw());
+        if platform.is_some_and(|it| it.has(Fault::CommandsAtExit) && it.version >= Version::V1_2) {
+            // SAFETY: `before_last_release` tells when the queue goes.
+            unsafe { exit::wait_for_queue(self.as_raw()) };
+        }
+        Some((platform, Box::new((context, device))))
+    }
+
+    /// # Safety
+    /// The queue must be alive.
+    #[cold]
+    unsafe fn before_last_release(self) {
+        if Fault::CommandsAtExit.is_in_use() {
+            exit::queue_dropped(self.as_raw());
+        }
+        if Fault::ReleaseDoesNotFlush.is_in_use() {
+            // SAFETY: the queue is alive.
+            let _ = unsafe { call!(api::clFlush(), self.as_raw()) };
+        }
+    }
+}
+
+impl EventId {
+    /// Keeps the event's queue alive for as long as the event has wrappers.
+    ///
+    /// # Safety
+    /// The event must be alive.
+    #[cold]
+    unsafe fn hold_queue(self) {
+        /// A reference that is no owner, so that the program's last handle still flushes the queue.
+        struct Held(QueueId);
+
+        impl Drop for Held {
+            fn drop(&mut self) {
+                // SAFETY: this is the reference that was taken for it.
+                unsafe { self.0.release() }
+            }
+        }
+        table::register(self.as_raw(), &|| {
+            let query = raw_query!(clGetEventInfo, CL_EVENT_COMMAND_QUEUE);
+            // SAFETY: the event is alive.
+            let get = unsafe { getter!(api::clGetEventInfo(), self.as_raw()) };
+            let queue = reply::address(query, get).ok().and_then(Option::from_wire).map(QueueId);
+            // SAFETY: a queue that has an owner is alive.
+            let retain = |id: &QueueId| table::if_owned(id.as_raw(), |_| unsafe { id.retain() });
+            let held = queue.filter(|id| matches!(retain(id), Some(Ok(())))).map(Held);
+            (std::ptr::null(), Some(Box::new(held)))
+        });
     }
 }
 

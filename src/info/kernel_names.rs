@@ -12,9 +12,10 @@ pub enum CountedNames {}
 
 impl Decode<NameList> for CountedNames {
     unsafe fn decode(request: Request<impl Getter>) -> Result<NameList> {
-        let count =
-            || reply::fixed(raw_query!(clGetProgramInfo, CL_PROGRAM_NUM_KERNELS), request.ask);
-        if Fault::NamesOfNoKernels.is_in_use() && matches!(count(), Ok(0_usize)) {
+        let count = || {
+            reply::fixed::<usize>(raw_query!(clGetProgramInfo, CL_PROGRAM_NUM_KERNELS), request.ask)
+        };
+        if Fault::NamesOfNoKernels.is_in_use() && count()? == 0 {
             return Ok(NameList::default());
         }
         // SAFETY: the caller's promise is passed on.

@@ -47,6 +47,8 @@ pub(crate) struct Worker {
 pub(crate) static CLOSURES: Worker = Worker::new("clhpp-callbacks");
 /// Wakes futures, so that a closure which blocks on a future does not wait for itself.
 pub(crate) static WAKERS: Worker = Worker::new("clhpp-wakers");
+/// Drops host memory that a driver is done with, so that a closure which blocks does not hold it up.
+pub(crate) static RELEASES: Worker = Worker::new("clhpp-releases");
 
 impl Worker {
     const fn new(name: &'static str) -> Self {
@@ -80,9 +82,10 @@ impl Worker {
     }
 }
 
-/// Runs `work` on a new thread.
+/// Runs `work` on a new thread. A compiler recurses deeply, so the stack is larger than the main
+/// thread's usually is. Only the part that is used takes memory.
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
-    let thread = std::thread::Builder::new().name(name.into()).spawn(work);
+    let thread = std::thread::Builder::new().name(name.into()).stack_size(16 << 20).spawn(work);
     thread.map(drop).map_err(|why| error!(System, "the thread {name} could not start: {why}"))
 }
 

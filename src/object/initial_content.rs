@@ -6,6 +6,7 @@
 
 use super::MemoryBuilder;
 use crate::error::Result;
+use crate::faults::Fault;
 use crate::handle::{CommandQueue, Context, ContextParts, Event, Memory, SpareQueue};
 use crate::info::device;
 use crate::loader::{Raw, api, call, created};
@@ -42,6 +43,9 @@ impl<M> MemoryBuilder<'_, M> {
             excluded |= MemFlags::HOST_READ_ONLY | MemFlags::HOST_NO_ACCESS;
         }
         if size < LARGE || self.core_flags().is_none_or(|flags| flags.intersects(excluded)) {
+            return None;
+        }
+        if Fault::LateAllocationAborts.affects(self.context).ok()? {
             return None;
         }
         let queue = spare_queue(self.context)?;

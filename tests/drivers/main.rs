@@ -6,6 +6,7 @@ mod engine;
 mod examples;
 #[cfg(feature = "ext")]
 mod ext;
+mod faults;
 mod handle;
 mod info;
 #[cfg(feature = "macros")]

@@ -10,6 +10,7 @@ mod command;
 mod engine;
 #[cfg(feature = "ext")]
 mod ext;
+mod faults;
 mod handle;
 mod info;
 #[cfg(feature = "macros")]

@@ -200,6 +200,7 @@ impl<Y, const WAITS: bool> Recording<'_, Y, WAITS> {
             memory.ensure_in(&handle.context)?;
             recorder.keep_alive(memory)?;
         }
+        command.ensure_runs_on(queue)?;
         if let DeviceCommand::Launch { kernel, .. } = command {
             kernel.ensure_in(&handle.context)?;
             // SAFETY: the borrow keeps the kernel alive.

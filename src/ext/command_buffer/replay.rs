@@ -51,10 +51,15 @@ impl CommandBuffer {
         }
         let (run, length) = (self.handle.functions().clEnqueueCommandBufferKHR, count(&queues)?);
         // SAFETY: the common arguments go to this call, the queues are alive, and the caller guarantees the run.
-        unsafe {
+        let output = unsafe {
             let (queues, raw) = (or_null(&queues), self.as_raw());
             enqueue(&queue, |it| call!(run, length, queues, raw, it.count, it.wait, it.event))
+        }?;
+        // The event names at most one of the queues, so a future could not flush the others.
+        if recorded.len() > 1 {
+            [given].into_iter().chain(&recorded[1..]).for_each(|queue| drop(queue.flush()));
         }
+        Ok(output)
     }
 
     /// Changes recorded launches for the runs to come. C: `clUpdateMutableCommandsKHR`.

@@ -6,11 +6,11 @@ use crate::ext::counted::{Count, Counts, Id};
 use crate::ext::functions::functions;
 use crate::handle::{Context, Device, Wrapper};
 use crate::info::{Param, SemaphoreInfo, Value, get, queue, subject};
-use crate::loader::{Function, Raw, count, create, getter};
+use crate::loader::{Function, Raw, count, create, getter, or_null};
 use crate::object::InContext;
 use crate::values::{SemaphoreType, Version};
 use std::ffi::c_void;
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 use std::sync::Arc;
 
 const EXTENSION: &str = "cl_khr_semaphore";
@@ -218,7 +218,7 @@ impl Semaphore {
     #[doc(alias("clEnqueueSignalSemaphoresKHR", "enqueueSignalSemaphores"))]
     pub unsafe fn signal_all<Q: Enqueue>(queue: Q, semaphores: &[&Self]) -> Result<Q::Output> {
         // SAFETY: the caller's promise is passed on.
-        unsafe { Self::command(queue, semaphores, |table| table.clEnqueueSignalSemaphoresKHR) }
+        unsafe { Self::command(queue, semaphores, &[], |table| table.clEnqueueSignalSemaphoresKHR) }
     }
 
     /// Waits for several in one command. C: `clEnqueueWaitSemaphoresKHR`.
@@ -228,14 +228,46 @@ impl Semaphore {
     #[doc(alias("clEnqueueWaitSemaphoresKHR", "enqueueWaitSemaphores"))]
     pub unsafe fn wait_all<Q: Enqueue>(queue: Q, semaphores: &[&Self]) -> Result<Q::Output> {
         // SAFETY: the caller's promise is passed on.
-        unsafe { Self::command(queue, semaphores, |table| table.clEnqueueWaitSemaphoresKHR) }
+        unsafe { Self::command(queue, semaphores, &[], |table| table.clEnqueueWaitSemaphoresKHR) }
+    }
+
+    /// Signals each semaphore with its payload, which is the value that a Direct3D 12 fence gets.
+    /// Other kinds ignore it. C: `clEnqueueSignalSemaphoresKHR`.
+    ///
+    /// # Safety
+    /// A fence's value must be one that Direct3D allows next. For other kinds, as for
+    /// [`signal`](Self::signal).
+    pub unsafe fn signal_with_payloads<Q: Enqueue>(
+        queue: Q,
+        semaphores: &[(&Self, u64)],
+    ) -> Result<Q::Output> {
+        let (semaphores, payloads): (Vec<_>, Vec<_>) = semaphores.iter().copied().unzip();
+        // SAFETY: the caller's promise is passed on, and the lists have one length.
+        unsafe {
+            Self::command(queue, &semaphores, &payloads, |it| it.clEnqueueSignalSemaphoresKHR)
+        }
+    }
+
+    /// Waits for each semaphore with its payload, which is the value that a Direct3D 12 fence must
+    /// reach. Other kinds ignore it. C: `clEnqueueWaitSemaphoresKHR`.
+    ///
+    /// # Safety
+    /// As for [`signal_with_payloads`](Self::signal_with_payloads).
+    pub unsafe fn wait_with_payloads<Q: Enqueue>(
+        queue: Q,
+        semaphores: &[(&Self, u64)],
+    ) -> Result<Q::Output> {
+        let (semaphores, payloads): (Vec<_>, Vec<_>) = semaphores.iter().copied().unzip();
+        // SAFETY: the caller's promise is passed on, and the lists have one length.
+        unsafe { Self::command(queue, &semaphores, &payloads, |it| it.clEnqueueWaitSemaphoresKHR) }
     }
 
     /// # Safety
-    /// As for [`signal`](Self::signal).
+    /// As for [`signal`](Self::signal). There must be no payloads, or one for each semaphore.
     unsafe fn command<Q: Enqueue>(
         queue: Q,
         semaphores: &[&Self],
+        payloads: &[u64],
         pick: fn(&Functions) -> Function<Command>,
     ) -> Result<Q::Output> {
         let given = queue.queue();
@@ -249,14 +281,14 @@ impl Semaphore {
             );
         }
         let handles = Vec::from_iter(semaphores.iter().map(|semaphore| semaphore.as_raw()));
-        // SAFETY: the semaphores are alive, of the queue's device, and binary, so they take no
-        // payloads. The caller guarantees their state.
+        // SAFETY: the semaphores are alive and of the queue's device. The caller guarantees their
+        // state and the payloads.
         unsafe {
             enqueue(&queue, |common| match semaphores.first() {
                 None => common.nothing(),
                 Some(first) => {
                     let function = pick(first.object.id().functions);
-                    issue!(common, function, count(&handles)?, handles.as_ptr(), ptr::null())
+                    issue!(common, function, count(&handles)?, handles.as_ptr(), or_null(payloads))
                 }
             })
         }

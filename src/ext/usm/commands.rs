@@ -11,7 +11,7 @@ use crate::error::{Result, ensure};
 use crate::handle::CommandQueue;
 use crate::info::queue;
 use crate::object::InContext;
-use crate::values::{MigrationFlags, UsmFlags, UsmType, resolve};
+use crate::values::{MigrationFlags, Status, UsmFlags, UsmType, resolve};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
 
@@ -118,10 +118,17 @@ impl<T: Pod, K: Kind> Usm<T, K> {
             return transfer_nothing(&queue);
         }
         // SAFETY: `part` checked the range, which is borrowed exclusively.
-        unsafe {
+        let migrated = unsafe {
             transfer_and_wait(&queue, |common| {
                 issue!(common, migrate, start.cast(), size, flags.bits())
             })
+        };
+        match migrated {
+            // Before version 1.2 of the extension, there is no way to ask for this hint.
+            Err(error) if flags.is_empty() && error.status() == Some(Status::INVALID_VALUE) => {
+                transfer_nothing(&queue)
+            }
+            migrated => migrated,
         }
     }
 

@@ -4,6 +4,8 @@ use super::outcome;
 use super::watch;
 use crate::error::Result;
 use crate::handle::Event;
+use crate::info::event;
+use crate::loader::callback::spawn;
 use crate::loader::{WAKERS, lock};
 use crate::values::ExecutionStatus;
 use std::pin::Pin;
@@ -56,22 +58,42 @@ impl Future for EventFuture {
         });
         // The status comes first, because of `Fault::CallbackHidesFailure`.
         if self.event.is_complete()? || reported.is_some() {
-            return Poll::Ready(reported.map_or(Ok(()), outcome));
+            // Only a wait makes the command's writes visible. It returns at once.
+            return Poll::Ready(reported.map_or(Ok(()), outcome).and_then(|()| self.event.wait()));
         }
         if self.shared.is_none() {
             let shared =
                 Arc::new(Mutex::new(Shared { reported: None, waker: context.waker().clone() }));
-            let for_callback = Arc::clone(&shared);
-            watch::notify(&self.event, &WAKERS, ExecutionStatus::COMPLETE, move |status| {
-                let mut shared = lock(&for_callback);
-                shared.reported = Some(status);
-                let waker = shared.waker.clone();
-                drop(shared);
-                waker.wake();
-            })?;
+            self.listen(&shared)?;
             self.shared = Some(shared);
-            self.event.flush_queue()?;
         }
         Poll::Pending
+    }
+}
+
+impl EventFuture {
+    /// Makes sure that the command runs, and that its end wakes the task.
+    #[inline]
+    fn listen(&self, shared: &Arc<Mutex<Shared>>) -> Result<()> {
+        let shared = Arc::clone(shared);
+        let report = move |status| {
+            let mut shared = lock(&shared);
+            shared.reported = Some(status);
+            let waker = shared.waker.clone();
+            drop(shared);
+            waker.wake();
+        };
+        let (event, complete) = (Arc::clone(&self.event), ExecutionStatus::COMPLETE);
+        let submitted = event.flush_queue()?
+            || event.get_info::<event::CommandExecutionStatus>()? != ExecutionStatus::QUEUED;
+        if submitted && watch::notify(&event, &WAKERS, complete, report.clone()).is_ok() {
+            return Ok(());
+        }
+        // A wait needs no callback, and flushes the queues that the crate has no handle to.
+        spawn("clhpp-wait", move || {
+            let status = event.wait().err().map(|error| error.status().map(|it| it.as_raw()));
+            drop(event);
+            report(status.map_or(0, |it| it.unwrap_or(opencl_sys::CL_INVALID_OPERATION)));
+        })
     }
 }

@@ -33,6 +33,8 @@ impl Event {
     }
 
     /// Whether the command has ended. It is an error if it failed.
+    ///
+    /// This is no synchronisation point: [`wait`](Self::wait) before reading what the command wrote.
     #[inline]
     pub fn is_complete(&self) -> Result<bool> {
         let status = self.get_info::<event::CommandExecutionStatus>()?;
@@ -113,11 +115,11 @@ impl Event {
         })
     }
 
-    /// Flushes the command's queue, unless that is gone and so was flushed.
+    /// Flushes the command's queue, and says whether it could.
     #[inline]
-    pub(crate) fn flush_queue(&self) -> Result<()> {
+    pub(crate) fn flush_queue(&self) -> Result<bool> {
         // SAFETY: the event proves that the library is loaded.
-        self.on_queue(unsafe { api::clFlush() }).map(drop)
+        self.on_queue(unsafe { api::clFlush() })
     }
 
     /// Finishes the command's queue, and says whether it could.

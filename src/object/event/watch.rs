@@ -1,26 +1,15 @@
-//! Hearing of an event's status, also when its command fails.
-//!
-//! Under `Fault::NoCallbackOnFailure`, a thread looks at the events that
-//! are still awaited now and then. It ends when there are none.
+//! Hearing of an event's status, also where the driver does not call back.
 
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
 use crate::handle::Event;
 use crate::info::event;
-use crate::loader::callback::{self, Worker, lock};
+use crate::loader::callback::{self, Worker};
 use crate::loader::{api, call};
+use crate::state::poll;
 use crate::values::ExecutionStatus;
 use std::ptr;
-use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
-
-const INTERVAL: Duration = Duration::from_millis(100);
-
-/// An event with the key of its callback.
-type Watched = (Weak<Event>, usize);
-
-/// `None` while the thread is not running.
-static WATCHED: Mutex<Option<Vec<Watched>>> = Mutex::new(None);
+use std::sync::Arc;
 
 /// Runs `closure` on `worker` with the status that the driver reports, once the event has reached
 /// `status` or failed. A failure is looked for only while the caller keeps `event`.
@@ -34,39 +23,12 @@ pub(crate) fn notify(
     ensure!((0..=2).contains(&status.as_raw()), InvalidInput, "no callback fires at {status}");
     callback::once(worker, closure, |key| {
         if Fault::NoCallbackOnFailure.affects(&**event)? {
-            watch(Arc::downgrade(event), key.addr())?;
+            let (event, key) = (Arc::downgrade(event), key.addr());
+            poll::until_done(move || event.upgrade().is_none_or(|event| report_end(&event, key)))?;
         }
         // SAFETY: the event is alive, and the callback only looks its key up.
         unsafe { call!(register, event.as_raw(), status.as_raw(), callback::event_reached, key) }
     })
-}
-
-#[inline]
-fn watch(event: Weak<Event>, key: usize) -> Result<()> {
-    let mut watched = lock(&WATCHED);
-    if watched.is_none() {
-        callback::spawn("clhpp-watch", sweep)?;
-    }
-    watched.get_or_insert_default().push((event, key));
-    Ok(())
-}
-
-#[inline]
-fn sweep() {
-    let mut awaited = Vec::new();
-    loop {
-        {
-            let mut watched = lock(&WATCHED);
-            awaited.extend(watched.replace(Vec::new()).into_iter().flatten());
-            if awaited.is_empty() {
-                *watched = None;
-                return;
-            }
-        }
-        std::thread::sleep(INTERVAL);
-        awaited
-            .retain(|(event, key)| event.upgrade().is_some_and(|event| !report_end(&event, *key)));
-    }
 }
 
 /// Calls back in the driver's place if the command has ended, and says whether it has.

@@ -200,7 +200,26 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         } else if K::TYPE != Type::IMAGE1D_BUFFER {
             self.context.ensure_extension("cl_ext_image_from_buffer")?;
         }
-        self.over(buffer, format, size, self.describe_over::<T>(format, size, buffer.len())?)
+        if buffer.is_sub_buffer() {
+            Fault::ImageOverSubBuffer.refuse_on(self.context)?;
+        }
+        let mut description = self.describe_over::<T>(format, size, buffer.len())?;
+        if K::TYPE == Type::IMAGE2D {
+            // ROCm rounds a pitch of zero up to its alignment, and so past the end of the buffer.
+            let (row, pixel) = (extent::<K>(format, size)?[0], format.pixel_size().unwrap_or(1));
+            let pitch = description.image_row_pitch.max(row);
+            for device in self.context.devices()? {
+                let unit = device.capability::<device::ImagePitchAlignment>()?.max(1) as usize;
+                ensure!(
+                    pitch.is_multiple_of(unit * pixel),
+                    InvalidInput,
+                    "the rows are {pitch} bytes apart, which is no multiple of {unit} pixels \
+                     (CL_DEVICE_IMAGE_PITCH_ALIGNMENT)"
+                );
+            }
+            description.image_row_pitch = pitch;
+        }
+        self.over(buffer, format, size, description)
     }
 
     fn over(
@@ -328,6 +347,13 @@ impl MemoryBuilder<'_, Image2D> {
         );
         self.context
             .device_with("views of images (OpenCL 2.0)", |d| d.has_version(Version::V2_0))?;
-        self.over(image, format, image.size(), describe::<super::image_kind::D2>(image.size())?)
+        let mut description = describe::<super::image_kind::D2>(image.size())?;
+        let pitch = image.get_image_info::<crate::info::image::RowPitch>()?;
+        if pitch != image.size()[0] * image.pixel_size() {
+            description.image_row_pitch = pitch;
+        }
+        // It also takes a view without flags for one that kernels may write, so they are spelled out.
+        let spelled_out = self.recast::<Image2D>().flags(self.flags | flags);
+        spelled_out.over(image, format, image.size(), description)
     }
 }

@@ -5,6 +5,7 @@ mod exec_info;
 pub(crate) mod signature;
 
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::{Device, Kernel, Program};
 use crate::info::{
     ArgInfo, KernelInfo, Param, SubGroupInfo, SubGroupInput, SubGroupParam, Value, WorkGroupInfo,
@@ -100,7 +101,7 @@ impl Kernel {
         &self,
         device: &Device,
     ) -> Result<P::Value> {
-        ensure_same_platform(self, device)?;
+        self.ensure_can_ask_about(device)?;
         // SAFETY: this is the query's getter, and the borrows keep its objects alive.
         unsafe {
             get::<_, P>(getter!(api::clGetKernelWorkGroupInfo(), self.as_raw(), device.as_raw()))
@@ -110,7 +111,7 @@ impl Kernel {
     /// Like [`get_work_group_info`](Self::get_work_group_info), for a query that is chosen at run time.
     #[inline]
     pub fn query_work_group(&self, device: &Device, info: WorkGroupInfo) -> Result<Value> {
-        ensure_same_platform(self, device)?;
+        self.ensure_can_ask_about(device)?;
         // SAFETY: as above.
         unsafe {
             info.row().get(&getter!(
@@ -155,7 +156,7 @@ impl Kernel {
         device: &'a Device,
         input: &'a [usize],
     ) -> Result<impl Getter + 'a> {
-        ensure_same_platform(self, device)?;
+        self.ensure_can_ask_about(device)?;
         let items = input.iter().try_fold(1_usize, |product, &size| product.checked_mul(size));
         let usable =
             input.len() <= 3 && items.is_some_and(|n| (1..=i32::MAX as usize).contains(&n));
@@ -175,6 +176,14 @@ impl Kernel {
             let (kernel, device) = (self.as_raw(), device.as_raw());
             (function.pointer)(kernel, device, id, bytes, input, size, value, size_ret)
         })
+    }
+
+    #[inline]
+    fn ensure_can_ask_about(&self, device: &Device) -> Result<()> {
+        if Fault::DeviceOfQueryUnchecked.affects(self)? {
+            return self.get_info::<kernel::Program>()?.ensure_can_ask_about(device);
+        }
+        ensure_same_platform(self, device)
     }
 
     /// The name, for messages.

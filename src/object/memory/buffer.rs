@@ -4,6 +4,7 @@ use super::builder::{HostMemory, MemoryBuilder, Source, ensure_plain, zeros};
 use super::rights::Rights;
 use super::typed_memory;
 use crate::error::{Error, Failed, Result, ensure};
+use crate::faults::Fault;
 use crate::handle::{Context, Memory};
 use crate::info::mem;
 use crate::loader::{api, create};
@@ -83,6 +84,9 @@ impl<T: Pod> Buffer<T> {
     }
 
     /// A handle to the same bytes as elements of `U`, if they divide evenly.
+    ///
+    /// A buffer that [lives in host memory](MemoryBuilder::owning) is only as aligned as that memory.
+    /// Transfers and copies work all the same, but a kernel needs the alignment of `U`.
     pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
         let (size, rights) = (self.len() * size_of::<T>(), self.rights);
         Buffer::with_size(self.memory.try_clone()?, size, self.is_sub_buffer(), rights)
@@ -106,14 +110,16 @@ impl<T: Pod> Buffer<T> {
         );
         self.note_view();
         let kind = opencl_sys::CL_BUFFER_CREATE_TYPE_REGION;
-        // SAFETY: two sizes are a `cl_buffer_region`, and the result comes with one reference.
+        // SAFETY: two sizes are a `cl_buffer_region`.
         match unsafe { create!(new, self.as_raw(), flags.bits(), kind, region.as_ptr().cast()) } {
-            // SAFETY: as above.
-            Ok(raw) => Ok(Self::with_len(
-                unsafe { Memory::adopt(raw) },
-                range.len() | SUB_BUFFER,
-                self.rights.restricted(flags),
-            )),
+            Ok(raw) => {
+                // SAFETY: the result comes with one reference.
+                let part = unsafe { Memory::adopt(raw) };
+                if Fault::SubBufferReleaseRace.affects(&self.memory)? {
+                    super::sub_buffers::keep(self, &part)?;
+                }
+                Ok(Self::with_len(part, range.len() | SUB_BUFFER, self.rights.restricted(flags)))
+            }
             Err(error) if error.status() == Some(Status::MISALIGNED_SUB_BUFFER_OFFSET) => {
                 let (start, rule) = (region[0], "CL_DEVICE_MEM_BASE_ADDR_ALIGN, which counts bits");
                 Err(error.about(format_args!("byte {start} is no multiple of {rule}")))

@@ -2,7 +2,7 @@
 
 use crate::error::{Failed, Result, ensure, error};
 use crate::handle::{Context, Memory};
-use crate::loader::{Raw, api, lock};
+use crate::loader::{RELEASES, Raw, api, lock};
 use crate::values::{MemFlags, Pitch};
 use bytemuck::Pod;
 use std::marker::PhantomData;
@@ -33,7 +33,7 @@ unsafe impl<T: Pod + Send> HostMemory<T> for Vec<T> {}
 #[must_use]
 pub struct MemoryBuilder<'a, M> {
     pub(crate) context: &'a Context,
-    flags: MemFlags,
+    pub(crate) flags: MemFlags,
     vendor_flags: MemFlags,
     properties: Option<&'a [u64]>,
     pub(crate) pitch: Pitch,
@@ -153,7 +153,7 @@ impl<'a, M> MemoryBuilder<'a, M> {
         };
         let shared = Arc::new(Mutex::new(Some(host)));
         let for_callback = Arc::clone(&shared);
-        match object.on_destroy(move || drop(lock(&for_callback).take())) {
+        match object.on_destroy_by(&RELEASES, move || drop(lock(&for_callback).take())) {
             Ok(()) => Ok(object),
             Err(error) => {
                 // No command has used the object, so this destroys it.

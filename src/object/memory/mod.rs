@@ -4,6 +4,7 @@ pub(crate) mod buffer;
 pub(crate) mod builder;
 pub(crate) mod pipe;
 pub(crate) mod rights;
+mod sub_buffers;
 
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
@@ -35,10 +36,18 @@ impl Memory {
     /// C: `clSetMemObjectDestructorCallback`.
     #[doc(alias = "clSetMemObjectDestructorCallback")]
     pub fn on_destroy(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
+        self.on_destroy_by(&callback::CLOSURES, callback)
+    }
+
+    pub(crate) fn on_destroy_by(
+        &self,
+        worker: &'static callback::Worker,
+        callback: impl FnOnce() + Send + 'static,
+    ) -> Result<()> {
         let register = api::clSetMemObjectDestructorCallback().on(self)?;
         // SAFETY: the object is alive, and the callback only looks its key up.
         callback::once(
-            &callback::CLOSURES,
+            worker,
             |_| callback(),
             |key| unsafe { call!(register, self.as_raw(), callback::object_gone, key) },
         )

@@ -1,19 +1,21 @@
 //! Building, compiling and linking.
 
-use super::input::{Options, distinct, ensure_members, header_name};
+use super::input::{distinct, ensure_members, header_name};
 use super::log_lines;
+use super::options::Options;
 use crate::error::{DeviceReport, Error, Result, ensure};
 use crate::faults::Fault;
 use crate::handle::{Context, Device, Program};
 use crate::info::{build, device, program};
 use crate::loader::{api, call, callback, count, created, lock, or_null};
 use crate::object::InContext;
-use crate::state::OnPlatform;
 use crate::state::table::{self, Record};
+use crate::state::{OnPlatform, exit};
 use crate::values::{BinaryType, BuildStatus, Version};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{MutexGuard, PoisonError, RwLockReadGuard};
+use std::time::Duration;
 
 impl Program {
     /// Compiles and links for all its devices, with these options and no others. An error carries each
@@ -52,7 +54,8 @@ impl Program {
 
     /// Builds on a thread of its own, which then gives `done` the program and the outcome.
     ///
-    /// It stands in for `pfn_notify`, which drivers may call before they return, or never.
+    /// It stands in for `pfn_notify`, which drivers may call before they return, or never. On Unix,
+    /// the exit of the process waits up to a minute for the build. On Windows, wait for `done` first.
     ///
     /// ```
     /// let program = clhpp::Program::from_source(clhpp::Context::get_default()?, "kernel void k() {}")?;
@@ -68,8 +71,11 @@ impl Program {
         done: impl FnOnce(Self, Result<()>) + Send + 'static,
     ) -> Result<()> {
         let (program, options) = (self.try_clone()?, options.to_owned());
+        // `done` may block or exit, so the exit gives it only a moment.
+        let [building, calling] = [60, 1].map(|seconds| exit::delay(Duration::from_secs(seconds)));
         callback::spawn("clhpp-build", move || {
-            let outcome = program.build(&options);
+            let (outcome, _calling) = (program.build(&options), calling);
+            drop(building);
             done(program, outcome);
         })
     }

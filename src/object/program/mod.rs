@@ -3,6 +3,7 @@
 mod build;
 pub(crate) mod input;
 mod log_lines;
+mod options;
 
 use crate::error::{DeviceReport, Result, ensure, error};
 use crate::faults::Fault;
@@ -128,17 +129,21 @@ impl Program {
     #[doc(alias = "clGetProgramInfo")]
     #[inline]
     pub fn get_info<P: Param<Program>>(&self) -> Result<P::Value> {
-        let _no_build = self.prepare_for(P::QUERY)?;
+        let twin = self.twin_for(P::QUERY)?;
+        let asked = twin.as_ref().unwrap_or(self);
+        let _no_build = asked.prepare_for(P::QUERY)?;
         // SAFETY: this is the query's getter, and the borrows keep its objects alive.
-        unsafe { get::<_, P>(getter!(api::clGetProgramInfo(), self.as_raw())) }
+        unsafe { get::<_, P>(getter!(api::clGetProgramInfo(), asked.as_raw())) }
     }
 
     /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: ProgramInfo) -> Result<Value> {
-        let _no_build = self.prepare_for(info.describe())?;
+        let twin = self.twin_for(info.describe())?;
+        let asked = twin.as_ref().unwrap_or(self);
+        let _no_build = asked.prepare_for(info.describe())?;
         // SAFETY: as above.
-        unsafe { info.row().get(&getter!(api::clGetProgramInfo(), self.as_raw())) }
+        unsafe { info.row().get(&getter!(api::clGetProgramInfo(), asked.as_raw())) }
     }
 
     /// Asks a query of [`info::build`](crate::info::build). C: `clGetProgramBuildInfo`.
@@ -148,7 +153,7 @@ impl Program {
         &self,
         device: &Device,
     ) -> Result<P::Value> {
-        ensure_same_platform(self, device)?;
+        self.ensure_can_ask_about(device)?;
         let _no_build = self.prepare_for(P::QUERY)?;
         // SAFETY: this is the query's getter, and the borrows keep its objects alive.
         unsafe {
@@ -159,7 +164,7 @@ impl Program {
     /// Like [`get_build_info`](Self::get_build_info), for a query that is chosen at run time.
     #[inline]
     pub fn query_build(&self, device: &Device, info: BuildInfo) -> Result<Value> {
-        ensure_same_platform(self, device)?;
+        self.ensure_can_ask_about(device)?;
         let _no_build = self.prepare_for(info.describe())?;
         // SAFETY: as above.
         unsafe {
@@ -201,6 +206,47 @@ impl Program {
             |_| callback(),
             |key| unsafe { call!(register, self.as_raw(), callback::object_gone, key) },
         )
+    }
+
+    /// Checks that the driver survives a query of this program or its kernels for `device`.
+    #[inline]
+    pub(crate) fn ensure_can_ask_about(&self, device: &Device) -> Result<()> {
+        ensure_same_platform(self, device)?;
+        if Fault::DeviceOfQueryUnchecked.affects(self)? {
+            // SAFETY: the program is alive. `get_info` would wait for a build.
+            let devices = unsafe {
+                get::<_, program::Devices>(getter!(api::clGetProgramInfo(), self.as_raw()))
+            }?;
+            let roots = devices.iter().map(input::root).collect::<Result<Vec<_>>>()?;
+            let known = roots.contains(&input::root(device)?);
+            ensure!(known, InvalidInput, "{self:?} is not for the device {}", device.label());
+        }
+        Ok(())
+    }
+
+    /// The same program built again, to be asked in its place where `query` would spoil this one.
+    #[inline]
+    fn twin_for(&self, query: &Query) -> Result<Option<Self>> {
+        use opencl_sys::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES};
+        let spoils = matches!(query.id(), CL_PROGRAM_BINARIES | CL_PROGRAM_BINARY_SIZES)
+            && Fault::BinariesSpoilVariables.affects(self)?;
+        if spoils { self.twin_if_it_has_variables() } else { Ok(None) }
+    }
+
+    #[cold]
+    fn twin_if_it_has_variables(&self) -> Result<Option<Self>> {
+        use crate::info::build::{BinaryType, GlobalVariableTotalSize, Options};
+        let mut devices = self.get_info::<program::Devices>()?;
+        let executable = crate::values::BinaryType::EXECUTABLE;
+        devices.retain(|it| self.get_build_info::<BinaryType>(it).ok() == Some(executable));
+        let has_variables =
+            |it| self.get_build_info::<GlobalVariableTotalSize>(it).unwrap_or(0) > 0;
+        let source = self.get_info::<program::Source>()?;
+        if source.is_empty() || !devices.iter().any(has_variables) {
+            return Ok(None);
+        }
+        let twin = Self::from_source(&self.context()?, &source)?;
+        twin.build_for(&devices, &self.get_build_info::<Options>(&devices[0])?).map(|()| Some(twin))
     }
 
     /// Waits for a running build before a query of text, of a list or of the compiled code, and checks

@@ -3,9 +3,10 @@
 mod on_device;
 
 use crate::error::{Result, ensure};
-use crate::handle::{CommandQueue, Context, Device};
+use crate::faults::Fault;
+use crate::handle::{CommandQueue, Context, Device, Event};
 use crate::info::{Param, QueueInfo, Value, device, get};
-use crate::loader::{api, call, create, getter, if_supported};
+use crate::loader::{api, call, create, getter, if_supported, returned_null};
 use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::state::OnPlatform;
 use crate::values::{QueueProperties, Version};
@@ -94,7 +95,24 @@ impl CommandQueue {
     #[inline]
     pub fn finish(&self) -> Result<()> {
         // SAFETY: the queue is alive.
-        unsafe { call!(api::clFinish(), self.as_raw()) }
+        unsafe { call!(api::clFinish(), self.as_raw()) }?;
+        if Fault::BlockingCallReturnsEarly.is_in_use() { self.finish_flushed() } else { Ok(()) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn finish_flushed(&self) -> Result<()> {
+        if !Fault::BlockingCallReturnsEarly.affects(self)? {
+            return Ok(());
+        }
+        let (enqueue, mut raw) =
+            (api::clEnqueueMarkerWithWaitList().on(self)?, std::ptr::null_mut());
+        // SAFETY: the queue is alive, and there is room for the event, which comes with one reference.
+        let marker = unsafe {
+            call!(enqueue, self.as_raw(), 0, std::ptr::null(), &mut raw)?;
+            Event::adopt(NonNull::new(raw).ok_or_else(|| returned_null(enqueue.name))?)
+        };
+        marker.wait()
     }
 
     /// Turns properties on or off, and returns the old ones. Only OpenCL 1.0 has it.

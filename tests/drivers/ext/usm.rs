@@ -42,6 +42,7 @@ fn shared_memory_migrates_and_is_lent_to_transfers() -> Result<()> {
     let Some(rig) = rig() else { return Ok(()) };
     let mut shared = Usm::<u32, Shared>::zeroed_on(&rig.queue, 2)?;
     shared[1] = 8;
+    shared.migrate(&rig.queue, .., MigrationFlags::empty())?;
     shared.migrate(&rig.queue, .., MigrationFlags::HOST)?;
     let buffer = Buffer::<u32>::zeroed(&rig.context, 2)?;
     buffer.write_owned(&rig.queue, 0, shared)?.wait()?;

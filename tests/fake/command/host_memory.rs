@@ -73,14 +73,19 @@ fn host_memory_is_waited_for_when_its_guard_is_dropped_or_unwound_past() {
 }
 
 #[test]
-fn host_memory_is_waited_for_when_its_future_is_dropped() {
-    held(Fake::new(), |Rig { queue, .. }, buffer| {
+fn host_memory_outlives_its_future_until_the_transfer_ends() {
+    held(Fake::new(), |Rig { driver, queue, .. }, buffer| {
         let (host, freed) = watched();
         let mut future = buffer.read_owned(queue, 0, host)?.into_future();
         let mut context = std::task::Context::from_waker(std::task::Waker::noop());
         assert!(std::pin::Pin::new(&mut future).poll(&mut context).is_pending());
         drop(future);
-        assert_eq!(freed.try_recv().unwrap(), CONTENT);
+        let (host, also_freed) = watched();
+        drop(buffer.read_owned(queue, 0, host)?.into_future());
+        assert_eq!(driver.pending().len(), 2);
+        assert!(freed.try_recv().or(also_freed.try_recv()).is_err(), "the memory was freed early");
+        driver.complete_flushed();
+        assert_eq!([receive(&freed), receive(&also_freed)], [CONTENT; 2]);
         Ok(())
     });
 }

@@ -6,6 +6,9 @@
 //! | `options FIRST COUNT [SECONDS]` | Builds with random options for each seed, through the crate and through plain C |
 //! | `run SEED [STEP,STEP,...]` | Runs one program, or only these steps of it, in this process |
 //! | `build c\|clhpp OPTIONS...` | Builds with each of the options in this process |
+//!
+//! `CLHPP_TEST_IGNORE_FAULT` names a row of `src/faults.rs` whose workaround is turned off.
+//! `CLHPP_TEST_HANG_SECONDS` says how long one call may take; the default is 120.
 
 mod allocator;
 mod calls;
@@ -24,6 +27,10 @@ use std::time::{Duration, Instant};
 static ALLOCATOR: allocator::Perturbing = allocator::Perturbing;
 
 fn main() -> ExitCode {
+    if let Ok(name) = std::env::var("CLHPP_TEST_IGNORE_FAULT") {
+        // SAFETY: the crash that may follow is what the parent process is there to see.
+        assert!(unsafe { clhpp::__ignore_fault(&name) }, "there is no fault {name}");
+    }
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let number = |text: &str| text.parse::<u64>().unwrap_or_else(|_| panic!("{text} is no number"));

@@ -4,7 +4,7 @@ use crate::calls::{self, images::Pixels, programs::Kernels, svm::Shared, waiting
 use crate::model::{Command, Named, Object, Part, Queue, Words};
 use crate::plan::{Ending, Plan};
 use clhpp::engine::BufferPool;
-use clhpp::{CommandQueue, Context, Device, ErrorKind, Event};
+use clhpp::{CommandQueue, Context, Device, ErrorKind, Event, Status};
 use harness::Random;
 use std::any::Any;
 use std::ops::Range;
@@ -265,11 +265,15 @@ impl World {
     }
 }
 
-/// A driver may lack a feature. Any other error fails the program.
+/// A driver may lack a feature, or refuse a sub-buffer of host memory that is not aligned. Any other
+/// error fails the program.
 fn expect_success(outcome: Outcome) {
     match outcome {
         Ok(()) | Err(Stop::Skip) => {}
-        Err(Stop::Error(error)) if error.kind() == ErrorKind::Unsupported => {
+        Err(Stop::Error(error))
+            if error.kind() == ErrorKind::Unsupported
+                || error.status() == Some(Status::MISALIGNED_SUB_BUFFER_OFFSET) =>
+        {
             println!("refused: {error}");
         }
         Err(Stop::Error(error)) => panic!("{error}"),

@@ -113,7 +113,10 @@ creators! { d;
     }
 
     fn clCreateBufferWithProperties(context: Context, properties: Props, flags: u64, size: usize, host_ptr: Address) {
-        let buffer = create_buffer(d, context, flags, size, host_ptr)?;
+        // An `AHardwareBuffer` has a size of its own.
+        let sized = properties.values(0x2070).is_some();
+        require(!sized || size == 0, INVALID_BUFFER_SIZE)?;
+        let buffer = create_buffer(d, context, flags, if sized { 1024 } else { size }, host_ptr)?;
         d[buffer].learn(facts![CL_MEM_PROPERTIES: &properties.words[..]]);
         Ok(buffer)
     }

@@ -154,6 +154,12 @@ creators! { d;
         context: Context, properties: Props, flags: u64, image_format: In<u32>[2], image_desc: In<ImageDesc>,
         host_ptr: Address
     ) {
+        // An `AHardwareBuffer` has a shape of its own.
+        if properties.values(0x2070).is_some() {
+            require(image_desc.is_none() && image_format.is_empty(), INVALID_IMAGE_DESCRIPTOR)?;
+            let desc = ImageDesc { image_type: IMAGE2D, counts: [16, 16, 0, 0], ..ImageDesc::default() };
+            return create(d, context, flags, &[0x10B5, 0x10DA], desc, host_ptr);
+        }
         let mut desc = image_desc.ok_or(INVALID_IMAGE_DESCRIPTOR)?;
         // External memory may have pitches, though there is no host pointer for them to describe.
         if properties.entries.iter().any(|entry| (0x2060..=0x2070).contains(&entry.0)) {

@@ -4,7 +4,7 @@ use super::buffers;
 use crate::model::{Object, Part, Queue, Words, assert_holds, rows};
 use crate::world::{Outcome, Stop, World, require, say, submit};
 use clhpp::image_kind::{D1, D1Array, D1Buffer, D2, D2Array, D3, ImageKind};
-use clhpp::info::device;
+use clhpp::info::{device, mem};
 use clhpp::{ChannelOrder, ChannelType, Context, Image, ImageFormat, MemFlags, Memory};
 use clhpp::{MemObjectType as Type, Pitch, Region};
 
@@ -94,7 +94,9 @@ pub fn over_buffer(world: &mut World) -> Outcome {
         let unit = world.root.get_info::<device::ImagePitchAlignment>()?.max(1) as usize;
         let pitch = world.random.range(1..70).next_multiple_of(unit);
         let (width, height) = (world.range(pitch).end, (len / pitch).min(20));
-        require(height > 0)?;
+        // A vector is not aligned enough for a 2D image.
+        let in_vector = buffer.handle.get_info::<mem::Flags>()?.contains(MemFlags::USE_HOST_PTR);
+        require(height > 0 && !in_vector)?;
         say!(world, "image{} = {width} by {height}, {pitch} apart, over {buffer}", world.step);
         let row = if width == pitch { 0 } else { pitch };
         let builder = Image::<D2>::builder(&context).pitch(Pitch::new(row, 0));
@@ -107,6 +109,8 @@ pub fn over_buffer(world: &mut World) -> Outcome {
 }
 
 pub fn view(world: &mut World) -> Outcome {
+    // The drivers without images over buffers have no views either.
+    require(world.root.get_info::<device::ImagePitchAlignment>()? > 0)?;
     let parent =
         world.pick_if::<Pixels>(|it| it.shape == Type::IMAGE2D && it.format == FRACTIONS)?;
     let context = world.pick_if::<Context>(|context| context.id == parent.context)?;

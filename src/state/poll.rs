@@ -1,0 +1,40 @@
+//! Looking now and then for what a driver does not report. One thread does it, and ends when there
+//! is nothing left to look for.
+
+use crate::error::Result;
+use crate::loader::callback::{contain_panic, lock, spawn};
+use std::sync::Mutex;
+use std::time::Duration;
+
+const INTERVAL: Duration = Duration::from_millis(100);
+
+type Task = Box<dyn FnMut() -> bool + Send>;
+
+/// The tasks that the thread has not taken yet. It is `None` while the thread is not running.
+static NEW: Mutex<Option<Vec<Task>>> = Mutex::new(None);
+
+/// Calls `is_done` every 100 ms until it returns true.
+pub(crate) fn until_done(is_done: impl FnMut() -> bool + Send + 'static) -> Result<()> {
+    add(Box::new(is_done))
+}
+
+fn add(task: Task) -> Result<()> {
+    let mut new = lock(&NEW);
+    if new.is_none() {
+        spawn("clhpp-poll", run)?;
+    }
+    new.get_or_insert_default().push(task);
+    Ok(())
+}
+
+fn run() {
+    let mut tasks = Vec::new();
+    loop {
+        std::thread::sleep(INTERVAL);
+        tasks.extend(lock(&NEW).replace(Vec::new()).into_iter().flatten());
+        contain_panic(|| tasks.retain_mut(|is_done| !is_done()));
+        if tasks.is_empty() && lock(&NEW).take_if(|new| new.is_empty()).is_some() {
+            return;
+        }
+    }
+}
