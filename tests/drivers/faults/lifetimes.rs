@@ -1,0 +1,40 @@
+//! Objects that are dropped with work in flight. The random tester covers the exit of the process.
+
+use super::sub_device;
+use crate::rig::*;
+use clhpp::*;
+
+#[test]
+fn sub_buffers_come_and_go_while_their_parent_is_filled() {
+    alone(|| {
+        let Rig { context, queue, .. } = Rig::new()?;
+        let parent = Buffer::<u32>::zeroed(&context, 4096)?;
+        for round in 1..=3000 {
+            let part = parent.sub_buffer(..1024, MemFlags::empty())?;
+            parent.fill(&queue, .., round)?;
+            drop(part);
+            if round % 100 == 0 {
+                assert_eq!(parent.read_to_vec(&queue)?, [round; 4096]);
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_sub_device_and_its_queue_are_dropped_with_work_in_flight() {
+    alone(|| {
+        let rig = Rig::new()?;
+        let buffer = Buffer::<u32>::zeroed(&rig.context, 1 << 20)?;
+        for round in 1..=10 {
+            let Some(part) = sub_device(&rig) else { return Ok(()) };
+            let queue = CommandQueue::new(&rig.context, &part);
+            let Some(queue) = unless_refused(queue, Status::INVALID_DEVICE) else { return Ok(()) };
+            drop(part);
+            let filled = buffer.fill(queue.with_event(), .., round)?;
+            drop(queue);
+            assert!(buffer.read_to_vec(rig.queue.after(&filled))? == vec![round; 1 << 20]);
+        }
+        Ok(())
+    });
+}

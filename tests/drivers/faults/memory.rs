@@ -1,0 +1,108 @@
+//! Images, views and allocations that killed a driver or could never succeed.
+
+use super::sub_device;
+use crate::rig::*;
+use clhpp::info::device;
+use clhpp::*;
+
+const RGBA: ImageFormat = ImageFormat::new(ChannelOrder::RGBA, ChannelType::UNORM_INT8);
+const SRGBA: ImageFormat = ImageFormat::new(ChannelOrder::SRGBA, ChannelType::UNORM_INT8);
+
+#[test]
+fn image_commands_on_a_sub_device_work_or_are_refused() {
+    alone(|| {
+        let Some(part) = Rig::with_images()?.as_ref().and_then(sub_device) else { return Ok(()) };
+        let Rig { context, queue, .. } = &Rig::on(&part)?;
+        let [image, other] = [(); 2].map(|()| Image2D::zeroed(context, RGBA8, [2, 2]).unwrap());
+        let (buffer, all, mut pixels) = (Buffer::<u32>::zeroed(context, 4)?, image.whole(), [0; 4]);
+        let outcomes = [
+            image.fill(queue, all, [1_u32; 4]),
+            image.write(queue, all, &[5_u32; 4]),
+            image.copy_to(queue, all, &other, [0, 0]),
+            other.copy_to_buffer(queue, all, &buffer, 0),
+            image.copy_from_buffer(queue, all, &buffer, 0),
+            // SAFETY: the queue is in order, and the mapping is not used.
+            unsafe { image.map::<_, u32>(queue, all, MapFlags::READ) }.map(drop),
+            image.read(queue, all, &mut pixels),
+        ];
+        if outcomes.iter().all(Result::is_ok) {
+            assert_eq!(pixels, [5_u32; 4]);
+        } else {
+            outcomes.into_iter().for_each(|outcome| assert_unsupported(outcome, "sub-device"));
+        }
+        Ok(())
+    });
+}
+
+/// The rig and the alignment of rows in pixels, if the device has images over other memory.
+fn with_views() -> Result<Option<(Rig, usize)>> {
+    let Some(rig) = Rig::with_images()? else { return Ok(None) };
+    let unit = rig.ask::<device::ImagePitchAlignment>() as usize;
+    if unit == 0 {
+        harness::skip("the device has no images over buffers");
+    }
+    Ok((unit > 0).then_some((rig, unit)))
+}
+
+#[test]
+fn a_view_of_a_read_only_image_inherits_its_flags() {
+    alone(|| {
+        let Some((Rig { context, queue, .. }, _)) = with_views()? else { return Ok(()) };
+        let builder = Image2D::builder(&context).flags(MemFlags::READ_ONLY);
+        let parent = builder.from_slice(RGBA, [2, 1], &[7_u32, 8])?;
+        let (view, mut pixels) = (Image2D::builder(&context).view_of(SRGBA, &parent)?, [0_u32; 2]);
+        view.read(&queue, view.whole(), &mut pixels)?;
+        assert_eq!(pixels, [7, 8]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_view_has_the_pitch_of_its_parent() -> Result<()> {
+    let Some((rig, unit)) = with_views()? else { return Ok(()) };
+    let (pitch, builder) = (4 * unit, || Image2D::builder(&rig.context));
+    let buffer = rig.counting(2 * pitch as u32)?;
+    let parent = builder().pitch(Pitch::new(pitch, 0)).over_buffer(RGBA, [2, 2], &buffer)?;
+    let (view, mut pixels) = (builder().view_of(RGBA, &parent)?, [0_u32; 4]);
+    view.read(&rig.queue, view.whole(), &mut pixels)?;
+    assert_eq!(pixels.map(|pixel| pixel as usize), [0, 1, pitch, pitch + 1]);
+    Ok(())
+}
+
+#[cfg(all(target_os = "linux", target_pointer_width = "64", feature = "engine"))]
+#[test]
+fn a_pool_that_outgrows_the_address_space_gives_an_error() {
+    unsafe extern "C" {
+        fn setrlimit(resource: i32, limits: &[u64; 2]) -> i32;
+    }
+    const RLIMIT_AS: i32 = 9;
+    const SIZE: usize = 256 << 20;
+    alone(|| {
+        let rig = Rig::new()?;
+        if !rig.device.get_info::<device::Version>()?.to_string().to_lowercase().contains("pocl") {
+            harness::skip("only PoCL is known to survive a limit on its address space");
+            return Ok(());
+        }
+        let pool = engine::BufferPool::new(&rig.context, SIZE)?;
+        pool.take::<u8>(&rig.queue, 1)?;
+        let statistics = std::fs::read_to_string("/proc/self/statm").unwrap();
+        let pages: u64 = statistics.split(' ').next().unwrap().parse().unwrap();
+        // SAFETY: these are the soft and the hard limit.
+        assert_eq!(unsafe { setrlimit(RLIMIT_AS, &[pages * 4096 + SIZE as u64 / 2; 2]) }, 0);
+        let errors = [
+            pool.take::<u8>(&rig.queue, SIZE).unwrap_err(),
+            Buffer::<u8>::zeroed(&rig.context, SIZE).unwrap_err(),
+        ];
+        errors.iter().for_each(|it| assert!(it.to_string().to_lowercase().contains("mem"), "{it}"));
+        Ok(())
+    });
+}
+
+#[cfg(feature = "engine")]
+#[test]
+fn the_selector_finds_the_default_device() -> Result<()> {
+    let default = Platform::all()?[0].devices(DeviceType::DEFAULT)?;
+    let selector = engine::DeviceSelector::new().device_type(DeviceType::DEFAULT);
+    assert!(selector.ranked()?.contains(&default[0]));
+    Ok(())
+}

@@ -1,0 +1,19 @@
+//! Programs on which some driver crashed, hung or gave a wrong result. They run on every driver.
+
+mod lifetimes;
+mod memory;
+mod programs;
+mod waiting;
+
+use crate::rig::*;
+use clhpp::info::device;
+use clhpp::*;
+
+/// A sub-device of one compute unit. The test skips if the device cannot be split.
+fn sub_device(rig: &Rig) -> Option<Device> {
+    let several = rig.ask::<device::MaxComputeUnits>() > 1;
+    if !several {
+        harness::skip("the device has one compute unit");
+    }
+    supported(several.then(|| rig.device.partition(&Partition::Equally(1)))?)?.pop()
+}

@@ -1,0 +1,101 @@
+//! Builds, binaries and launches that killed a driver or gave wrong results.
+
+use crate::rig::*;
+use clhpp::info::{device, program};
+use clhpp::*;
+
+const COUNTER: &str = "global uint n = 40; kernel void k(global uint *x) { x[0] = ++n; }";
+
+fn with_program_variables() -> Result<Option<Rig>> {
+    let rig = Rig::new()?;
+    let features = rig.ask::<device::OpenclCFeatures>();
+    let present =
+        features.iter().any(|it| it.name() == "__opencl_c_program_scope_global_variables");
+    if !present {
+        harness::skip("the device has no program-scope variables");
+    }
+    Ok(present.then_some(rig))
+}
+
+#[track_caller]
+fn assert_counts(rig: &Rig, program: &Program) -> Result<()> {
+    let kernel = Kernel::new(program, "k")?;
+    // SAFETY: the kernel writes one element.
+    let outputs = unsafe { [rig.output_of(&kernel, 1)?, rig.output_of(&kernel, 1)?] };
+    assert_eq!(outputs, [[41], [42]]);
+    Ok(())
+}
+
+#[test]
+fn variables_keep_their_values_when_the_binaries_are_read() -> Result<()> {
+    let Some(rig) = with_program_variables()? else { return Ok(()) };
+    let program = rig.build(COUNTER, "-cl-std=CL3.0")?;
+    let sizes = program.get_info::<program::BinarySizes>()?;
+    assert!(sizes[0] > 0 && !program.get_info::<program::Binaries>()?[0].is_empty());
+    assert_counts(&rig, &program)
+}
+
+#[cfg(feature = "cache")]
+#[test]
+fn variables_keep_their_values_in_the_cache() -> Result<()> {
+    use clhpp::engine::{CacheOutcome, ProgramCache};
+    let Some(rig) = with_program_variables()? else { return Ok(()) };
+    let folder = tempfile::tempdir().unwrap();
+    for expected in [CacheOutcome::Stored, CacheOutcome::Loaded] {
+        let cache = ProgramCache::in_folder(folder.path());
+        let (program, outcome) =
+            cache.build_with_outcome(&rig.context, COUNTER, "-cl-std=CL3.0")?;
+        assert_eq!(outcome, expected);
+        assert_counts(&rig, &program)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_long_expression_builds_in_the_background() {
+    alone(|| {
+        let source =
+            format!("kernel void k(global int *x, int v) {{ x[0] = v{}; }}", " + v".repeat(8999));
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let program = Program::from_source(&Rig::new()?.context, &source)?;
+        program.build_in_background("", move |_, outcome| drop(sender.send(outcome)))?;
+        received(&receiver)
+    });
+}
+
+#[test]
+fn quoted_values_of_macros_reach_the_kernel() {
+    alone(|| {
+        let (rig, source) =
+            (Rig::new()?, "kernel void k(global uint *x) { uint abc = 3; *x = S * V; }");
+        let program = rig.build(source, "-DS=\"abc\"\r\n\t-D V=\"(3 + 4)\"\n")?;
+        // SAFETY: the kernel writes one element.
+        assert_eq!(unsafe { rig.output_of(&Kernel::new(&program, "k")?, 1) }?, [21]);
+        Ok(())
+    });
+}
+
+#[test]
+fn too_much_local_memory_does_not_end_the_process() {
+    alone(|| {
+        let rig = Rig::new()?;
+        let kernel = rig.kernel("kernel void k(local uchar *a, local uchar *b) {}")?;
+        let present = rig.ask::<device::LocalMemSize>() as usize;
+        for sizes in [[2 * present, 1], [present, present]] {
+            // SAFETY: the kernel touches no memory.
+            let launched = unsafe {
+                let arguments = (Local::<u8>::new(sizes[0]), Local::<u8>::new(sizes[1]));
+                kernel.set_arg(0, arguments).and_then(|()| kernel.launch_task(&rig.queue))
+            };
+            if rig.ask::<device::DriverVersion>().starts_with("3.1") {
+                let needed = sizes[0] + sizes[1];
+                refused(
+                    launched,
+                    &format!("{needed} bytes of local memory, but the device has {present}"),
+                );
+            }
+            let _ = rig.queue.finish();
+        }
+        Ok(())
+    });
+}

@@ -1,0 +1,132 @@
+//! Calls that must not return early, and callbacks that must not hold others up.
+
+use crate::rig::*;
+use clhpp::*;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Sender, channel};
+
+#[test]
+fn blocking_transfers_wait_while_other_threads_flush() {
+    alone(|| {
+        let (Rig { context, queue, .. }, done) = (Rig::new()?, AtomicBool::new(false));
+        let buffer = Buffer::<u32>::zeroed(&context, 100_000)?;
+        let round = |value| -> Result<bool> {
+            buffer.write(&queue, 0, &vec![value; buffer.len()])?;
+            Ok(buffer.read_to_vec(&queue)? == vec![value; buffer.len()])
+        };
+        let flush = || {
+            while !done.load(Relaxed) {
+                queue.flush().unwrap();
+                std::thread::sleep(std::time::Duration::from_micros(20));
+            }
+        };
+        let right = std::thread::scope(|threads| {
+            (0..3).for_each(|_| drop(threads.spawn(flush)));
+            let right: Result<Vec<_>> = (1..=100).map(round).collect();
+            done.store(true, Relaxed);
+            right
+        });
+        assert_eq!(right?, [true; 100]);
+        Ok(())
+    });
+}
+
+#[test]
+fn finish_waits_for_commands_that_were_flushed() -> Result<()> {
+    let Rig { context, queue, .. } = Rig::new()?;
+    let buffer = Buffer::<u32>::zeroed(&context, 1 << 20)?;
+    let fills: Result<Vec<_>> = (0..10).map(|it| buffer.fill(queue.with_event(), .., it)).collect();
+    queue.flush()?;
+    queue.finish()?;
+    for fill in fills? {
+        assert!(fill.is_complete()?);
+    }
+    Ok(())
+}
+
+#[test]
+fn dropping_a_queue_flushes_it() -> Result<()> {
+    let Rig { context, queue, .. } = Rig::new()?;
+    let (buffer, (sender, receiver)) = (Buffer::<u32>::zeroed(&context, 4)?, channel());
+    buffer.fill(queue.with_event(), .., 1)?.on_complete(move |it| drop(sender.send(it)))?;
+    drop(queue);
+    received(&receiver)
+}
+
+#[test]
+fn transfers_and_events_outlive_their_queue() -> Result<()> {
+    let rig = Rig::new()?;
+    let buffer = rig.counting(4)?;
+    let start = || buffer.read_owned(&rig.another_queue(), 0, vec![0; 4]);
+    assert_eq!(start()?.wait()?, [0, 1, 2, 3]);
+    assert_eq!(block_on(start()?, || ())?, [0, 1, 2, 3]);
+    let marker = rig.another_queue().marker()?;
+    block_on(marker, || ())
+}
+
+/// Host memory that says when it is dropped.
+struct Reporting(Vec<u8>, Sender<()>);
+
+impl std::ops::Deref for Reporting {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Reporting {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
+
+impl Drop for Reporting {
+    fn drop(&mut self) {
+        let _ = self.1.send(());
+    }
+}
+
+// SAFETY: it alone owns its bytes, which do not move with it.
+unsafe impl HostMemory<u8> for Reporting {}
+
+#[test]
+fn owned_memory_is_freed_while_a_callback_blocks() {
+    alone(|| {
+        let Rig { context, queue, .. } = Rig::new()?;
+        let ((entered, inside), (_hold, held)) = (channel(), channel::<()>());
+        queue.marker()?.on_complete(move |_| {
+            entered.send(()).unwrap();
+            let _ = held.recv();
+        })?;
+        queue.flush()?;
+        received(&inside);
+        let (sender, freed) = channel();
+        for index in 0..100 {
+            let buffer =
+                Buffer::builder(&context).owning(Reporting(vec![0; 64], sender.clone()))?;
+            if index % 10 == 0 {
+                buffer.sub_buffer(..8, MemFlags::empty())?;
+            }
+        }
+        (0..100).for_each(|_| received(&freed));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_future_is_dropped_before_its_transfer_has_ended() {
+    alone(|| {
+        let Rig { context, queue, .. } = Rig::new()?;
+        let (buffer, (sender, freed)) = (Buffer::<u8>::zeroed(&context, 64)?, channel());
+        // SAFETY: no object loses its last handle before the event is set.
+        let gate = unsafe { UserEvent::new(&context) }?;
+        drop(
+            buffer.read_owned(queue.after(&gate), 0, Reporting(vec![0; 64], sender))?.into_future(),
+        );
+        assert!(freed.try_recv().is_err(), "the memory was freed early");
+        gate.complete()?;
+        received(&freed);
+        Ok(())
+    });
+}

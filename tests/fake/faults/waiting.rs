@@ -1,0 +1,77 @@
+//! Events and futures.
+
+use super::*;
+use clhpp::*;
+use harness::{Kind, Progress};
+use std::task::Waker;
+
+#[test]
+fn a_future_ends_with_a_synchronisation_point() {
+    with_rig(|rig| {
+        let event = rig.queue.marker()?;
+        assert!(event.is_complete()?);
+        assert_eq!(rig.effects(|| block_on(event))?, ["clWaitForEvents"]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_future_needs_no_callback() {
+    with_rig(|Rig { driver, context, queue, .. }| {
+        driver.fail("clSetEventCallback", OUT_OF_RESOURCES);
+        let buffer = Buffer::from_slice(context, &[1_u8, 2])?;
+        // SAFETY: no object loses its last handle before the event is set.
+        let gate = unsafe { UserEvent::new(context) }?;
+        let mut future =
+            Box::pin(buffer.read_owned(queue.after(&gate), 0, vec![0; 2])?.into_future());
+        assert!(
+            future.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop())).is_pending()
+        );
+        gate.complete()?;
+        assert_eq!(block_on(future)?, [1, 2]);
+        Ok(())
+    });
+}
+
+#[test]
+fn an_event_of_a_foreign_queue_can_be_awaited() {
+    with_rig(|Rig { driver, context, device, .. }| {
+        driver.progress(Progress::OnFlush);
+        let queue = CommandQueue::new(context, device)?;
+        let (event, foreign) = (queue.marker()?, queue.into_raw());
+        assert!(!event.is_complete()?);
+        block_on(event)?;
+        // SAFETY: this is the reference that `into_raw` gave up.
+        unsafe { CommandQueue::from_raw(foreign) }.map(drop)
+    });
+}
+
+#[test]
+fn events_hold_their_queue_only_where_the_driver_needs_it() {
+    for (name, held) in [(ROCM, 1), ("clvk", 1), ("Another driver", 0)] {
+        posing_as(name, Fake::new(), |Rig { driver, context, device, .. }| {
+            driver.progress(Progress::OnFlush);
+            let queue = CommandQueue::new(context, device)?;
+            let (raw, first) = (queue.as_raw(), queue.marker()?);
+            let second = first.clone();
+            drop((queue, first));
+            assert_eq!(driver.entry(raw).references, held);
+            assert!(second.is_complete()?, "dropping the queue did not flush it");
+            drop(second);
+            assert_eq!((driver.entry(raw).references, driver.live(Kind::Event)), (0, 0));
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn only_a_driver_that_returns_early_is_waited_for_again() {
+    for (name, again) in [("rusticl", 2), ("Another driver", 0)] {
+        posing_as(name, Fake::new(), |Rig { driver, context, queue, .. }| {
+            Buffer::from_slice(context, &[1_u8])?.read_to_vec(queue)?;
+            queue.finish()?;
+            assert_eq!(driver.calls("clWaitForEvents"), again);
+            Ok(())
+        });
+    }
+}
