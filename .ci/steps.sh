@@ -141,6 +141,7 @@ step_pocl() {
 whole_suite() {
     need_build
     on_driver "$1" "$2" counted drivers --skip $oclgrind_tests
+    on_driver "$1" "$2" suite random_programs
 }
 
 step_pocl7() { need_conda pocl7; whole_suite pocl-7.1 "$tools/pocl7/etc/OpenCL/vendors"; }

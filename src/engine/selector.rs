@@ -179,10 +179,12 @@ impl DeviceSelector {
     }
 }
 
-/// No device has `DEFAULT` in its own type, so its platform is asked.
+/// No device has `DEFAULT` in its own type, so its platform is asked. If that names none, it is the first.
 #[inline]
 fn is_default(device: &Device) -> Result<bool> {
-    Ok(device.get_info::<device::Platform>()?.devices(DeviceType::DEFAULT)?.contains(device))
+    let platform = device.get_info::<device::Platform>()?;
+    let candidates = [platform.devices(DeviceType::DEFAULT)?, platform.devices(DeviceType::ALL)?];
+    Ok(candidates.iter().flatten().next() == Some(device))
 }
 
 /// Higher is better. What a device will not say counts as nothing.

@@ -87,7 +87,8 @@ impl<'a> Import<'a> {
         let whole = Buffer::<u8>::try_from(memory)?;
         let found = whole.len();
         ensure!(size <= found, InvalidInput, "the imported memory has {found} bytes, not {size}");
-        Ok(Buffer::with_len(whole.into(), len))
+        let rights = whole.rights();
+        Ok(Buffer::with_len(whole.into(), len, rights))
     }
 
     /// An image.

@@ -101,8 +101,7 @@ fn a_pool_that_outgrows_the_address_space_gives_an_error() {
 #[cfg(feature = "engine")]
 #[test]
 fn the_selector_finds_the_default_device() -> Result<()> {
-    let default = Platform::all()?[0].devices(DeviceType::DEFAULT)?;
     let selector = engine::DeviceSelector::new().device_type(DeviceType::DEFAULT);
-    assert!(selector.ranked()?.contains(&default[0]));
+    assert!(selector.ranked()?.contains(Device::get_default()?));
     Ok(())
 }
