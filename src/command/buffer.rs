@@ -1,12 +1,12 @@
 //! Reading, writing, copying and filling buffers.
 
 use super::{DeviceCommand, Enqueue, Target, Transfer, issue, transfer, transfer_nothing};
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 use crate::loader::api;
 use crate::object::Buffer;
 use crate::values::{resolve, within};
 use bytemuck::Pod;
-use std::ops::RangeBounds;
+use std::ops::{Range, RangeBounds};
 
 impl<T: Pod> Buffer<T> {
     /// Fills `data` from `offset` on. On a plain queue it blocks. C: `clEnqueueReadBuffer`.
@@ -90,7 +90,7 @@ impl<T: Pod> Buffer<T> {
     /// Copies `range` to `offset` in `to`. Within one buffer, the two must not overlap.
     /// C: `clEnqueueCopyBuffer`.
     #[doc(alias("clEnqueueCopyBuffer", "enqueueCopyBuffer"))]
-    #[inline]
+    #[inline(always)]
     pub fn copy_to<Q: Target>(
         &self,
         queue: Q,
@@ -100,30 +100,39 @@ impl<T: Pod> Buffer<T> {
     ) -> Result<Q::Output> {
         let (range, unit) = (resolve(range, self.len())?, size_of::<T>());
         within(offset, range.len(), to.len())?;
-        let mut overlap = self == to && range.start.abs_diff(offset) < range.len();
-        // Not every driver checks a buffer against its sub-buffer.
-        if self.is_sub_buffer() || to.is_sub_buffer() {
-            let ((one, a), (other, b)) = (self.parent_and_offset()?, to.parent_and_offset()?);
-            let distance = (a + range.start * unit).abs_diff(b + offset * unit);
-            overlap = one == other && distance < range.len() * unit;
+        if self.may_overlap(to) {
+            self.ensure_apart(range.clone(), to, offset)?;
         }
-        ensure!(!overlap, InvalidInput, "a copy of {range:?} to {offset} overlaps itself");
-        let command = match range.len() * unit {
+        let command = match range.len() {
             0 => DeviceCommand::Nothing,
-            size => DeviceCommand::CopyBuffer {
+            len => DeviceCommand::CopyBuffer {
                 from: (self, range.start * unit),
                 to: (to, offset * unit),
-                size,
+                size: len * unit,
             },
         };
         // SAFETY: this is no launch.
         unsafe { queue.submit(command) }
     }
 
+    /// For two parts of one buffer. Not every driver checks a buffer against its sub-buffer.
+    #[cold]
+    #[inline(never)]
+    fn ensure_apart(&self, range: Range<usize>, to: &Self, offset: usize) -> Result<()> {
+        let first = |it: &Self| {
+            Ok::<_, Error>(if it.is_sub_buffer() { it.parent_and_offset()?.1 } else { 0 })
+        };
+        let ([a, b], unit) =
+            (if self == to { [0, 0] } else { [first(self)?, first(to)?] }, size_of::<T>());
+        let apart = (a + range.start * unit).abs_diff(b + offset * unit) >= range.len() * unit;
+        ensure!(apart, InvalidInput, "a copy of {range:?} to {offset} overlaps itself");
+        Ok(())
+    }
+
     /// Sets each element of `range` to `value`, whose size must be a power of two up to 128.
     /// C: `clEnqueueFillBuffer`.
     #[doc(alias("clEnqueueFillBuffer", "enqueueFillBuffer"))]
-    #[inline]
+    #[inline(always)]
     pub fn fill<Q: Target>(
         &self,
         queue: Q,
@@ -132,7 +141,7 @@ impl<T: Pod> Buffer<T> {
     ) -> Result<Q::Output> {
         let (range, pattern) = (resolve(range, self.len())?, fill_pattern(&value)?);
         let (offset, size) = (range.start * pattern.len(), range.len() * pattern.len());
-        let command = match size {
+        let command = match range.len() {
             0 => DeviceCommand::Nothing,
             _ => DeviceCommand::FillBuffer { buffer: self, pattern, offset, size },
         };

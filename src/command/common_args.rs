@@ -77,7 +77,8 @@ pub(crate) use issue;
 /// Runs one command, and returns its event if `wanted`.
 ///
 /// # Safety
-/// If `command` succeeds, what it leaves in the event slot must be null or a reference to own.
+/// The events must have passed `ensure_same_driver`. If `command` succeeds, what
+/// it leaves in the event slot must be null or a reference to own.
 #[inline(always)]
 pub(crate) unsafe fn with_common_args(
     queue: &CommandQueue,
@@ -85,7 +86,6 @@ pub(crate) unsafe fn with_common_args(
     wanted: bool,
     command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Option<Event>> {
-    queue.ensure_same_driver(wait)?;
     let mut raw = ptr::null_mut();
     let event = if wanted { &raw mut raw } else { ptr::null_mut() };
     command(CommonArgs { queue, count: count(wait)?, wait: or_null(wait).cast(), event })?;
@@ -98,13 +98,6 @@ impl CommonArgs<'_> {
     #[inline(always)]
     pub fn ensure_same_driver(self, object: &impl InContext) -> Result<()> {
         self.queue.ensure_same_driver(std::slice::from_ref(object))
-    }
-
-    #[inline(always)]
-    pub fn ensure_same_driver_of_both(self, one: &Memory, other: &Memory) -> Result<()> {
-        // SAFETY: the copies are never dropped, and the borrows keep the objects alive.
-        let both = std::mem::ManuallyDrop::new(unsafe { [ptr::read(one), ptr::read(other)] });
-        self.queue.ensure_same_driver(&*both)
     }
 
     /// Stands in for a command that has nothing to do. Drivers refuse those, but it must still

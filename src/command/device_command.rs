@@ -5,12 +5,14 @@ use super::common_args::{ensure_takes_image, ensure_takes_images};
 use super::{CommonArgs, issue};
 use crate::error::{Error, Result, ensure};
 use crate::faults::Fault;
-use crate::handle::{CommandQueue, Kernel, Memory};
+use crate::handle::{CommandQueue, Event, Kernel, Memory};
 use crate::info::{device, queue, work_group};
 use crate::loader::api;
-use crate::object::Pixels;
+use crate::object::{InContext, Pixels};
+use crate::state::platform::{self, CHECK_DRIVER, CHECK_VERSION};
 use crate::values::{NDRange, Placed, Status};
 use std::ptr;
+use std::slice;
 
 /// Offsets and sizes are in bytes.
 #[derive(Clone, Copy)]
@@ -111,18 +113,37 @@ impl<'a> DeviceCommand<'a> {
         }
     }
 
+    /// Checks the objects against the queue's driver. As a rule that is one test of the process's
+    /// summary. It uses no iterator, since in a large program the compiler leaves one out of line.
+    #[inline(always)]
+    pub(super) fn check(&self, queue: &CommandQueue, wait: &[Event]) -> Result<()> {
+        let ([one, other], is_fill) = (self.memory(), matches!(self, Self::FillBuffer { .. }));
+        let needed = if wait.is_empty() { 0 } else { Event::CHECKED_UNDER }
+            | if one.is_none() { 0 } else { Memory::CHECKED_UNDER }
+            | if is_fill { CHECK_VERSION } else { 0 };
+        if needed != 0
+            && let checks @ 1.. = platform::checks() & needed
+        {
+            // SAFETY: `needed` has `CHECK_BY_QUERY` wherever it has `CHECK_DRIVER`, and that is not set.
+            let alike = checks == CHECK_DRIVER
+                && unsafe {
+                    queue.shares_dispatch_table(wait)
+                        && queue.shares_dispatch_table(one.map_or(&[][..], slice::from_ref))
+                        && queue.shares_dispatch_table(other.map_or(&[][..], slice::from_ref))
+                };
+            if !alike {
+                check_each(queue, wait, one, other, is_fill)?;
+            }
+        }
+        self.ensure_runs_on(queue)
+    }
+
     /// # Safety
-    /// A launch must meet the contract of [`Kernel::launch`].
+    /// It must have passed [`check`](Self::check), and a launch must meet the contract of
+    /// [`Kernel::launch`].
     #[inline(always)]
     pub(super) unsafe fn issue(self, common: CommonArgs<'_>) -> Result<()> {
-        // No iterator: in a large program the compiler leaves one out of line.
-        match self.memory() {
-            [Some(from), Some(to)] => common.ensure_same_driver_of_both(from, to)?,
-            [Some(only), _] => common.ensure_same_driver(only)?,
-            _ => {}
-        }
         let queue = common.queue;
-        self.ensure_runs_on(queue)?;
         // SAFETY: the borrows keep the objects alive, the bounds were checked, the driver copies
         // what the pointers point to, and the caller guarantees a launch.
         unsafe {
@@ -140,7 +161,7 @@ impl<'a> DeviceCommand<'a> {
                     issue!(common, copy, from, to, at, into, size, a.row, a.slice, b.row, b.slice)
                 }
                 Self::FillBuffer { buffer, pattern, offset, size } => {
-                    let (fill, unit) = (api::clEnqueueFillBuffer().on(queue)?, pattern.len());
+                    let (fill, unit) = (api::clEnqueueFillBuffer().unchecked(), pattern.len());
                     let (buffer, pattern) = (buffer.as_raw(), pattern.as_ptr().cast());
                     issue!(common, fill, buffer, pattern, unit, offset, size).map_err(fill_failed)
                 }
@@ -175,6 +196,22 @@ impl<'a> DeviceCommand<'a> {
             }
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn check_each(
+    queue: &CommandQueue,
+    wait: &[Event],
+    one: Option<&Memory>,
+    other: Option<&Memory>,
+    is_fill: bool,
+) -> Result<()> {
+    queue.ensure_same_driver(wait)?;
+    one.into_iter()
+        .chain(other)
+        .try_for_each(|it| queue.ensure_same_driver(slice::from_ref(it)))?;
+    if is_fill { api::clEnqueueFillBuffer().on(queue).map(drop) } else { Ok(()) }
 }
 
 #[cold]

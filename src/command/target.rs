@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::faults::Fault;
 use crate::handle::{CommandQueue, Event};
 use crate::loader::returned_null;
+use crate::object::InContext;
 
 /// Takes commands that touch no host memory: a `&CommandQueue`, a
 /// [`Submission`](crate::Submission), or a command buffer that records.
@@ -114,14 +115,18 @@ impl Transfer<'_> for &CommandQueue {
 /// As for [`Target::submit`].
 #[inline(always)]
 pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> Result<Q::Output> {
-    // SAFETY: the caller's promise is passed on.
-    unsafe {
-        enqueue(
-            queue,
+    let (given, wait) = (queue.queue(), queue.wait_list());
+    command.check(given, wait)?;
+    // SAFETY: the command has been checked, and the caller's promise is passed on.
+    Q::Output::from_event(unsafe {
+        with_common_args(
+            given,
+            wait,
+            Q::Output::WANTED,
             #[inline(always)]
             |common| command.issue(common),
         )
-    }
+    }?)
 }
 
 /// Runs a command that keeps no borrow after the call.
@@ -133,6 +138,7 @@ pub(crate) unsafe fn enqueue<Q: Enqueue>(
     queue: &Q,
     command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Q::Output> {
+    queue.queue().ensure_same_driver(queue.wait_list())?;
     // SAFETY: the caller's promise is passed on.
     Q::Output::from_event(unsafe {
         with_common_args(queue.queue(), queue.wait_list(), Q::Output::WANTED, command)
@@ -218,6 +224,7 @@ unsafe fn in_flight<Q: Enqueue>(
     queue: &Q,
     command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Event> {
+    queue.queue().ensure_same_driver(queue.wait_list())?;
     // SAFETY: the caller's promise is passed on.
     let event = unsafe { with_common_args(queue.queue(), queue.wait_list(), true, command) }?;
     event.ok_or_else(|| {

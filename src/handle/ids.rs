@@ -58,7 +58,7 @@ macro_rules! id {
 }
 
 macro_rules! counted_by {
-    ($retain:ident, $release:ident $(, then $after:path)?) => {
+    ($retain:ident, $release:ident $(, through $hook:path)?) => {
         #[inline]
         unsafe fn retain(self) -> Result<()> {
             // SAFETY: the caller keeps the object alive.
@@ -68,11 +68,12 @@ macro_rules! counted_by {
         #[inline]
         unsafe fn release(self) {
             // SAFETY: the caller owns the reference.
-            unsafe { (api::$release().pointer)(self.as_raw()) };
+            let release = |raw| _ = unsafe { (api::$release().pointer)(raw) };
             $(
                 #[cfg(feature = "engine")]
-                $after(self.as_raw());
+                let release = |raw| $hook(raw, release);
             )?
+            release(self.as_raw());
         }
     };
 }
@@ -154,7 +155,7 @@ macro_rules! context_by {
 
 id! {
     MemoryId = cl_mem, "Memory",
-    counted_by!(clRetainMemObject, clReleaseMemObject, then crate::state::releases::note);
+    counted_by!(clRetainMemObject, clReleaseMemObject, through crate::state::releases::release);
     context_by!(clGetMemObjectInfo, CL_MEM_CONTEXT);
 }
 id! {

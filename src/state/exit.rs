@@ -6,6 +6,7 @@
 use super::poll;
 use crate::loader::reply::{self, getter, raw_query};
 use crate::loader::{Raw, api, call, lock};
+use std::collections::BTreeSet;
 use std::ptr;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, Weak};
@@ -17,7 +18,7 @@ const FOR_COMMANDS: Duration = Duration::from_secs(10);
 /// What the exit waits for. Queues and events are exposed addresses.
 struct Unfinished {
     /// The queues that the crate owns. Each leaves the list before its last release.
-    queues: Vec<usize>,
+    queues: BTreeSet<usize>,
     /// For each queue that was dropped, a reference to a marker after its last command.
     markers: Vec<usize>,
     /// Each with how long it is waited for.
@@ -25,7 +26,7 @@ struct Unfinished {
 }
 
 static UNFINISHED: Mutex<Unfinished> =
-    Mutex::new(Unfinished { queues: Vec::new(), markers: Vec::new(), delays: Vec::new() });
+    Mutex::new(Unfinished { queues: BTreeSet::new(), markers: Vec::new(), delays: Vec::new() });
 
 /// Makes the exit wait until the result is dropped, but no longer than `limit`.
 pub(crate) fn delay(limit: Duration) -> Arc<()> {
@@ -42,17 +43,13 @@ pub(crate) fn delay(limit: Duration) -> Arc<()> {
 /// The queue must have OpenCL 1.2, and stay alive until [`queue_dropped`] is called for it.
 pub(crate) unsafe fn wait_for_queue(queue: Raw) {
     install();
-    let (address, queues) = (queue.expose_provenance(), &mut lock(&UNFINISHED).queues);
-    if !queues.contains(&address) {
-        queues.push(address);
-    }
+    lock(&UNFINISHED).queues.insert(queue.expose_provenance());
 }
 
 /// Called before the crate gives up its last reference to `queue`.
 pub(crate) fn queue_dropped(queue: Raw) {
     let mut unfinished = lock(&UNFINISHED);
-    let Some(at) = unfinished.queues.iter().position(|&it| it == queue.addr()) else { return };
-    let queue = unfinished.queues.swap_remove(at);
+    let Some(queue) = unfinished.queues.take(&queue.addr()) else { return };
     // SAFETY: the queue was still in the list.
     unfinished.markers.extend(unsafe { mark(queue) });
     // A marker keeps its context alive, so it is released soon. Without a thread, the exit does it.
@@ -136,7 +133,8 @@ extern "C" fn wait() {
     if started.is_none() {
         let Unfinished { queues, markers, .. } = &mut *lock(&UNFINISHED);
         // SAFETY: the lock keeps the queues in the list.
-        markers.extend(queues.drain(..).filter_map(|queue| unsafe { mark(queue) }));
+        markers
+            .extend(std::mem::take(queues).into_iter().filter_map(|queue| unsafe { mark(queue) }));
     }
     let start = *started.get_or_insert_with(Instant::now);
     loop {

@@ -47,6 +47,14 @@ impl OnPlatform for RawPlatform {
 }
 
 impl<F> Optional<F> {
+    /// # Safety
+    /// [`on`](Self::on) must be known to succeed for the object that the function gets.
+    #[inline(always)]
+    pub unsafe fn unchecked(self) -> Function<F> {
+        // SAFETY: `on` succeeds only if the library has the function.
+        Function { name: self.name, pointer: unsafe { self.pointer.unwrap_unchecked() } }
+    }
+
     /// The function, if the library and the platform of `object` both have it.
     #[inline(always)]
     pub fn on<T: OnPlatform>(self, object: &T) -> Result<Function<F>> {

@@ -89,9 +89,14 @@ pub(crate) const CHECK_BY_QUERY: u8 = 2;
 /// A platform with [`Fault::ForeignEventInWaitList`] has had several contexts.
 pub(crate) const CHECK_EVENTS: u8 = 4;
 
+/// A platform in use, or the library, is older than OpenCL 1.2.
+pub(crate) const CHECK_VERSION: u8 = 8;
+
 /// Writes only what changes, since every command on every thread reads these.
 fn widen_summary(version: Version, faults: u64, checks: u8) {
-    let version = version.min(newest_callable()).as_raw();
+    let version = version.min(newest_callable());
+    let (checks, version) =
+        (if version < Version::V1_2 { checks | CHECK_VERSION } else { checks }, version.as_raw());
     if version < OLDEST_IN_USE.load(Relaxed)
         || faults & !faults_in_use() != 0
         || checks & !self::checks() != 0

@@ -34,21 +34,26 @@ pub(crate) fn watch_again(record: &Record) {
     record.with_attached(|watch: &mut Watch| watch.listed = false);
 }
 
-/// Called after any handle to a memory object has been released.
+/// Releases a handle to any memory object by `release`, and then tells its pool, if it has one.
 #[inline(always)]
-pub(crate) fn note(memory: Raw) {
+pub(crate) fn release(memory: Raw, release: impl FnOnce(Raw)) {
     #[cold]
     #[inline(never)]
-    fn list(record: &Record) {
-        record.with_attached(|watch: &mut Watch| {
-            if !std::mem::replace(&mut watch.listed, true) {
-                lock(&watch.list).push(watch.buffer);
-            }
-        });
+    fn release_and_tell(memory: Raw, release: impl FnOnce(Raw)) {
+        release(memory);
+        if let Some(record) = table::find(memory) {
+            list(record);
+        }
     }
-    if ANY_WATCHED.load(Relaxed)
-        && let Some(record) = table::find(memory)
-    {
-        list(record);
-    }
+    if ANY_WATCHED.load(Relaxed) { release_and_tell(memory, release) } else { release(memory) }
+}
+
+#[cold]
+#[inline(never)]
+fn list(record: &Record) {
+    record.with_attached(|watch: &mut Watch| {
+        if !std::mem::replace(&mut watch.listed, true) {
+            lock(&watch.list).push(watch.buffer);
+        }
+    });
 }

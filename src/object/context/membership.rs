@@ -16,7 +16,7 @@ use crate::state::table;
 /// An object that lives in a context.
 pub(crate) trait InContext: std::fmt::Debug + Sized {
     /// The `CHECK_*` bits under which such an object is checked before the driver sees it.
-    const CHECKED_UNDER: u8 = CHECK_DRIVER;
+    const CHECKED_UNDER: u8 = CHECK_DRIVER | CHECK_BY_QUERY;
 
     fn handle(&self) -> Raw;
 
@@ -28,10 +28,31 @@ pub(crate) trait InContext: std::fmt::Debug + Sized {
     /// Checks what this object's driver could not, before it gets `others` in the same call.
     #[inline(always)]
     fn ensure_same_driver<T: InContext>(&self, others: &[T]) -> Result<()> {
-        if others.is_empty() || platform::checks() & T::CHECKED_UNDER == 0 {
-            return Ok(());
+        let checks = platform::checks() & T::CHECKED_UNDER;
+        // SAFETY: `CHECK_BY_QUERY` is not among the checks.
+        let alike = || checks == CHECK_DRIVER && unsafe { self.shares_dispatch_table(others) };
+        if others.is_empty() || checks == 0 || alike() {
+            Ok(())
+        } else {
+            compare_drivers(self, others)
         }
-        compare_drivers(self, others)
+    }
+
+    /// Objects with one dispatch table are of one platform, which compares their contexts itself.
+    ///
+    /// # Safety
+    /// The process must need `CHECK_DRIVER` and not `CHECK_BY_QUERY`.
+    #[inline(always)]
+    unsafe fn shares_dispatch_table<T: InContext>(&self, others: &[T]) -> bool {
+        // SAFETY: all platforms in use then list `cl_khr_icd`, so a live handle points to that address.
+        let table = |handle: Raw| unsafe { handle.cast::<usize>().read() };
+        let own = table(self.handle());
+        for other in others {
+            if table(other.handle()) != own {
+                return false;
+            }
+        }
+        true
     }
 
     fn ensure_in(&self, context: &Context) -> Result<()> {
@@ -49,27 +70,21 @@ pub(crate) trait InContext: std::fmt::Debug + Sized {
     }
 }
 
-/// Objects with one dispatch table are of one platform, which compares their contexts itself.
+/// Asks for the contexts, unless the driver can be trusted to compare them.
 #[cold]
 #[inline(never)]
 fn compare_drivers<T: InContext>(first: &impl InContext, others: &[T]) -> Result<()> {
-    #[inline(never)]
-    fn compare_contexts<T: InContext>(first: &impl InContext, others: &[T]) -> Result<()> {
-        let context = first.context_address()?;
-        others.iter().try_for_each(|other| other.ensure_at(context))
-    }
     let checks = platform::checks();
     let faulty = |known: &PlatformState| known.has(Fault::ForeignEventInWaitList);
     let by_query = checks & CHECK_BY_QUERY != 0
         || checks & T::CHECKED_UNDER & CHECK_EVENTS != 0
             && platform::of(first.handle()).is_none_or(faulty);
-    // SAFETY: under `CHECK_DRIVER` alone, all platforms in use list `cl_khr_icd`, so a live handle
-    // points to the address of its dispatch table.
-    let dispatch = |handle: Raw| unsafe { handle.cast::<usize>().read() };
-    let trusted = !by_query
-        && (checks & CHECK_DRIVER == 0
-            || others.iter().all(|other| dispatch(other.handle()) == dispatch(first.handle())));
-    if trusted { Ok(()) } else { compare_contexts(first, others) }
+    // SAFETY: `CHECK_DRIVER` is among the checks, and `CHECK_BY_QUERY` is not.
+    if !by_query && (checks & CHECK_DRIVER == 0 || unsafe { first.shares_dispatch_table(others) }) {
+        return Ok(());
+    }
+    let context = first.context_address()?;
+    others.iter().try_for_each(|other| other.ensure_at(context))
 }
 
 /// Runs `work` while `queue` is alive, if this crate holds a reference to it. An event names its queue
@@ -116,7 +131,7 @@ in_context! {
 }
 
 impl InContext for Event {
-    const CHECKED_UNDER: u8 = CHECK_DRIVER | CHECK_EVENTS;
+    const CHECKED_UNDER: u8 = CHECK_DRIVER | CHECK_BY_QUERY | CHECK_EVENTS;
 
     #[inline(always)]
     fn handle(&self) -> Raw {

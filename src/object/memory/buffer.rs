@@ -12,6 +12,7 @@ use crate::object::Content;
 use crate::values::{MemFlags, MemObjectType, Status, bytes, resolve};
 use bytemuck::Pod;
 use std::marker::PhantomData;
+use std::num::NonZeroUsize;
 use std::ops::RangeBounds;
 
 /// An array in device memory. Lengths and offsets count elements. C: a `cl_mem` from
@@ -34,16 +35,14 @@ use std::ops::RangeBounds;
 #[doc(alias = "clCreateBuffer")]
 pub struct Buffer<T> {
     memory: Memory,
-    /// With [`SUB_BUFFER`] set for a sub-buffer.
-    len: usize,
+    len: NonZeroUsize,
+    /// The address of a sub-buffer's parent, or else of this buffer. Only those with one root can overlap.
+    root: usize,
     rights: Rights,
     element: PhantomData<fn() -> T>,
 }
 
-/// No length has this bit, so a copy can tell that it needs no query without a third word.
-const SUB_BUFFER: usize = !(isize::MAX as usize);
-
-static_assertions::assert_eq_size!(Option<Buffer<u8>>, [usize; 3]);
+static_assertions::assert_eq_size!(Option<Buffer<u8>>, [usize; 4]);
 static_assertions::assert_impl_all!(Buffer<u8>: Send, Sync);
 
 typed_memory!(Buffer<T: Pod>);
@@ -80,7 +79,7 @@ impl<T: Pod> Buffer<T> {
     #[inline]
     #[allow(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
-        self.len & !SUB_BUFFER
+        self.len.get()
     }
 
     /// A handle to the same bytes as elements of `U`, if they divide evenly.
@@ -89,7 +88,7 @@ impl<T: Pod> Buffer<T> {
     /// Transfers and copies work all the same, but a kernel needs the alignment of `U`.
     pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
         let (size, rights) = (self.len() * size_of::<T>(), self.rights);
-        Buffer::with_size(self.memory.try_clone()?, size, self.is_sub_buffer(), rights)
+        Buffer::with_size(self.memory.try_clone()?, size, self.root, rights)
     }
 
     /// A buffer that is a part of this one. Empty `flags` inherit the access rights.
@@ -118,7 +117,10 @@ impl<T: Pod> Buffer<T> {
                 if Fault::SubBufferReleaseRace.affects(&self.memory)? {
                     super::sub_buffers::keep(self, &part)?;
                 }
-                Ok(Self::with_len(part, range.len() | SUB_BUFFER, self.rights.restricted(flags)))
+                Ok(Self {
+                    root: self.root,
+                    ..Self::with_len(part, range.len(), self.rights.restricted(flags))
+                })
             }
             Err(error) if error.status() == Some(Status::MISALIGNED_SUB_BUFFER_OFFSET) => {
                 let (start, rule) = (region[0], "CL_DEVICE_MEM_BASE_ADDR_ALIGN, which counts bits");
@@ -130,7 +132,8 @@ impl<T: Pod> Buffer<T> {
 
     #[inline]
     pub(crate) fn with_len(memory: Memory, len: usize, rights: Rights) -> Self {
-        Self { memory, len, rights, element: PhantomData }
+        let len = NonZeroUsize::new(len).expect("no buffer is empty");
+        Self { root: memory.as_raw().addr(), memory, len, rights, element: PhantomData }
     }
 
     #[cfg_attr(not(any(feature = "engine", feature = "macros")), allow(dead_code))]
@@ -141,18 +144,19 @@ impl<T: Pod> Buffer<T> {
 
     #[inline(always)]
     pub(crate) fn is_sub_buffer(&self) -> bool {
-        self.len & SUB_BUFFER != 0
+        self.root != self.as_raw().addr()
     }
 
-    fn with_size(memory: Memory, size: usize, is_sub_buffer: bool, rights: Rights) -> Result<Self> {
+    #[inline(always)]
+    pub(crate) fn may_overlap(&self, other: &Self) -> bool {
+        self.root == other.root
+    }
+
+    fn with_size(memory: Memory, size: usize, root: usize, rights: Rights) -> Result<Self> {
         let (size, unit) = (bytes(size, 1)?, size_of::<T>());
         let divides = size > 0 && size.checked_rem(unit) == Some(0);
         ensure!(divides, InvalidInput, "{size} bytes are no whole number of {unit}-byte elements");
-        Ok(Self::with_len(
-            memory,
-            (size / unit) | if is_sub_buffer { SUB_BUFFER } else { 0 },
-            rights,
-        ))
+        Ok(Self { root, ..Self::with_len(memory, size / unit, rights) })
     }
 }
 
@@ -163,8 +167,8 @@ impl<T: Pod> TryFrom<Memory> for Buffer<T> {
     fn try_from(memory: Memory) -> Result<Self> {
         memory.ensure_type(MemObjectType::BUFFER)?;
         let size = memory.get_info::<mem::Size>()?;
-        let is_sub_buffer = memory.parent_and_offset()?.0 != memory.as_raw().addr();
-        Self::with_size(memory, size, is_sub_buffer, Rights::UNKNOWN)
+        let (root, _) = memory.parent_and_offset()?;
+        Self::with_size(memory, size, root, Rights::UNKNOWN)
     }
 }
 
@@ -232,7 +236,7 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
 
     /// # Safety
     /// `source` must cover `len` elements for as long as its flag demands.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn make(&self, len: usize, source: Source) -> Result<Buffer<T>> {
         let (size, flags) = (buffer_size::<T>(len)?, self.flag_bits(source)?);
         let (context, host) = (self.context.as_raw(), source.pointer);

@@ -9,6 +9,7 @@ use crate::handle::Memory;
 use crate::info::mem;
 use crate::loader::lock;
 use crate::state::poll;
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 /// A buffer with the sub-buffers that it has had.
@@ -19,13 +20,14 @@ struct Family {
     in_use: usize,
 }
 
-static FAMILIES: Mutex<Vec<Family>> = Mutex::new(Vec::new());
+/// By the parent's address.
+static FAMILIES: Mutex<BTreeMap<usize, Family>> = Mutex::new(BTreeMap::new());
 
 /// Keeps `part`, which was just made of `parent`.
 #[cold]
 pub(super) fn keep(parent: &Memory, part: &Memory) -> Result<()> {
     let (part, mut families) = (part.try_clone()?, lock(&FAMILIES));
-    if let Some(family) = families.iter_mut().find(|family| family.parent == *parent) {
+    if let Some(family) = families.get_mut(&parent.as_raw().addr()) {
         // Looking only when the number has doubled keeps the cost for each sub-buffer constant.
         if family.parts.len() >= 2 * family.in_use {
             family.parts.retain(|part| !has_references(part, 1));
@@ -41,14 +43,17 @@ pub(super) fn keep(parent: &Memory, part: &Memory) -> Result<()> {
     if families.len() < 64 || families.len().is_power_of_two() {
         release_unused(&mut families);
     }
-    families.push(Family { parent: parent.try_clone()?, parts: vec![part], in_use: 0 });
+    families.insert(
+        parent.as_raw().addr(),
+        Family { parent: parent.try_clone()?, parts: vec![part], in_use: 0 },
+    );
     Ok(())
 }
 
 /// Releases each family that no handle or command uses, and says whether none is left.
-fn release_unused(families: &mut Vec<Family>) -> bool {
+fn release_unused(families: &mut BTreeMap<usize, Family>) -> bool {
     // Each part has a reference to its parent.
-    families.retain(|Family { parent, parts, .. }| {
+    families.retain(|_, Family { parent, parts, .. }| {
         !(has_references(parent, 1 + parts.len()) && parts.iter().all(|it| has_references(it, 1)))
     });
     families.is_empty()
