@@ -94,5 +94,7 @@ extern "C" void hpp_run(operation operation, size_t count) {
             KEEP(buffer);
         }
         break;
+    default: // Only C and clhpp have the rest.
+        break;
     }
 }

@@ -20,14 +20,20 @@ void plain_prepare(const struct shared *s) {
     CHECK(status);
 }
 
-static inline void launch(const struct shared *s, cl_event *event) {
+static inline void launch(const struct shared *s, cl_uint waits, cl_event *event) {
     float a = 2;
     size_t global = LENGTH;
     CHECK(clSetKernelArg(kernel, 0, sizeof a, &a));
     CHECK(clSetKernelArg(kernel, 1, sizeof s->x, &s->x));
     CHECK(clSetKernelArg(kernel, 2, sizeof s->y, &s->y));
     CHECK(clSetKernelArg(kernel, 3, sizeof s->out, &s->out));
-    CHECK(clEnqueueNDRangeKernel(s->queue, kernel, 1, NULL, &global, NULL, 0, NULL, event));
+    CHECK(clEnqueueNDRangeKernel(s->queue, kernel, 1, NULL, &global, NULL, waits, waits ? s->events : NULL, event));
+}
+
+static inline void fill(const struct shared *s, cl_uint waits) {
+    float value = 0;
+    CHECK(clEnqueueFillBuffer(s->queue, s->out, &value, sizeof value, 0, s->length * sizeof value, waits,
+                              waits ? s->events : NULL, NULL));
 }
 
 /* The usual idiom, which works for a name of any length. */
@@ -81,12 +87,12 @@ void plain_run(const struct shared *s, enum operation operation, size_t count) {
         }
         break;
     case LAUNCH:
-        REPEAT launch(s, NULL);
+        REPEAT launch(s, 0, NULL);
         break;
     case LAUNCH_EVENT:
         REPEAT {
             cl_event event;
-            launch(s, &event);
+            launch(s, 0, &event);
             KEEP(event);
             clReleaseEvent(event);
         }
@@ -107,6 +113,29 @@ void plain_run(const struct shared *s, enum operation operation, size_t count) {
             KEEP(buffer);
             clReleaseMemObject(buffer);
         }
+        break;
+    case CLONE_QUEUE:
+        REPEAT {
+            cl_command_queue copy = s->queue;
+            CHECK(clRetainCommandQueue(copy));
+            KEEP(copy);
+            clReleaseCommandQueue(copy);
+        }
+        break;
+    case LAUNCH_AFTER:
+        REPEAT launch(s, 4, NULL);
+        break;
+    case FILL:
+        REPEAT fill(s, 0);
+        break;
+    case FILL_AFTER:
+        REPEAT fill(s, 4);
+        break;
+    case COPY:
+        REPEAT CHECK(clEnqueueCopyBuffer(s->queue, s->x, s->out, 0, 0, s->length * sizeof(float), 0, NULL, NULL));
+        break;
+    case WAIT:
+        REPEAT CHECK(clWaitForEvents(4, s->events));
         break;
     }
 }

@@ -4,7 +4,8 @@
 
 enum { LENGTH = 64, READ_LENGTH = 16 };
 
-enum operation { SCALAR, NAME, DEVICES, CLONE, LAUNCH, LAUNCH_EVENT, READ, CREATE };
+enum operation { SCALAR, NAME, DEVICES, CLONE, LAUNCH, LAUNCH_EVENT, READ, CREATE,
+                 CLONE_QUEUE, LAUNCH_AFTER, FILL, FILL_AFTER, COPY, WAIT };
 
 struct shared {
     cl_device_id device;
@@ -12,6 +13,8 @@ struct shared {
     cl_command_queue queue;
     cl_program program;
     cl_mem x, y, out;
+    cl_event events[4];
+    size_t length; /* of each buffer, which a real program knows only at run time */
 };
 
 /* Makes the compiler produce a value. */

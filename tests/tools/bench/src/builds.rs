@@ -1,11 +1,10 @@
-//! How long a cold release build of a program that depends on each crate takes.
+//! How much processor time a cold release build of a program that depends on each crate takes.
 
 use crate::contender::Outcome;
 use crate::{root, run};
 use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
-use std::time::Instant;
 
 const ROUNDS: usize = 3;
 
@@ -16,6 +15,14 @@ const WITH_OPENCL3: [&str; 2] =
     [include_str!("../users/opencl3_query.rs"), include_str!("../users/opencl3_launch.rs")];
 const WITH_OCL: [&str; 2] =
     [include_str!("../users/ocl_query.rs"), include_str!("../users/ocl_launch.rs")];
+
+/// The user and system time of the children that have ended. Other processes do not change it much.
+fn cpu_seconds() -> Outcome<f64> {
+    let stat = fs::read_to_string("/proc/self/stat")?;
+    // `cutime` and `cstime`, in hundredths of a second.
+    let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ').skip(13).take(2);
+    Ok(fields.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+}
 
 pub fn measure() -> Outcome {
     let manifest = fs::read_to_string(root().join("Cargo.toml"))?;
@@ -53,9 +60,9 @@ pub fn measure() -> Outcome {
         for (which, program) in ["query", "launch"].into_iter().enumerate() {
             for (index, times) in times.iter_mut().enumerate() {
                 cargo(index, &["clean", "-q"])?;
-                let start = Instant::now();
+                let start = cpu_seconds()?;
                 cargo(index, &["build", "-q", "--release", "--offline", "--bin", program])?;
-                times[which].push(start.elapsed());
+                times[which].push(cpu_seconds()? - start);
             }
         }
     }
@@ -68,8 +75,8 @@ pub fn measure() -> Outcome {
         let crates = tree.lines().skip(1).collect::<BTreeSet<_>>().len();
         let size = fs::metadata(folder(index).join("target/release/launch"))?.len() / 1024;
         let [query, launch] = times.map(|mut times| {
-            times.sort();
-            times[ROUNDS / 2].as_secs_f64()
+            times.sort_by(f64::total_cmp);
+            times[ROUNDS / 2]
         });
         println!("| {name} | {crates} | {query:.1} | {launch:.1} | {size} |");
     }

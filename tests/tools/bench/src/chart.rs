@@ -1,6 +1,6 @@
 //! The instruction counts as a picture.
 
-use crate::contender::OPERATIONS;
+use crate::contender::COMPARED;
 use crate::field::{Cell, LIBRARIES, baseline};
 
 const COLORS: [&str; 4] = ["#0b6e4f", "#8a8fa3", "#d9a441", "#b5533c"];
@@ -12,7 +12,7 @@ const BAR: usize = 12;
 const GROUP: usize = 4 * BAR + 12;
 
 pub fn draw(cells: &[Cell]) -> String {
-    let (top, bottom) = (56, 56 + OPERATIONS.len() * GROUP);
+    let (top, bottom) = (56, 56 + COMPARED.len() * GROUP);
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='700' height='{bottom}' font-family='sans-serif' font-size='12'>\n\
          <rect width='100%' height='100%' fill='white'/>\n\
@@ -22,8 +22,9 @@ pub fn draw(cells: &[Cell]) -> String {
         let x = LEFT + 100.0 * column as f64;
         svg += &format!("<rect x='{x}' y='32' width='10' height='10' fill='{color}'/>");
         svg += &format!("<text x='{}' y='41'>{library}</text>\n", x + 14.0);
-        for cell in cells.iter().filter(|cell| cell.library == *library && cell.variant.is_empty())
-        {
+        for cell in cells.iter().filter(|cell| {
+            cell.library == *library && cell.variant.is_empty() && cell.operation < COMPARED.len()
+        }) {
             let ratio = cell.value / baseline(cells, cell.operation);
             let (y, width) =
                 (top + cell.operation * GROUP + column * BAR, ratio.min(LONGEST) * PER_MULTIPLE);
@@ -39,7 +40,7 @@ pub fn draw(cells: &[Cell]) -> String {
             );
         }
     }
-    for (row, (_, title, _)) in OPERATIONS.iter().enumerate() {
+    for (row, (_, title, _)) in COMPARED.iter().enumerate() {
         let (x, y) = (LEFT - 8.0, top + row * GROUP + 2 * BAR + 4);
         svg += &format!("<text x='{x}' y='{y}' text-anchor='end'>{title}</text>\n");
     }

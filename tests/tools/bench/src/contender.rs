@@ -1,6 +1,6 @@
 //! What is measured, and on which objects. native/shared.h has the same in C.
 
-use clhpp::{Buffer, CommandQueue, Context, Device, Program};
+use clhpp::{Buffer, CommandQueue, Context, Device, Event, Program};
 use std::ffi::c_void;
 
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -20,6 +20,12 @@ pub enum Operation {
     LaunchEvent,
     Read,
     Create,
+    CloneQueue,
+    LaunchAfter,
+    Fill,
+    FillAfter,
+    Copy,
+    Wait,
 }
 
 impl Operation {
@@ -29,7 +35,7 @@ impl Operation {
 }
 
 /// Each operation, with its title and the most instructions that clhpp may take against C.
-pub const OPERATIONS: [(Operation, &str, f64); 8] = [
+pub const OPERATIONS: &[(Operation, &str, f64)] = &[
     (Operation::Scalar, "Scalar query", 1.05),
     (Operation::Name, "Device name", 2.1),
     (Operation::Devices, "A context's devices", 1.25),
@@ -38,7 +44,16 @@ pub const OPERATIONS: [(Operation, &str, f64); 8] = [
     (Operation::LaunchEvent, "The same with an event", 1.05),
     (Operation::Read, "Blocking read of 64 bytes", 1.10),
     (Operation::Create, "Create and drop a buffer", 1.10),
+    (Operation::CloneQueue, "Clone and drop a queue", 2.0),
+    (Operation::LaunchAfter, "A launch after four events", 1.05),
+    (Operation::Fill, "Fill", 1.10),
+    (Operation::FillAfter, "A fill after four events", 1.10),
+    (Operation::Copy, "Copy", 1.10),
+    (Operation::Wait, "Wait for four events", 1.10),
 ];
+
+/// The operations that the other libraries are measured on too.
+pub const COMPARED: &[(Operation, &str, f64)] = OPERATIONS.split_at(8).0;
 
 /// One way to do one operation.
 pub struct Entry {
@@ -89,10 +104,11 @@ pub struct Objects {
     pub x: Buffer<f32>,
     pub y: Buffer<f32>,
     pub out: Buffer<f32>,
+    pub events: [Event; 4],
 }
 
 /// C's `struct shared`.
-pub type RawObjects = [*mut c_void; 7];
+pub type RawObjects = [*mut c_void; 12];
 
 impl Objects {
     pub fn new() -> Outcome<Self> {
@@ -101,19 +117,14 @@ impl Objects {
         program.build("")?;
         let buffer = |value| Buffer::from_slice(&context, &[value; LENGTH]);
         let (x, y, out) = (buffer(1.0)?, buffer(3.0)?, buffer(0.0)?);
-        Ok(Self {
-            queue: CommandQueue::new(&context, &device)?,
-            device,
-            context,
-            program,
-            x,
-            y,
-            out,
-        })
+        let queue = CommandQueue::new(&context, &device)?;
+        let events = [queue.marker()?, queue.marker()?, queue.marker()?, queue.marker()?];
+        Ok(Self { device, context, queue, program, x, y, out, events })
     }
 
     pub fn raw(&self) -> RawObjects {
-        let Self { device, context, queue, program, x, y, out } = self;
+        let Self { device, context, queue, program, x, y, out, events } = self;
+        let [a, b, c, d] = events.each_ref().map(Event::as_raw);
         [
             device.as_raw(),
             context.as_raw(),
@@ -122,6 +133,11 @@ impl Objects {
             x.as_raw(),
             y.as_raw(),
             out.as_raw(),
+            a,
+            b,
+            c,
+            d,
+            std::ptr::without_provenance_mut(out.len()),
         ]
     }
 }

@@ -1,6 +1,6 @@
 //! All entries, side by side.
 
-use crate::contender::{Entry, LENGTH, OPERATIONS, Objects, Outcome};
+use crate::contender::{COMPARED, Entry, LENGTH, Objects, Outcome};
 use crate::{with_clhpp, with_native, with_ocl, with_opencl3};
 
 pub const LIBRARIES: [&str; 5] = ["C", "clhpp", "opencl.hpp", "opencl3", "ocl"];
@@ -67,7 +67,7 @@ pub fn baseline(cells: &[Cell], operation: usize) -> f64 {
 /// Prints C's values in `unit`, and the others' as multiples of them.
 pub fn print_table(cells: &[Cell], unit: &str) {
     println!("| Operation | C, {unit} | {} |\n|{}", LIBRARIES[1..].join(" | "), "---|".repeat(6));
-    for (operation, (_, title, _)) in OPERATIONS.iter().enumerate() {
+    for (operation, (_, title, _)) in COMPARED.iter().enumerate() {
         let columns = LIBRARIES.map(|library| {
             let own =
                 cells.iter().filter(|cell| cell.operation == operation && cell.library == library);

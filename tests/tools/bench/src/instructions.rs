@@ -1,9 +1,11 @@
 //! Instructions, allocations and driver calls, under callgrind on the fake driver.
 
+use crate::conditions::CONDITIONS;
 use crate::contender::{OPERATIONS, Outcome};
 use crate::field::{Cell, Field, baseline, print_table};
-use crate::{chart, root, run};
+use crate::{application, chart, fake_driver, run};
 use std::ffi::{CString, c_char};
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
@@ -16,8 +18,11 @@ unsafe extern "C" {
 }
 
 /// Runs under callgrind. Prints a line for each entry, between two marks of its own.
-pub fn marked_run() -> Outcome {
-    let field = Field::new()?;
+pub fn marked_run(condition: usize) -> Outcome {
+    let mut field = Field::new()?;
+    application::run(&field.objects)?;
+    (CONDITIONS[condition].enter)(&field.objects)?;
+    field.entries.retain(|entry| condition == 0 || ["C", "clhpp"].contains(&entry.library));
     let driver = CString::new(env::var("OCL_ICD_VENDORS")?)?;
     // SAFETY: the path is terminated.
     let counter = std::ptr::NonNull::new(unsafe { probe_call_counter(driver.as_ptr()) }.cast_mut());
@@ -40,21 +45,16 @@ pub fn marked_run() -> Outcome {
     Ok(())
 }
 
-/// Prints the table, draws the chart at `chart_path`, and fails if clhpp misses a target.
-pub fn measure(chart_path: Option<&str>) -> Outcome {
-    let scratch = root().join("tests/tools/bench/target/instructions");
-    let mut build = Command::new("cargo");
-    run(build
-        .current_dir(root())
-        .args(["build", "-q", "--release", "-p", "fake-driver", "--target-dir"])
-        .arg(&scratch))?;
-    let dumps = scratch.join("callgrind.out");
+fn count(driver: &Path, condition: usize) -> Outcome<Vec<Cell>> {
+    let dumps = driver.with_file_name("callgrind.out");
     let lines = run(Command::new("valgrind")
         .args(["-q", "--tool=callgrind", "--dump-before=probe_mark"])
         .arg(format!("--callgrind-out-file={}", dumps.display()))
         .arg(env::current_exe()?)
-        .arg("marked-run")
-        .env("OCL_ICD_VENDORS", scratch.join("release/libfake_driver.so"))
+        .args(["marked-run", &condition.to_string()])
+        .env("OCL_ICD_VENDORS", driver)
+        .env("OCL_ICD_PLATFORM_SORT", "none")
+        .env("FAKE_DRIVER_VERSION", CONDITIONS[condition].platforms)
         .env("FAKE_DRIVER_LEAN", "1"))?;
 
     let mut cells = Vec::new();
@@ -75,17 +75,47 @@ pub fn measure(chart_path: Option<&str>) -> Outcome {
             note: note.into(),
         });
     }
+    Ok(cells)
+}
+
+/// Prints the tables, draws the chart at `chart_path`, and fails if clhpp is over a limit.
+pub fn measure(chart_path: Option<&str>) -> Outcome {
+    let driver = fake_driver()?;
+    let runs =
+        (0..CONDITIONS.len()).map(|index| count(&driver, index)).collect::<Outcome<Vec<_>>>()?;
     println!("Instructions against C, with (allocations, driver calls):\n");
-    print_table(&cells, "instructions");
+    print_table(&runs[0], "instructions");
     if let Some(path) = chart_path {
-        fs::write(path, chart::draw(&cells))?;
+        fs::write(path, chart::draw(&runs[0]))?;
     }
 
-    let misses = cells.iter().filter(|cell| cell.library == "clhpp").filter_map(|cell| {
-        let ((_, title, target), ratio) =
-            (OPERATIONS[cell.operation], cell.value / baseline(&cells, cell.operation));
-        (ratio > target).then(|| format!("{title} {}: {ratio:.3} is over {target}", cell.variant))
-    });
-    let misses: Vec<_> = misses.collect();
+    let titles = Vec::from_iter(CONDITIONS.iter().map(|condition| condition.title));
+    println!(
+        "\n| Operation | C | Limit | {} |\n|{}",
+        titles.join(" | "),
+        "---|".repeat(titles.len() + 3)
+    );
+    let mut misses = Vec::new();
+    for Cell { operation, variant, .. } in runs[0].iter().filter(|cell| cell.library == "clhpp") {
+        let (_, title, usual) = OPERATIONS[*operation];
+        let title = if variant.is_empty() { title.into() } else { format!("{title}, `{variant}`") };
+        print!("| {title} | {} | {usual:.2} |", baseline(&runs[0], *operation));
+        for (condition, cells) in CONDITIONS.iter().zip(&runs) {
+            let same = |cell: &&Cell| {
+                (cell.operation, &*cell.library, &cell.variant) == (*operation, "clhpp", variant)
+            };
+            let ratio = cells.iter().find(same).ok_or("an entry is missing")?.value
+                / baseline(cells, *operation);
+            let limit = condition.limit(*operation);
+            print!(
+                " {ratio:.2}{} |",
+                if limit == usual { String::new() } else { format!(" ({limit})") }
+            );
+            if ratio > limit {
+                misses.push(format!("{title} ({}): {ratio:.3} is over {limit}", condition.title));
+            }
+        }
+        println!();
+    }
     if misses.is_empty() { Ok(()) } else { Err(misses.join("; ").into()) }
 }

@@ -1,8 +1,8 @@
-//! This crate.
+//! This crate. To measure another way of doing an operation, add a line to `entries`.
 
 use crate::contender::{Entry, LENGTH, Objects, Outcome, READ_LENGTH, entries};
 use clhpp::info::{context, device};
-use clhpp::{Buffer, EnqueueArgs, Kernel, KernelFunctor, Target};
+use clhpp::{Buffer, EnqueueArgs, Event, Kernel, KernelFunctor, Target};
 use std::cell::UnsafeCell;
 
 clhpp::kernels! { mod generated = "native/axpy.cl"; }
@@ -79,5 +79,12 @@ pub fn entries(objects: &Objects) -> Outcome<Vec<Entry>> {
         Read: |s| s.o.x.read(&s.o.queue, 0, unsafe { &mut *s.data.get() })?;
         // SAFETY: the buffer is never read.
         Create: |s| unsafe { Buffer::<f32>::uninit(&s.o.context, LENGTH) }?;
+        CloneQueue: |s| s.o.queue.clone();
+        LaunchAfter: |s| s.by_kernel(s.o.queue.after(&s.o.events))?;
+        LaunchAfter "kernels!": |s| s.by_macro(s.o.queue.after(&s.o.events))?;
+        Fill: |s| s.o.out.fill(&s.o.queue, .., 0.0)?;
+        FillAfter: |s| s.o.out.fill(s.o.queue.after(&s.o.events), .., 0.0)?;
+        Copy: |s| s.o.x.copy_to(&s.o.queue, .., &s.o.out, 0)?;
+        Wait: |s| Event::wait_all(&s.o.events)?;
     })
 }

@@ -1,6 +1,6 @@
 //! C and `opencl.hpp`, whose loops are in native/.
 
-use crate::contender::{Entry, OPERATIONS, Objects, Operation, RawObjects};
+use crate::contender::{COMPARED, Entry, OPERATIONS, Objects, Operation, RawObjects};
 
 unsafe extern "C" {
     fn plain_prepare(objects: &RawObjects);
@@ -31,8 +31,10 @@ pub fn entries(objects: &Objects) -> Vec<Entry> {
     unsafe {
         plain_prepare(&raw);
         hpp_prepare(&raw);
-        for (operation, ..) in OPERATIONS {
+        for &(operation, ..) in OPERATIONS {
             entries.push(entry("C", "", operation, move |count| plain_run(&raw, operation, count)));
+        }
+        for &(operation, ..) in COMPARED {
             entries
                 .push(entry("opencl.hpp", "", operation, move |count| hpp_run(operation, count)));
         }
