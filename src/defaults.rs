@@ -15,9 +15,9 @@
 use crate::engine::DeviceSelector;
 use crate::error::{Result, ensure};
 use crate::handle::{CommandQueue, Context, Device, Platform};
-use crate::info::{device, queue};
+use crate::info::device;
 use crate::loader::lock;
-use crate::object::{Buffer, InContext};
+use crate::object::Buffer;
 use bytemuck::Pod;
 use std::sync::{Mutex, OnceLock};
 
@@ -78,7 +78,7 @@ impl Defaults {
 
     #[inline]
     fn context(&'static self) -> Result<&'static Context> {
-        get_or_make(&self.context, || Context::new(std::slice::from_ref(self.device()?)))
+        get_or_make(&self.context, || Context::from_device(self.device()?))
     }
 
     #[inline]
@@ -120,7 +120,7 @@ impl Choice {
         let _changing = lock(&defaults.changing);
         if let Some(queue) = &self.queue {
             (self.context, self.device) =
-                (Some(queue.context()?), Some(queue.get_info::<queue::Device>()?));
+                (Some(queue.context()?.try_clone()?), Some(queue.device()?.try_clone()?));
         } else if let Some(context) = &self.context {
             let mut devices = context.devices()?;
             let kept = devices.iter().position(|device| Some(device) == defaults.device.get());

@@ -147,6 +147,22 @@ impl Error {
         self
     }
 
+    /// If the status is one of `statuses`, adds the cause that `find` gets from the driver.
+    pub(crate) fn explained(self, statuses: &[Status], find: &dyn Fn() -> Cause) -> Self {
+        match self.status() {
+            Some(status) if statuses.contains(&status) => self.with_cause(find()),
+            _ => self,
+        }
+    }
+
+    /// A search that found nothing, or failed itself, leaves the error as it is.
+    pub(crate) fn with_cause(self, cause: Cause) -> Self {
+        match cause {
+            Ok(Some(cause)) => self.about(format_args!("{cause}")),
+            _ => self,
+        }
+    }
+
     #[cold]
     pub(crate) fn with_reports(mut self, reports: Vec<DeviceReport>) -> Self {
         self.0.reports = reports;
@@ -181,7 +197,7 @@ impl std::error::Error for Error {}
 
 /// An [`Error`] from a call that took ownership of something, which it hands back.
 ///
-/// `?` turns it into a plain `Error`.
+/// `?` turns it into a plain `Error`, which is also its [`source`](std::error::Error::source).
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};
@@ -231,7 +247,25 @@ impl<T> fmt::Debug for Failed<T> {
     }
 }
 
-impl<T> std::error::Error for Failed<T> {}
+impl<T> std::error::Error for Failed<T> {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.error)
+    }
+}
+
+// SAFETY: a shared reference gives no access to the data. `anyhow` needs this of memory that is only
+// `Send`.
+unsafe impl<T> Sync for Failed<T> {}
+
+/// Why a call failed, in words, if that could be found out.
+pub(crate) type Cause = Result<Option<String>>;
+
+/// `because!("format", ...)` returns a [`Cause`].
+macro_rules! because {
+    ($($message:tt)+) => {
+        return Ok(Some(format!($($message)+)))
+    };
+}
 
 /// `error!(Kind, "format", ...)` makes an [`Error`] out of line.
 macro_rules! error {
@@ -249,4 +283,4 @@ macro_rules! ensure {
     };
 }
 
-pub(crate) use {ensure, error};
+pub(crate) use {because, ensure, error};

@@ -86,6 +86,7 @@ pub use command::scope::{Scope, scope};
 pub use command::submission::{Blocking, NonBlocking, Scoped, Submission};
 pub use command::svm_map::MappedSvm;
 pub use command::target::{Enqueue, Target, Transfer};
+pub use command::wait_list::WaitList;
 pub use error::{DeviceReport, Error, ErrorKind, Failed, Result};
 pub use handle::objects::{
     CommandQueue, Context, Device, DeviceCommandQueue, Event, Kernel, Memory, Platform, Program,
@@ -99,11 +100,14 @@ pub use object::event::user::UserEvent;
 pub use object::image::{
     Image, Image1D, Image1DArray, Image1DBuffer, Image2D, Image2DArray, Image3D,
 };
+pub use object::kernel::any_arg::AnyArg;
 pub use object::kernel::arg::{ArgFor, KernelArg, KernelParam, Local, Void};
+pub use object::kernel::as_arg::AsArg;
 pub use object::kernel::signature::Checked;
 pub use object::memory::buffer::Buffer;
 pub use object::memory::builder::{HostMemory, MemoryBuilder};
 pub use object::memory::pipe::Pipe;
+pub use object::queue::hint::QueueHint;
 pub use object::svm::Svm;
 pub use object::{image::image_kind, svm::grain};
 #[cfg(feature = "macros")]
@@ -112,7 +116,7 @@ pub use values::format::{Color, ImageFormat};
 pub use values::geometry::{Pitch, RectLayout, Region};
 pub use values::names::NameList;
 pub use values::partition::Partition;
-pub use values::range::NDRange;
+pub use values::range::{IntoNDRange, NDRange};
 pub use values::records::DotProductAcceleration;
 pub use values::status::Status;
 pub use values::version::{NameVersion, Version, VersionString};

@@ -39,9 +39,10 @@ impl<T: Pod> Buffer<T> {
         // SAFETY: the range is in bounds on both sides, and any bytes are a valid `T`.
         unsafe {
             transfer(&queue, |common, blocking| {
-                common.ensure_same_driver(&**self)?;
                 let read = api::clEnqueueReadBuffer();
-                issue!(common, read, self.as_raw(), blocking, start, size, host.cast())
+                common.on_memory(self, || {
+                    issue!(common, read, self.as_raw(), blocking, start, size, host.cast())
+                })
             })
         }
     }
@@ -63,9 +64,10 @@ impl<T: Pod> Buffer<T> {
         // SAFETY: the range is in bounds on both sides.
         unsafe {
             transfer(&queue, |common, blocking| {
-                common.ensure_same_driver(&**self)?;
                 let write = api::clEnqueueWriteBuffer();
-                issue!(common, write, self.as_raw(), blocking, start, size, host.cast())
+                common.on_memory(self, || {
+                    issue!(common, write, self.as_raw(), blocking, start, size, host.cast())
+                })
             })
         }
     }

@@ -6,6 +6,7 @@ use crate::handle::{CommandQueue, Event, Memory};
 use crate::info::{device, mem, queue};
 use crate::loader::{Raw, api, call, count, if_supported, or_null, returned_null};
 use crate::object::InContext;
+use crate::object::explain;
 use crate::values::MemObjectType;
 use std::ptr::{self, NonNull};
 
@@ -88,7 +89,10 @@ pub(crate) unsafe fn with_common_args(
 ) -> Result<Option<Event>> {
     let mut raw = ptr::null_mut();
     let event = if wanted { &raw mut raw } else { ptr::null_mut() };
-    command(CommonArgs { queue, count: count(wait)?, wait: or_null(wait).cast(), event })?;
+    command(CommonArgs { queue, count: count(wait)?, wait: or_null(wait).cast(), event }).map_err(
+        #[inline(always)]
+        |error| if wait.is_empty() { error } else { explain::wait_list(error, wait) },
+    )?;
     // SAFETY: the caller guarantees the slot.
     Ok(NonNull::new(raw).map(|raw| unsafe { Event::adopt(raw) }))
 }
@@ -98,6 +102,13 @@ impl CommonArgs<'_> {
     #[inline(always)]
     pub fn ensure_same_driver(self, object: &impl InContext) -> Result<()> {
         self.queue.ensure_same_driver(std::slice::from_ref(object))
+    }
+
+    /// Runs `call`, a command on `memory`, unless that is another driver's, and explains a refusal.
+    #[inline(always)]
+    pub fn on_memory<T>(self, memory: &Memory, call: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.ensure_same_driver(memory)?;
+        call().map_err(|error| explain::command(error, self.queue, memory))
     }
 
     /// Stands in for a command that has nothing to do. Drivers refuse those, but it must still

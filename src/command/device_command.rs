@@ -8,6 +8,7 @@ use crate::faults::Fault;
 use crate::handle::{CommandQueue, Event, Kernel, Memory};
 use crate::info::{device, queue, work_group};
 use crate::loader::api;
+use crate::object::explain;
 use crate::object::{InContext, Pixels};
 use crate::state::platform::{self, CHECK_DRIVER, CHECK_VERSION};
 use crate::values::{NDRange, Placed, Status};
@@ -146,7 +147,7 @@ impl<'a> DeviceCommand<'a> {
         let queue = common.queue;
         // SAFETY: the borrows keep the objects alive, the bounds were checked, the driver copies
         // what the pointers point to, and the caller guarantees a launch.
-        unsafe {
+        let issued = unsafe {
             match self {
                 Self::Nothing => common.nothing(),
                 Self::Barrier => common.barrier(),
@@ -191,9 +192,38 @@ impl<'a> DeviceCommand<'a> {
                     let (dimensions, [offset, global, local]) = grid.pointers();
                     let launch = api::clEnqueueNDRangeKernel();
                     issue!(common, launch, kernel.as_raw(), dimensions, offset, global, local)
-                        .map_err(|error| launch_failed(error, kernel))
                 }
             }
+        };
+        // SAFETY: the caller keeps a launch's arguments alive.
+        issued.map_err(
+            #[inline(always)]
+            |error| unsafe { self.explain(error, queue) },
+        )
+    }
+
+    /// Adds the cause to the error with which the driver refused this command.
+    ///
+    /// # Safety
+    /// The arguments of a launch must be alive.
+    #[inline(always)]
+    pub(crate) unsafe fn explain(self, error: Error, queue: &CommandQueue) -> Error {
+        #[cold]
+        #[inline(never)]
+        unsafe fn launch(
+            error: Error,
+            queue: &CommandQueue,
+            kernel: &Kernel,
+            grid: &Grid,
+        ) -> Error {
+            // SAFETY: the caller keeps the arguments alive.
+            unsafe { explain::launch(error, queue, kernel, grid.global, [grid.local, grid.offset]) }
+        }
+        match (self, self.memory()) {
+            // SAFETY: the caller keeps the arguments alive.
+            (Self::Launch { kernel, grid }, _) => unsafe { launch(error, queue, kernel, grid) },
+            (_, [Some(first), second]) => explain::copy_or_fill(error, queue, first, second),
+            _ => error,
         }
     }
 }
@@ -212,12 +242,6 @@ fn check_each(
         .chain(other)
         .try_for_each(|it| queue.ensure_same_driver(slice::from_ref(it)))?;
     if is_fill { api::clEnqueueFillBuffer().on(queue).map(drop) } else { Ok(()) }
-}
-
-#[cold]
-#[inline(never)]
-pub(crate) fn launch_failed(error: Error, kernel: &Kernel) -> Error {
-    error.about(format_args!("kernel `{}`", kernel.label()))
 }
 
 #[cold]

@@ -38,12 +38,18 @@ pub struct KernelFunctor<S> {
     signature: PhantomData<fn(S)>,
 }
 
-impl<S: KernelParam> KernelFunctor<S> {
+// With the bound on the method, rustc names the parameter that is wrong.
+impl<S> KernelFunctor<S> {
     /// The kernel of this name in a built program. A certain mismatch with `S` is an error.
-    pub fn new(program: &Program, name: &str) -> Result<Self> {
+    pub fn new(program: &Program, name: &str) -> Result<Self>
+    where
+        S: KernelParam,
+    {
         Kernel::new(program, name)?.try_into()
     }
+}
 
+impl<S: KernelParam> KernelFunctor<S> {
     /// How far each parameter could be checked.
     pub fn checked(&self) -> &[Checked] {
         &self.checked

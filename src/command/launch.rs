@@ -1,13 +1,14 @@
 //! Launching kernels.
 
-use super::{DeviceCommand, Enqueue, Grid, Target, enqueue, issue, launch_failed};
+use super::{DeviceCommand, Enqueue, Grid, Target, enqueue, issue};
 use crate::error::{Error, Result, ensure, error};
 use crate::handle::Kernel;
 use crate::info::queue;
 use crate::loader::{api, call};
 use crate::object::ListsExtensions;
+use crate::object::explain;
 use crate::state::OnPlatform;
-use crate::values::{NDRange, Version};
+use crate::values::{IntoNDRange, NDRange, Version};
 
 /// Where a kernel is launched, and over which work-items.
 ///
@@ -30,20 +31,59 @@ impl<Q: Target> EnqueueArgs<Q> {
     /// `global` work-items, in groups that the driver chooses. With a size of zero, the launch only
     /// honours its wait list.
     #[inline(always)]
-    pub fn new(queue: Q, global: impl Into<NDRange>) -> Self {
+    pub fn new(queue: Q, global: impl IntoNDRange) -> Self {
         Self { queue, grid: Grid { global: global.into(), local: None, offset: None } }
+    }
+
+    /// This many work-groups of `local` work-items each, as CUDA counts a launch.
+    ///
+    /// ```
+    /// # let queue = clhpp::CommandQueue::get_default()?;
+    /// // The global size is [640, 480].
+    /// let tiles = clhpp::EnqueueArgs::groups(queue, [40, 30], [16, 16]);
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn groups(queue: Q, groups: impl IntoNDRange, local: impl IntoNDRange) -> Self {
+        Self::combining(queue, groups.into(), local.into(), usize::checked_mul)
+    }
+
+    /// At least `global` work-items in groups of `local`: each size is rounded up to a multiple of the
+    /// local one. The kernel must ignore the work-items that this adds.
+    ///
+    /// ```
+    /// # let queue = clhpp::CommandQueue::get_default()?;
+    /// // The global size is 1024, so the kernel starts with `if (get_global_id(0) >= n) return;`.
+    /// let range = clhpp::EnqueueArgs::rounded_up(queue, 1000, 64);
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn rounded_up(queue: Q, global: impl IntoNDRange, local: impl IntoNDRange) -> Self {
+        Self::combining(queue, global.into(), local.into(), |size, group| {
+            size.checked_next_multiple_of(group.max(1))
+        })
+    }
+
+    #[inline(always)]
+    fn combining(
+        queue: Q,
+        sizes: NDRange,
+        local: NDRange,
+        combine: impl Fn(usize, usize) -> Option<usize>,
+    ) -> Self {
+        Self::new(queue, sizes.zip_with(local, combine).unwrap_or(NDRange::OVERFLOWED)).local(local)
     }
 
     /// Sets the size of a work-group.
     #[inline(always)]
-    pub fn local(mut self, local: impl Into<NDRange>) -> Self {
+    pub fn local(mut self, local: impl IntoNDRange) -> Self {
         self.grid.local = Some(local.into());
         self
     }
 
     /// Sets the first global id.
     #[inline(always)]
-    pub fn offset(mut self, offset: impl Into<NDRange>) -> Self {
+    pub fn offset(mut self, offset: impl IntoNDRange) -> Self {
         self.grid.offset = Some(offset.into());
         self
     }
@@ -56,6 +96,12 @@ impl Grid {
         #[cold]
         #[inline(never)]
         fn misfit(global: NDRange, what: &str, other: NDRange) -> Error {
+            if global == NDRange::OVERFLOWED {
+                return error!(
+                    InvalidInput,
+                    "in groups of {other:?}, the global size overflows `usize`"
+                );
+            }
             error!(InvalidInput, "the {what} {other:?} does not fit the global size {global:?}")
         }
         let Self { global, local, offset } = *self;
@@ -112,8 +158,9 @@ impl Kernel {
                 return self.launch(EnqueueArgs::new(queue, 1).local(1));
             }
             let task = api::clEnqueueTask().on(queue.queue())?;
-            enqueue(&queue, |common| issue!(common, task, self.as_raw()))
-                .map_err(|e| launch_failed(e, self))
+            enqueue(&queue, |common| issue!(common, task, self.as_raw())).map_err(|error| {
+                explain::launch(error, queue.queue(), self, 1.into(), [Some(1.into()), None])
+            })
         }
     }
 

@@ -56,10 +56,7 @@ impl<'a, T> Mapped<'a, T> {
         flags: MapFlags,
         map: impl FnOnce(CommonArgs<'_>, u32) -> Result<Raw>,
     ) -> Result<Self> {
-        let access = MapFlags::READ | MapFlags::WRITE;
-        let known = flags == MapFlags::WRITE_INVALIDATE_REGION
-            || (access.contains(flags) && !flags.is_empty());
-        ensure!(known, InvalidInput, "{flags} is no way to map");
+        ensure_map_flags(flags)?;
         let mut mapped = Self {
             memory,
             queue: queue.queue().try_clone()?,
@@ -72,8 +69,9 @@ impl<'a, T> Mapped<'a, T> {
         // SAFETY: the caller guarantees `map`, which uses no host memory of ours.
         let output = unsafe {
             transfer(queue, |common, blocking| {
-                common.ensure_same_driver(memory)?;
-                map(common, blocking).map(|address| mapped.address = address)
+                common
+                    .on_memory(memory, || map(common, blocking))
+                    .map(|address| mapped.address = address)
             })
         };
         mapped.event = output?.into_event();
@@ -96,6 +94,19 @@ impl<'a, T> Mapped<'a, T> {
     pub fn unmap<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output> {
         unmap(self.memory, &mut self.address, &queue)
     }
+}
+
+#[inline]
+pub(super) fn ensure_map_flags(flags: MapFlags) -> Result<()> {
+    let access = MapFlags::READ | MapFlags::WRITE;
+    let known =
+        flags == MapFlags::WRITE_INVALIDATE_REGION || (access.contains(flags) && !flags.is_empty());
+    ensure!(
+        known,
+        InvalidInput,
+        "{flags} is no way to map; use READ, WRITE, both, or WRITE_INVALIDATE_REGION"
+    );
+    Ok(())
 }
 
 fn unmap<Q: Enqueue>(memory: &Memory, address: &mut Raw, queue: &Q) -> Result<Q::Output> {

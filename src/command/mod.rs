@@ -18,6 +18,7 @@ pub(crate) mod svm;
 pub(crate) mod svm_map;
 pub(crate) mod target;
 pub(crate) mod tracker;
+pub(crate) mod wait_list;
 
 // Files import from here, so that each shows in one line what it takes from this layer.
 pub(crate) use self::{buffer::*, common_args::*, device_command::*, migrate::*, target::*};

@@ -147,14 +147,15 @@ impl<T: Pod> Buffer<T> {
         // SAFETY: the rectangle is inside the buffer, and the caller guarantees the host side.
         unsafe {
             transfer(queue, |common: CommonArgs<'_>, blocking| {
-                common.ensure_same_driver(&**self)?;
                 let (from, to, size) =
                     (here.origin.as_ptr(), there.origin.as_ptr(), extent.as_ptr());
                 let (raw, a, b) = (self.as_raw(), here, there);
-                issue!(
-                    common, function, raw, blocking, from, to, size, a.row, a.slice, b.row,
-                    b.slice, host
-                )
+                common.on_memory(self, || {
+                    issue!(
+                        common, function, raw, blocking, from, to, size, a.row, a.slice, b.row,
+                        b.slice, host
+                    )
+                })
             })
         }
     }

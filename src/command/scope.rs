@@ -33,7 +33,7 @@ pub struct Scope<'scope, 'env: 'scope> {
 impl<'scope> Scope<'scope, '_> {
     /// `queue`, for transfers that this scope waits for.
     pub fn on<'a>(&'scope self, queue: &'a CommandQueue) -> Submission<'a, (), Scoped<'scope>> {
-        Submission::new(queue, &[], Scoped { tracker: &self.tracker, scope: PhantomData })
+        Submission::new(queue, &[][..], Scoped { tracker: &self.tracker, scope: PhantomData })
     }
 }
 

@@ -1,6 +1,7 @@
 //! A queue with a wait list, a wish for an event, or a way not to block.
 
 use super::tracker::Tracker;
+use super::wait_list::{HeldEvents, Seal, WaitList};
 use super::{Completion, DeviceCommand, Enqueue, Target, Transfer, Waiting, enqueue, run};
 use crate::error::Result;
 use crate::handle::{CommandQueue, Event};
@@ -11,7 +12,8 @@ use std::marker::PhantomData;
 ///
 /// `E` is what the command yields. An event costs the driver time, so none is made unless
 /// [`with_event`](Self::with_event) asks. `M` says who waits for a transfer of host memory. `WAITS`
-/// says that it has its wait list, so that a second one cannot replace it unseen.
+/// says that it has its wait list, so that a second one cannot replace it unseen, and `W` holds
+/// that list.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};
@@ -25,9 +27,9 @@ use std::marker::PhantomData;
 /// ```
 #[derive(Debug)]
 #[must_use = "a submission does nothing until a command takes it"]
-pub struct Submission<'a, E = (), M = Blocking, const WAITS: bool = false> {
+pub struct Submission<'a, E = (), M = Blocking, const WAITS: bool = false, W = &'a [Event]> {
     queue: &'a CommandQueue,
-    wait: &'a [Event],
+    wait: W,
     mode: M,
     yields: PhantomData<fn() -> E>,
 }
@@ -49,21 +51,22 @@ pub struct Scoped<'scope> {
 }
 
 impl CommandQueue {
-    /// This queue, for a command that waits for `events`: one event, or an array, slice or `Vec`.
+    /// This queue, for a command that waits for `events`: one event, an array, slice or `Vec` of
+    /// them, or references such as `&[&a, &b]`.
     ///
     /// [Flush](Self::flush) the queues that other queues' events come from, or it may wait for ever.
     #[inline(always)]
-    pub fn after<'a>(
+    pub fn after<'a, Form, L: WaitList<'a, Form> + ?Sized>(
         &'a self,
-        events: &'a (impl AsRef<[Event]> + ?Sized),
-    ) -> Submission<'a, (), Blocking, true> {
-        Submission::new(self, events.as_ref(), Blocking(()))
+        events: &'a L,
+    ) -> Submission<'a, (), Blocking, true, L::Held> {
+        Submission::new(self, events.hold(Seal), Blocking(()))
     }
 
     /// This queue, for a command that yields its event.
     #[inline(always)]
     pub fn with_event(&self) -> Submission<'_, Event> {
-        Submission::new(self, &[], Blocking(()))
+        Submission::new(self, &[][..], Blocking(()))
     }
 
     /// This queue, for transfers that return before they end. [`scope`](crate::scope) and
@@ -74,7 +77,7 @@ impl CommandQueue {
     /// until it ends, even if the thread panics.
     #[inline(always)]
     pub unsafe fn non_blocking(&self) -> Submission<'_, (), NonBlocking> {
-        Submission::new(self, &[], NonBlocking(()))
+        Submission::new(self, &[][..], NonBlocking(()))
     }
 
     /// An event that ends when all earlier commands have. See [`Submission::marker`].
@@ -93,20 +96,23 @@ impl CommandQueue {
 impl<'a, E: Completion, M> Submission<'a, E, M> {
     /// Makes the command wait for `events`, as [`CommandQueue::after`] does.
     #[inline(always)]
-    pub fn after(self, events: &'a (impl AsRef<[Event]> + ?Sized)) -> Submission<'a, E, M, true> {
-        Submission::new(self.queue, events.as_ref(), self.mode)
+    pub fn after<Form, L: WaitList<'a, Form> + ?Sized>(
+        self,
+        events: &'a L,
+    ) -> Submission<'a, E, M, true, L::Held> {
+        Submission::new(self.queue, events.hold(Seal), self.mode)
     }
 }
 
-impl<'a, E: Completion, M, const WAITS: bool> Submission<'a, E, M, WAITS> {
+impl<'a, E: Completion, M, const WAITS: bool, W: HeldEvents> Submission<'a, E, M, WAITS, W> {
     #[inline(always)]
-    pub(super) fn new(queue: &'a CommandQueue, wait: &'a [Event], mode: M) -> Self {
+    pub(super) fn new(queue: &'a CommandQueue, wait: W, mode: M) -> Self {
         Self { queue, wait, mode, yields: PhantomData }
     }
 
     /// Makes the command yield its event.
     #[inline(always)]
-    pub fn with_event(self) -> Submission<'a, Event, M, WAITS> {
+    pub fn with_event(self) -> Submission<'a, Event, M, WAITS, W> {
         Submission::new(self.queue, self.wait, self.mode)
     }
 
@@ -128,15 +134,15 @@ impl<'a, E: Completion, M, const WAITS: bool> Submission<'a, E, M, WAITS> {
     }
 }
 
-impl<E, M: Copy, const WAITS: bool> Copy for Submission<'_, E, M, WAITS> {}
+impl<E, M: Copy, const WAITS: bool, W: HeldEvents> Copy for Submission<'_, E, M, WAITS, W> {}
 
-impl<E, M: Copy, const WAITS: bool> Clone for Submission<'_, E, M, WAITS> {
+impl<E, M: Copy, const WAITS: bool, W: HeldEvents> Clone for Submission<'_, E, M, WAITS, W> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<E: Completion, M, const WAITS: bool> Target for Submission<'_, E, M, WAITS> {
+impl<E: Completion, M, const WAITS: bool, W: HeldEvents> Target for Submission<'_, E, M, WAITS, W> {
     type Output = E;
 
     #[inline(always)]
@@ -146,7 +152,9 @@ impl<E: Completion, M, const WAITS: bool> Target for Submission<'_, E, M, WAITS>
     }
 }
 
-impl<E: Completion, M, const WAITS: bool> Enqueue for Submission<'_, E, M, WAITS> {
+impl<E: Completion, M, const WAITS: bool, W: HeldEvents> Enqueue
+    for Submission<'_, E, M, WAITS, W>
+{
     #[inline(always)]
     fn queue(&self) -> &CommandQueue {
         self.queue
@@ -154,26 +162,30 @@ impl<E: Completion, M, const WAITS: bool> Enqueue for Submission<'_, E, M, WAITS
 
     #[inline(always)]
     fn wait_list(&self) -> &[Event] {
-        self.wait
+        self.wait.events()
     }
 }
 
-impl<E: Completion, const WAITS: bool> Transfer<'_> for Submission<'_, E, Blocking, WAITS> {
+impl<E: Completion, const WAITS: bool, W: HeldEvents> Transfer<'_>
+    for Submission<'_, E, Blocking, WAITS, W>
+{
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {
         Waiting::Call
     }
 }
 
-impl<E: Completion, const WAITS: bool> Transfer<'_> for Submission<'_, E, NonBlocking, WAITS> {
+impl<E: Completion, const WAITS: bool, W: HeldEvents> Transfer<'_>
+    for Submission<'_, E, NonBlocking, WAITS, W>
+{
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {
         Waiting::Caller
     }
 }
 
-impl<'scope, E: Completion, const WAITS: bool> Transfer<'scope>
-    for Submission<'_, E, Scoped<'scope>, WAITS>
+impl<'scope, E: Completion, const WAITS: bool, W: HeldEvents> Transfer<'scope>
+    for Submission<'_, E, Scoped<'scope>, WAITS, W>
 {
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {

@@ -19,13 +19,13 @@ use std::ptr;
 impl<T: Pod, G: Grain> Svm<T, G> {
     /// `len` zeros, in the context of `queue`, which writes them.
     pub fn zeroed_on(queue: &CommandQueue, len: usize) -> Result<Self> {
-        let mut svm = Self::new(&queue.context()?)?;
+        let mut svm = Self::new(queue.context()?)?;
         svm.resize_on(queue, len).map(|()| svm)
     }
 
     /// A copy of `data`, in the context of `queue`, which writes it.
     pub fn from_slice_on(queue: &CommandQueue, data: &[T]) -> Result<Self> {
-        let mut svm = Self::allocate(&queue.context()?, MemFlags::READ_WRITE, data.len())?;
+        let mut svm = Self::allocate(queue.context()?, MemFlags::READ_WRITE, data.len())?;
         svm.len = data.len();
         svm.write(queue, 0, data).map(|()| svm)
     }

@@ -1,6 +1,7 @@
 //! Mapping coarse-grained shared virtual memory.
 
 use super::common_args::private::Completion as _;
+use super::map::ensure_map_flags;
 use super::{Enqueue, enqueue, issue, transfer_and_wait};
 use crate::error::Result;
 use crate::handle::{CommandQueue, Event};
@@ -31,6 +32,7 @@ pub struct MappedSvm<'a, T: Pod> {
     range: Range<usize>,
     queue: CommandQueue,
     mapped: bool,
+    writable: bool,
     event: Option<Event>,
 }
 
@@ -42,16 +44,42 @@ impl<T: Pod> Svm<T> {
         queue: impl Enqueue,
         range: impl RangeBounds<usize>,
     ) -> Result<MappedSvm<'_, T>> {
+        self.map_with_flags(queue, range, MapFlags::READ | MapFlags::WRITE)
+    }
+
+    /// Like [`map`](Self::map), but the flags can spare the driver a copy. With `READ` alone, nothing is
+    /// copied back, and borrowing the slice mutably panics. With `WRITE_INVALIDATE_REGION`, the elements
+    /// start with unspecified values. C: `clEnqueueSVMMap`.
+    ///
+    /// ```
+    /// use clhpp::{CommandQueue, MapFlags, Svm};
+    ///
+    /// let queue = CommandQueue::get_default()?;
+    /// // An error where the device has no SVM.
+    /// if let Ok(mut numbers) = Svm::<u32>::zeroed_on(queue, 2) {
+    ///     numbers.map_with_flags(queue, .., MapFlags::WRITE_INVALIDATE_REGION)?.fill(7);
+    ///     assert_eq!(*numbers.map_with_flags(queue, .., MapFlags::READ)?, [7, 7]);
+    /// }
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    pub fn map_with_flags(
+        &mut self,
+        queue: impl Enqueue,
+        range: impl RangeBounds<usize>,
+        flags: MapFlags,
+    ) -> Result<MappedSvm<'_, T>> {
+        ensure_map_flags(flags)?;
         let map = api::clEnqueueSVMMap().on(queue.queue())?;
         let range = resolve(range, self.len())?;
         let (address, size) =
             (self.part(queue.queue(), range.start, 0)?.cast(), range.len() * size_of::<T>());
-        let flags = (MapFlags::READ | MapFlags::WRITE).bits();
+        let (writable, flags) = (flags != MapFlags::READ, flags.bits());
         let mut guard = MappedSvm {
             svm: self,
             range,
             queue: queue.queue().try_clone()?,
             mapped: false,
+            writable,
             event: None,
         };
         // SAFETY: this is SVM of the queue's context, and the call blocks.
@@ -116,7 +144,11 @@ impl<T: Pod> Deref for MappedSvm<'_, T> {
 }
 
 impl<T: Pod> DerefMut for MappedSvm<'_, T> {
+    /// # Panics
+    /// If the memory is mapped for reading only.
+    #[track_caller]
     fn deref_mut(&mut self) -> &mut [T] {
+        assert!(self.writable, "SVM that is mapped with `MapFlags::READ` alone cannot be written");
         // SAFETY: as for `deref`, and the borrow is exclusive.
         unsafe { self.svm.elements(self.range.clone()).as_mut() }
     }

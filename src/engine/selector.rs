@@ -7,6 +7,9 @@ use crate::handle::{Device, Platform};
 use crate::info::{device, platform};
 use crate::values::{DeviceType, Version};
 use std::cmp::Reverse;
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 /// Chooses among the devices of all platforms.
 ///
@@ -40,6 +43,39 @@ pub struct DeviceSelector {
     extensions: Vec<String>,
     min_memory: Option<u64>,
     identity: Option<DeviceIdentity>,
+    vendor: Option<String>,
+    filters: Vec<Closure<Filter>>,
+    rankings: Vec<Closure<Sort>>,
+}
+
+type Filter = dyn Fn(&Device) -> Result<bool> + Send + Sync;
+type Sort = dyn Fn(&mut [Device]) + Send + Sync;
+
+/// A closure that clones of a selector share. It equals only those clones.
+struct Closure<F: ?Sized>(Arc<F>);
+
+impl<F: ?Sized> Clone for Closure<F> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<F: ?Sized> PartialEq for Closure<F> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<F: ?Sized> Eq for Closure<F> {}
+
+// A panic in a closure leaves the selector as it was.
+impl<F: ?Sized> UnwindSafe for Closure<F> {}
+impl<F: ?Sized> RefUnwindSafe for Closure<F> {}
+
+impl<F: ?Sized> fmt::Debug for Closure<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("closure")
+    }
 }
 
 impl DeviceSelector {
@@ -86,6 +122,57 @@ impl DeviceSelector {
         Self { identity: Some(identity), ..self }
     }
 
+    /// Only devices with this text in their [`Vendor`](device::Vendor), in either letter case. `"AMD"`
+    /// also finds "Advanced Micro Devices".
+    ///
+    /// ```
+    /// let error = clhpp::engine::DeviceSelector::new().vendor("Acme").best().unwrap_err();
+    /// assert!(error.to_string().contains("not Acme"));
+    /// ```
+    #[inline]
+    pub fn vendor(self, name: &str) -> Self {
+        Self { vendor: Some(name.into()), ..self }
+    }
+
+    /// Only devices for which `accept` returns `true`, and that earlier filters accept. A device for
+    /// which it fails is passed over.
+    ///
+    /// ```
+    /// use clhpp::{engine::DeviceSelector, info::device};
+    ///
+    /// let device = DeviceSelector::new()
+    ///     .filter(|device| Ok(device.get_info::<device::LocalMemSize>()? >= 16 << 10))
+    ///     .best()?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    pub fn filter(
+        mut self,
+        accept: impl Fn(&Device) -> Result<bool> + Send + Sync + 'static,
+    ) -> Self {
+        self.filters.push(Closure(Arc::new(accept)));
+        self
+    }
+
+    /// Ranks devices with a greater key first, and those for which `key` fails last. A later key breaks
+    /// the ties of an earlier one, and the usual ranking breaks the rest.
+    ///
+    /// ```
+    /// use clhpp::{Device, engine::DeviceSelector, info::device};
+    ///
+    /// let roomiest = DeviceSelector::new().rank_by(Device::get_info::<device::GlobalMemSize>).best()?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    pub fn rank_by<K: Ord>(
+        mut self,
+        key: impl Fn(&Device) -> Result<K> + Send + Sync + 'static,
+    ) -> Self {
+        let sort = move |devices: &mut [Device]| {
+            devices.sort_by_cached_key(|device| Reverse(key(device).ok()))
+        };
+        self.rankings.push(Closure(Arc::new(sort)));
+        self
+    }
+
     /// The first of [`ranked`](Self::ranked).
     #[inline]
     pub fn best(&self) -> Result<Device> {
@@ -124,6 +211,8 @@ impl DeviceSelector {
         }
         ensure!(!fitting.is_empty(), NoDevice, "no OpenCL device fits:{passed_over}");
         fitting.sort_by_cached_key(|device| Reverse(rank(device)));
+        // The sorts are stable, so the one that comes last counts most.
+        self.rankings.iter().rev().for_each(|sort| (sort.0)(&mut fitting));
         Ok(fitting)
     }
 
@@ -172,8 +261,20 @@ impl DeviceSelector {
         {
             found.push(format!("it is not {identity}"));
         }
+        if let Some(vendor) = &self.vendor
+            && let own = device.get_info::<device::Vendor>()?
+            && !is_vendor(&own, vendor)
+        {
+            found.push(format!("its vendor is {own}, not {vendor}"));
+        }
         if let Some(wanted) = wanted {
             found.extend(wanted.mismatch(index, device)?);
+        }
+        // A filter may rely on the conditions before it, such as the extension of a query.
+        for (number, filter) in (1..).zip(&self.filters) {
+            if found.is_empty() && !(filter.0)(device)? {
+                found.push(format!("filter {number} refused it"));
+            }
         }
         Ok(found)
     }
@@ -185,6 +286,12 @@ fn is_default(device: &Device) -> Result<bool> {
     let platform = device.get_info::<device::Platform>()?;
     let candidates = [platform.devices(DeviceType::DEFAULT)?, platform.devices(DeviceType::ALL)?];
     Ok(candidates.iter().flatten().next() == Some(device))
+}
+
+#[inline]
+fn is_vendor(own: &str, wanted: &str) -> bool {
+    let (own, wanted) = (own.to_lowercase(), wanted.trim().to_lowercase());
+    own.contains(&wanted) || (wanted == "amd" && own.contains("advanced micro devices"))
 }
 
 /// Higher is better. What a device will not say counts as nothing.

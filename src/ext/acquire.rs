@@ -89,7 +89,7 @@ impl<E> Acquired<E> {
 
     fn ensure_able(&self, queue: &CommandQueue) -> Result<()> {
         if *queue != self.queue {
-            queue.ensure_in(&self.queue.context()?)?;
+            queue.ensure_in(self.queue.context()?)?;
             (self.find)(&queue.get_info::<queue::Device>()?)?;
         }
         Ok(())

@@ -6,6 +6,7 @@ use crate::error::{Result, error};
 use crate::handle::{Context, Device, Kernel};
 use crate::info::mem;
 use crate::loader::Raw;
+use crate::object::explain::Given;
 use crate::object::{ArgSlot, ArgValue, Buffer, InContext, KernelArg, MemoryBuilder, Void, fits};
 use crate::values::{Version, within};
 use crate::vector::KernelValue;
@@ -97,7 +98,7 @@ impl<T: Pod> KernelArg for DeviceAddress<'_, T> {
         let set = self.functions.clSetKernelArgDevicePointerEXT;
         // SAFETY: the caller guarantees that the kernel is of the buffer's context and takes a pointer.
         let status = unsafe { (set.pointer)(slot.kernel.as_raw(), slot.index, self.address) };
-        if status == 0 { Ok(()) } else { Err(slot.refused(set.name, status)) }
+        if status == 0 { Ok(()) } else { Err(slot.refused(set.name, status, Given::Pointer)) }
     }
 
     fn push_values<'a>(&'a self, _: &mut Vec<ArgValue<'a>>) -> Result<()> {

@@ -278,7 +278,19 @@ impl ContextId {
     }
 }
 
+type QueueParents = (Wrapper<ContextId>, Option<Wrapper<DeviceId>>);
+
 impl QueueId {
+    /// The context and the device that the queue holds.
+    ///
+    /// # Safety
+    /// The caller must own a reference to the queue for `'a`.
+    #[inline]
+    pub(crate) unsafe fn parents<'a>(self) -> Option<&'a QueueParents> {
+        // SAFETY: the caller is an owner for that long.
+        unsafe { table::parents(self.as_raw()) }
+    }
+
     /// # Safety
     /// The queue must be alive.
     unsafe fn describe(self) -> Description {
@@ -294,7 +306,7 @@ impl QueueId {
             // SAFETY: `before_last_release` tells when the queue goes.
             unsafe { exit::wait_for_queue(self.as_raw()) };
         }
-        Some((platform, Box::new((context, device))))
+        Some((platform, Box::<QueueParents>::new((context, device))))
     }
 
     /// # Safety

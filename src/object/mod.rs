@@ -3,6 +3,7 @@
 pub(crate) mod context;
 mod device;
 pub(crate) mod event;
+pub(crate) mod explain;
 pub(crate) mod extension;
 pub(crate) mod image;
 mod initial_content;
@@ -10,7 +11,7 @@ pub(crate) mod kernel;
 pub(crate) mod memory;
 mod platform;
 pub(crate) mod program;
-mod queue;
+pub(crate) mod queue;
 pub(crate) mod svm;
 
 // Files import from here, so that each shows in one line what it takes from this layer.

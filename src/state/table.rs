@@ -95,6 +95,16 @@ pub(crate) fn find(object: Raw) -> Option<&'static Record> {
     Bucket::of(object).find(object.addr()).map(|node| &node.record)
 }
 
+/// The parents of `object`, if they are a `T`.
+///
+/// # Safety
+/// The caller must be an owner of `object` for `'a`.
+pub(crate) unsafe fn parents<'a, T: Any + Sync>(object: Raw) -> Option<&'a T> {
+    let parents = ptr::from_ref(lock(&find(object)?.parents).as_ref()?.downcast_ref::<T>()?);
+    // SAFETY: they are boxed, and are neither changed nor dropped before the last owner goes.
+    Some(unsafe { &*parents })
+}
+
 /// Counts an owner of `object`. For the first, `describe` gives the platform and the parents; it may
 /// call the driver and register other objects.
 pub(crate) fn register(

@@ -2,12 +2,8 @@
 
 use super::clinfo_names;
 use crate::loader::simulated::Reply;
-use crate::values::declare::Named;
-use crate::values::names::NameList;
-use crate::values::partition::Partition;
 use crate::values::records::{DotProductAcceleration, PciBusInfo, QueueFamilyIntel, TopologyAmd};
-use crate::values::version::{NameVersion, Version, VersionString};
-use crate::values::wire::FromWire;
+use crate::values::{FromWire, NameList, NameVersion, Named, Partition, Version, VersionString};
 use bytemuck::{Pod, Zeroable};
 use std::ffi::CString;
 use std::sync::Arc;

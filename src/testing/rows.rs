@@ -3,7 +3,7 @@
 use super::answer::{Answer, encode};
 use super::report::{Entry, excerpt, fault};
 use crate::error::Result;
-use crate::handle::objects::{Device, Platform};
+use crate::handle::{Device, Platform};
 use crate::info::{Param, device, platform};
 use crate::loader::simulated::{Replies, Reply};
 use opencl_sys::CL_INVALID_VALUE;

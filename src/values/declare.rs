@@ -1,4 +1,4 @@
-//! The two macros that declare sets of driver values.
+//! Declaring an enum of driver values, and what that shares with a set of flags.
 //!
 //! A row is `RUST_NAME = C_NAME`, which takes the value from `opencl-sys`. Rows of extensions add
 //! `as VALUE`, because `opencl-sys` lacks some of them and has others wrong.
@@ -66,112 +66,6 @@ macro_rules! open_enum {
     };
 }
 
-/// A set of flags that keeps the bits it does not know.
-macro_rules! flags {
-    (
-        $(#[$doc:meta])*
-        $name:ident: $repr:ty = $c_type:ident { $($item:ident = $c_name:ident $(as $value:expr)?,)* }
-    ) => {
-        paste::paste! {
-            $(#[$doc])*
-            ///
-            #[doc = concat!("C: `", stringify!($c_type), "`. Unknown bits are kept.")]
-            /// [`bitflags::Flags`] adds more methods, such as iterators.
-            #[doc(alias = "" $c_type)]
-            #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-            #[repr(transparent)]
-            pub struct $name($repr);
-
-            impl $name {
-                $(
-                    #[doc = "`" $c_name "`"]
-                    #[doc(alias = "" $c_name)]
-                    pub const $item: Self =
-                        Self($crate::values::declare::value!($c_name $($value)?) as _);
-                )*
-            }
-        }
-
-        // Not `bitflags!`, whose fifty functions for each set slow every build of this crate.
-        impl bitflags::Flags for $name {
-            const FLAGS: &[bitflags::Flag<Self>] = &[$(bitflags::Flag::new(stringify!($item), Self::$item)),*];
-            type Bits = $repr;
-
-            #[inline]
-            fn bits(&self) -> $repr {
-                self.0
-            }
-
-            #[inline]
-            fn from_bits_retain(bits: $repr) -> Self {
-                Self(bits)
-            }
-        }
-
-        impl $name {
-            /// No flag.
-            #[inline]
-            pub const fn empty() -> Self {
-                Self(0)
-            }
-
-            /// Wraps any bits, known or not.
-            #[inline]
-            pub const fn from_bits_retain(bits: $repr) -> Self {
-                Self(bits)
-            }
-
-            /// The bits as C sees them.
-            #[inline]
-            pub const fn bits(&self) -> $repr {
-                self.0
-            }
-
-            /// Whether no bit is set.
-            #[inline]
-            pub const fn is_empty(&self) -> bool {
-                self.0 == 0
-            }
-
-            /// Whether all bits of `other` are set.
-            #[inline]
-            pub const fn contains(&self, other: Self) -> bool {
-                self.0 & other.0 == other.0
-            }
-
-            /// Whether any bit of `other` is set.
-            #[inline]
-            pub const fn intersects(&self, other: Self) -> bool {
-                self.0 & other.0 != 0
-            }
-
-            /// `self | other`, for constants.
-            #[inline]
-            #[must_use]
-            pub const fn union(self, other: Self) -> Self {
-                Self(self.0 | other.0)
-            }
-        }
-
-        $crate::values::declare::operator!($name, BitOr bitor, BitOrAssign bitor_assign, |);
-        $crate::values::declare::operator!($name, BitAnd bitand, BitAndAssign bitand_assign, &);
-        $crate::values::declare::operator!($name, Sub sub, SubAssign sub_assign, & !);
-
-        impl std::fmt::Display for $name {
-            #[inline]
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                if self.is_empty() {
-                    return f.write_str("(none)");
-                }
-                bitflags::parser::to_writer(self, f)
-            }
-        }
-
-        $crate::values::declare::number!($name, $repr);
-        $crate::values::declare::named!($name, true, $($item $c_name)*);
-    };
-}
-
 /// An enum or a set of flags, with the C names by which a `clinfo` report gives its values.
 #[cfg(feature = "testing")]
 pub trait Named: super::wire::FromWire {
@@ -191,26 +85,6 @@ macro_rules! named {
             #[inline]
             fn to_wire(&self) -> Self::Wire {
                 self.0
-            }
-        }
-    };
-}
-
-macro_rules! operator {
-    ($name:ident, $trait:ident $method:ident, $assign:ident $assign_method:ident, $($operator:tt)+) => {
-        impl std::ops::$trait for $name {
-            type Output = Self;
-
-            #[inline]
-            fn $method(self, other: Self) -> Self {
-                Self(self.0 $($operator)+ other.0)
-            }
-        }
-
-        impl std::ops::$assign for $name {
-            #[inline]
-            fn $assign_method(&mut self, other: Self) {
-                *self = std::ops::$trait::$method(*self, other);
             }
         }
     };
@@ -257,4 +131,4 @@ pub(crate) fn name_of<T: PartialEq>(names: &[(T, &'static str)], raw: T) -> Opti
     names.iter().find(|(value, _)| *value == raw).map(|(_, name)| *name)
 }
 
-pub(crate) use {flags, named, number, open_enum, operator, value};
+pub(crate) use {named, number, open_enum, value};

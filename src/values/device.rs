@@ -1,6 +1,7 @@
 //! Value sets that describe devices and their queues.
 
-use super::declare::{flags, open_enum};
+use super::declare::open_enum;
+use super::flags::flags;
 
 flags! {
     /// Kinds of device.

@@ -1,6 +1,7 @@
 //! Value sets of KHR and EXT extensions.
 
-use super::declare::{flags, open_enum};
+use super::declare::open_enum;
+use super::flags::flags;
 
 flags! {
     /// What can be terminated.

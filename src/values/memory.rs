@@ -1,6 +1,7 @@
 //! Value sets of memory objects and samplers.
 
-use super::declare::{flags, open_enum};
+use super::declare::open_enum;
+use super::flags::flags;
 
 flags! {
     /// Who may access a memory object, and where it lives.

@@ -4,6 +4,7 @@ pub(crate) mod declare;
 pub(crate) mod device;
 pub(crate) mod dynamic;
 pub(crate) mod event;
+pub(crate) mod flags;
 pub(crate) mod format;
 pub(crate) mod geometry;
 pub(crate) mod khronos;
@@ -21,8 +22,9 @@ pub(crate) mod wire;
 // Files import from here, so that each shows in one line what it takes from this layer.
 #[cfg_attr(not(feature = "ext"), allow(unused_imports))]
 pub(crate) use self::{
-    declare::*, device::*, dynamic::*, event::*, format::*, geometry::*, khronos::*, memory::*,
-    names::*, partition::*, program::*, range::*, status::*, vendor::*, version::*, wire::*,
+    declare::*, device::*, dynamic::*, event::*, flags::*, format::*, geometry::*, khronos::*,
+    memory::*, names::*, partition::*, program::*, range::*, status::*, vendor::*, version::*,
+    wire::*,
 };
 
 /// The values of extensions, under the name by which users and the query tables know them.

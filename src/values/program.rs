@@ -1,6 +1,7 @@
 //! Value sets of programs and kernels.
 
-use super::declare::{flags, open_enum};
+use super::declare::open_enum;
+use super::flags::flags;
 
 open_enum! {
     /// How the last build, compile or link went on one device.

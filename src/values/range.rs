@@ -19,10 +19,25 @@ impl NDRange {
     }
 
     /// The sizes, with 1 for each dimension that it lacks.
-    #[cfg(feature = "macros")]
     #[inline(always)]
     pub(crate) fn sizes(self) -> [usize; 3] {
         self.sizes
+    }
+
+    /// Stands for a size that overflowed. No local size has its dimensions, so a launch refuses it.
+    pub(crate) const OVERFLOWED: Self = Self { sizes: [0; 3], dimensions: 0 };
+
+    /// Combines the sizes of two ranges, in the dimensions of this one.
+    #[inline(always)]
+    pub(crate) fn zip_with(
+        self,
+        other: Self,
+        combine: impl Fn(usize, usize) -> Option<usize>,
+    ) -> Option<Self> {
+        let size = |axis: usize| {
+            if axis < self.len() { combine(self.sizes[axis], other.sizes[axis]) } else { Some(1) }
+        };
+        Some(Self { sizes: [size(0)?, size(1)?, size(2)?], ..self })
     }
 
     /// A range with the dimensions of this one and other sizes.
@@ -31,6 +46,18 @@ impl NDRange {
         Self { sizes, ..self }
     }
 }
+
+/// What can be the global size, local size or offset of a launch: a `usize`, an array of up to three,
+/// or anything else that is `Into<NDRange>`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the global size, local size or offset of a launch",
+    label = "write a `usize`, or an array of them such as `[width, height]`",
+    note = "convert other numbers with `as usize`; a range that starts above 0 is a size and an `.offset(start)`"
+)]
+pub trait IntoNDRange: Into<NDRange> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<NDRange>> IntoNDRange for T {}
 
 impl Deref for NDRange {
     type Target = [usize];

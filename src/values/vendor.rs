@@ -1,6 +1,7 @@
 //! Value sets of vendor extensions.
 
-use super::declare::{flags, open_enum};
+use super::declare::open_enum;
+use super::flags::flags;
 
 flags! {
     /// What a device can do with one kind of unified shared memory.

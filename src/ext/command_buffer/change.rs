@@ -4,9 +4,8 @@ use super::handle::SyncPoint;
 use crate::error::{Result, ensure};
 use crate::loader::{Raw, count, or_null};
 use crate::object::{ArgValue, KernelArg};
-use crate::values::NDRange;
 use crate::values::khronos::MutableDispatchFields as Fields;
-use bitflags::Flags as _;
+use crate::values::{IntoNDRange, NDRange};
 use bytemuck::Pod;
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -133,17 +132,17 @@ impl<'a> Change<'a> {
     }
 
     /// Sets the first global id.
-    pub fn offset(self, offset: impl Into<NDRange>) -> Self {
+    pub fn offset(self, offset: impl IntoNDRange) -> Self {
         self.range(0, offset.into())
     }
 
     /// Sets the number of work-items, which cannot be zero.
-    pub fn global(self, global: impl Into<NDRange>) -> Self {
+    pub fn global(self, global: impl IntoNDRange) -> Self {
         self.range(1, global.into())
     }
 
     /// Sets the size of a work-group.
-    pub fn local(self, local: impl Into<NDRange>) -> Self {
+    pub fn local(self, local: impl IntoNDRange) -> Self {
         self.range(2, local.into())
     }
 

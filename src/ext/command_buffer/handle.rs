@@ -68,7 +68,13 @@ impl Handle {
             let raw = create!(new, count(&queues)?, queues.as_ptr().cast(), list)?;
             Wrapper::from_raw(Id { raw, functions })
         };
-        Ok(Self { object, context, queues, mutable, serial: SERIAL.fetch_add(1, Relaxed) })
+        Ok(Self {
+            object,
+            context: context.try_clone()?,
+            queues,
+            mutable,
+            serial: SERIAL.fetch_add(1, Relaxed),
+        })
     }
 
     pub fn functions(&self) -> &'static Functions {

@@ -1,7 +1,7 @@
 //! The `clCommand*` call for each command.
 
 use super::handle::Handle;
-use crate::command::{DeviceCommand, launch_failed};
+use crate::command::DeviceCommand;
 use crate::error::Result;
 use crate::loader::{Raw, call, count, or_null};
 use crate::vector::UInt4;
@@ -88,7 +88,6 @@ impl Place<'_> {
                 DeviceCommand::Launch { kernel, grid } => {
                     let (rank, [offset, global, local]) = grid.pointers();
                     record!(clCommandNDRangeKernelKHR, kernel.as_raw(), rank, offset, global, local)
-                        .map_err(|error| launch_failed(error, kernel))
                 }
             }
         }?;

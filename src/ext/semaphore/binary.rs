@@ -7,7 +7,6 @@ use crate::ext::functions::functions;
 use crate::handle::{Context, Device, Wrapper};
 use crate::info::{Param, SemaphoreInfo, Value, get, queue, subject};
 use crate::loader::{Function, Raw, count, create, getter, or_null};
-use crate::object::InContext;
 use crate::values::{SemaphoreType, Version};
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -271,7 +270,10 @@ impl Semaphore {
         pick: fn(&Functions) -> Function<Command>,
     ) -> Result<Q::Output> {
         let given = queue.queue();
-        let place = Owner { context: given.context()?, device: given.get_info::<queue::Device>()? };
+        let place = Owner {
+            context: given.context()?.try_clone()?,
+            device: given.get_info::<queue::Device>()?,
+        };
         for semaphore in semaphores {
             let fits = *semaphore.owner == place;
             ensure!(

@@ -10,7 +10,6 @@ use crate::command::{
 use crate::error::{Result, ensure};
 use crate::handle::CommandQueue;
 use crate::info::queue;
-use crate::object::InContext;
 use crate::values::{MigrationFlags, Status, UsmFlags, UsmType, resolve};
 use bytemuck::Pod;
 use std::ops::RangeBounds;
@@ -155,7 +154,7 @@ impl<T: Pod, K: Kind> Usm<T, K> {
     unsafe fn uninit_on(queue: &CommandQueue, len: usize) -> Result<Self> {
         let device = queue.get_info::<queue::Device>()?;
         // SAFETY: the caller's promise is passed on.
-        unsafe { Self::uninit(&queue.context()?, &device, len, UsmFlags::empty()) }
+        unsafe { Self::uninit(queue.context()?, &device, len, UsmFlags::empty()) }
     }
 
     /// The `count` elements from `offset` on, if they exist and `queue` can touch them.

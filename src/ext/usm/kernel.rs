@@ -5,6 +5,7 @@ use super::functions::EXTENSION;
 use super::kind::Kind;
 use crate::error::Result;
 use crate::handle::Kernel;
+use crate::object::explain::Given;
 use crate::object::{ArgSlot, ArgValue, Buffer, InContext, KernelArg, ListsExtensions, Void, fits};
 use crate::vector::KernelValue;
 use bytemuck::Pod;
@@ -20,7 +21,7 @@ impl<T: Pod, K: Kind> KernelArg for &Usm<T, K> {
         // SAFETY: the caller guarantees that the kernel is of this context and takes a pointer here.
         match unsafe { (set.pointer)(slot.kernel.as_raw(), slot.index, self.as_raw()) } {
             0 => Ok(()),
-            status => Err(slot.refused(set.name, status)),
+            status => Err(slot.refused(set.name, status, Given::Pointer)),
         }
     }
 

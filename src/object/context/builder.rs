@@ -25,6 +25,18 @@ impl Context {
         Self::builder().build(devices)
     }
 
+    /// A context of one device. C: `clCreateContext`.
+    ///
+    /// ```
+    /// let device = clhpp::engine::DeviceSelector::new().best()?;
+    /// let queue = clhpp::CommandQueue::new(&clhpp::Context::from_device(&device)?, &device)?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[inline]
+    pub fn from_device(device: &Device) -> Result<Self> {
+        Self::new(std::slice::from_ref(device))
+    }
+
     /// A context of the devices of this type on the first platform that has any.
     /// C: `clCreateContextFromType`.
     #[doc(alias = "clCreateContextFromType")]

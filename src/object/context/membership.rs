@@ -151,7 +151,8 @@ impl InContext for Event {
             // In OpenCL 1.0 only the event's queue knows.
             let Some(id) = self.get_info::<event::CommandQueue>()? else { return Err(error) };
             // SAFETY: `if_owned` keeps the queue alive.
-            if_owned(id.as_raw(), || unsafe { CommandQueue::share(id.0) }?.context())?.ok_or(error)
+            if_owned(id.as_raw(), || unsafe { CommandQueue::share(id.0) }?.context()?.try_clone())?
+                .ok_or(error)
         })
     }
 }

@@ -6,11 +6,12 @@ mod watch;
 
 use crate::error::{Error, Result};
 use crate::faults::Fault;
-use crate::handle::Event;
+use crate::handle::{CommandQueue, Event};
 use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, get, profiling, subject};
 use crate::loader::{Function, Raw, api, call, callback, count, getter};
+use crate::object::explain;
 use crate::object::{InContext, if_owned};
-use crate::values::{ExecutionStatus, Status};
+use crate::values::{ExecutionStatus, QueueProperties};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,7 +30,7 @@ impl Event {
         first.ensure_same_driver(others)?;
         // SAFETY: an `Event` is its handle, and all are alive and of one driver.
         unsafe { call!(api::clWaitForEvents(), count(events)?, events.as_ptr().cast()) }
-            .map_err(|error| name_the_failure(error, events))
+            .map_err(|error| explain::wait_list(error, events))
     }
 
     /// Whether the command has ended. It is an error if it failed.
@@ -71,6 +72,7 @@ impl Event {
     pub fn get_profiling_info<P: Param<subject::EventProfiling>>(&self) -> Result<P::Value> {
         // SAFETY: this is the query's getter, and the borrows keep its objects alive.
         unsafe { get::<_, P>(getter!(api::clGetEventProfilingInfo(), self.as_raw())) }
+            .map_err(|error| explain::profiling(error, self))
     }
 
     /// Like [`get_profiling_info`](Self::get_profiling_info), for a query that is chosen at run time.
@@ -78,6 +80,7 @@ impl Event {
     pub fn query_profiling(&self, info: ProfilingInfo) -> Result<Value> {
         // SAFETY: as above.
         unsafe { info.row().get(&getter!(api::clGetEventProfilingInfo(), self.as_raw())) }
+            .map_err(|error| explain::profiling(error, self))
     }
 
     /// Runs `callback` when the command ends, with an error if it failed. C: `clSetEventCallback`.
@@ -112,6 +115,18 @@ impl Event {
             callback(outcome(
                 asked.flatten().map_or(reported, |asked| asked.as_raw().min(reported)),
             ));
+        })
+    }
+
+    /// Whether the command's queue profiles. `None` if that queue is gone.
+    pub(crate) fn queue_profiles(&self) -> Result<Option<bool>> {
+        let Some(id) = self.get_info::<event::CommandQueue>()? else { return Ok(None) };
+        if_owned(id.as_raw(), || {
+            // SAFETY: `if_owned` keeps the queue alive.
+            let queue = unsafe { CommandQueue::share(id.0) }?;
+            Ok(queue
+                .get_info::<crate::info::queue::Properties>()?
+                .contains(QueueProperties::PROFILING))
         })
     }
 
@@ -152,16 +167,5 @@ pub(crate) fn outcome(status: i32) -> Result<()> {
         Ok(())
     } else {
         Err(Error::with_status(format_args!("a command ended"), status))
-    }
-}
-
-#[cold]
-fn name_the_failure(error: Error, events: &[Event]) -> Error {
-    if error.status() != Some(Status::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
-        return error;
-    }
-    match events.iter().find_map(|event| event.is_complete().err()) {
-        Some(cause) => error.about(format_args!("{cause}")),
-        None => error,
     }
 }

@@ -2,11 +2,12 @@
 
 use super::image_kind::ImageKind;
 use super::{Image, Image2D};
-use crate::error::{Failed, Result, ensure, error};
+use crate::error::{Failed, Result, because, ensure, error};
 use crate::faults::Fault;
 use crate::handle::{Context, Device, Memory};
 use crate::info::device;
 use crate::loader::{api, create, if_supported};
+use crate::object::explain;
 use crate::object::{
     Buffer, Content, HostMemory, InContext, ListsExtensions, MemoryBuilder, Source, zeros,
 };
@@ -73,10 +74,10 @@ fn ensure_within_limits<K: ImageKind>(context: &Context, size: K::Coords) -> Res
     use device::{Image3dMaxDepth, Image3dMaxHeight, Image3dMaxWidth};
     context.ensure_images()?;
     let what = format!("an {} of {size:?} pixels (CL_DEVICE_IMAGE*_MAX_*)", K::CL_NAME);
-    let fits = |device: &Device| {
+    let limits_of = |device: &Device| -> Result<[usize; 3]> {
         let (width, layers) =
             (device.capability::<Image2dMaxWidth>()?, || device.capability::<ImageMaxArraySize>());
-        let limits = match K::TYPE {
+        Ok(match K::TYPE {
             Type::IMAGE1D => [width, 1, 1],
             Type::IMAGE1D_BUFFER => [device.capability::<ImageMaxBufferSize>()?, 1, 1],
             Type::IMAGE1D_ARRAY => [width, layers()?, 1],
@@ -87,10 +88,16 @@ fn ensure_within_limits<K: ImageKind>(context: &Context, size: K::Coords) -> Res
                 device.capability::<Image3dMaxHeight>()?,
                 device.capability::<Image3dMaxDepth>()?,
             ],
-        };
-        Ok(size.as_ref().iter().zip(limits).all(|(&length, limit)| length <= limit))
+        })
     };
-    context.device_with(&what, fits).map(drop)
+    let fits = |device: &Device| {
+        Ok(size.as_ref().iter().zip(limits_of(device)?).all(|(&length, limit)| length <= limit))
+    };
+    let limit = || {
+        let limits = limits_of(&context.devices()?[0])?;
+        because!("the limit is {:?}", &limits[..size.as_ref().len()])
+    };
+    context.device_with(&what, fits).map(drop).map_err(|error| error.with_cause(limit()))
 }
 
 impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
@@ -116,7 +123,8 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         if let Some(image) = self.written_on_device(total, content, uninit) {
             return Ok(image);
         }
-        let zeros = zeros(total)?;
+        let zeros =
+            zeros(total).map_err(|error| explain::allocation(error, self.context, total))?;
         self.recast::<Image<K>>().pitch(Pitch::TIGHT).from_slice(format, size, &zeros)
     }
 
@@ -308,8 +316,17 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
                 (None, _) => create!(current()?, context, flags, &format, &description, host),
             }
         };
-        let raw =
-            raw.map_err(|error| error.about(format_args!("{size:?} pixels of {format:?}")))?;
+        let raw = raw.map_err(|error| {
+            let error = error.about(format_args!("{size:?} pixels of {format:?}"));
+            let total = extent::<K>(format, size)
+                .map_or(0, |e| e.into_iter().fold(1, usize::saturating_mul));
+            explain::new_image(
+                error,
+                self.context,
+                MemFlags::from_bits_retain(flags),
+                (K::TYPE, format, total),
+            )
+        })?;
         // SAFETY: a new image comes with one reference.
         Image::with_shape(unsafe { Memory::adopt(raw) }, format, size)
     }

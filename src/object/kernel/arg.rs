@@ -1,9 +1,11 @@
 //! Kernel parameters, and the arguments that fit them.
 
+use super::as_arg::AsArg;
 use super::signature::Shape;
 use crate::error::{Error, Result};
 use crate::handle::{DeviceCommandQueue, Kernel, Memory, Sampler};
 use crate::loader::{Raw, api};
+use crate::object::explain::{self, Given};
 use crate::object::{Buffer, Image, ImageKind, Pipe};
 use crate::values::bytes;
 use crate::vector::KernelValue;
@@ -17,13 +19,14 @@ use std::marker::PhantomData;
 /// | OpenCL C | Parameter | Argument |
 /// |---|---|---|
 /// | `float`, `int4`, a struct | a [`KernelValue`] | that value |
-/// | `global T *`, `constant T *` | [`Buffer<T>`] | `&Buffer<T>`, `Option` of it, `&`[`Svm<T, _>`](crate::Svm) |
+/// | `global T *`, `constant T *` | [`Buffer<T>`] | `&Buffer<T>`, `Option` of it, `&`[`Svm<T, _>`](crate::Svm), an [`AsArg`] |
 /// | `local T *` | [`Local<T>`] | `Local<T>` |
 /// | `global void *`, `local void *` | `Buffer<`[`Void`]`>`, `Local<Void>` | any element type |
 /// | images, `pipe T`, `sampler_t`, `queue_t` | [`Image`], [`Pipe<T>`], [`Sampler`], [`DeviceCommandQueue`] | a reference |
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a kernel parameter",
-    note = "a signature is a tuple of `KernelValue`s, `Buffer<T>`, `Local<T>`, images, pipes and samplers"
+    note = "a signature is a tuple of `KernelValue`s, `Buffer<T>`, `Local<T>`, images, pipes and samplers",
+    note = "write `Buffer<T>` without `&` for `global T *`, and `u32` or `u64` in place of `usize`"
 )]
 pub trait KernelParam {
     #[doc(hidden)]
@@ -34,7 +37,8 @@ pub trait KernelParam {
 /// implements it; [`KernelParam`] lists them.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a kernel argument",
-    note = "numbers must have a fixed size, 3-vectors are in `clhpp::vector`, and memory objects go by reference"
+    note = "numbers must have a fixed size, 3-vectors are in `clhpp::vector`, and memory objects go by reference",
+    note = "write `n as u32` for a `usize`, `u32::from(b)` for a `bool`, and implement `AsArg` for a type that wraps a buffer"
 )]
 pub trait KernelArg {
     /// How many parameters it fills.
@@ -56,12 +60,44 @@ pub trait KernelArg {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not fit a kernel parameter of type `{P}`",
     label = "the kernel takes `{P}` here",
-    note = "memory objects are passed by reference, and their element types must match"
+    note = "memory objects are passed by reference, as in `&buffer`, and their element types must match",
+    note = "a type of your own that wraps a buffer must implement `AsArg`",
+    note = "a number needs its exact type, as in `n as u32`, and `local` memory is `Local::new(len)`",
+    note = "`KernelFunctor::call` takes one tuple with an item for each parameter: `(a, b)`, or `(a,)` for one"
 )]
 pub trait ArgFor<P>: KernelArg {
     #[doc(hidden)]
     const SEAL: Seal;
 }
+
+/// What an [`AsArg`] can lead to.
+pub trait ArgTarget {
+    fn value(&self) -> ArgValue<'_>;
+}
+
+impl<T: KernelValue> ArgTarget for T {
+    #[inline(always)]
+    fn value(&self) -> ArgValue<'_> {
+        ArgValue::Bytes(bytemuck::bytes_of(self))
+    }
+}
+
+impl<T: Pod> ArgTarget for Buffer<T> {
+    #[inline(always)]
+    fn value(&self) -> ArgValue<'_> {
+        ArgValue::Handle(self.as_raw())
+    }
+}
+
+/// A buffer that fits a pointer to `T`. As a bound, it gives a clearer error than `Target = Buffer<T>`.
+pub trait BufferOf<T>: ArgTarget {}
+
+impl<T: KernelValue> BufferOf<T> for Buffer<T> {}
+
+/// A buffer of any element type.
+pub trait AnyBuffer: ArgTarget {}
+
+impl<T: Pod> AnyBuffer for Buffer<T> {}
 
 /// Other crates cannot name it, and so cannot implement [`ArgFor`].
 pub struct Seal;
@@ -102,13 +138,19 @@ impl ArgSlot<'_> {
                 }
             }
         };
-        if status == 0 { Ok(()) } else { Err(self.refused(name, status)) }
+        let given = || match value {
+            ArgValue::Bytes(bytes) => Given::Bytes(bytes.len()),
+            ArgValue::Handle(_) => Given::Object,
+            ArgValue::Local(_) => Given::Local,
+            ArgValue::Pointer(_) => Given::Pointer,
+        };
+        if status == 0 { Ok(()) } else { Err(self.refused(name, status, given())) }
     }
 
     #[cold]
     #[inline(never)]
-    pub(crate) fn refused(self, call: &'static str, status: i32) -> Error {
-        Error::driver(call, status).about(format_args!("{}", self.kernel.arg_label(self.index)))
+    pub(crate) fn refused(self, call: &'static str, status: i32, given: Given) -> Error {
+        explain::argument(Error::driver(call, status), self.kernel, self.index, given)
     }
 }
 
@@ -172,6 +214,7 @@ impl<T: Pod> Local<T> {
 /// `arguments! { [generics] Type: |this| value; }` implements [`KernelArg`].
 macro_rules! arguments {
     ($([$($generics:tt)*] $argument:ty: |$this:ident| $value:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::KernelArg for $argument {
             #[inline(always)]
             unsafe fn set(&self, slot: $crate::object::kernel::arg::ArgSlot<'_>) -> Result<()> {
@@ -195,9 +238,8 @@ macro_rules! arguments {
 pub(crate) use arguments;
 
 arguments! {
-    [T: KernelValue] T: |value| ArgValue::Bytes(bytemuck::bytes_of(value));
+    [A: AsArg<Target: ArgTarget>] A: |argument| argument.as_arg().value();
     [T: Pod] Local<T>: |local| ArgValue::Local(bytes(local.len, size_of::<T>())?);
-    [T: Pod] &Buffer<T>: |buffer| ArgValue::Handle(buffer.as_raw());
     [T: Pod] Option<&Buffer<T>>: |buffer| {
         ArgValue::Handle(buffer.map_or(std::ptr::null_mut(), |buffer| buffer.as_raw()))
     };
@@ -211,6 +253,7 @@ arguments! {
 /// `parameters! { [generics] Parameter = shape; }`
 macro_rules! parameters {
     ($([$($generics:tt)*] $parameter:ty = $shape:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> KernelParam for $parameter {
             fn describe(shapes: &mut Vec<Shape>) {
                 shapes.push($shape);
@@ -246,8 +289,8 @@ pub(crate) use fits;
 
 fits! {
     [T: KernelValue] T => T;
-    [T: KernelValue] &Buffer<T> => Buffer<T>;
-    [T: Pod] &Buffer<T> => Buffer<Void>;
+    [T: KernelValue, A: AsArg<Target: BufferOf<T>>] A => Buffer<T>;
+    [A: AsArg<Target: AnyBuffer>] A => Buffer<Void>;
     [T: KernelValue] Option<&Buffer<T>> => Buffer<T>;
     [T: Pod] Option<&Buffer<T>> => Buffer<Void>;
     [T: KernelValue] Local<T> => Local<T>;

@@ -1,6 +1,8 @@
 //! Making kernels, and asking them.
 
+pub(crate) mod any_arg;
 pub(crate) mod arg;
+pub(crate) mod as_arg;
 mod exec_info;
 pub(crate) mod signature;
 
@@ -12,6 +14,7 @@ use crate::info::{
     device, get, kernel, subject,
 };
 use crate::loader::{Getter, api, c_string, create, getter, list_handles, or_null};
+use crate::object::explain;
 use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::values::BinaryType;
 
@@ -20,19 +23,27 @@ impl Kernel {
     #[doc(alias = "clCreateKernel")]
     pub fn new(program: &Program, name: &str) -> Result<Self> {
         let c_name = c_string("the kernel's name", name)?;
-        let _no_build = program.lock();
+        let no_build = program.lock();
         // SAFETY: the program is alive, and the kernel comes with one reference.
-        unsafe {
+        let made = unsafe {
             create!(api::clCreateKernel(), program.as_raw(), c_name.as_ptr())
                 .map(|raw| Self::adopt(raw))
-        }
-        .map_err(|error| error.about(format_args!("kernel `{name}`")))
+        };
+        drop(no_build);
+        made.map_err(|error| {
+            explain::new_kernel(error.about(format_args!("kernel `{name}`")), program)
+        })
     }
 
     /// Every kernel of a built program. C: `clCreateKernelsInProgram`.
     #[doc(alias("clCreateKernelsInProgram", "createKernels"))]
     #[inline]
     pub fn all(program: &Program) -> Result<Vec<Self>> {
+        Self::all_unexplained(program).map_err(|error| explain::new_kernel(error, program))
+    }
+
+    #[inline]
+    pub(crate) fn all_unexplained(program: &Program) -> Result<Vec<Self>> {
         let devices = program.get_info::<crate::info::program::Devices>()?;
         let _no_build = program.lock();
         // Intel's runtime crashes on the kernels of an object or a library.

@@ -8,8 +8,8 @@ use crate::faults::Fault;
 use crate::handle::{Context, Memory};
 use crate::info::mem;
 use crate::loader::{api, create};
-use crate::object::Content;
-use crate::values::{MemFlags, MemObjectType, Status, bytes, resolve};
+use crate::object::{Content, explain};
+use crate::values::{MemFlags, MemObjectType, bytes, resolve};
 use bytemuck::Pod;
 use std::marker::PhantomData;
 use std::num::NonZeroUsize;
@@ -122,11 +122,7 @@ impl<T: Pod> Buffer<T> {
                     ..Self::with_len(part, range.len(), self.rights.restricted(flags))
                 })
             }
-            Err(error) if error.status() == Some(Status::MISALIGNED_SUB_BUFFER_OFFSET) => {
-                let (start, rule) = (region[0], "CL_DEVICE_MEM_BASE_ADDR_ALIGN, which counts bits");
-                Err(error.about(format_args!("byte {start} is no multiple of {rule}")))
-            }
-            Err(error) => Err(error),
+            Err(error) => Err(explain::sub_buffer(error, self, flags, [region[0], size_of::<T>()])),
         }
     }
 
@@ -201,7 +197,7 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
         if let Some(buffer) = self.written_on_device(size, Content::ZeroBytes(size), uninit) {
             return Ok(buffer);
         }
-        let zeros = zeros(size)?;
+        let zeros = zeros(size).map_err(|error| explain::allocation(error, self.context, size))?;
         // SAFETY: the zeros have the buffer's size, and are only read during the call.
         unsafe { self.make(len, Source::copy_of(&zeros)) }
     }
@@ -243,13 +239,16 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
         // SAFETY: the caller guarantees the host pointer, the list is terminated, and the buffer
         // comes with one reference.
         let memory = unsafe {
-            Memory::adopt(match self.terminated_properties() {
-                None => create!(api::clCreateBuffer(), context, flags, size, host),
-                Some(list) => {
-                    let new = api::clCreateBufferWithProperties().on(self.context)?;
-                    create!(new, context, list.as_ptr(), flags, size, host)
+            Memory::adopt(
+                match self.terminated_properties() {
+                    None => create!(api::clCreateBuffer(), context, flags, size, host),
+                    Some(list) => {
+                        let new = api::clCreateBufferWithProperties().on(self.context)?;
+                        create!(new, context, list.as_ptr(), flags, size, host)
+                    }
                 }
-            }?)
+                .map_err(|error| explain::new_buffer(error, self.context, flags, size))?,
+            )
         };
         Ok(Buffer::with_len(
             memory,

@@ -1,17 +1,20 @@
 //! Making and draining host queues.
 
+pub(crate) mod hint;
 mod on_device;
 
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::faults::Fault;
 use crate::handle::{CommandQueue, Context, Device, Event};
 use crate::info::{Param, QueueInfo, Value, device, get};
 use crate::loader::{api, call, create, getter, if_supported, returned_null};
+use crate::object::explain;
 use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::state::OnPlatform;
 use crate::values::{QueueProperties, Version};
+use hint::QueueHint;
 use std::ffi::c_void;
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 
 impl CommandQueue {
     /// An in-order queue.
@@ -29,29 +32,95 @@ impl CommandQueue {
         device: &Device,
         properties: QueueProperties,
     ) -> Result<Self> {
-        let on_device = QueueProperties::ON_DEVICE | QueueProperties::ON_DEVICE_DEFAULT;
-        let on_host = !properties.intersects(on_device);
-        ensure!(on_host, InvalidInput, "an on-device queue is made by `DeviceCommandQueue::new`");
         ensure_same_platform(context, device)?;
         let list = [opencl_sys::CL_QUEUE_PROPERTIES.into(), properties.bits(), 0];
-        if !properties.is_empty() {
-            let missing = properties - device.get_info::<device::QueueOnHostProperties>()?;
-            device.ensure_has(missing.is_empty(), &format!("queues with {missing}"))?;
-        }
+        ensure_host_properties(device, properties)?;
+        let explained = |error| explain::new_queue(error, context, device);
         let (context, raw) = (context.as_raw(), device.as_raw());
         // SAFETY: both objects are alive, the list is terminated, and the queue comes with one
         // reference.
         unsafe {
             match if_supported(api::clCreateCommandQueueWithProperties().on(device))? {
-                Some(new) if properties.is_empty() => create!(new, context, raw, std::ptr::null()),
+                Some(new) if properties.is_empty() => create!(new, context, raw, ptr::null()),
                 Some(new) => create!(new, context, raw, list.as_ptr()),
                 None => create!(api::clCreateCommandQueue().on(device)?, context, raw, list[1]),
             }
             .map(|raw| Self::adopt(raw))
+            .map_err(explained)
         }
     }
 
-    /// A queue from keys and values, such as priority hints, without the final zero.
+    /// A queue with a priority, a throttle, or both. It is [`Unsupported`](crate::ErrorKind::Unsupported)
+    /// if the device lacks a hint's extension. C: `clCreateCommandQueueWithProperties`.
+    ///
+    /// ```
+    /// use clhpp::{CommandQueue, Context, Device, QueueHint, QueueProperties};
+    ///
+    /// let (context, device) = (Context::get_default()?, Device::get_default()?);
+    /// let hints = [QueueHint::LowPriority, QueueHint::LowThrottle];
+    /// let background = CommandQueue::with_hints(context, device, QueueProperties::empty(), &hints)
+    ///     .or_else(|_| CommandQueue::new(context, device))?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[doc(alias("CL_QUEUE_PRIORITY_KHR", "CL_QUEUE_THROTTLE_KHR"))]
+    #[inline]
+    pub fn with_hints(
+        context: &Context,
+        device: &Device,
+        properties: QueueProperties,
+        hints: &[QueueHint],
+    ) -> Result<Self> {
+        if hints.is_empty() {
+            return Self::with_properties(context, device, properties);
+        }
+        ensure_host_properties(device, properties)?;
+        let mut pairs = vec![[opencl_sys::CL_QUEUE_PROPERTIES.into(), properties.bits()]];
+        for hint in hints {
+            let (extension, pair) = hint.property();
+            let is_new = pairs.iter().all(|[key, _]| *key != pair[0]);
+            ensure!(is_new, InvalidInput, "{hints:?} has two priorities or two throttles");
+            device.ensure_has(device.has_extension(extension)?, extension)?;
+            pairs.push(pair);
+        }
+        // SAFETY: the list describes a host queue, and the device has each property, which comes once.
+        unsafe { Self::with_property_list(context, device, pairs.as_flattened()) }
+    }
+
+    /// The queue's context. The queue holds it, so the driver is not called.
+    ///
+    /// ```
+    /// let queue = clhpp::CommandQueue::get_default()?;
+    /// let buffer = clhpp::Buffer::<f32>::zeroed(queue.context()?, 16)?;
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[inline]
+    pub fn context(&self) -> Result<&Context> {
+        // SAFETY: this is an owner of the queue, and a `Context` is a transparent wrapper.
+        let held =
+            unsafe { self.id().parents().map(|(context, _)| &*ptr::from_ref(context).cast()) };
+        held.ok_or_else(|| error!(BadReply, "the driver did not name the context of {self:?}"))
+    }
+
+    /// The queue's device. The queue holds it, so the driver is not called.
+    ///
+    /// ```
+    /// let queue = clhpp::CommandQueue::get_default()?;
+    /// let second = clhpp::CommandQueue::new(queue.context()?, queue.device()?)?;
+    /// assert_eq!(second.device()?, clhpp::Device::get_default()?);
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    #[inline]
+    pub fn device(&self) -> Result<&Device> {
+        // SAFETY: this is an owner of the queue, and a `Device` is a transparent wrapper.
+        let held = unsafe {
+            self.id()
+                .parents()
+                .and_then(|(_, device)| Some(&*ptr::from_ref(device.as_ref()?).cast()))
+        };
+        held.ok_or_else(|| error!(BadReply, "the driver did not name the device of {self:?}"))
+    }
+
+    /// A queue from keys and values, without the final zero.
     /// C: `clCreateCommandQueueWithProperties`, or `clCreateCommandQueueWithPropertiesKHR` before 2.0.
     ///
     /// # Safety
@@ -137,6 +206,18 @@ impl CommandQueue {
     }
 }
 
+#[inline]
+fn ensure_host_properties(device: &Device, properties: QueueProperties) -> Result<()> {
+    let on_device = QueueProperties::ON_DEVICE | QueueProperties::ON_DEVICE_DEFAULT;
+    let on_host = !properties.intersects(on_device);
+    ensure!(on_host, InvalidInput, "an on-device queue is made by `DeviceCommandQueue::new`");
+    if !properties.is_empty() {
+        let missing = properties - device.get_info::<device::QueueOnHostProperties>()?;
+        device.ensure_has(missing.is_empty(), &format!("queues with {missing}"))?;
+    }
+    Ok(())
+}
+
 /// # Safety
 /// The device must support each property.
 #[inline]
@@ -153,5 +234,6 @@ pub(crate) unsafe fn create_queue(
         let name = "clCreateCommandQueueWithPropertiesKHR";
         let new = device.core_or_extension(core, "cl_khr_create_command_queue", name)?;
         create!(new, context.as_raw(), device.as_raw(), list.as_ptr())
+            .map_err(|error| explain::new_queue(error, context, device))
     }
 }

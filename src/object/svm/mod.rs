@@ -6,6 +6,7 @@ use crate::error::{Result, ensure, error};
 use crate::handle::Context;
 use crate::info::device;
 use crate::loader::{Raw, api};
+use crate::object::explain;
 use crate::object::{ArgValue, Buffer, HostMemory, Void, arguments, fits};
 use crate::state::svm as svm_ranges;
 use crate::values::{MemFlags, bytes};
@@ -86,8 +87,11 @@ impl<T: Pod, G: Grain> Svm<T, G> {
             let (context, flags) = (svm.context.as_raw(), (G::FLAGS | access).bits());
             // SAFETY: the context is alive, and its devices have this kind of SVM.
             let raw = unsafe { (allocate.pointer)(context, flags, size, alignment::<T>()) };
-            let refused =
-                || error!(Driver, "clSVMAlloc refused {size} bytes").in_call(allocate.name);
+            let refused = || {
+                let error =
+                    error!(Driver, "clSVMAlloc refused {size} bytes").in_call(allocate.name);
+                explain::allocation(error, &svm.context, size)
+            };
             (svm.pointer, svm.capacity) = (NonNull::new(raw.cast()).ok_or_else(refused)?, capacity);
             let is_fine = G::FLAGS.contains(MemFlags::SVM_FINE_GRAIN_BUFFER);
             svm_ranges::add(raw.addr(), size, is_fine.then_some(svm.context.as_raw()));

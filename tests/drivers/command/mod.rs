@@ -1,5 +1,6 @@
 //! Transfers, maps and launches.
 
+mod arguments;
 mod buffers;
 mod functors;
 mod images;

@@ -4,6 +4,7 @@ mod contexts;
 mod defaults;
 mod devices;
 mod events;
+mod explanations;
 mod initial_content;
 mod programs;
 mod queues;

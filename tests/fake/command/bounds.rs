@@ -87,7 +87,7 @@ fn bounds_offsets_count_elements_and_the_alignment_counts_bits() {
         part.fill(queue, 2..3, 8)?;
         buffer.copy_to(queue, 9..10, &part, 3)?;
         assert_eq!(part.read_to_vec(queue)?, [32, 7, 8, 9, 36]);
-        assert_fails(buffer.sub_buffer(1.., MemFlags::empty()), Driver, "byte 4 is no multiple of");
+        assert_fails(buffer.sub_buffer(1.., MemFlags::empty()), Driver, "a multiple of 128 bytes");
         Ok(())
     });
 }

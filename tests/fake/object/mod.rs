@@ -1,4 +1,6 @@
 //! Making objects, and their methods other than commands.
 
+mod explanations;
+mod helpers;
 mod initial_content;
 mod programs;

@@ -4,6 +4,7 @@ mod changes;
 mod isolation;
 mod properties;
 mod reports;
+mod selector;
 
 use clhpp::testing::Machine;
 use clhpp::{Device, DeviceType, Result, info::device};

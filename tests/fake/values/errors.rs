@@ -31,7 +31,8 @@ fn a_message_names_the_query_the_kernel_or_the_argument() {
         let program = rig.program(SAXPY)?;
         assert_eq!(
             Kernel::new(&program, "daxpy").unwrap_err().to_string(),
-            "clCreateKernel failed with CL_INVALID_KERNEL_NAME (-46): kernel `daxpy`"
+            "clCreateKernel failed with CL_INVALID_KERNEL_NAME (-46): kernel `daxpy`: the program has only \
+            `saxpy`"
         );
         let kernel = Kernel::new(&program, "saxpy")?;
         // SAFETY: the fake driver refuses both calls, and runs no kernel.

@@ -1,0 +1,113 @@
+//! Arguments whose number and types are known only at run time.
+
+use super::arg::{ArgFor, ArgSlot, KernelArg, KernelParam, Local};
+use super::signature::{self, Checked, Shape};
+use crate::error::Result;
+use crate::handle::{DeviceCommandQueue, Kernel, Sampler};
+use crate::object::{Buffer, Grain, Image, ImageKind, Pipe, Svm};
+use crate::vector::KernelValue;
+use std::fmt;
+
+/// A kernel argument of any type, which remembers that type for [`Kernel::set_args`]. Make one with
+/// `into()`, or with [`new`](Self::new) for a type that has no `From`.
+pub struct AnyArg<'a> {
+    shapes: Vec<Shape>,
+    argument: Box<dyn Erased + 'a>,
+}
+
+trait Erased {
+    /// # Safety
+    /// As for [`Kernel::set_arg`].
+    unsafe fn set_at(&self, slot: ArgSlot<'_>) -> Result<()>;
+}
+
+impl<A: KernelArg> Erased for A {
+    unsafe fn set_at(&self, slot: ArgSlot<'_>) -> Result<()> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.set(slot) }
+    }
+}
+
+impl<'a> AnyArg<'a> {
+    /// Any argument that fits the parameter `P`, as in `AnyArg::new::<Buffer<f32>>(&tensor)`.
+    /// With `Buffer<Void>`, the element type is not checked.
+    pub fn new<P: KernelParam>(argument: impl ArgFor<P> + 'a) -> Self {
+        let mut shapes = Vec::new();
+        P::describe(&mut shapes);
+        Self { shapes, argument: Box::new(argument) }
+    }
+}
+
+/// `conversions! { [generics] Argument => Parameter; }`
+macro_rules! conversions {
+    ($([$($generics:tt)*] $argument:ty => $parameter:ty;)*) => {$(
+        impl<'a, $($generics)*> From<$argument> for AnyArg<'a> {
+            #[inline]
+            fn from(argument: $argument) -> Self {
+                Self::new::<$parameter>(argument)
+            }
+        }
+    )*};
+}
+
+conversions! {
+    [T: KernelValue] T => T;
+    [T: KernelValue] &'a Buffer<T> => Buffer<T>;
+    [T: KernelValue, G: Grain] &'a Svm<T, G> => Buffer<T>;
+    [T: KernelValue] Local<T> => Local<T>;
+    [K: ImageKind] &'a Image<K> => Image<K>;
+    [T: KernelValue] &'a Pipe<T> => Pipe<T>;
+    [] &'a Sampler => Sampler;
+    [] &'a DeviceCommandQueue => DeviceCommandQueue;
+}
+
+impl fmt::Debug for AnyArg<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "AnyArg({})", Vec::from_iter(self.shapes.iter().map(Shape::to_string)).join(", "))
+    }
+}
+
+impl Kernel {
+    /// Compares `arguments` with the kernel's parameters as [`KernelFunctor`](crate::KernelFunctor)
+    /// does, and sets them all. A wrong number or a certain mismatch is an error, and then none is set.
+    /// It returns how far each could be checked, which takes a few queries on every call.
+    /// C: `clGetKernelArgInfo`, `clSetKernelArg`.
+    ///
+    /// ```
+    /// use clhpp::{AnyArg, Buffer, CommandQueue, EnqueueArgs, Kernel, Program};
+    ///
+    /// let queue = CommandQueue::get_default()?;
+    /// let source = "kernel void scale(global float *x, float by) { x[get_global_id(0)] *= by; }";
+    /// let program = Program::from_source(queue.context()?, source)?;
+    /// program.build("-cl-kernel-arg-info")?;
+    /// let kernel = Kernel::new(&program, "scale")?;
+    /// let x = Buffer::from_slice(queue.context()?, &[1.0_f32])?;
+    ///
+    /// let mut arguments = vec![AnyArg::from(&x), AnyArg::from(3_u32)];
+    /// // SAFETY: the types are checked, and there is one element for each work-item.
+    /// unsafe {
+    ///     let error = kernel.set_args(&arguments).unwrap_err();
+    ///     assert_eq!(error.to_string(), "argument 1 (`by`) of kernel `scale` is `float`, not `uint`");
+    ///     arguments[1] = 3.0_f32.into();
+    ///     kernel.set_args(&arguments)?;
+    ///     kernel.launch(EnqueueArgs::new(queue, 1))?;
+    /// }
+    /// assert_eq!(x.read_to_vec(queue)?, [3.0]);
+    /// # Ok::<(), clhpp::Error>(())
+    /// ```
+    ///
+    /// # Safety
+    /// As for [`set_arg`](Self::set_arg), except that a type which is checked up to
+    /// [`Checked::Type`] is known to be right.
+    #[inline]
+    pub unsafe fn set_args(&self, arguments: &[AnyArg<'_>]) -> Result<Vec<Checked>> {
+        let shapes = Vec::from_iter(arguments.iter().flat_map(|any| &any.shapes).copied());
+        let (checked, mut index) = (signature::check(self, &shapes)?, 0);
+        for AnyArg { shapes, argument } in arguments {
+            // SAFETY: the caller's promise is passed on.
+            unsafe { argument.set_at(ArgSlot { kernel: self, index }) }?;
+            index += shapes.len() as u32;
+        }
+        Ok(checked)
+    }
+}
