@@ -62,7 +62,7 @@ pub fn evaluate_strictly(terms: &[Term], place: Place) -> Result<Value> {
     if evaluator.depends_on_width {
         return Err(Fault::new(
             place,
-            "this condition overflows, or mixes a negative number with an unsigned one",
+            "this condition overflows, divides by zero, or mixes a negative number with an unsigned one",
         ));
     }
     Ok(value.filter(|_| !evaluator.sign_is_unknown))
@@ -182,6 +182,7 @@ fn depends_on_width(operator: Kind, left: Integer, right: Integer) -> bool {
         Kind::Punct(b'+') => a.checked_add(b),
         Kind::Punct(b'-') => a.checked_sub(b),
         Kind::Punct(b'*') => a.checked_mul(b),
+        Kind::Punct(b'/' | b'%') => a.checked_div(b),
         Kind::Punct(b'&') => Some(a & b),
         Kind::Punct(b'^') => Some(a ^ b),
         _ => Some(0),

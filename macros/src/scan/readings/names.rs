@@ -22,12 +22,14 @@ pub fn is_never_definable(name: &str) -> bool {
 /// Whether `name` may be a macro on which others of the driver's are built, as `CHAR_MAX` is on
 /// `SCHAR_MAX`. The constants of floating-point types do not count, since they decide no address.
 pub fn may_be_built_on(name: &str) -> bool {
-    let is_float =
-        ["M_", "FLT_", "DBL_", "HALF_", "HUGE_VAL"].iter().any(|stem| name.starts_with(stem))
-            || ["MAXFLOAT", "INFINITY", "NAN"].contains(&name);
-    let is_programs_own =
-        name.starts_with('_') && !name.starts_with("__") && !name.starts_with("_CL");
-    driver_may_define(name) && !is_float && !is_programs_own && !name.starts_with("cl_")
+    let starts_with = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
+    let is_integer_limit = (name.ends_with("_MAX") || name.ends_with("_MIN"))
+        && starts_with(&[
+            "CHAR", "SCHAR", "UCHAR", "SHRT", "USHRT", "INT", "UINT", "LONG", "ULONG",
+        ]);
+    let is_reserved =
+        starts_with(&["__", "_CL", "CLK_", "POCL_"]) || matches!(name, "CHAR_BIT" | "NULL");
+    driver_may_define(name) && (is_integer_limit || is_reserved)
 }
 
 /// The names that were taken to be no macros of the driver's.

@@ -24,6 +24,7 @@ fn each_punctuator_is_the_longest_that_fits() {
         "a+++b<<=c>>=d->e...f--/=..0xe+1&&&",
         &["a ++ + b <<= c >>= d -> e ... f -- /= . .0xe+1 && &"],
     );
+    gives("#define FP_TYPE float\n#define M_PI 3\nFP_TYPE M_PI", &["float 3"]);
     gives("#define P +\n#define E\nP+ -E- <\\\n<", &["+ + - - <<"]);
 }
 
@@ -127,6 +128,7 @@ fn what_compilers_may_read_otherwise_is_refused() {
         ("#if -1 < 1u\n#endif", "overflows"),
         ("#if 1 << 63\n#endif", "overflows"),
         ("#if 0x7fffffffffffffff + 1\n#endif", "overflows"),
+        ("#if 1 / 0 || 1\n#endif", "divides by zero"),
         ("#if 1 +\n#endif", "malformed"),
         ("#define int long", "cannot redefine `int`"),
         ("#define _cl_min max", "cannot redefine `_cl_min`"),
