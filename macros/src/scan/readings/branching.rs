@@ -47,7 +47,16 @@ impl Condition {
                 let is_defined = |token| shared.symbols.word(Some(token)) == "defined";
                 let (plain, after) =
                     rest.split_at(rest.iter().position(is_defined).unwrap_or(rest.len()));
-                condition.push_expanded(&path.expanded(plain, shared)?, index, path, shared)?;
+                let expanded = path.expanded(plain, shared)?;
+                // Compilers differ on whether they expand the operand of `__has_builtin` and its like.
+                if expanded
+                    .iter()
+                    .any(|token| shared.symbols.word(Some(token)).starts_with("__has_"))
+                    && shared.symbols.spell(&expanded) != shared.symbols.spell(plain)
+                {
+                    condition.spelling += &format!("#{index} ");
+                }
+                condition.push_expanded(&expanded, path, shared)?;
                 let name;
                 (name, rest) = match after {
                     [] => break,
@@ -86,13 +95,7 @@ impl Condition {
         Ok(())
     }
 
-    fn push_expanded(
-        &mut self,
-        tokens: &[Token],
-        index: usize,
-        path: &Path,
-        shared: &mut Shared,
-    ) -> Result<()> {
+    fn push_expanded(&mut self, tokens: &[Token], path: &Path, shared: &mut Shared) -> Result<()> {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
             at += 1;
@@ -113,7 +116,7 @@ impl Condition {
                     let end = group_end(tokens, at)
                         .filter(|&end| end == at + 3 && text.starts_with("__has_"));
                     at = end.ok_or_else(|| refused("is no macro with parameters"))?;
-                    self.spelling += &format!("#{index}");
+                    self.spelling += &shared.symbols.spell(&tokens[at - 3..at]);
                     Atom::Known(Term::Value(None))
                 }
                 _ if text == "false" => Atom::Known(truth(false)),

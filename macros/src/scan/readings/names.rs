@@ -14,7 +14,7 @@ pub fn is_the_drivers(name: &str) -> bool {
 pub fn is_never_definable(name: &str) -> bool {
     !matches!(Word::of(name), Word::Name | Word::Inert)
         || is_other_keyword(name)
-        || ["__builtin", "_cl_", "__has_", "__spirv"].iter().any(|prefix| name.starts_with(prefix))
+        || ["__builtin", "_cl_", "__spirv"].iter().any(|prefix| name.starts_with(prefix))
         || ["defined", "__LINE__", "__FILE__", "__VA_ARGS__", "__VA_OPT__", "size_t", "event_t"]
             .contains(&name)
 }

@@ -80,7 +80,9 @@ impl Output {
             | ["once"]
             | ["unroll" | "nounroll", ..]
             | ["clang", "loop", "unroll" | "unroll_count", "(", _, ")"] => true,
-            ["OPENCL", "EXTENSION", _, ":", "enable" | "disable"]
+            // CLBlast's note to its own preprocessor, which no driver knows.
+            ["promote_to_registers"]
+            | ["OPENCL", "EXTENSION", _, ":", "enable" | "disable"]
             | ["OPENCL" | "STDC", "FP_CONTRACT", _] => is_between_statements,
             ["pack", "(", ref operands @ .., ")"]
                 if self.open_braces == 0

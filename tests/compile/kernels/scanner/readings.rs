@@ -57,6 +57,15 @@ fn the_drivers_conditions_fall_both_ways_and_consistently() {
         &["1", "2"],
     );
     gives("#if (1 ? -1 : __X) < 0\n1\n#endif", &["", "1"]);
+    gives(
+        "#ifndef __has_builtin\n#define __has_builtin(x) 0\n#endif\n#if __has_builtin(y)\n1\n#endif",
+        &["", "1"],
+    );
+    gives("#if __has_builtin(y)\n1\n#endif\n#if __has_builtin(y)\n2\n#endif", &["", "1 2"]);
+    gives(
+        "#if __has_builtin(y)\n1\n#endif\n#if __has_builtin(z)\n2\n#endif",
+        &["", "1", "1 2", "2"],
+    );
     let pragma = |n| format!("#ifdef cl_{n}\n#pragma OPENCL EXTENSION cl_{n} : enable\n#endif\n");
     gives(&((0..100).map(pragma).collect::<String>() + "1"), &["1"]);
 }

@@ -40,6 +40,7 @@ fn run(text: &str, options: &[&str]) -> (String, String) {
             "-cl-std=CL2.0",
             "-target",
             "spir64",
+            "-D__OPENCL_VERSION__=200",
             "-w",
             "-ferror-limit=0",
             "-o",
