@@ -106,6 +106,7 @@ faults! {
     LateAllocationAborts: Pocl 0..NOW => "crashes if memory runs out at a buffer's first use";
     BinariesSpoilVariables: Pocl 4..NOW
         => "does not initialise a program's variables once its binaries were read";
+    PitchAlignmentUnchecked: Rocm 0..NOW => "accepts an image over a buffer with a misaligned pitch";
     DeviceOfQueryUnchecked: IntelGpu 0..NOW
         => "crashes on a query for a device that is not the program's";
     BinariesOfPartialBuild: Rusticl 0..24

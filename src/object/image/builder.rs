@@ -100,6 +100,20 @@ fn ensure_within_limits<K: ImageKind>(context: &Context, size: K::Coords) -> Res
     context.device_with(&what, fits).map(drop).map_err(|error| error.with_cause(limit()))
 }
 
+/// Checks the `pitch` of an image over a buffer. It and `pixel_size` count bytes.
+fn ensure_pitch_is_aligned(context: &Context, pitch: usize, pixel_size: usize) -> Result<()> {
+    for device in context.devices()? {
+        let unit = device.capability::<device::ImagePitchAlignment>()?.max(1) as usize;
+        ensure!(
+            pitch.is_multiple_of(unit * pixel_size),
+            InvalidInput,
+            "the rows are {pitch} bytes apart, which is no multiple of {unit} pixels \
+             (CL_DEVICE_IMAGE_PITCH_ALIGNMENT)"
+        );
+    }
+    Ok(())
+}
+
 impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
     /// Sets the pitches of the data that the image is made from, in its elements. That data must
     /// include the gap after the last row.
@@ -213,17 +227,10 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         }
         let mut description = self.describe_over::<T>(format, size, buffer.len())?;
         if K::TYPE == Type::IMAGE2D {
-            // ROCm rounds a pitch of zero up to its alignment, and so past the end of the buffer.
-            let (row, pixel) = (extent::<K>(format, size)?[0], format.pixel_size().unwrap_or(1));
-            let pitch = description.image_row_pitch.max(row);
-            for device in self.context.devices()? {
-                let unit = device.capability::<device::ImagePitchAlignment>()?.max(1) as usize;
-                ensure!(
-                    pitch.is_multiple_of(unit * pixel),
-                    InvalidInput,
-                    "the rows are {pitch} bytes apart, which is no multiple of {unit} pixels \
-                     (CL_DEVICE_IMAGE_PITCH_ALIGNMENT)"
-                );
+            // A pitch of zero would leave the driver to choose one, which may not fit the buffer.
+            let pitch = description.image_row_pitch.max(extent::<K>(format, size)?[0]);
+            if Fault::PitchAlignmentUnchecked.affects(self.context)? {
+                ensure_pitch_is_aligned(self.context, pitch, format.pixel_size().unwrap_or(1))?;
             }
             description.image_row_pitch = pitch;
         }

@@ -63,7 +63,7 @@ fn a_view_has_the_pitch_of_its_parent() -> Result<()> {
     let (pitch, builder) = (4 * unit, || Image2D::builder(&rig.context));
     let buffer = rig.counting(2 * pitch as u32)?;
     let parent = builder().pitch(Pitch::new(pitch, 0)).over_buffer(RGBA, [2, 2], &buffer)?;
-    let (view, mut pixels) = (builder().view_of(RGBA, &parent)?, [0_u32; 4]);
+    let (view, mut pixels) = (builder().view_of(SRGBA, &parent)?, [0_u32; 4]);
     view.read(&rig.queue, view.whole(), &mut pixels)?;
     assert_eq!(pixels.map(|pixel| pixel as usize), [0, 1, pitch, pitch + 1]);
     Ok(())

@@ -112,9 +112,9 @@ pub fn view(world: &mut World) -> Outcome {
     // The drivers without images over buffers have no views either.
     require(world.root.get_info::<device::ImagePitchAlignment>()? > 0)?;
     let parent =
-        world.pick_if::<Pixels>(|it| it.shape == Type::IMAGE2D && it.format == FRACTIONS)?;
+        world.pick_if::<Pixels>(|it| it.shape == Type::IMAGE2D && it.format != INTEGERS)?;
     let context = world.pick_if::<Context>(|context| context.id == parent.context)?;
-    let format = *world.random.pick(&[SRGB, FRACTIONS]);
+    let format = if parent.format == SRGB { FRACTIONS } else { SRGB };
     say!(world, "image{} = a view of {parent} as {}", world.step, format.order);
     let handle = Image::<D2>::builder(&context).view_of(format, &parent.typed()?)?.into();
     world.add(
