@@ -1,7 +1,11 @@
-//! `opencl.hpp`'s `cl::copy` and iterator constructor, which use [`Context::get_default`] and
-//! [`CommandQueue::get_default`]. Each blocks, and is not ordered after the commands of other queues.
+//! Transfers on the default context and queue, like `cl::copy` and the iterator constructor of
+//! `cl::Buffer` in `opencl.hpp`.
 //!
-//! Defaults are never dropped: at exit, the driver may already be gone.
+//! These functions use [`Context::get_default`] and [`CommandQueue::get_default`]. Each of them
+//! blocks, and none waits for the commands of other queues.
+//!
+//! The default objects are never dropped, because the driver may already be unloaded when the
+//! process exits.
 //!
 //! ```
 //! use clhpp::defaults;
@@ -163,8 +167,9 @@ macro_rules! defaults {
                 defaults.$name()
             }
 
-            /// Makes this the process's default, together with what it belongs to. It is an error if
-            /// that would change a default which is already in use.
+            /// Makes this object the default for the process. The objects that it belongs to, such
+            /// as a queue's context and device, become defaults too. It fails if that would change
+            /// a default that is already in use.
             #[doc(alias = "setDefault")]
             #[inline]
             pub fn set_default(&self) -> Result<()> {
@@ -181,7 +186,7 @@ defaults! {
     CommandQueue, queue, "an in-order queue of the default context and device";
 }
 
-/// A buffer of `items`, in the default context.
+/// Creates a buffer in the default context that holds `items`.
 pub fn buffer_from_iter<T: Pod>(items: impl IntoIterator<Item = T>) -> Result<Buffer<T>> {
     Buffer::from_slice(Context::get_default()?, &Vec::from_iter(items))
 }
@@ -192,7 +197,7 @@ pub fn copy_from_slice<T: Pod>(buffer: &Buffer<T>, data: &[T]) -> Result<()> {
     buffer.write(CommandQueue::get_default()?, 0, data)
 }
 
-/// Writes `items` to the start of `buffer`. More than fit are an error.
+/// Writes `items` to the start of `buffer`. It fails if they do not all fit.
 pub fn copy_from_iter<T: Pod>(
     buffer: &Buffer<T>,
     items: impl IntoIterator<Item = T>,
@@ -200,12 +205,12 @@ pub fn copy_from_iter<T: Pod>(
     copy_from_slice(buffer, &Vec::from_iter(items.into_iter().take(buffer.len() + 1)))
 }
 
-/// Fills `data` from the start of `buffer`.
+/// Reads from the start of `buffer` into `data`.
 pub fn copy_to_slice<T: Pod>(buffer: &Buffer<T>, data: &mut [T]) -> Result<()> {
     buffer.read(CommandQueue::get_default()?, 0, data)
 }
 
-/// All elements of `buffer`.
+/// Reads all of `buffer` into a new `Vec`.
 pub fn to_vec<T: Pod>(buffer: &Buffer<T>) -> Result<Vec<T>> {
     buffer.read_to_vec(CommandQueue::get_default()?)
 }

@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter, Write};
 /// The result of anything that can fail in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call failed. The message names the C call, the status and the particulars.
+/// The error of a failed call. Its message names the C call, the status code and the details.
 ///
 /// ```
 /// use clhpp::{Context, Program, Status};
@@ -39,24 +39,26 @@ static_assertions::assert_impl_all!(Error: Send, Sync, std::panic::UnwindSafe);
 pub enum ErrorKind {
     /// No OpenCL library could be loaded.
     NoLibrary,
-    /// No device fits what was asked for.
+    /// No device meets the requirements.
     NoDevice,
-    /// The driver refused a call, or a command failed. [`Error::status`] has the code, if the call has
-    /// one. A query is always passed to the driver, so one that it does not know is of this kind too.
+    /// The driver refused a call, or a command failed. [`Error::status`] returns the status code,
+    /// if the call has one. Queries are always passed to the driver, so a query that the driver
+    /// does not know also gives this kind.
     Driver,
-    /// The driver lacks a version, capability or extension. It was not called.
+    /// The driver lacks a version, capability or extension that the call needs, so the call was not
+    /// made.
     Unsupported,
-    /// An argument is wrong. The driver was not called with it.
+    /// An argument is invalid. It was not passed to the driver.
     InvalidInput,
-    /// The driver answered with something that the specification does not allow.
+    /// The driver returned something that the specification does not allow.
     BadReply,
-    /// The operating system refused memory, a thread or a file.
+    /// The operating system could not provide memory, a thread or a file.
     System,
-    /// A cap that the caller set, such as a buffer pool's, is used up.
+    /// A limit that the caller set, such as the size of a buffer pool, has been reached.
     Exhausted,
 }
 
-/// What one device said about a program that failed to load, build, compile or link.
+/// What one device reported about a program that failed to load, build, compile or link.
 ///
 /// ```
 /// let program = clhpp::Program::from_source(clhpp::Context::get_default()?, "#error no")?;
@@ -70,16 +72,17 @@ pub enum ErrorKind {
 pub struct DeviceReport {
     /// The device's name.
     pub device_name: String,
-    /// How its binary loaded. `None` for a build, compile or link.
+    /// The status of loading the device's binary. It is `None` for a build, compile or link.
     pub binary_status: Option<Status>,
-    /// Its build log, or why the log could not be read. Where the source starts with `#line`, places
-    /// follow those directives even if the driver ignores them.
+    /// The device's build log, or the reason why the log could not be read. If the source starts
+    /// with `#line`, the locations in the log follow those directives even if the driver ignores
+    /// them.
     pub log: String,
 }
 
 impl Error {
-    /// The error for a C function that returned `status`, as for one of an extension that this crate
-    /// does not wrap.
+    /// Creates the error for a C function that returned `status`. Use it for the functions of an
+    /// extension that this crate does not wrap.
     ///
     /// ```
     /// let error = clhpp::Error::from_status("clAcme", clhpp::Status::INVALID_VALUE);
@@ -89,22 +92,23 @@ impl Error {
         Self::driver(call, status.as_raw())
     }
 
-    /// The broad cause.
+    /// Returns the broad cause of the error.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
-    /// The driver's status code, if the driver gave one.
+    /// Returns the driver's status code, if the driver gave one.
     pub fn status(&self) -> Option<Status> {
         self.0.status
     }
 
-    /// The C function that failed or was not available.
+    /// Returns the name of the C function that failed or was not available.
     pub fn call(&self) -> Option<&'static str> {
         self.0.call
     }
 
-    /// For a program that failed, what each device said. Otherwise empty.
+    /// Returns what each device reported about a program that failed. For any other error, the list
+    /// is empty.
     pub fn reports(&self) -> &[DeviceReport] {
         &self.0.reports
     }
@@ -217,13 +221,13 @@ impl<T> Failed<T> {
         Self { error, data: Some(data) }
     }
 
-    /// What went wrong.
+    /// Returns the error.
     pub fn error(&self) -> &Error {
         &self.error
     }
 
-    /// What the call was given. `None` if it had to be leaked, because the driver could not say
-    /// whether it still uses it.
+    /// Returns the value that the call was given. It is `None` if the value had to be leaked
+    /// because the driver could not say whether it still uses it.
     pub fn into_data(self) -> Option<T> {
         self.data
     }

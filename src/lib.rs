@@ -21,7 +21,7 @@
 //! # Ok::<(), clhpp::Error>(())
 //! ```
 //!
-//! Search these docs by a C name, such as `clEnqueueFillBuffer` or `CL_DEVICE_NAME`, to find its
+//! Search these docs by a C name, such as [`clEnqueueFillBuffer`] or `CL_DEVICE_NAME`, to find its
 //! Rust form. The manual is the folder `docs` of the package.
 //!
 //! | To | See |
@@ -44,6 +44,8 @@
 //! | `half` | off | `vector::Half` and its vectors |
 //! | `testing` | off | `testing::Machine`, which simulates the devices of a `clinfo` report |
 //! | `ext`, or one for each family | off | The calls of extensions |
+//!
+//! [`clEnqueueFillBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueFillBuffer
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

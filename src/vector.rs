@@ -1,7 +1,7 @@
 //! OpenCL C's vector types, with its sizes and alignments.
 //!
-//! Each dereferences to an array and converts to and from one. A vector of three takes the room of
-//! four, which is why `[f32; 3]` is no kernel argument.
+//! Each dereferences to an array and converts to and from one. A vector of three elements has the
+//! size of four, which is why `[f32; 3]` cannot be a kernel argument.
 //!
 //! ```
 //! use clhpp::vector::Float3;
@@ -20,23 +20,24 @@ use std::ops::{Deref, DerefMut};
 #[cfg(feature = "half")]
 pub use half::f16 as Half;
 
-/// A type that has the same bytes in Rust and in OpenCL C, so that a kernel can take it by value or
-/// through a pointer.
+/// A type that has the same layout in Rust and in OpenCL C, so that a kernel can take it by value
+/// or through a pointer.
 ///
-/// `bool` and `usize` are none, since their sizes differ between devices.
+/// `bool` and `usize` do not implement it, because their sizes differ between devices.
 ///
 /// # Safety
-/// The type must have the size and the field offsets of the OpenCL C type that it names.
+/// The type must have the same size and field offsets as the OpenCL C type that it names.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no counterpart in OpenCL C",
     note = "use a number of fixed size, a type of `clhpp::vector`, or a struct that derives \
             `KernelValue`"
 )]
 pub unsafe trait KernelValue: Pod {
-    /// Its name in OpenCL C.
+    /// The type's name in OpenCL C.
     const CL_NAME: &'static str;
 
-    /// Its `typedef` in OpenCL C, without those of the structs inside it. Empty for a built-in type.
+    /// The type's `typedef` in OpenCL C, without those of the structs inside it. It is empty for a
+    /// built-in type.
     const CL_DECLARATION: &'static str = "";
 
     #[doc(hidden)]
@@ -68,7 +69,7 @@ macro_rules! vector {
         }
 
         impl $name {
-            /// A vector of these lanes.
+            /// Creates a vector from its components.
             #[inline]
             pub const fn new(lanes: [$scalar; $lanes]) -> Self {
                 Self(widen(lanes))

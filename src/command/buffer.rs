@@ -9,7 +9,10 @@ use bytemuck::Pod;
 use std::ops::{Range, RangeBounds};
 
 impl<T: Pod> Buffer<T> {
-    /// Fills `data` from `offset` on. On a plain queue it blocks. C: `clEnqueueReadBuffer`.
+    /// Reads `data.len()` elements into `data`, starting at element `offset` of the buffer. With a
+    /// plain `&queue`, it blocks until the read completes. Calls [`clEnqueueReadBuffer`].
+    ///
+    /// [`clEnqueueReadBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReadBuffer
     #[doc(alias("clEnqueueReadBuffer", "enqueueReadBuffer"))]
     #[inline(always)]
     pub fn read<'host, Q: Transfer<'host>>(
@@ -47,7 +50,10 @@ impl<T: Pod> Buffer<T> {
         }
     }
 
-    /// Copies `data` to `offset`. On a plain queue it blocks. C: `clEnqueueWriteBuffer`.
+    /// Writes `data` to the buffer, starting at element `offset`. With a plain `&queue`, it blocks
+    /// until the write completes. Calls [`clEnqueueWriteBuffer`].
+    ///
+    /// [`clEnqueueWriteBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueWriteBuffer
     #[doc(alias("clEnqueueWriteBuffer", "enqueueWriteBuffer"))]
     #[inline(always)]
     pub fn write<'host, Q: Transfer<'host>>(
@@ -72,10 +78,13 @@ impl<T: Pod> Buffer<T> {
         }
     }
 
-    /// All elements, in a new `Vec`. It always blocks.
+    /// Reads the whole buffer into a new `Vec`. It always blocks. Calls [`clEnqueueReadBuffer`].
     ///
-    /// Touching fresh memory takes longer than a GPU's transfer. To read often, [`read`](Self::read)
-    /// into a slice that you keep, or fastest, into an `engine::Pinned`.
+    /// Touching newly allocated memory takes longer than a GPU's transfer. If you read often,
+    /// [`read`](Self::read) into a slice that you reuse, or into an `engine::Pinned`, which is
+    /// fastest.
+    ///
+    /// [`clEnqueueReadBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReadBuffer
     pub fn read_to_vec(&self, queue: impl Enqueue<Output = ()>) -> Result<Vec<T>> {
         let (mut data, len) = (Vec::new(), self.len());
         data.try_reserve_exact(len)
@@ -89,8 +98,10 @@ impl<T: Pod> Buffer<T> {
         Ok(data)
     }
 
-    /// Copies `range` to `offset` in `to`. Within one buffer, the two must not overlap.
-    /// C: `clEnqueueCopyBuffer`.
+    /// Copies the elements in `range` to the buffer `to`, starting at its element `offset`. The
+    /// source and the destination must not overlap. Calls [`clEnqueueCopyBuffer`].
+    ///
+    /// [`clEnqueueCopyBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueCopyBuffer
     #[doc(alias("clEnqueueCopyBuffer", "enqueueCopyBuffer"))]
     #[inline(always)]
     pub fn copy_to<Q: Target>(
@@ -131,8 +142,10 @@ impl<T: Pod> Buffer<T> {
         Ok(())
     }
 
-    /// Sets each element of `range` to `value`, whose size must be a power of two up to 128.
-    /// C: `clEnqueueFillBuffer`.
+    /// Sets each element of `range` to `value`. The size of `T` must be a power of two, up to 128
+    /// bytes. Calls [`clEnqueueFillBuffer`].
+    ///
+    /// [`clEnqueueFillBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueFillBuffer
     #[doc(alias("clEnqueueFillBuffer", "enqueueFillBuffer"))]
     #[inline(always)]
     pub fn fill<Q: Target>(

@@ -10,7 +10,7 @@ use crate::object::explain;
 use crate::values::MemObjectType;
 use std::ptr::{self, NonNull};
 
-/// What a command yields: `()`, or an [`Event`] if one was asked for.
+/// What an enqueued command returns: `()`, or an [`Event`] if you asked for one.
 pub trait Completion: Sized + private::Completion {}
 
 impl Completion for () {}

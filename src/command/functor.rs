@@ -8,10 +8,11 @@ use crate::object::kernel::signature::{self, Checked};
 use crate::object::{ArgFor, KernelParam};
 use std::marker::PhantomData;
 
-/// A kernel whose signature `S` is a tuple of [parameter types](KernelParam).
+/// A kernel with a typed signature. `S` is a tuple of [parameter types](KernelParam).
 ///
-/// The signature is compared with the driver's once, when the functor is made, and the arguments
-/// with the signature at compile time. A call then costs what it does in C.
+/// When the functor is created, `S` is compared with the signature that the driver reports. The
+/// arguments of each call are checked against `S` at compile time, so a call costs what it does in
+/// C.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context, EnqueueArgs, KernelFunctor, Program};
@@ -40,7 +41,10 @@ pub struct KernelFunctor<S> {
 
 // With the bound on the method, rustc names the parameter that is wrong.
 impl<S> KernelFunctor<S> {
-    /// The kernel of this name in a built program. A certain mismatch with `S` is an error.
+    /// Creates a functor for the kernel `name` of a built program. It fails if the driver reports a
+    /// signature that cannot match `S`. Calls [`clCreateKernel`].
+    ///
+    /// [`clCreateKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateKernel
     pub fn new(program: &Program, name: &str) -> Result<Self>
     where
         S: KernelParam,
@@ -50,21 +54,26 @@ impl<S> KernelFunctor<S> {
 }
 
 impl<S: KernelParam> KernelFunctor<S> {
-    /// How far each parameter could be checked.
+    /// Returns, for each parameter, how much of it could be checked against the driver's signature.
     pub fn checked(&self) -> &[Checked] {
         &self.checked
     }
 
-    /// The kernel, for queries and execution info.
+    /// Returns the kernel, so that you can query it or set its execution info.
     pub fn kernel(&self) -> &Kernel {
         &self.kernel
     }
 
-    /// Sets every argument and launches.
+    /// Sets every argument and launches the kernel. Calls [`clSetKernelArg`] and
+    /// [`clEnqueueNDRangeKernel`].
     ///
     /// # Safety
-    /// As for [`Kernel::launch`]. Where [`checked`](Self::checked) is less than
-    /// [`Type`](Checked::Type), `S` must be right too.
+    /// Meet the requirements of [`Kernel::launch`]. Also, if [`checked`](Self::checked) reports
+    /// less than [`Type`](Checked::Type) for a parameter, make sure yourself that `S` has the right
+    /// type for it.
+    ///
+    /// [`clSetKernelArg`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArg
+    /// [`clEnqueueNDRangeKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueNDRangeKernel
     #[inline(always)]
     pub unsafe fn call<Q: Target, A: ArgFor<S>>(
         &self,
@@ -80,7 +89,7 @@ impl<S: KernelParam> KernelFunctor<S> {
     }
 }
 
-/// Fails on a certain mismatch with `S`.
+/// Fails if the driver reports a signature that cannot match `S`.
 impl<S: KernelParam> TryFrom<Kernel> for KernelFunctor<S> {
     type Error = crate::Error;
 

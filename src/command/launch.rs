@@ -10,7 +10,7 @@ use crate::object::explain;
 use crate::state::OnPlatform;
 use crate::values::{IntoNDRange, NDRange, Version};
 
-/// Where a kernel is launched, and over which work-items.
+/// The queue that a kernel is launched on, and the work-items that it runs over.
 ///
 /// ```
 /// use clhpp::{CommandQueue, EnqueueArgs};
@@ -28,8 +28,8 @@ pub struct EnqueueArgs<Q> {
 }
 
 impl<Q: Target> EnqueueArgs<Q> {
-    /// `global` work-items, in groups that the driver chooses. With a size of zero, the launch only
-    /// honours its wait list.
+    /// Describes a launch of `global` work-items, in work-groups whose size the driver chooses. If
+    /// a size is zero, no kernel runs, but the command still waits for its wait list.
     #[inline(always)]
     pub fn new(queue: Q, global: impl IntoNDRange) -> Self {
         Self { queue, grid: Grid { global: global.into(), local: None, offset: None } }
@@ -74,14 +74,14 @@ impl<Q: Target> EnqueueArgs<Q> {
         Self::new(queue, sizes.zip_with(local, combine).unwrap_or(NDRange::OVERFLOWED)).local(local)
     }
 
-    /// Sets the size of a work-group.
+    /// Sets the local size, which is the number of work-items in a work-group.
     #[inline(always)]
     pub fn local(mut self, local: impl IntoNDRange) -> Self {
         self.grid.local = Some(local.into());
         self
     }
 
-    /// Sets the first global id.
+    /// Sets the global offset, which is the global id of the first work-item.
     #[inline(always)]
     pub fn offset(mut self, offset: impl IntoNDRange) -> Self {
         self.grid.offset = Some(offset.into());
@@ -118,21 +118,30 @@ impl Grid {
 }
 
 impl Kernel {
-    /// Enqueues the kernel with the arguments that are set. C: `clEnqueueNDRangeKernel`.
+    /// Enqueues the kernel with the arguments that are currently set on it. Calls
+    /// [`clEnqueueNDRangeKernel`].
     ///
     /// # Safety
-    /// A kernel can write anywhere, so the caller guarantees what it does:
-    /// - The kernel, the queue and the arguments share a context, and each argument is alive.
-    /// - With these arguments and work-items, it stays in bounds and does nothing else that OpenCL C
-    ///   leaves undefined. It reads no `WRITE_ONLY` memory, and writes no `READ_ONLY` memory.
-    /// - Each buffer is aligned for the type that the kernel reads from it. This can fail only for one
-    ///   that lives in host memory, such as an owned `Vec<f32>` that is cast to `Float16`.
-    /// - The kernel and its `Local` arguments fit the device's local memory. Not every driver checks.
-    /// - Until it ends, SVM that it uses is not dropped, grown or touched by the host, and memory
-    ///   that it uses is not mapped. Buffers and images may be dropped as soon as this returns.
-    ///   USM, and a buffer that is passed by its device address, count as SVM.
-    /// - A launch that is recorded needs all its arguments until the command buffer is dropped and
-    ///   its last run has ended.
+    /// A kernel can write anywhere, so you must guarantee all of the following.
+    ///
+    /// - The kernel, the queue and the arguments belong to one context, and every argument is still
+    ///   alive.
+    /// - With these arguments and work-items, the kernel stays in bounds and does nothing else that
+    ///   OpenCL C leaves undefined. It does not read `WRITE_ONLY` memory or write `READ_ONLY`
+    ///   memory.
+    /// - Each buffer is aligned for the type that the kernel reads from it. Only a buffer that uses
+    ///   host memory can be misaligned, such as one that owns a `Vec<f32>` and is cast to
+    ///   `Float16`.
+    /// - The kernel's own local variables and its `Local` arguments fit in the device's local
+    ///   memory. Not every driver checks this.
+    /// - Until the kernel finishes, no memory that it uses is mapped, and the host does not drop,
+    ///   grow, read or write any SVM that it uses. The rule for SVM also applies to USM and to a
+    ///   buffer that is passed by its device address. Other buffers, and images, may be dropped as
+    ///   soon as this call returns.
+    /// - If the launch is recorded in a command buffer, all its arguments stay alive until the
+    ///   command buffer is dropped and its last run has completed.
+    ///
+    /// [`clEnqueueNDRangeKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueNDRangeKernel
     #[doc(alias("clEnqueueNDRangeKernel", "enqueueNDRangeKernel"))]
     #[inline(always)]
     pub unsafe fn launch<Q: Target>(&self, range: EnqueueArgs<Q>) -> Result<Q::Output> {
@@ -146,10 +155,14 @@ impl Kernel {
         }
     }
 
-    /// Enqueues one work-item. C: `clEnqueueNDRangeKernel`, or `clEnqueueTask` before 2.0.
+    /// Enqueues the kernel as a single work-item. Calls [`clEnqueueNDRangeKernel`], or
+    /// [`clEnqueueTask`] before OpenCL 2.0.
     ///
     /// # Safety
-    /// As for [`launch`](Self::launch).
+    /// Meet the requirements of [`launch`](Self::launch).
+    ///
+    /// [`clEnqueueNDRangeKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueNDRangeKernel
+    /// [`clEnqueueTask`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueTask
     #[doc(alias("clEnqueueTask", "enqueueTask"))]
     pub unsafe fn launch_task<Q: Enqueue>(&self, queue: Q) -> Result<Q::Output> {
         // SAFETY: the caller's promise is passed on.
@@ -164,12 +177,16 @@ impl Kernel {
         }
     }
 
-    /// The local size that the driver would choose for this launch.
-    /// C: `clGetKernelSuggestedLocalWorkSize`, or `clGetKernelSuggestedLocalWorkSizeKHR` if listed.
+    /// Returns the local size that the driver would choose for this launch. Calls
+    /// [`clGetKernelSuggestedLocalWorkSize`], or [`clGetKernelSuggestedLocalWorkSizeKHR`] if the
+    /// driver lists that extension.
     ///
     /// # Safety
-    /// The driver looks at the arguments, so each must be set and alive, and the kernel must share
-    /// the queue's context.
+    /// The driver inspects the kernel's arguments, so every argument must be set and still alive.
+    /// The kernel and the queue must belong to the same context.
+    ///
+    /// [`clGetKernelSuggestedLocalWorkSize`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelSuggestedLocalWorkSize
+    /// [`clGetKernelSuggestedLocalWorkSizeKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelSuggestedLocalWorkSizeKHR
     #[doc(alias("clGetKernelSuggestedLocalWorkSize", "clGetKernelSuggestedLocalWorkSizeKHR"))]
     pub unsafe fn suggested_local_size<Q: Enqueue>(
         &self,

@@ -13,8 +13,8 @@ use bytemuck::Pod;
 use std::ops::{Deref, DerefMut, RangeBounds};
 use std::ptr::{self, NonNull};
 
-/// A part of a buffer or image, as a slice. Dropping it enqueues the unmap.
-/// C: `clEnqueueUnmapMemObject`.
+/// A mapped part of a buffer or an image, which dereferences to a slice. Dropping it calls
+/// [`clEnqueueUnmapMemObject`].
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context, MapFlags};
@@ -28,6 +28,8 @@ use std::ptr::{self, NonNull};
 /// assert_eq!(buffer.read_to_vec(queue)?, [0, 7, 7]);
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clEnqueueUnmapMemObject`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueUnmapMemObject
 #[doc(alias("clEnqueueUnmapMemObject", "enqueueUnmapMemObject"))]
 #[derive(Debug)]
 #[must_use = "dropping it unmaps the memory"]
@@ -80,17 +82,22 @@ impl<'a, T> Mapped<'a, T> {
         Ok(mapped)
     }
 
-    /// For an image, the distances between rows and slices in elements of the slice.
+    /// Returns the distances between the rows and between the slices of a mapped image, in elements
+    /// of `T`.
     pub fn pitch(&self) -> Pitch {
         self.pitch
     }
 
-    /// The event of the map command, if [`with_event`](CommandQueue::with_event) asked for it.
+    /// Returns the event of the map command, if you asked for it with
+    /// [`with_event`](CommandQueue::with_event).
     pub fn event(&self) -> Option<&Event> {
         self.event.as_ref()
     }
 
-    /// Enqueues the unmap as dropping does, but with a wait list, an event and an error to see.
+    /// Enqueues the unmap command. Unlike dropping, this can take a wait list, return an event and
+    /// report an error. Calls [`clEnqueueUnmapMemObject`].
+    ///
+    /// [`clEnqueueUnmapMemObject`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueUnmapMemObject
     pub fn unmap<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output> {
         unmap(self.memory, &mut self.address, &queue)
     }
@@ -154,13 +161,19 @@ impl<T> DerefMut for Mapped<'_, T> {
 }
 
 impl<T: Pod> Buffer<T> {
-    /// Maps `range`. On a plain queue it blocks. C: `clEnqueueMapBuffer`.
+    /// Maps the elements in `range` into host memory. With a plain `&queue`, it blocks until they
+    /// are mapped. Calls [`clEnqueueMapBuffer`].
     ///
     /// # Safety
-    /// Other handles can reach the same memory, so until the unmap has ended, no command and no other
-    /// mapping may write the range, nor read it if this one is for writing. A mapping for reading only must
-    /// not be borrowed mutably. If the queue does not block, the slice must not be touched before
-    /// the command ends, and the unmap must come after that: by an in-order queue, or by the event.
+    /// Other handles can reach the same memory, so the borrow checker cannot enforce these rules.
+    ///
+    /// - Until the unmap command completes, no command and no other mapping may write the range. If
+    ///   this mapping is for writing, they may not read it either.
+    /// - Do not borrow a read-only mapping mutably.
+    /// - If the map does not block, do not touch the slice before the map command completes, and
+    ///   order the unmap after the map, with an in-order queue or with the map's event.
+    ///
+    /// [`clEnqueueMapBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueMapBuffer
     #[doc(alias("clEnqueueMapBuffer", "enqueueMapBuffer"))]
     pub unsafe fn map<'a, Q: Transfer<'a>>(
         &'a self,
@@ -188,12 +201,15 @@ impl<T: Pod> Buffer<T> {
 }
 
 impl<K: ImageKind> Image<K> {
-    /// Maps `region` as elements of `T`, whose size must divide a pixel's. The slice runs from the
-    /// first pixel to the last, with rows and slices [`Mapped::pitch`] apart. C: `clEnqueueMapImage`.
+    /// Maps `region` into host memory as elements of `T`, whose size must divide the size of a
+    /// pixel. The slice runs from the first pixel to the last, and [`Mapped::pitch`] gives the
+    /// distances between its rows and slices. Calls [`clEnqueueMapImage`].
     ///
     /// # Safety
-    /// As for [`Buffer::map`], for all pixels from the first to the last. The gaps between rows hold
-    /// nothing meaningful, and must be neither read nor written.
+    /// Meet the requirements of [`Buffer::map`] for every pixel from the first to the last. Do not
+    /// read or write the gaps between rows, which hold nothing meaningful.
+    ///
+    /// [`clEnqueueMapImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueMapImage
     #[doc(alias("clEnqueueMapImage", "enqueueMapImage"))]
     pub unsafe fn map<'a, Q: Transfer<'a>, T: Pod>(
         &'a self,

@@ -14,8 +14,9 @@ type Body = Box<dyn FnOnce(&[*mut c_void]) + Send>;
 static BODIES: Registry<(Body, usize)> = Registry::new();
 
 impl Kernel {
-    /// Runs `body` as a command, on a thread of the driver, with the address of each of `buffers`.
-    /// A panic ends there. If the command never runs, `body` leaks. C: `clEnqueueNativeKernel`.
+    /// Enqueues `body` as a command. It runs on one of the driver's threads and receives the
+    /// address of each of `buffers`. A panic in `body` is caught there. If the command never runs,
+    /// `body` is leaked. Calls [`clEnqueueNativeKernel`].
     ///
     /// ```
     /// use clhpp::{Buffer, CommandQueue, Context, Kernel};
@@ -30,8 +31,11 @@ impl Kernel {
     /// ```
     ///
     /// # Safety
-    /// `buffers` must be buffers. `body` must call no OpenCL function, not even by dropping a handle,
-    /// and must not keep the addresses.
+    /// Each object in `buffers` must be a buffer, not an image or a pipe. `body` must not call any
+    /// OpenCL function, not even by dropping a handle, and must not keep the addresses after it
+    /// returns.
+    ///
+    /// [`clEnqueueNativeKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueNativeKernel
     #[doc(alias("clEnqueueNativeKernel", "enqueueNativeKernel"))]
     pub unsafe fn launch_native<Q: Enqueue>(
         queue: Q,

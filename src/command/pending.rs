@@ -12,9 +12,10 @@ use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Wake, Waker};
 
-/// Host memory that transfers are using. [`wait`](Self::wait) or `.await` gives it back.
+/// Host memory that is in use by non-blocking transfers. Call [`wait`](Self::wait) or use `.await`
+/// to get it back.
 ///
-/// Dropping it waits. Forgetting it leaks the memory, which is sound.
+/// Dropping a `Pending` waits for the transfers. Forgetting it leaks the memory, which is sound.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};
@@ -34,7 +35,8 @@ pub struct Pending<H> {
 }
 
 impl<H> Pending<H> {
-    /// Lends `host` to any transfers that `start` begins through its scope: rectangles, images, SVM.
+    /// Takes `host` and lends it to the closure `start`, which can begin any transfers on it
+    /// through its scope, including those of rectangles, images and SVM.
     ///
     /// ```
     /// use clhpp::{ChannelOrder, ChannelType, CommandQueue, Context, Image2D, ImageFormat, Pending};
@@ -69,12 +71,13 @@ impl<H> Pending<H> {
         }
     }
 
-    /// The events of the transfers. [`queue.after(&pending)`](crate::CommandQueue::after) waits for them.
+    /// Returns the events of the transfers. To make a command wait for them, pass
+    /// [`queue.after(&pending)`](crate::CommandQueue::after).
     pub fn events(&self) -> &[Event] {
         &self.events
     }
 
-    /// Waits, and gives the memory back.
+    /// Waits for the transfers to complete, and returns the memory.
     pub fn wait(mut self) -> Result<H, Failed<H>> {
         self.finish().expect("only waiting takes the memory")
     }
@@ -155,10 +158,10 @@ impl<H: 'static> Wake for Abandoned<H> {
     }
 }
 
-/// What `.await` makes of a [`Pending`].
+/// The future that `.await` creates from a [`Pending`].
 ///
-/// Dropping it, as a timeout does, returns at once. The transfers go on, and the memory is dropped
-/// when they have ended.
+/// Dropping it, as a timeout does, does not block. The transfers continue, and the memory is
+/// dropped when they have completed.
 #[must_use = "a future does nothing unless it is awaited"]
 pub struct PendingFuture<H> {
     /// `None` once they have ended or panicked.
@@ -191,7 +194,10 @@ impl<H> std::fmt::Debug for PendingFuture<H> {
 }
 
 impl<T: Pod> Buffer<T> {
-    /// Starts to fill `host` from `offset` on, and returns at once.
+    /// Starts reading into `host` from element `offset` of the buffer, and returns without waiting.
+    /// Calls [`clEnqueueReadBuffer`].
+    ///
+    /// [`clEnqueueReadBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReadBuffer
     pub fn read_owned<H: HostMemory<T>>(
         &self,
         queue: impl Enqueue,
@@ -203,7 +209,10 @@ impl<T: Pod> Buffer<T> {
         })
     }
 
-    /// Starts to copy `host` to `offset`, and returns at once.
+    /// Starts writing `host` to the buffer at element `offset`, and returns without waiting. Calls
+    /// [`clEnqueueWriteBuffer`].
+    ///
+    /// [`clEnqueueWriteBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueWriteBuffer
     pub fn write_owned<H: HostMemory<T>>(
         &self,
         queue: impl Enqueue,

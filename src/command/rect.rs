@@ -24,8 +24,9 @@ struct Rect {
 }
 
 impl<T: Pod> Buffer<T> {
-    /// Reads a rectangle of `size` elements, rows and slices, from `layout` in this buffer to
-    /// `data_layout` in `data`. C: `clEnqueueReadBufferRect`.
+    /// Reads a 2D or 3D rectangle of the buffer into `data`. `size` counts its elements per row,
+    /// rows and slices. `layout` places it in the buffer, and `data_layout` in `data`. Calls
+    /// [`clEnqueueReadBufferRect`].
     ///
     /// ```
     /// use clhpp::{Buffer, CommandQueue, Context, Pitch, RectLayout};
@@ -36,6 +37,8 @@ impl<T: Pod> Buffer<T> {
     /// assert_eq!(column, [3, 6]);
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clEnqueueReadBufferRect`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReadBufferRect
     #[doc(alias("clEnqueueReadBufferRect", "enqueueReadBufferRect"))]
     pub fn read_rect<'host, Q: Transfer<'host>>(
         &self,
@@ -51,8 +54,11 @@ impl<T: Pod> Buffer<T> {
         unsafe { self.transfer_rect(&queue, read, rect, data.as_mut_ptr().cast()) }
     }
 
-    /// Writes a rectangle of `size` elements, rows and slices, to `layout` in this buffer from
-    /// `data_layout` in `data`. C: `clEnqueueWriteBufferRect`.
+    /// Writes a 2D or 3D rectangle of `data` to the buffer. `size` counts its elements per row,
+    /// rows and slices. `layout` places it in the buffer, and `data_layout` in `data`. Calls
+    /// [`clEnqueueWriteBufferRect`].
+    ///
+    /// [`clEnqueueWriteBufferRect`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueWriteBufferRect
     #[doc(alias("clEnqueueWriteBufferRect", "enqueueWriteBufferRect"))]
     pub fn write_rect<'host, Q: Transfer<'host>>(
         &self,
@@ -68,8 +74,11 @@ impl<T: Pod> Buffer<T> {
         unsafe { self.transfer_rect(&queue, write, rect, data.as_ptr().cast()) }
     }
 
-    /// Copies a rectangle of `size` elements, rows and slices, from `layout` in this buffer to
-    /// `to_layout` in `to`. The two must not overlap. C: `clEnqueueCopyBufferRect`.
+    /// Copies a 2D or 3D rectangle of this buffer to `to`. `size` counts its elements per row, rows
+    /// and slices. `layout` places it in this buffer, and `to_layout` in `to`. The source and the
+    /// destination must not overlap. Calls [`clEnqueueCopyBufferRect`].
+    ///
+    /// [`clEnqueueCopyBufferRect`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueCopyBufferRect
     #[doc(alias("clEnqueueCopyBufferRect", "enqueueCopyBufferRect"))]
     pub fn copy_rect_to<Q: Target>(
         &self,

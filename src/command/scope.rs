@@ -7,7 +7,8 @@ use crate::handle::{CommandQueue, Event};
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-/// Starts transfers that may outlast their call, but not the [`scope`].
+/// Starts non-blocking transfers of borrowed memory. The enclosing [`scope`] waits for them before
+/// it returns.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};
@@ -31,7 +32,8 @@ pub struct Scope<'scope, 'env: 'scope> {
 }
 
 impl<'scope> Scope<'scope, '_> {
-    /// `queue`, for transfers that this scope waits for.
+    /// Returns a stand-in for `queue` whose transfers do not block. This scope waits for them when
+    /// it ends.
     pub fn on<'a>(&'scope self, queue: &'a CommandQueue) -> Submission<'a, (), Scoped<'scope>> {
         Submission::new(queue, &[][..], Scoped { tracker: &self.tracker, scope: PhantomData })
     }
@@ -45,11 +47,11 @@ pub(super) fn track<'env, R>(
     (catch_unwind(AssertUnwindSafe(|| body(&scope))), scope.tracker.take())
 }
 
-/// Runs `body`, then waits for the transfers that it started through its [`Scope`], even if it
-/// fails or panics. A transfer that failed is an error.
+/// Runs `body`, then waits for the transfers that it started through its [`Scope`], even if `body`
+/// fails or panics. It returns an error if a transfer failed.
 ///
-/// If the driver refuses every way of waiting for a second, the process aborts: the memory is about
-/// to be given back while the driver may still write it.
+/// If every way of waiting keeps failing for one second, the process aborts. Returning would end
+/// the borrow of memory that the driver may still write.
 pub fn scope<'env, R>(
     body: impl for<'scope> FnOnce(&'scope Scope<'scope, 'env>) -> Result<R>,
 ) -> Result<R> {

@@ -34,15 +34,16 @@ pub struct Submission<'a, E = (), M = Blocking, const WAITS: bool = false, W = &
     yields: PhantomData<fn() -> E>,
 }
 
-/// The mode of a [`Submission`] whose transfers end before the call returns.
+/// The mode of a [`Submission`] whose transfers complete before the call returns.
 #[derive(Clone, Copy, Debug)]
 pub struct Blocking(());
 
-/// The mode of a [`Submission`] whose transfers the caller waits for.
+/// The mode of a [`Submission`] whose transfers do not block, so the caller must wait for them.
 #[derive(Clone, Copy, Debug)]
 pub struct NonBlocking(());
 
-/// The mode of a [`Submission`] whose transfers a [`Scope`](crate::Scope) waits for.
+/// The mode of a [`Submission`] whose transfers do not block, and are waited for by a
+/// [`Scope`](crate::Scope).
 #[derive(Clone, Copy, Debug)]
 pub struct Scoped<'scope> {
     pub(super) tracker: &'scope Tracker,
@@ -63,30 +64,37 @@ impl CommandQueue {
         Submission::new(self, events.hold(Seal), Blocking(()))
     }
 
-    /// This queue, for a command that yields its event.
+    /// Returns a stand-in for this queue that makes a command return its [`Event`].
     #[inline(always)]
     pub fn with_event(&self) -> Submission<'_, Event> {
         Submission::new(self, &[][..], Blocking(()))
     }
 
-    /// This queue, for transfers that return before they end. [`scope`](crate::scope) and
-    /// [`Pending`](crate::Pending) do the same in safe code.
+    /// Returns a stand-in for this queue whose transfers return before they complete.
+    /// [`scope`](crate::scope) and [`Pending`](crate::Pending) do the same in safe code.
     ///
     /// # Safety
-    /// The slices and SVM that each command is given must stay borrowed as they were, in effect,
-    /// until it ends, even if the thread panics.
+    /// This applies to every slice and all SVM that you pass to a command. Until the command
+    /// completes, do not free, move or write that memory, and do not read memory that the command
+    /// writes. This must hold even if the thread panics.
     #[inline(always)]
     pub unsafe fn non_blocking(&self) -> Submission<'_, (), NonBlocking> {
         Submission::new(self, &[][..], NonBlocking(()))
     }
 
-    /// An event that ends when all earlier commands have. See [`Submission::marker`].
+    /// Enqueues a marker and returns its event, which completes when all earlier commands have
+    /// completed. See [`Submission::marker`]. Calls [`clEnqueueMarkerWithWaitList`].
+    ///
+    /// [`clEnqueueMarkerWithWaitList`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueMarkerWithWaitList
     #[inline]
     pub fn marker(&self) -> Result<Event> {
         self.after(&[]).marker()
     }
 
-    /// Holds later commands back until all earlier ones have ended. See [`Submission::barrier`].
+    /// Enqueues a barrier, which holds later commands back until all earlier ones have completed.
+    /// See [`Submission::barrier`]. Calls [`clEnqueueBarrierWithWaitList`].
+    ///
+    /// [`clEnqueueBarrierWithWaitList`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueBarrierWithWaitList
     #[inline]
     pub fn barrier(&self) -> Result<()> {
         self.after(&[]).barrier()
@@ -110,23 +118,32 @@ impl<'a, E: Completion, M, const WAITS: bool, W: HeldEvents> Submission<'a, E, M
         Self { queue, wait, mode, yields: PhantomData }
     }
 
-    /// Makes the command yield its event.
+    /// Makes the command return its [`Event`].
     #[inline(always)]
     pub fn with_event(self) -> Submission<'a, Event, M, WAITS, W> {
         Submission::new(self.queue, self.wait, self.mode)
     }
 
-    /// An event that ends when the wait list has, or with an empty list, all earlier commands.
-    /// C: `clEnqueueMarkerWithWaitList`, or `clEnqueueMarker` before 1.2.
+    /// Enqueues a marker and returns its event, which completes when the events in the wait list
+    /// have completed. With an empty list, it waits for all earlier commands. Calls
+    /// [`clEnqueueMarkerWithWaitList`], or [`clEnqueueMarker`] before OpenCL 1.2.
+    ///
+    /// [`clEnqueueMarkerWithWaitList`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueMarkerWithWaitList
+    /// [`clEnqueueMarker`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueMarker
     #[doc(alias("clEnqueueMarkerWithWaitList", "clEnqueueMarker"))]
     pub fn marker(self) -> Result<Event> {
         // SAFETY: the common arguments go to the marker.
         unsafe { enqueue(&self.with_event(), |common| common.marker()) }
     }
 
-    /// Holds later commands back until the wait list has ended, or with an empty list, all earlier
-    /// commands. C: `clEnqueueBarrierWithWaitList`, or `clEnqueueBarrier` and
-    /// `clEnqueueWaitForEvents` before 1.2.
+    /// Enqueues a barrier, which holds later commands back until the events in the wait list have
+    /// completed. With an empty list, it waits for all earlier commands. Calls
+    /// [`clEnqueueBarrierWithWaitList`], or [`clEnqueueBarrier`] and [`clEnqueueWaitForEvents`]
+    /// before OpenCL 1.2.
+    ///
+    /// [`clEnqueueBarrierWithWaitList`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueBarrierWithWaitList
+    /// [`clEnqueueBarrier`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueBarrier
+    /// [`clEnqueueWaitForEvents`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueWaitForEvents
     #[doc(alias("clEnqueueBarrierWithWaitList", "clEnqueueBarrier", "clEnqueueWaitForEvents"))]
     pub fn barrier(self) -> Result<E> {
         // SAFETY: this is no launch.

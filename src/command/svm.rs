@@ -17,21 +17,27 @@ use std::ops::RangeBounds;
 use std::ptr;
 
 impl<T: Pod, G: Grain> Svm<T, G> {
-    /// `len` zeros, in the context of `queue`, which writes them.
+    /// Allocates `len` elements in the context of `queue`, and uses `queue` to set them to zero.
+    /// Calls [`clSVMAlloc`].
+    ///
+    /// [`clSVMAlloc`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSVMAlloc
     pub fn zeroed_on(queue: &CommandQueue, len: usize) -> Result<Self> {
         let mut svm = Self::new(queue.context()?)?;
         svm.resize_on(queue, len).map(|()| svm)
     }
 
-    /// A copy of `data`, in the context of `queue`, which writes it.
+    /// Allocates a copy of `data` in the context of `queue`, and uses `queue` to write it. Calls
+    /// [`clSVMAlloc`].
+    ///
+    /// [`clSVMAlloc`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSVMAlloc
     pub fn from_slice_on(queue: &CommandQueue, data: &[T]) -> Result<Self> {
         let mut svm = Self::allocate(queue.context()?, MemFlags::READ_WRITE, data.len())?;
         svm.len = data.len();
         svm.write(queue, 0, data).map(|()| svm)
     }
 
-    /// Truncates to `len`, or moves to a new allocation with zeros appended. It blocks. After an
-    /// error, nothing has changed.
+    /// Changes the length to `len`. Growing moves the elements to a new allocation and appends
+    /// zeros. It blocks, and changes nothing if it fails.
     pub fn resize_on(&mut self, queue: &CommandQueue, len: usize) -> Result<()> {
         if len > self.len {
             let mut larger = Self::allocate(&self.context, self.access, len)?;
@@ -46,7 +52,10 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         Ok(())
     }
 
-    /// Fills `data` from `offset` on. C: `clEnqueueSVMMemcpy`.
+    /// Reads `data.len()` elements into `data`, starting at element `offset`. Calls
+    /// [`clEnqueueSVMMemcpy`].
+    ///
+    /// [`clEnqueueSVMMemcpy`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMMemcpy
     #[doc(alias("clEnqueueSVMMemcpy", "enqueueMemcpySVM"))]
     pub fn read<'host, Q: Transfer<'host>>(
         &'host self,
@@ -59,7 +68,9 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         unsafe { copy(&queue, self.part(queue.queue(), offset, data.len())?, data) }
     }
 
-    /// Copies `data` to `offset`.
+    /// Writes `data`, starting at element `offset`. Calls [`clEnqueueSVMMemcpy`].
+    ///
+    /// [`clEnqueueSVMMemcpy`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMMemcpy
     pub fn write<'host, Q: Transfer<'host>>(
         &'host mut self,
         queue: Q,
@@ -71,7 +82,10 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         unsafe { copy(&queue, data, self.part(queue.queue(), offset, data.len())?) }
     }
 
-    /// Copies `range` to `offset` in other SVM of the same context.
+    /// Copies the elements in `range` to `to`, starting at its element `offset`. Both must belong
+    /// to the same context. Calls [`clEnqueueSVMMemcpy`].
+    ///
+    /// [`clEnqueueSVMMemcpy`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMMemcpy
     pub fn copy_to<'host, Q: Transfer<'host>, H: Grain>(
         &'host self,
         queue: Q,
@@ -85,8 +99,10 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         unsafe { copy(&queue, from, to.part(queue.queue(), offset, range.len())?) }
     }
 
-    /// Sets each element of `range` to `value`, whose size must be a power of two up to 128.
-    /// C: `clEnqueueSVMMemFill`.
+    /// Sets each element of `range` to `value`. The size of `T` must be a power of two, up to 128
+    /// bytes. Calls [`clEnqueueSVMMemFill`].
+    ///
+    /// [`clEnqueueSVMMemFill`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMMemFill
     #[doc(alias("clEnqueueSVMMemFill", "enqueueMemFillSVM"))]
     pub fn fill_range<'host, Q: Transfer<'host>>(
         &'host mut self,
@@ -100,8 +116,11 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         unsafe { pointer::fill(&queue, api::clEnqueueSVMMemFill().on(queue.queue())?, to, pattern) }
     }
 
-    /// Moves `range` to the queue's device, or with `HOST` to the host. `CONTENT_UNDEFINED`
-    /// leaves it with unspecified values. C: `clEnqueueSVMMigrateMem`.
+    /// Moves the elements in `range` to the queue's device, or to the host if `flags` has `HOST`.
+    /// With `CONTENT_UNDEFINED`, their values are unspecified afterwards. Calls
+    /// [`clEnqueueSVMMigrateMem`].
+    ///
+    /// [`clEnqueueSVMMigrateMem`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMMigrateMem
     #[doc(alias("clEnqueueSVMMigrateMem", "enqueueMigrateSVM"))]
     pub fn migrate<'host, Q: Transfer<'host>>(
         &'host mut self,
@@ -125,8 +144,10 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         }
     }
 
-    /// Frees the memory when the queue gets there, so that kernels which use it need not be waited
-    /// for. C: `clEnqueueSVMFree`.
+    /// Enqueues a command that frees the memory, so that you need not wait for the earlier kernels
+    /// that use it. Calls [`clEnqueueSVMFree`].
+    ///
+    /// [`clEnqueueSVMFree`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMFree
     #[doc(alias = "clEnqueueSVMFree")]
     pub fn free<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output, Failed<Self>> {
         // SAFETY: the memory is SVM of the queue's context, and is forgotten once the driver has it.

@@ -11,7 +11,8 @@ use crate::values::{MapFlags, resolve};
 use bytemuck::Pod;
 use std::ops::{Deref, DerefMut, Range, RangeBounds};
 
-/// Coarse-grained SVM as a slice. Dropping it unmaps, and waits for that. C: `clEnqueueSVMUnmap`.
+/// Mapped coarse-grained SVM, which dereferences to a slice. Dropping it calls
+/// [`clEnqueueSVMUnmap`] and waits for that command.
 ///
 /// ```
 /// use clhpp::{CommandQueue, Svm};
@@ -24,6 +25,8 @@ use std::ops::{Deref, DerefMut, Range, RangeBounds};
 /// }
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clEnqueueSVMUnmap`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMUnmap
 #[doc(alias("clEnqueueSVMUnmap", "enqueueUnmapSVM"))]
 #[derive(Debug)]
 #[must_use = "dropping it unmaps the memory"]
@@ -37,7 +40,10 @@ pub struct MappedSvm<'a, T: Pod> {
 }
 
 impl<T: Pod> Svm<T> {
-    /// Maps `range` for reading and writing. It always blocks. C: `clEnqueueSVMMap`.
+    /// Maps the elements in `range` for reading and writing. It always blocks. Calls
+    /// [`clEnqueueSVMMap`].
+    ///
+    /// [`clEnqueueSVMMap`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMMap
     #[doc(alias("clEnqueueSVMMap", "enqueueMapSVM"))]
     pub fn map(
         &mut self,
@@ -47,9 +53,10 @@ impl<T: Pod> Svm<T> {
         self.map_with_flags(queue, range, MapFlags::READ | MapFlags::WRITE)
     }
 
-    /// Like [`map`](Self::map), but the flags can spare the driver a copy. With `READ` alone, nothing is
-    /// copied back, and borrowing the slice mutably panics. With `WRITE_INVALIDATE_REGION`, the elements
-    /// start with unspecified values. C: `clEnqueueSVMMap`.
+    /// Like [`map`](Self::map), but the flags can spare the driver a copy. With `READ` alone,
+    /// nothing is copied back, and borrowing the slice mutably panics. With
+    /// `WRITE_INVALIDATE_REGION`, the elements start with unspecified values. Calls
+    /// [`clEnqueueSVMMap`].
     ///
     /// ```
     /// use clhpp::{CommandQueue, MapFlags, Svm};
@@ -62,6 +69,8 @@ impl<T: Pod> Svm<T> {
     /// }
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clEnqueueSVMMap`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMMap
     pub fn map_with_flags(
         &mut self,
         queue: impl Enqueue,
@@ -96,12 +105,16 @@ impl<T: Pod> Svm<T> {
 }
 
 impl<T: Pod> MappedSvm<'_, T> {
-    /// The event of the map command, if [`with_event`](CommandQueue::with_event) asked for it.
+    /// Returns the event of the map command, if you asked for it with
+    /// [`with_event`](CommandQueue::with_event).
     pub fn event(&self) -> Option<&Event> {
         self.event.as_ref()
     }
 
-    /// Unmaps and waits as dropping does, but with a wait list, an event and an error to see.
+    /// Unmaps the memory and waits for that command. Unlike dropping, this can take a wait list,
+    /// return an event and report an error. Calls [`clEnqueueSVMUnmap`].
+    ///
+    /// [`clEnqueueSVMUnmap`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMUnmap
     pub fn unmap<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output> {
         Q::Output::from_event(Some(unmap(self.svm, self.range.start, &mut self.mapped, &queue)?))
     }

@@ -9,8 +9,8 @@ use crate::handle::{CommandQueue, Event};
 use crate::loader::returned_null;
 use crate::object::InContext;
 
-/// Takes commands that touch no host memory: a `&CommandQueue`, a
-/// [`Submission`](crate::Submission), or a command buffer that records.
+/// Something that accepts the commands that use no host memory: a `&CommandQueue`, a
+/// [`Submission`](crate::Submission), or the recorder of a command buffer.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context, Target};
@@ -28,7 +28,7 @@ use crate::object::InContext;
     note = "pass `&queue`, `queue.after(&events)` or `queue.with_event()`"
 )]
 pub trait Target: Sized {
-    /// What a command yields.
+    /// What a command returns, such as `()` or an event.
     type Output;
 
     /// # Safety
@@ -37,23 +37,23 @@ pub trait Target: Sized {
     unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<Self::Output>;
 }
 
-/// A [`Target`] that is a queue, and so takes every command.
+/// A [`Target`] that is a real queue, and so also accepts the commands that cannot be recorded.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a queue",
     note = "pass `&queue`, `queue.after(&events)` or `queue.with_event()`"
 )]
 pub trait Enqueue: Target<Output: Completion> {
-    /// The queue.
+    /// Returns the queue.
     fn queue(&self) -> &CommandQueue;
 
-    /// The events that the command waits for.
+    /// Returns the events that the command waits for.
     fn wait_list(&self) -> &[Event];
 }
 
-/// An [`Enqueue`] that may use host memory which is borrowed for `'host`.
+/// An [`Enqueue`] that accepts transfers of host memory which is borrowed for `'host`.
 ///
-/// A plain queue blocks until the transfer ends, so any borrow will do. One from a
-/// [`Scope`](crate::Scope) does not block, and needs the borrow for the whole scope.
+/// A plain queue blocks until the transfer completes, so any borrow is long enough. A queue from a
+/// [`Scope`](crate::Scope) does not block, so the borrow must last for the whole scope.
 ///
 /// ```
 /// use clhpp::{Buffer, Transfer};

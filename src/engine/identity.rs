@@ -10,10 +10,10 @@ use std::str::FromStr;
 /// The kind of `CL_DEVICE_TOPOLOGY_AMD` that holds an address.
 const AMD_PCI_EXPRESS: u32 = 1;
 
-/// A name for a device that does not depend on the order in which drivers list it.
+/// An identifier of a device that does not depend on the order in which drivers list their devices.
 ///
-/// Its text can go in a settings file or in `CLHPP_DEVICE`. The spellings of `lspci` and
-/// `nvidia-smi` parse too.
+/// You can store its text form in a settings file or in `CLHPP_DEVICE`. The forms that `lspci` and
+/// `nvidia-smi` print can be parsed too.
 ///
 /// ```
 /// use clhpp::{Device, engine::DeviceIdentity};
@@ -27,11 +27,11 @@ const AMD_PCI_EXPRESS: u32 = 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum DeviceIdentity {
-    /// From OpenCL 3.1 or `cl_khr_device_uuid`.
+    /// The device's UUID, from OpenCL 3.1 or `cl_khr_device_uuid`.
     Uuid([u8; 16]),
-    /// From `cl_khr_pci_bus_info` or `cl_amd_device_attribute_query`.
+    /// The device's PCI address, from `cl_khr_pci_bus_info` or `cl_amd_device_attribute_query`.
     Pci {
-        /// The PCI domain. AMD's query has none, and gives 0.
+        /// The PCI domain. It is 0 with AMD's query, which reports no domain.
         domain: u32,
         /// The bus.
         bus: u32,
@@ -43,7 +43,8 @@ pub enum DeviceIdentity {
 }
 
 impl DeviceIdentity {
-    /// The identities that `device` reports, the UUID first. Many CPU drivers report none.
+    /// Returns the identities that `device` reports, with the UUID first. Many CPU drivers report
+    /// none.
     #[inline]
     pub fn of(device: &Device) -> Result<Vec<Self>> {
         let (extensions, mut found) = (device.get_info::<device::Extensions>()?, Vec::new());

@@ -1,4 +1,5 @@
-//! What an engine needs around its kernels. Each part works alone; `docs/engines.md` is the manual.
+//! The parts that an engine needs around its kernels. Each can be used alone, and [the
+//! manual](crate::manual::engines) describes them all.
 //!
 //! | Part | Job |
 //! |---|---|

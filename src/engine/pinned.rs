@@ -11,11 +11,11 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-/// A slice in page-locked host memory, which a GPU reads and writes without a staging copy.
-/// C: a buffer with `CL_MEM_ALLOC_HOST_PTR` that stays mapped.
+/// A slice in page-locked host memory, which a GPU reads and writes without a staging copy. In C
+/// terms, it is a buffer created with `CL_MEM_ALLOC_HOST_PTR` that stays mapped.
 ///
-/// It goes wherever a slice or a `Vec` goes in a transfer. It is fast for the context that made it,
-/// and ordinary memory for any other. Making one is slow, so keep it.
+/// You can use it in any transfer that takes a slice or a `Vec`. It is fast only in the context
+/// that created it, and acts as ordinary memory in any other. Creating one is slow, so reuse it.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context, engine::Pinned};
@@ -43,7 +43,11 @@ static_assertions::assert_impl_all!(Pinned<u8>: Send, Sync);
 static_assertions::assert_not_impl_any!(Pinned<u8>: Clone);
 
 impl<T: Pod> Pinned<T> {
-    /// `len` zeros, at least one. It is mapped through `queue`, after that queue's earlier commands.
+    /// Allocates `len` zeros, where `len` is at least one. The memory is mapped through `queue`,
+    /// after that queue's earlier commands. Calls [`clCreateBuffer`] and [`clEnqueueMapBuffer`].
+    ///
+    /// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
+    /// [`clEnqueueMapBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueMapBuffer
     pub fn zeroed_on(queue: &CommandQueue, len: usize) -> Result<Self> {
         // SAFETY: every element is written next.
         unsafe { Self::uninit(queue, len) }.map(|mut pinned| {
@@ -52,7 +56,8 @@ impl<T: Pod> Pinned<T> {
         })
     }
 
-    /// A copy of `data`, which must not be empty.
+    /// Allocates a copy of `data`, which must not be empty. The memory is mapped as for
+    /// [`zeroed_on`](Self::zeroed_on).
     pub fn from_slice_on(queue: &CommandQueue, data: &[T]) -> Result<Self> {
         // SAFETY: every element is written next.
         unsafe { Self::uninit(queue, data.len()) }.map(|mut pinned| {

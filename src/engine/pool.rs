@@ -15,11 +15,12 @@ use std::time::{Duration, Instant};
 /// How long a full pool waits for handles to go, since drivers drop theirs a little late.
 const RELEASE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Device memory that is allocated once and used many times, up to a cap.
+/// A pool of buffers that are allocated once and reused, with a limit on their total size.
 ///
-/// [`take`](Self::take) gives a plain [`Buffer`], for use on the queues that it is taken for. It
-/// returns to the pool when every handle to it is dropped, and its next user's commands run only
-/// after all that were enqueued on those queues. Threads can share a pool, and buffers may outlive it.
+/// [`take`](Self::take) returns an ordinary [`Buffer`], which you may use on the queues that you
+/// named. The buffer returns to the pool when its last handle is dropped. The commands of its next
+/// user run only after everything that had been enqueued on those queues. Threads can share a pool,
+/// and buffers may outlive it.
 ///
 /// ```
 /// use clhpp::{CommandQueue, Context, engine::BufferPool};
@@ -46,26 +47,29 @@ pub struct BufferPool {
 static_assertions::assert_impl_all!(BufferPool: Send, Sync);
 
 impl BufferPool {
-    /// An empty pool that never has more than `max_bytes`, lent and idle together.
+    /// Creates an empty pool whose buffers, in use or idle, never total more than `max_bytes`.
     #[inline]
     pub fn new(context: &Context, max_bytes: usize) -> Result<Self> {
         let (index, released) = Default::default();
         Ok(Self { context: context.try_clone()?, max_bytes, index, released })
     }
 
-    /// A buffer of `len` elements for use on `queue`. They hold zeros or what an earlier user left.
+    /// Returns a buffer of `len` elements for use on `queue`. It holds zeros, or whatever an
+    /// earlier user left in it.
     ///
-    /// The pool watches no other queue, so a command there may race with the buffer's last or next
-    /// user; [`take_for`](Self::take_for) names several. A full pool waits for pending commands,
-    /// which keeps the host from running far ahead of the device.
+    /// The pool does not track other queues, so a command on one of them may race with the buffer's
+    /// previous or next user. Use [`take_for`](Self::take_for) to name several queues. If the pool
+    /// is full, this call waits for pending commands, which keeps the host from running far ahead
+    /// of the device.
     ///
     /// # Errors
-    /// If `len` is zero or past the cap, or if handles keep the pool full for a second.
+    /// It fails if `len` is zero, if the buffer would exceed the pool's limit, or if buffers that
+    /// are still held keep the pool full for one second.
     pub fn take<T: Pod>(&self, queue: &CommandQueue, len: usize) -> Result<Buffer<T>> {
         self.take_for(&[queue], len)
     }
 
-    /// Like [`take`](Self::take), for use on any of `queues`.
+    /// Works like [`take`](Self::take), but the buffer may be used on any of `queues`.
     pub fn take_for<T: Pod>(&self, queues: &[&CommandQueue], len: usize) -> Result<Buffer<T>> {
         let (size, cap) = (bytes(len, size_of::<T>())?, self.max_bytes);
         ensure!(size > 0, InvalidInput, "an OpenCL buffer cannot be empty");
@@ -112,13 +116,14 @@ impl BufferPool {
         }
     }
 
-    /// How much device memory the pool has, lent and idle together.
+    /// Returns the total size of the pool's buffers, both in use and idle.
     #[inline]
     pub fn allocated_bytes(&self) -> usize {
         lock(&self.index).bytes
     }
 
-    /// Releases the buffers that nobody holds. The driver frees each when its commands have ended.
+    /// Releases the buffers that nobody holds. The driver frees each one when its commands have
+    /// completed.
     #[inline]
     pub fn trim(&self) {
         let unheld = lock(&self.index).trim();

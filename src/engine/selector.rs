@@ -11,19 +11,20 @@ use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-/// Chooses among the devices of all platforms.
+/// Chooses the best device that meets your requirements, from all platforms.
 ///
 /// Discrete GPUs rank first, then integrated GPUs, accelerators, CPUs and the rest. Ties go to the
 /// higher product of compute units and clock, then to more memory, then to the one listed first.
 ///
-/// The variable `CLHPP_DEVICE` narrows the choice further. In either letter case, it is one of:
+/// The environment variable `CLHPP_DEVICE` narrows the choice further. It ignores case, and takes
+/// these values:
 ///
 /// | Value | Means |
 /// |---|---|
 /// | `gpu`, `cpu`, `accelerator`, `custom` | Devices of that type |
-/// | `0` to `99` | That position among all devices, as errors list them |
+/// | `0` to `99` | The device at that position in the list of all devices, which errors print |
 /// | A [`DeviceIdentity`] | That device |
-/// | Other text | Devices that have it in their name or their platform's |
+/// | Other text | Devices whose name, or whose platform's name, contains that text |
 ///
 /// ```
 /// use clhpp::{Version, engine::DeviceSelector};
@@ -79,44 +80,45 @@ impl<F: ?Sized> fmt::Debug for Closure<F> {
 }
 
 impl DeviceSelector {
-    /// Accepts every device that is available.
+    /// Creates a selector that accepts every available device.
     #[inline]
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Only devices of this platform.
+    /// Accepts only the devices of `platform`.
     #[inline]
     pub fn platform(self, platform: Platform) -> Self {
         Self { platform: Some(platform), ..self }
     }
 
-    /// Only devices of one of these types. `DEFAULT` stands for the default device of each platform.
+    /// Accepts only devices of one of these types. `DEFAULT` stands for the default device of each
+    /// platform.
     #[inline]
     pub fn device_type(self, types: DeviceType) -> Self {
         Self { device_type: Some(types), ..self }
     }
 
-    /// Only devices of this OpenCL version or a later one.
+    /// Accepts only devices that support this OpenCL version or a later one.
     #[inline]
     pub fn min_version(self, version: Version) -> Self {
         Self { min_version: Some(version), ..self }
     }
 
-    /// Only devices that have this extension, and those named before.
+    /// Accepts only devices that have this extension. Call it again to require several.
     #[inline]
     pub fn extension(mut self, name: &str) -> Self {
         self.extensions.push(name.into());
         self
     }
 
-    /// Only devices with at least this much global memory.
+    /// Accepts only devices with at least this many bytes of global memory.
     #[inline]
     pub fn min_memory(self, bytes: u64) -> Self {
         Self { min_memory: Some(bytes), ..self }
     }
 
-    /// Only the device that has this identity.
+    /// Accepts only the device that has this identity.
     #[inline]
     pub fn identity(self, identity: DeviceIdentity) -> Self {
         Self { identity: Some(identity), ..self }
@@ -173,16 +175,19 @@ impl DeviceSelector {
         self
     }
 
-    /// The first of [`ranked`](Self::ranked).
+    /// Returns the best device that meets the requirements, which is the first one of
+    /// [`ranked`](Self::ranked).
     #[inline]
     pub fn best(&self) -> Result<Device> {
         Ok(self.ranked()?.swap_remove(0))
     }
 
-    /// Every device that fits, the best first. A platform or device that fails is passed over.
+    /// Returns every device that meets the requirements, with the best first. A platform or device
+    /// whose queries fail is skipped.
     ///
     /// # Errors
-    /// [`NoDevice`](crate::ErrorKind::NoDevice) if none fits. It lists each device and why not.
+    /// It returns [`NoDevice`](crate::ErrorKind::NoDevice) if no device fits. The message lists
+    /// each device and why it was rejected.
     #[inline]
     pub fn ranked(&self) -> Result<Vec<Device>> {
         let (platforms, wanted) = (Platform::all()?, Override::from_environment());

@@ -7,10 +7,11 @@ use crate::values::QueueProperties;
 use std::collections::VecDeque;
 use std::time::Instant;
 
-/// A timeline of commands with one track for each queue, which Perfetto and `chrome://tracing` open.
+/// A timeline of commands with one track for each queue, which you can open in Perfetto or
+/// `chrome://tracing`.
 ///
-/// Recording never waits for the device. Each call lets go of the events that have ended meanwhile,
-/// since on some drivers an event keeps its command's buffers alive.
+/// Recording never waits for the device. Each call also releases the events that have completed
+/// since the last one, because on some drivers an event keeps its command's buffers alive.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context, Device, QueueProperties, engine::Trace};
@@ -53,13 +54,14 @@ struct Command<T> {
 }
 
 impl Trace {
-    /// A trace with no track.
+    /// Creates a trace with no tracks.
     #[inline]
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Gives `queue` a track of this name. It needs [`PROFILING`](QueueProperties::PROFILING).
+    /// Adds a track called `name` for `queue`, which must have been created with
+    /// [`PROFILING`](QueueProperties::PROFILING).
     #[inline]
     pub fn add_queue(&mut self, name: &str, queue: &CommandQueue) -> Result<()> {
         let profiles = queue.get_info::<queue::Properties>()?.contains(QueueProperties::PROFILING);
@@ -82,10 +84,11 @@ impl Trace {
         Ok(())
     }
 
-    /// Puts a command, which need not have ended, on the track of its queue.
+    /// Adds the command behind `event` to the track of its queue. The command need not have
+    /// completed.
     ///
-    /// Each device has a clock of its own. They are lined up by the time of this call, so with
-    /// several devices, call it right after enqueueing.
+    /// Each device has its own clock, and the trace aligns the clocks by the time of this call. If
+    /// you trace several devices, call it right after you enqueue the command.
     #[inline]
     pub fn record(&mut self, name: &str, event: &Event) -> Result<()> {
         let (recorded, queue) = (Instant::now(), event.get_info::<event::CommandQueue>()?);
@@ -102,8 +105,8 @@ impl Trace {
         Ok(())
     }
 
-    /// Waits for the commands, and returns the content of a `.json` file. A command that failed is
-    /// an error.
+    /// Waits for the recorded commands, and returns the trace as the text of a `.json` file. It
+    /// fails if one of the commands failed.
     #[inline]
     pub fn to_json(&self) -> Result<String> {
         let mut commands = Vec::new();

@@ -1,7 +1,9 @@
-//! Errors as exceptions, as under `CL_HPP_ENABLE_EXCEPTIONS`. Feature `exceptions`.
+//! Reports errors as exceptions, as `CL_HPP_ENABLE_EXCEPTIONS` does in C++. It needs the feature
+//! `exceptions`.
 //!
-//! The feature only adds this module, whose traits give each getter a form that throws. Outside [`catch`], a throw is a panic with the error's message
-//! at the caller's line. Inside, it is silent and arrives as the [`Error`].
+//! The feature only adds this module, whose traits give each getter a form that throws. Inside
+//! [`catch`], a throw prints nothing and becomes the [`Error`] that `catch` returns. Anywhere else,
+//! it is a panic that reports the error's message at the caller's line.
 //!
 //! ```
 //! use clhpp::exceptions::*;
@@ -46,7 +48,7 @@ pub fn catch<T>(body: impl FnOnce() -> T) -> Result<T> {
 /// Throws `error` to the nearest [`catch`] on this thread.
 ///
 /// # Panics
-/// If there is none.
+/// It panics if this thread is not inside a `catch`.
 #[cold]
 #[track_caller]
 pub fn throw(error: Error) -> ! {
@@ -58,7 +60,7 @@ pub fn throw(error: Error) -> ! {
 
 /// Turns a result into its value or a [`throw`].
 pub trait OrThrow<T>: private::Sealed {
-    /// The value. An error is thrown.
+    /// Returns the value, or throws the error.
     #[track_caller]
     fn or_throw(self) -> T;
 }

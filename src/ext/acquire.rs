@@ -11,10 +11,12 @@ use crate::object::InContext;
 pub(super) type AcquireOrRelease =
     Function<unsafe extern "system" fn(Raw, u32, *const Raw, u32, *const Raw, *mut Raw) -> i32>;
 
-/// Memory objects that OpenCL has taken over from another API. `E` is what acquiring them yielded.
+/// Memory objects that OpenCL has acquired from another API. `E` is what the acquire command
+/// returned.
 ///
-/// [`release`](Self::release) hands them back without blocking. Dropping does it after all earlier
-/// commands of the acquiring queue, and waits, so that the other API can go on at once.
+/// [`release`](Self::release) hands them back without blocking. Dropping this value also hands them
+/// back, after all earlier commands on the queue that acquired them. It then waits, so the other
+/// API can use them at once.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Event, ext::Acquired};
@@ -73,8 +75,8 @@ unsafe fn enqueue_with<Q: Enqueue>(
 }
 
 impl<E> Acquired<E> {
-    /// Hands the objects back when `queue` gets there. The other API must wait for that command,
-    /// unless an extension makes it do so by itself.
+    /// Enqueues the command that hands the objects back. The other API must wait for that command,
+    /// unless an extension synchronises the two implicitly.
     pub fn release<Q: Enqueue>(mut self, queue: Q) -> Result<Q::Output, Failed<Self>> {
         // SAFETY: the objects are acquired, and the queue's device has the function.
         let release = |()| unsafe { enqueue_with(&queue, self.release, &self.objects) };
@@ -97,7 +99,7 @@ impl<E> Acquired<E> {
 }
 
 impl Acquired<Event> {
-    /// The event of the command that acquires them.
+    /// Returns the event of the acquire command.
     pub fn event(&self) -> &Event {
         &self.yielded
     }

@@ -1,7 +1,8 @@
-//! Sharing with Direct3D: `cl_khr_d3d10_sharing` and `cl_khr_d3d11_sharing`. Feature `d3d`.
+//! Shares memory with Direct3D, through `cl_khr_d3d10_sharing` and `cl_khr_d3d11_sharing`. This
+//! module needs the feature `d3d`.
 //!
-//! COM interfaces are raw pointers, so any bindings to Direct3D will do, and the module builds on
-//! every system.
+//! COM interfaces are passed as raw pointers, so you can use any Direct3D bindings, and the module
+//! builds on every system.
 
 use super::acquire::{self, AcquireOrRelease, Acquired};
 use super::sharing::{access, typed};
@@ -38,7 +39,8 @@ pub enum Direct3D {
     V11,
 }
 
-/// What to find OpenCL devices for. C: `cl_d3d10_device_source_khr`, `cl_d3d11_device_source_khr`.
+/// The Direct3D object to find OpenCL devices for. Its C types are `cl_d3d10_device_source_khr` and
+/// `cl_d3d11_device_source_khr`.
 #[doc(alias("cl_d3d10_device_source_khr", "cl_d3d11_device_source_khr"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -49,15 +51,16 @@ pub enum Source {
     DxgiAdapter(*mut c_void),
 }
 
-/// Which devices to list. C: `cl_d3d10_device_set_khr`, `cl_d3d11_device_set_khr`.
+/// Which OpenCL devices to list. Its C types are `cl_d3d10_device_set_khr` and
+/// `cl_d3d11_device_set_khr`.
 #[doc(alias("cl_d3d10_device_set_khr", "cl_d3d11_device_set_khr"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DeviceSet {
-    /// Those that are the same hardware.
+    /// The devices that are the same hardware as the Direct3D object.
     #[default]
     Preferred,
-    /// Also those that share at a cost.
+    /// All devices that can share with it, including those for which sharing is slower.
     All,
 }
 
@@ -97,11 +100,15 @@ macro_rules! names {
 }
 
 impl Direct3D {
-    /// The OpenCL devices that can share with `source`, which may be none.
-    /// C: `clGetDeviceIDsFromD3D10KHR`, `clGetDeviceIDsFromD3D11KHR`.
+    /// Returns the OpenCL devices that can share with `source`. The list may be empty. Calls
+    /// [`clGetDeviceIDsFromD3D10KHR`] or [`clGetDeviceIDsFromD3D11KHR`].
     ///
     /// # Safety
-    /// `source` must be a live object of that interface and this version.
+    /// `source` must point to a live object that has the interface its variant names, in this
+    /// version of Direct3D.
+    ///
+    /// [`clGetDeviceIDsFromD3D10KHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetDeviceIDsFromD3D10KHR
+    /// [`clGetDeviceIDsFromD3D11KHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetDeviceIDsFromD3D11KHR
     #[doc(alias("clGetDeviceIDsFromD3D10KHR", "clGetDeviceIDsFromD3D11KHR"))]
     pub unsafe fn devices(
         self,
@@ -129,13 +136,17 @@ impl Direct3D {
     }
 
     /// Shares an `ID3D10Buffer` or `ID3D11Buffer`, which must hold a whole number of elements.
-    /// C: `clCreateFromD3D10BufferKHR`, `clCreateFromD3D11BufferKHR`.
+    /// Calls [`clCreateFromD3D10BufferKHR`] or [`clCreateFromD3D11BufferKHR`].
     ///
     /// # Safety
-    /// `resource` must be a live object of that interface, of the Direct3D device that `context`
-    /// [shares](ContextBuilder::share_direct3d) with. Commands may use the result and its clones
-    /// only while it is [acquired](Self::acquire). The host must not read content that nothing has
-    /// written, nor transfer or map a texture with planes.
+    /// - `resource` must be a live object with that interface. It must belong to the Direct3D
+    ///   device that `context` [shares](ContextBuilder::share_direct3d) with.
+    /// - Commands may use the result and its clones only while it is [acquired](Self::acquire).
+    /// - The host must not read contents that have never been written, and must not transfer or map
+    ///   a planar texture.
+    ///
+    /// [`clCreateFromD3D10BufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromD3D10BufferKHR
+    /// [`clCreateFromD3D11BufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromD3D11BufferKHR
     #[doc(alias("clCreateFromD3D10BufferKHR", "clCreateFromD3D11BufferKHR", "BufferD3D10"))]
     pub unsafe fn buffer<T: Pod>(
         self,
@@ -152,11 +163,14 @@ impl Direct3D {
         }
     }
 
-    /// Shares a subresource of an `ID3D10Texture2D` or `ID3D11Texture2D`.
-    /// C: `clCreateFromD3D10Texture2DKHR`, `clCreateFromD3D11Texture2DKHR`.
+    /// Shares a subresource of an `ID3D10Texture2D` or `ID3D11Texture2D`. Calls
+    /// [`clCreateFromD3D10Texture2DKHR`] or [`clCreateFromD3D11Texture2DKHR`].
     ///
     /// # Safety
-    /// As for [`buffer`](Self::buffer).
+    /// Meet the requirements of [`buffer`](Self::buffer).
+    ///
+    /// [`clCreateFromD3D10Texture2DKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromD3D10Texture2DKHR
+    /// [`clCreateFromD3D11Texture2DKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromD3D11Texture2DKHR
     #[doc(alias("clCreateFromD3D10Texture2DKHR", "clCreateFromD3D11Texture2DKHR"))]
     pub unsafe fn texture_2d(
         self,
@@ -169,11 +183,14 @@ impl Direct3D {
         unsafe { self.texture(self.names().textures[0], context, flags, (resource, subresource)) }
     }
 
-    /// Shares a subresource of an `ID3D10Texture3D` or `ID3D11Texture3D`.
-    /// C: `clCreateFromD3D10Texture3DKHR`, `clCreateFromD3D11Texture3DKHR`.
+    /// Shares a subresource of an `ID3D10Texture3D` or `ID3D11Texture3D`. Calls
+    /// [`clCreateFromD3D10Texture3DKHR`] or [`clCreateFromD3D11Texture3DKHR`].
     ///
     /// # Safety
-    /// As for [`buffer`](Self::buffer).
+    /// Meet the requirements of [`buffer`](Self::buffer).
+    ///
+    /// [`clCreateFromD3D10Texture3DKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromD3D10Texture3DKHR
+    /// [`clCreateFromD3D11Texture3DKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromD3D11Texture3DKHR
     #[doc(alias("clCreateFromD3D10Texture3DKHR", "clCreateFromD3D11Texture3DKHR"))]
     pub unsafe fn texture_3d(
         self,
@@ -186,13 +203,20 @@ impl Direct3D {
         unsafe { self.texture(self.names().textures[1], context, flags, (resource, subresource)) }
     }
 
-    /// Takes resources over from Direct3D. C: `clEnqueueAcquireD3D10ObjectsKHR`,
-    /// `clEnqueueReleaseD3D10ObjectsKHR`, and their `D3D11` forms.
+    /// Acquires shared resources from Direct3D, so that commands can use them. Calls
+    /// [`clEnqueueAcquireD3D10ObjectsKHR`] or [`clEnqueueAcquireD3D11ObjectsKHR`]. Releasing the
+    /// result calls [`clEnqueueReleaseD3D10ObjectsKHR`] or [`clEnqueueReleaseD3D11ObjectsKHR`].
     ///
     /// # Safety
-    /// Each must be a shared resource of this version, and Direct3D must leave them alone until they
-    /// are released. Under [`interop_user_sync`](ContextBuilder::interop_user_sync), its earlier
-    /// work on them must have ended.
+    /// Each object must be a resource shared from this version of Direct3D. Direct3D must not use
+    /// the objects until they are released. If the context has
+    /// [`interop_user_sync`](ContextBuilder::interop_user_sync), Direct3D's earlier work on them
+    /// must have completed.
+    ///
+    /// [`clEnqueueAcquireD3D10ObjectsKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueAcquireD3D10ObjectsKHR
+    /// [`clEnqueueAcquireD3D11ObjectsKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueAcquireD3D11ObjectsKHR
+    /// [`clEnqueueReleaseD3D10ObjectsKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReleaseD3D10ObjectsKHR
+    /// [`clEnqueueReleaseD3D11ObjectsKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReleaseD3D11ObjectsKHR
     #[doc(alias("clEnqueueAcquireD3D10ObjectsKHR", "clEnqueueReleaseD3D10ObjectsKHR"))]
     #[doc(alias("clEnqueueAcquireD3D11ObjectsKHR", "clEnqueueReleaseD3D11ObjectsKHR"))]
     pub unsafe fn acquire<Q: Enqueue>(
@@ -241,12 +265,12 @@ impl Direct3D {
 }
 
 impl ContextBuilder {
-    /// Makes the context share resources with a Direct3D device. Feature `d3d`.
-    /// C: `CL_CONTEXT_D3D10_DEVICE_KHR`, `CL_CONTEXT_D3D11_DEVICE_KHR`.
+    /// Makes the context share resources with a Direct3D device. It needs the feature `d3d`. It
+    /// sets the property `CL_CONTEXT_D3D10_DEVICE_KHR` or `CL_CONTEXT_D3D11_DEVICE_KHR`.
     ///
     /// # Safety
-    /// `device` must be an `ID3D10Device` or `ID3D11Device`, as `version` says, that outlives every
-    /// context built with it.
+    /// `device` must be an `ID3D10Device` or an `ID3D11Device`, matching `version`. Keep it alive
+    /// for longer than every context that is built with it.
     #[doc(alias("CL_CONTEXT_D3D10_DEVICE_KHR", "CL_CONTEXT_D3D11_DEVICE_KHR"))]
     pub unsafe fn share_direct3d(mut self, version: Direct3D, device: *mut c_void) -> Self {
         self.extensions.push(version.names().extension);

@@ -1,5 +1,5 @@
-//! Buffers with a fixed address on the device: `cl_ext_buffer_device_address`. Feature
-//! `device-address`.
+//! Buffers with a fixed address on the device, through `cl_ext_buffer_device_address`. This module
+//! needs the feature `device-address`.
 
 use super::functions::functions;
 use crate::error::{Result, error};
@@ -28,11 +28,11 @@ fn ensure_offered(context: &Context) -> Result<()> {
         .map(drop)
 }
 
-/// Where an element of a buffer is on one device. C: `cl_mem_device_address_ext`, set as an argument
-/// by `clSetKernelArgDevicePointerEXT`.
+/// The address of a buffer's element on one device. Its C type is `cl_mem_device_address_ext`, and
+/// passing it to a kernel calls [`clSetKernelArgDevicePointerEXT`].
 ///
-/// It goes to a kernel where a `Buffer<T>` would. The driver does not keep the buffer alive then,
-/// so it counts as SVM in the contract of [`Kernel::launch`].
+/// You can pass it to a kernel in place of a `Buffer<T>`. The driver then does not keep the buffer
+/// alive, so the rules for SVM in [`Kernel::launch`] apply to that buffer.
 ///
 /// ```
 /// use clhpp::{Buffer, Context, Device};
@@ -44,6 +44,8 @@ fn ensure_offered(context: &Context) -> Result<()> {
 /// assert_eq!(third.as_raw() - first.as_raw(), 8);
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clSetKernelArgDevicePointerEXT`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArgDevicePointerEXT
 #[doc(alias("cl_mem_device_address_ext", "clSetKernelArgDevicePointerEXT"))]
 #[derive(Clone, Copy)]
 pub struct DeviceAddress<'a, T> {
@@ -53,7 +55,7 @@ pub struct DeviceAddress<'a, T> {
 }
 
 impl<T> DeviceAddress<'_, T> {
-    /// The address as a kernel sees it, to store in other buffers.
+    /// Returns the address as a kernel sees it, which you can store in other buffers.
     pub fn as_raw(&self) -> u64 {
         self.address
     }
@@ -66,8 +68,8 @@ impl<T> std::fmt::Debug for DeviceAddress<'_, T> {
 }
 
 impl<T: Pod> Buffer<T> {
-    /// For a buffer that keeps its address on each device. Feature `device-address`.
-    /// C: `CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`.
+    /// Returns a builder for a buffer that has a fixed address on each device. It needs the feature
+    /// `device-address`. It sets the property `CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`.
     #[doc(alias = "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT")]
     pub fn addressable(context: &Context) -> Result<MemoryBuilder<'_, Self>> {
         ensure_offered(context)?;
@@ -75,8 +77,8 @@ impl<T: Pod> Buffer<T> {
         Ok(unsafe { Self::builder(context).property_list(&[CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, 1]) })
     }
 
-    /// The address of element `index` on `device`, if the buffer is [addressable](Self::addressable).
-    /// Feature `device-address`.
+    /// Returns the address of element `index` on `device`. The buffer must be
+    /// [addressable](Self::addressable). It needs the feature `device-address`.
     pub fn device_address(&self, device: &Device, index: usize) -> Result<DeviceAddress<'_, T>> {
         within(index, 1, self.len())?;
         let position = self.context()?.devices()?.iter().position(|known| known == device);
@@ -112,12 +114,15 @@ fits! {
 }
 
 impl Kernel {
-    /// Names the buffers that the kernel reaches through addresses in memory. Feature
-    /// `device-address`. C: `CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT`.
+    /// Tells the driver which buffers the kernel reaches through addresses stored in memory. It
+    /// needs the feature `device-address`. Calls [`clSetKernelExecInfo`] with
+    /// `CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT`.
     ///
     /// # Safety
-    /// Each must be an address in a buffer of the kernel's context that outlives the launches which
-    /// follow.
+    /// Each address must lie in a buffer of the kernel's context. Keep those buffers alive until
+    /// the launches that follow have finished.
+    ///
+    /// [`clSetKernelExecInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelExecInfo
     #[doc(alias = "CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT")]
     pub unsafe fn set_device_addresses(&self, addresses: &[u64]) -> Result<()> {
         ensure_offered(&self.context()?)?;

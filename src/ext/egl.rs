@@ -1,6 +1,7 @@
-//! EGL images and syncs: `cl_khr_egl_image` and `cl_khr_egl_event`. Feature `gl`.
+//! Shares EGL images and sync objects, through `cl_khr_egl_image` and `cl_khr_egl_event`. This
+//! module needs the feature `gl`.
 //!
-//! They need no special context. For OpenGL objects under EGL, see [`gl`](super::gl).
+//! They work in any context. To share OpenGL objects under EGL, see [`gl`](super::gl).
 //!
 //! ```
 //! use clhpp::{CommandQueue, Context, Image2D, MemFlags, ext::egl};
@@ -29,11 +30,13 @@ use std::ffi::c_void;
 
 const EXTENSION: &str = "cl_khr_egl_image";
 
-/// The image behind an `EGLImage`. C: `clCreateFromEGLImageKHR`.
+/// Creates an OpenCL image from an `EGLImage`. Calls [`clCreateFromEGLImageKHR`].
 ///
 /// # Safety
-/// `image` must be a live `EGLImage` of the `EGLDisplay`. Commands may use the result and its
-/// clones only while it is [acquired](acquire). An image with planes must not be transferred or mapped.
+/// `image` must be a live `EGLImage` of the `EGLDisplay` `display`. Commands may use the result and
+/// its clones only while it is [acquired](acquire). Do not transfer or map a planar image.
+///
+/// [`clCreateFromEGLImageKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromEGLImageKHR
 #[doc(alias = "clCreateFromEGLImageKHR")]
 pub unsafe fn image<K: ImageKind>(
     context: &Context,
@@ -50,11 +53,16 @@ pub unsafe fn image<K: ImageKind>(
     }
 }
 
-/// Takes images over from EGL. C: `clEnqueueAcquireEGLObjectsKHR`, `clEnqueueReleaseEGLObjectsKHR`.
+/// Acquires images from EGL, so that commands can use them. Calls
+/// [`clEnqueueAcquireEGLObjectsKHR`]. Releasing the result calls [`clEnqueueReleaseEGLObjectsKHR`].
 ///
 /// # Safety
-/// Each must come from [`image`] and not be acquired. Other APIs must have finished with them, or
-/// their sync be in the wait list, and must leave them alone until the release has ended.
+/// Each object must come from [`image`] and must not be acquired already. Other APIs must have
+/// finished with the objects, or the wait list must hold an event for their sync object. They must
+/// not use the objects again until the release command completes.
+///
+/// [`clEnqueueAcquireEGLObjectsKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueAcquireEGLObjectsKHR
+/// [`clEnqueueReleaseEGLObjectsKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReleaseEGLObjectsKHR
 #[doc(alias("clEnqueueAcquireEGLObjectsKHR", "clEnqueueReleaseEGLObjectsKHR"))]
 pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acquired<Q::Output>> {
     // SAFETY: both functions have the signature of `AcquireOrRelease`, and the caller guarantees the rest.
@@ -66,11 +74,14 @@ pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acqui
     }
 }
 
-/// An event that ends when an EGL fence does. C: `clCreateEventFromEGLSyncKHR`.
+/// Creates an event that completes when an EGL fence is signalled. Calls
+/// [`clCreateEventFromEGLSyncKHR`].
 ///
 /// # Safety
-/// `sync` must be a live fence `EGLSync` of the `EGLDisplay`. The only commands that may wait for
-/// the event are acquires and releases.
+/// `sync` must be a live fence `EGLSync` of the `EGLDisplay` `display`. Only acquire and release
+/// commands may wait for the event.
+///
+/// [`clCreateEventFromEGLSyncKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateEventFromEGLSyncKHR
 #[doc(alias = "clCreateEventFromEGLSyncKHR")]
 pub unsafe fn event_from_sync(
     context: &Context,

@@ -4,17 +4,17 @@ use crate::error::{Result, ensure};
 use std::ffi::c_void;
 use std::fmt::Display;
 
-/// A handle of the operating system to memory or to a semaphore. Importing it leaves it with its
-/// owner. Features `external-memory` and `semaphore`.
+/// An operating system's handle to memory or to a semaphore. Importing it does not take ownership
+/// of it. It needs the feature `external-memory` or `semaphore`.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ExternalHandle {
     /// A file descriptor. The driver gets a duplicate.
     #[cfg(unix)]
     Fd(std::os::fd::OwnedFd),
-    /// The sync file descriptor -1, which stands for a fence that has been signalled.
+    /// The sync file descriptor -1, which stands for a fence that has already been signalled.
     Signaled,
-    /// A Windows `HANDLE`, the wide string that names one, or an `AHardwareBuffer`. Nothing here
+    /// A Windows `HANDLE`, a wide string that names one, or an `AHardwareBuffer`. This crate never
     /// closes it.
     Pointer(*mut c_void),
 }

@@ -1,5 +1,5 @@
-//! Memory of Vulkan, of other APIs and of the kernel's drivers: `cl_khr_external_memory`. Feature
-//! `external-memory`.
+//! Imports memory from Vulkan, other APIs and the operating system's drivers, through
+//! `cl_khr_external_memory`. This module needs the feature `external-memory`.
 
 use super::acquire::{self, Acquired};
 use super::external_handle::ExternalHandle;
@@ -17,7 +17,7 @@ use std::ptr::{self, NonNull};
 const EXTENSION: &str = "cl_khr_external_memory";
 const CL_MEM_DEVICE_HANDLE_LIST_KHR: u64 = 0x2051;
 
-/// Makes a buffer or an image of memory that another API exported.
+/// A builder for a buffer or an image that uses memory exported by another API.
 ///
 /// ```
 /// use clhpp::ext::external_memory::{self, Import};
@@ -45,7 +45,7 @@ pub struct Import<'a> {
 }
 
 impl<'a> Import<'a> {
-    /// For the memory behind `handle`, which is of `kind`.
+    /// Starts to import the memory behind `handle`, whose handle type is `kind`.
     pub fn new(context: &'a Context, kind: MemoryHandleType, handle: &'a ExternalHandle) -> Self {
         Self { context, kind, handle, flags: MemFlags::empty(), devices: &[], pitches: [0; 2] }
     }
@@ -55,23 +55,28 @@ impl<'a> Import<'a> {
         Self { flags, ..self }
     }
 
-    /// Imports for these devices of the context only. C: `CL_MEM_DEVICE_HANDLE_LIST_KHR`.
+    /// Imports the memory only for these devices of the context. It sets the property
+    /// `CL_MEM_DEVICE_HANDLE_LIST_KHR`.
     #[doc(alias = "CL_MEM_DEVICE_HANDLE_LIST_KHR")]
     pub fn devices(self, devices: &'a [Device]) -> Self {
         Self { devices, ..self }
     }
 
-    /// Sets the bytes from row to row and from slice to slice of an image with a linear layout.
+    /// Sets the row pitch and the slice pitch, in bytes, of an image with a linear layout.
     pub fn byte_pitches(self, row: usize, slice: usize) -> Self {
         Self { pitches: [row, slice], ..self }
     }
 
-    /// A buffer of the first `len` elements.
+    /// Creates a buffer over the first `len` elements of the memory. Calls
+    /// [`clCreateBufferWithProperties`].
     ///
     /// # Safety
-    /// The handle must be of its stated kind, and name enough memory that the devices can use.
-    /// Commands may use the result and its clones only while it is [acquired](acquire). The host
-    /// must not read content that nothing has written.
+    /// - The handle must be of the kind that you stated, and must refer to enough memory, which the
+    ///   devices can use.
+    /// - Commands may use the result and its clones only while it is [acquired](acquire).
+    /// - The host must not read contents that have never been written.
+    ///
+    /// [`clCreateBufferWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBufferWithProperties
     pub unsafe fn buffer<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let size = bytes(len, size_of::<T>())?;
         ensure!(size > 0, InvalidInput, "an OpenCL buffer cannot be empty");
@@ -91,11 +96,14 @@ impl<'a> Import<'a> {
         Ok(Buffer::with_len(whole.into(), len, rights))
     }
 
-    /// An image.
+    /// Creates an image over the memory. Calls [`clCreateImageWithProperties`].
     ///
     /// # Safety
-    /// As for [`buffer`](Self::buffer), and the format, size and pitches must be the exporter's. A
-    /// format with planes must not be transferred or mapped.
+    /// Meet the requirements of [`buffer`](Self::buffer). The format, size and pitches must also
+    /// match those that the exporting API used. Do not transfer or map an image with a planar
+    /// format.
+    ///
+    /// [`clCreateImageWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImageWithProperties
     pub unsafe fn image<K: ImageKind>(
         &self,
         format: ImageFormat,
@@ -161,13 +169,17 @@ impl<'a> Import<'a> {
     }
 }
 
-/// Takes imported objects over from their other users.
-/// C: `clEnqueueAcquireExternalMemObjectsKHR`, `clEnqueueReleaseExternalMemObjectsKHR`.
+/// Acquires imported objects from their other users, so that commands can use them. Calls
+/// [`clEnqueueAcquireExternalMemObjectsKHR`]. Releasing the result calls
+/// [`clEnqueueReleaseExternalMemObjectsKHR`].
 ///
 /// # Safety
-/// Each must have been imported for the queue's device, and not be acquired. Their other users must
-/// have finished when the command runs, which a semaphore can ensure, and must leave them alone
-/// until the release has ended.
+/// Each object must have been imported for the queue's device, and must not be acquired already.
+/// Its other users must have finished with it when the command runs, which a semaphore can ensure.
+/// They must not use it again until the release command completes.
+///
+/// [`clEnqueueAcquireExternalMemObjectsKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueAcquireExternalMemObjectsKHR
+/// [`clEnqueueReleaseExternalMemObjectsKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReleaseExternalMemObjectsKHR
 #[doc(alias("clEnqueueAcquireExternalMemObjectsKHR", "clEnqueueReleaseExternalMemObjectsKHR"))]
 pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acquired<Q::Output>> {
     // SAFETY: both functions have the signature of `AcquireOrRelease`, and the caller guarantees the rest.

@@ -1,4 +1,5 @@
-//! Splitting a device before OpenCL 1.2: `cl_ext_device_fission`. Feature `fission`.
+//! Splits a device before OpenCL 1.2, through `cl_ext_device_fission`. This module needs the
+//! feature `fission`.
 
 use crate::error::{Result, ensure};
 use crate::handle::Device;
@@ -11,7 +12,7 @@ const CL_PARTITION_BY_NAMES_LIST_END_EXT: u64 = u64::MAX;
 
 type Create = unsafe extern "system" fn(Raw, *const u64, u32, *mut Raw, *mut u32) -> i32;
 
-/// How to split a device. From OpenCL 1.2 on, [`Partition`] does most of this.
+/// How to split a device. From OpenCL 1.2 on, [`Partition`] offers most of the same choices.
 ///
 /// ```
 /// use clhpp::{Device, ext::fission::Fission};
@@ -25,19 +26,24 @@ type Create = unsafe extern "system" fn(Raw, *const u64, u32, *mut Raw, *mut u32
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fission {
-    /// As many sub-devices as fit, each with this many compute units.
+    /// Creates as many sub-devices as fit, each with this many compute units.
     Equally(u32),
-    /// One sub-device per entry, with that many compute units.
+    /// Creates one sub-device for each entry, with that many compute units.
     ByCounts(Vec<u32>),
-    /// One sub-device of the compute units with these numbers.
+    /// Creates one sub-device from the compute units that have these indices.
     ByNames(Vec<u32>),
-    /// One sub-device per group of compute units that share this level of memory.
+    /// Creates one sub-device for each group of compute units that share this level of memory.
     ByAffinityDomain(FissionDomain),
 }
 
 impl Device {
-    /// Splits the device into sub-devices. Feature `fission`. C: `clCreateSubDevicesEXT`, with
-    /// `clRetainDeviceEXT` and `clReleaseDeviceEXT` before OpenCL 1.2.
+    /// Splits the device into sub-devices. It needs the feature `fission`. Calls
+    /// [`clCreateSubDevicesEXT`]. Before OpenCL 1.2, the sub-devices are counted with
+    /// [`clRetainDeviceEXT`] and [`clReleaseDeviceEXT`].
+    ///
+    /// [`clCreateSubDevicesEXT`]: https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt
+    /// [`clRetainDeviceEXT`]: https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt
+    /// [`clReleaseDeviceEXT`]: https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt
     #[doc(alias("clCreateSubDevicesEXT", "clRetainDeviceEXT", "clReleaseDeviceEXT"))]
     pub fn fission(&self, how: &Fission) -> Result<Vec<Self>> {
         // SAFETY: that is the function's signature.

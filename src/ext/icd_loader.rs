@@ -6,7 +6,8 @@ use crate::loader::{Function, Raw, api, getter, start};
 
 type GetInfo = unsafe extern "system" fn(u32, usize, Raw, *mut usize) -> i32;
 
-/// The library that stands between a program and the drivers. Extension: `cl_loader_info`.
+/// The ICD loader, which is the library that passes a program's calls to the drivers. Querying it
+/// needs the extension `cl_loader_info`.
 ///
 /// ```
 /// use clhpp::{ext::IcdLoader, info::loader};
@@ -20,7 +21,8 @@ type GetInfo = unsafe extern "system" fn(u32, usize, Raw, *mut usize) -> i32;
 pub struct IcdLoader(Function<GetInfo>);
 
 impl IcdLoader {
-    /// The loader in use. It is an error if that lacks the extension, or the library is a driver.
+    /// Returns the loader in use. It fails if the loader lacks the extension, or if the loaded
+    /// library is itself a driver.
     pub fn get() -> Result<Self> {
         start::ensure_loaded()?;
         let name = "clGetICDLoaderInfoOCLICD";
@@ -34,7 +36,10 @@ impl IcdLoader {
         pointer.map(|pointer| Self(Function { name, pointer })).ok_or_else(lacking)
     }
 
-    /// Asks a query of [`info::loader`](crate::info::loader). C: `clGetICDLoaderInfoOCLICD`.
+    /// Returns the result of the query `P`, one of those in [`info::loader`](crate::info::loader).
+    /// Calls [`clGetICDLoaderInfoOCLICD`].
+    ///
+    /// [`clGetICDLoaderInfoOCLICD`]: https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html
     #[doc(alias = "clGetICDLoaderInfoOCLICD")]
     #[inline]
     pub fn get_info<P: Param<subject::Loader>>(&self) -> Result<P::Value> {
@@ -42,7 +47,7 @@ impl IcdLoader {
         unsafe { get::<_, P>(getter!(self.0)) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: LoaderInfo) -> Result<Value> {
         // SAFETY: as above.

@@ -1,5 +1,5 @@
-//! What an image would need, before it is made: `cl_ext_image_requirements_info`. Feature
-//! `image-requirements`.
+//! Queries what an image would require before it is created, through
+//! `cl_ext_image_requirements_info`. This module needs the feature `image-requirements`.
 
 use crate::error::Result;
 use crate::handle::Context;
@@ -16,7 +16,8 @@ type GetInfo = unsafe extern "system" fn(
     Raw, *const u64, u64, *const ImageFormat, *const cl_image_desc, u32, usize, Raw, *mut usize,
 ) -> i32;
 
-/// An image to ask about. An answer holds for every value of whatever is left unset.
+/// A description of an image to query. If you leave a property unset, the answer holds for every
+/// value of that property.
 ///
 /// ```
 /// use clhpp::ext::image_requirements::ImageRequirements;
@@ -41,7 +42,7 @@ pub struct ImageRequirements<'a> {
 }
 
 impl<'a> ImageRequirements<'a> {
-    /// Any image of `context`.
+    /// Starts a description that matches any image of `context`.
     pub fn new(context: &'a Context) -> Result<Self> {
         // SAFETY: that is the function's signature.
         let get = unsafe { context.look_up(EXTENSION, "clGetImageRequirementsInfoEXT") }?;
@@ -49,32 +50,36 @@ impl<'a> ImageRequirements<'a> {
         Ok(Self { context, get, properties, flags, format: None, description: None })
     }
 
-    /// Sets how kernels will use it.
+    /// Sets the memory flags, which say how kernels will use the image.
     pub fn flags(self, flags: MemFlags) -> Self {
         Self { flags, ..self }
     }
 
-    /// Sets the format of its pixels.
+    /// Sets the format of the image's pixels.
     pub fn format(self, format: ImageFormat) -> Self {
         Self { format: Some(format), ..self }
     }
 
-    /// Sets its kind and size, which must not be empty. A query for the limit of one side ignores
-    /// that side.
+    /// Sets the image's kind and size, which must not be empty. A query for the maximum of one
+    /// dimension ignores the size of that dimension.
     pub fn size<K: ImageKind>(self, size: K::Coords) -> Result<Self> {
         Ok(Self { description: Some(describe::<K>(size)?), ..self })
     }
 
-    /// Sets the property list, without its final zero.
+    /// Sets the image's property list. Leave out the terminating zero.
     ///
     /// # Safety
-    /// As for [`MemoryBuilder::property_list`](crate::MemoryBuilder::property_list).
+    /// Meet the requirements of
+    /// [`MemoryBuilder::property_list`](crate::MemoryBuilder::property_list).
     pub unsafe fn property_list(self, properties: &[u64]) -> Self {
         Self { properties: [properties, &[0]].concat(), ..self }
     }
 
-    /// Asks a query of [`info::image_requirements`](crate::info::image_requirements).
-    /// C: `clGetImageRequirementsInfoEXT`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::image_requirements`](crate::info::image_requirements). Calls
+    /// [`clGetImageRequirementsInfoEXT`].
+    ///
+    /// [`clGetImageRequirementsInfoEXT`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetImageRequirementsInfoEXT
     #[doc(alias = "clGetImageRequirementsInfoEXT")]
     #[inline]
     pub fn get_info<P: Param<subject::ImageRequirements>>(&self) -> Result<P::Value> {
@@ -82,7 +87,7 @@ impl<'a> ImageRequirements<'a> {
         unsafe { get::<_, P>(self.getter()) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: ImageRequirementsInfo) -> Result<Value> {
         // SAFETY: as above.

@@ -1,9 +1,10 @@
-//! Extensions.
+//! Support for OpenCL extensions.
 //!
-//! Their queries are in [`info`](crate::info) with the core ones, and the types of the answers are
-//! here. Both are always there. Their calls are in one module per family, behind a feature; the
-//! feature `ext` turns on all of them. Where the device lacks an extension, a call gives an
-//! [`Unsupported`](crate::ErrorKind::Unsupported) error that names it.
+//! The queries of extensions are in [`info`](crate::info) with the core ones, and the types that
+//! they return are in this module. Neither needs a feature. The calls of each family of extensions
+//! are in a module of their own, behind a feature, and the feature `ext` turns on all of them. If
+//! the device lacks an extension, a call returns an [`Unsupported`](crate::ErrorKind::Unsupported)
+//! error that names it. [The manual](crate::manual::extensions) has examples.
 
 #[cfg(any(feature = "d3d", feature = "external-memory", feature = "gl"))]
 mod acquire;

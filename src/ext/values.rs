@@ -3,7 +3,7 @@
 use crate::values::{flags, open_enum};
 
 flags! {
-    /// What a command buffer is made to allow.
+    /// The options that a command buffer is created with.
     CommandBufferFlags: u64 = cl_command_buffer_flags_khr {
         SIMULTANEOUS_USE = CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR as 1 << 0,
         MUTABLE = CL_COMMAND_BUFFER_MUTABLE_KHR as 1 << 1,

@@ -29,14 +29,15 @@ macro_rules! id {
         unsafe impl Sync for $id {}
 
         impl $id {
-            /// Names a handle. It fails if that is null or the OpenCL library does not load.
+            /// Wraps a C handle without owning it. It fails if `raw` is null or if the OpenCL
+            /// library cannot be loaded.
             pub fn from_raw(raw: *mut c_void) -> Result<Self> {
                 let null = || error!(InvalidInput, "the {} is null", stringify!($c_type));
                 let raw = NonNull::new(raw).ok_or_else(null)?;
                 start::ensure_loaded().map(|()| Self(raw))
             }
 
-            /// The handle as C sees it.
+            /// Returns the C handle.
             #[inline]
             pub fn as_raw(self) -> *mut c_void {
                 self.0.as_ptr()

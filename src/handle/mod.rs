@@ -1,7 +1,9 @@
-//! Ownership of OpenCL objects: [`Wrapper`], [`ClObject`] and the ids that own nothing.
+//! The types that manage ownership of OpenCL objects: [`Wrapper`], [`ClObject`] and the non-owning
+//! ids.
 //!
 //! Each object, such as a [`Context`](crate::Context), is a `Wrapper` around its id, such as a
-//! [`ContextId`]. An id can be compared, hashed and handed to C, and keeps nothing alive.
+//! [`ContextId`]. An id can be compared, hashed and passed to C, but it does not keep its object
+//! alive.
 
 mod device_counting;
 mod ids;

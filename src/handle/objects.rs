@@ -23,39 +23,42 @@ macro_rules! object {
         assert_eq_size!(Option<$name>, usize);
 
         impl $name {
-            /// Takes over a reference that C owns, without retaining. Null is an error.
+            /// Takes ownership of a reference to a C handle, without retaining it. It fails if
+            /// `raw` is null.
             ///
             /// # Safety
-            /// The caller must own a reference to this kind of object, and gives it up. It must not
-            /// meet objects of another platform in one call.
+            /// `raw` must be this kind of object, and you must own a reference to it, which you
+            /// give up. Never pass the object to a call together with objects of another platform.
             #[doc = $safety]
             pub unsafe fn from_raw(raw: *mut c_void) -> Result<Self> {
                 // SAFETY: the caller gives up its reference.
                 unsafe { $id::from_raw(raw).inspect(|id| id.note_import()).map(|id| Self::adopt(id.0)) }
             }
 
-            /// Makes a reference of its own to an object that C owns. Null is an error.
+            /// Retains a C handle and wraps the new reference. The caller keeps its own. It fails
+            /// if `raw` is null.
             ///
             /// # Safety
-            /// As for [`from_raw`](Self::from_raw), but the object need only be alive.
+            /// Meet the requirements of [`from_raw`](Self::from_raw), except that you need not own
+            /// a reference. The object only has to be alive.
             pub unsafe fn retain(raw: *mut c_void) -> Result<Self> {
                 // SAFETY: the caller keeps the object alive.
                 unsafe { Self::share($id::from_raw(raw).inspect(|id| id.note_import())?.0) }
             }
 
-            /// Lends the handle to C.
+            /// Returns the C handle. The reference stays with `self`, so do not release it.
             #[inline]
             pub fn as_raw(&self) -> *mut c_void {
                 self.0.as_raw()
             }
 
-            /// Gives the reference to the caller, who must release it.
+            /// Returns the C handle together with its reference, which the caller must release.
             #[must_use = "the reference leaks unless it is released"]
             pub fn into_raw(self) -> *mut c_void {
                 self.0.into_raw().as_raw()
             }
 
-            /// The id, which owns nothing.
+            /// Returns the object's id, which does not keep it alive.
             #[inline]
             pub fn id(&self) -> $id {
                 self.0.id()
@@ -101,7 +104,8 @@ macro_rules! shared_object {
         assert_impl_all!($name: Send, Sync);
 
         impl $name {
-            /// Like `clone`, but a retain that the driver refuses is an error instead of a panic.
+            /// Works like `clone`, but returns an error instead of panicking if the driver refuses
+            /// to retain the object.
             #[inline]
             pub fn try_clone(&self) -> Result<Self> {
                 self.0.try_clone().map(Self)
@@ -111,31 +115,43 @@ macro_rules! shared_object {
 }
 
 shared_object! {
-    /// One vendor's driver. C: `cl_platform_id`.
+    /// An OpenCL platform, which is one vendor's driver. It wraps a `cl_platform_id` from
+    /// [`clGetPlatformIDs`].
+    ///
+    /// [`clGetPlatformIDs`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetPlatformIDs
     #[doc(alias = "cl_platform_id")]
     Platform(PlatformId), safety ""
 }
 
 shared_object! {
-    /// A GPU, a CPU, an accelerator, or a part of one. C: `cl_device_id`, counted by
-    /// `clRetainDevice` and `clReleaseDevice` from OpenCL 1.2 on.
+    /// A GPU, a CPU, an accelerator, or a part of one. It wraps a `cl_device_id`. From OpenCL 1.2
+    /// on, cloning it calls [`clRetainDevice`], and dropping it calls [`clReleaseDevice`].
+    ///
+    /// [`clRetainDevice`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainDevice
+    /// [`clReleaseDevice`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseDevice
     #[doc(alias("cl_device_id", "clRetainDevice", "clReleaseDevice"))]
     Device(DeviceId), safety ""
 }
 
 shared_object! {
-    /// Devices of one platform that share memory objects and programs. C: `cl_context`, counted by
-    /// `clRetainContext` and `clReleaseContext`.
+    /// A set of devices of one platform that share memory objects and programs. It owns one
+    /// reference to a `cl_context`, which is counted by [`clRetainContext`] and
+    /// [`clReleaseContext`].
+    ///
+    /// [`clRetainContext`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainContext
+    /// [`clReleaseContext`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseContext
     #[doc(alias("cl_context", "clRetainContext", "clReleaseContext"))]
     Context(ContextId), safety ""
 }
 
 shared_object! {
-    /// Takes the host's commands to one device. C: `cl_command_queue`, counted by
-    /// `clRetainCommandQueue` and `clReleaseCommandQueue`.
+    /// A queue that sends the host's commands to one device. It owns one reference to a
+    /// `cl_command_queue`, which is counted by [`clRetainCommandQueue`] and
+    /// [`clReleaseCommandQueue`].
     ///
-    /// A command is a method of what it works on, and takes the queue first. In place of the queue
-    /// it takes a [`Submission`](crate::Submission), which adds a wait list or asks for an event.
+    /// Each command is a method of the object that it works on, and takes the queue as its first
+    /// argument. To add a wait list or get an event, pass a [`Submission`](crate::Submission) in
+    /// place of the queue.
     ///
     /// ```
     /// use clhpp::{Buffer, CommandQueue, Context, Device};
@@ -147,12 +163,16 @@ shared_object! {
     /// assert_eq!(buffer.read_to_vec(queue.after(&filled))?, [7; 4]);
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clRetainCommandQueue`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainCommandQueue
+    /// [`clReleaseCommandQueue`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseCommandQueue
     #[doc(alias("cl_command_queue", "clRetainCommandQueue", "clReleaseCommandQueue"))]
     CommandQueue(QueueId), safety "It must be a host queue."
 }
 
 shared_object! {
-    /// A queue that kernels put work on. C: a `cl_command_queue` with `CL_QUEUE_ON_DEVICE`.
+    /// A queue on the device, to which kernels enqueue other kernels. It owns a `cl_command_queue`
+    /// that has `CL_QUEUE_ON_DEVICE`.
     ///
     /// ```
     /// use clhpp::{Context, Device, DeviceCommandQueue, QueueProperties};
@@ -168,8 +188,9 @@ shared_object! {
 }
 
 shared_object! {
-    /// Any memory object: what buffers, images and pipes dereference to. C: `cl_mem`, counted by
-    /// `clRetainMemObject` and `clReleaseMemObject`.
+    /// A memory object of any kind. Buffers, images and pipes dereference to it. It owns one
+    /// reference to a `cl_mem`, which is counted by [`clRetainMemObject`] and
+    /// [`clReleaseMemObject`].
     ///
     /// ```
     /// use clhpp::{Buffer, Context, Memory, info::mem};
@@ -179,6 +200,9 @@ shared_object! {
     /// assert_eq!(Buffer::<u8>::try_from(memory)?.len(), 16);
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clRetainMemObject`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainMemObject
+    /// [`clReleaseMemObject`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseMemObject
     #[doc(alias("cl_mem", "clRetainMemObject", "clReleaseMemObject"))]
     Memory(MemoryId),
     safety "Its content must be initialised before it is read, and host memory that it uses must \
@@ -187,8 +211,8 @@ shared_object! {
 }
 
 shared_object! {
-    /// How a kernel reads an image. C: `cl_sampler`, counted by `clRetainSampler` and
-    /// `clReleaseSampler`.
+    /// A sampler, which defines how a kernel reads an image. It owns one reference to a
+    /// `cl_sampler`, which is counted by [`clRetainSampler`] and [`clReleaseSampler`].
     ///
     /// ```
     /// use clhpp::{AddressingMode, Context, FilterMode, Sampler, info::sampler};
@@ -198,12 +222,16 @@ shared_object! {
     /// assert_eq!(smooth.get_info::<sampler::FilterMode>()?, FilterMode::LINEAR);
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clRetainSampler`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainSampler
+    /// [`clReleaseSampler`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseSampler
     #[doc(alias("cl_sampler", "clRetainSampler", "clReleaseSampler"))]
     Sampler(SamplerId), safety ""
 }
 
 shared_object! {
-    /// Device code. C: `cl_program`, counted by `clRetainProgram` and `clReleaseProgram`.
+    /// A program, which holds the source or the binaries of kernels. It owns one reference to a
+    /// `cl_program`, which is counted by [`clRetainProgram`] and [`clReleaseProgram`].
     ///
     /// ```
     /// use clhpp::{Context, Program, info::program};
@@ -213,16 +241,20 @@ shared_object! {
     /// assert!(program.get_info::<program::KernelNames>()?.contains("idle"));
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clRetainProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainProgram
+    /// [`clReleaseProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseProgram
     #[doc(alias("cl_program", "clRetainProgram", "clReleaseProgram"))]
     Program(ProgramId), safety "Foreign code must not build it while this crate uses it."
 }
 
 object! {
-    /// A function of a program, with the arguments set on it. C: `cl_kernel`, counted by
-    /// `clRetainKernel` and `clReleaseKernel`.
+    /// A kernel function of a program, together with the arguments that are set on it. It owns one
+    /// reference to a `cl_kernel`, which is counted by [`clRetainKernel`] and [`clReleaseKernel`].
     ///
     /// Setting arguments is not thread-safe, so a kernel is `Send` but neither `Sync` nor `Clone`.
-    /// Each thread makes its own. [`KernelFunctor`](crate::KernelFunctor) checks the arguments.
+    /// Create one for each thread. To have the arguments checked, use a
+    /// [`KernelFunctor`](crate::KernelFunctor) or `kernels!`.
     ///
     /// ```
     /// use clhpp::{Buffer, CommandQueue, Context, EnqueueArgs, Kernel, Program};
@@ -240,6 +272,9 @@ object! {
     /// assert_eq!(x.read_to_vec(queue)?, [0, 1, 2]);
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clRetainKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainKernel
+    /// [`clReleaseKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseKernel
     #[doc(alias("cl_kernel", "clRetainKernel", "clReleaseKernel"))]
     Kernel(KernelId, Cell<()>), safety "No other thread may use it meanwhile."
 }
@@ -248,9 +283,10 @@ assert_impl_all!(Kernel: Send);
 assert_not_impl_any!(Kernel: Sync, Clone);
 
 shared_object! {
-    /// The progress of one command. C: `cl_event`, counted by `clRetainEvent` and `clReleaseEvent`.
+    /// An event, which tracks the progress of one command. It owns one reference to a `cl_event`,
+    /// which is counted by [`clRetainEvent`] and [`clReleaseEvent`].
     ///
-    /// It can be waited for, awaited under any executor, or put in a wait list.
+    /// You can wait for it, `.await` it under any executor, or put it in a wait list.
     ///
     /// ```
     /// let event = clhpp::CommandQueue::get_default()?.marker()?;
@@ -258,6 +294,9 @@ shared_object! {
     /// assert!(event.is_complete()?);
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clRetainEvent`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainEvent
+    /// [`clReleaseEvent`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseEvent
     #[doc(alias("cl_event", "clRetainEvent", "clReleaseEvent"))]
     Event(EventId), safety "If it is a user event, `UserEvent::new` says what the caller must do."
 }

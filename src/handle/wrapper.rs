@@ -7,9 +7,9 @@ use std::fmt;
 use std::hash::Hash;
 use std::mem::ManuallyDrop;
 
-/// The id of a reference-counted object, and how to count it.
+/// The id of a reference-counted object, with the functions that retain and release it.
 ///
-/// Implement it to give [`Wrapper`] an object of an extension that this crate does not wrap.
+/// Implement it to use [`Wrapper`] for an object of an extension that this crate does not wrap.
 ///
 /// ```
 /// use clhpp::{ClObject, Wrapper};
@@ -42,25 +42,25 @@ use std::mem::ManuallyDrop;
 /// ```
 ///
 /// # Safety
-/// The object must stay alive while it has been retained more often than released. If the id is
-/// `Send` or `Sync`, any thread must be allowed to retain and release it.
+/// The object must stay alive for as long as it has been retained more often than released. If the
+/// id is `Send` or `Sync`, it must be safe to retain and release the object on any thread.
 pub unsafe trait ClObject: Copy + Eq + Hash {
-    /// What `Debug` calls the object.
+    /// The name of the object in `Debug` output.
     const NAME: &'static str;
 
-    /// The handle as C sees it.
+    /// Returns the C handle.
     fn as_raw(self) -> *mut c_void;
 
-    /// Adds a reference.
+    /// Adds a reference to the object.
     ///
     /// # Safety
     /// The object must be alive.
     unsafe fn retain(self) -> Result<()>;
 
-    /// Gives up a reference. It runs in `Drop`, so it can neither fail nor panic.
+    /// Releases one reference. It runs in `Drop`, so it must not fail or panic.
     ///
     /// # Safety
-    /// The caller must own that reference.
+    /// You must own the reference that is released.
     unsafe fn release(self);
 
     /// Told when a wrapper begins to own a reference.
@@ -117,10 +117,10 @@ pub unsafe trait ClObject: Copy + Eq + Hash {
 pub struct Wrapper<T: ClObject>(T);
 
 impl<T: ClObject> Wrapper<T> {
-    /// Takes over a reference, without retaining.
+    /// Takes ownership of a reference to the object, without retaining it.
     ///
     /// # Safety
-    /// The caller must own a reference to the object, and gives it up.
+    /// You must own a reference to the object, which you give up.
     #[inline]
     pub unsafe fn from_raw(id: T) -> Self {
         // SAFETY: this is `Wrapper`.
@@ -128,7 +128,7 @@ impl<T: ClObject> Wrapper<T> {
         Self(id)
     }
 
-    /// Makes a reference of its own.
+    /// Retains the object and wraps the new reference.
     ///
     /// # Safety
     /// The object must be alive during the call.
@@ -138,19 +138,19 @@ impl<T: ClObject> Wrapper<T> {
         unsafe { id.retain().map(|()| Self::from_raw(id)) }
     }
 
-    /// The id, which owns nothing.
+    /// Returns the object's id, which does not keep it alive.
     #[inline]
     pub fn id(&self) -> T {
         self.0
     }
 
-    /// Lends the handle to C.
+    /// Returns the C handle. The reference stays with `self`, so do not release it.
     #[inline]
     pub fn as_raw(&self) -> *mut c_void {
         self.0.as_raw()
     }
 
-    /// Gives the reference to the caller, who must release it.
+    /// Returns the id together with its reference, which the caller must release.
     #[inline]
     #[must_use = "the reference leaks unless it is released"]
     pub fn into_raw(self) -> T {
@@ -160,7 +160,8 @@ impl<T: ClObject> Wrapper<T> {
         id
     }
 
-    /// Like `clone`, but a retain that the driver refuses is an error instead of a panic.
+    /// Works like `clone`, but returns an error instead of panicking if the driver refuses to
+    /// retain the object.
     #[inline]
     pub fn try_clone(&self) -> Result<Self> {
         // SAFETY: `self` keeps the object alive, and this is `Wrapper`.

@@ -36,7 +36,7 @@ mod private {
     }
 }
 
-/// Reads a `V` from a reply. Only this crate implements it.
+/// A decoder, which converts the driver's reply to a `V`. Only this crate implements it.
 #[diagnostic::on_unimplemented(
     message = "a reply cannot be read as `{V}`",
     note = "for a `Pod` struct, add `as clhpp::info::decode::Plain` to the row"
@@ -125,11 +125,11 @@ pub enum Plain {}
 #[derive(Clone, Copy, Debug)]
 pub enum PlainList {}
 
-/// Reads a `String` with its spaces and inner NULs, as source and logs need.
+/// Reads a `String` and keeps its spaces and inner NULs, as source code and logs need.
 #[derive(Clone, Copy, Debug)]
 pub enum Verbatim {}
 
-/// Reads a `Vec` without the zero that ends it.
+/// Reads a `Vec` and drops its terminating zero.
 #[derive(Clone, Copy, Debug)]
 pub enum Terminated {}
 

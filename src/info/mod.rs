@@ -1,7 +1,9 @@
-//! Typed queries: one marker type for each `clGet*Info` name, in one module for each getter.
+//! Typed queries. Each `clGet*Info` function has a module here, with one marker type for each of
+//! its queries.
 //!
-//! A marker's name is its C name less `CL_` and the family's prefix, so `CL_DEVICE_MAX_COMPUTE_UNITS`
-//! is [`device::MaxComputeUnits`]. Searching these docs for the C name finds it.
+//! A marker's name is its C name without `CL_` and the family's prefix, so
+//! `CL_DEVICE_MAX_COMPUTE_UNITS` is [`device::MaxComputeUnits`]. Searching these docs for the C
+//! name finds it.
 //!
 //! ```
 //! use clhpp::{Device, info::device};
@@ -12,7 +14,7 @@
 //! # Ok::<(), clhpp::Error>(())
 //! ```
 //!
-//! A query of another object does not compile:
+//! A query that belongs to another kind of object does not compile:
 //!
 //! ```compile_fail,E0277
 //! clhpp::Context::get_default()?.get_info::<clhpp::info::device::Name>()?;
@@ -45,7 +47,7 @@ pub use tables::{
     work_group::WorkGroupInfo,
 };
 
-/// Every query of every getter.
+/// Returns every query of every `clGet*Info` function.
 #[inline]
 pub fn all_queries() -> impl Iterator<Item = &'static Query> {
     #[rustfmt::skip]

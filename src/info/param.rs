@@ -6,16 +6,16 @@ use crate::loader::{Getter, Query};
 use crate::values::{ToValue, Value};
 use std::ffi::c_void;
 
-/// What a getter is asked about: an object, or one of the markers in
+/// The thing that a query is about: an object, or one of the markers in
 /// [`subject`](crate::info::subject).
 pub trait Subject: Sealed {
-    /// The C function that answers.
+    /// The name of the C function that answers its queries.
     const GETTER: &'static str;
 }
 
 pub trait Sealed {}
 
-/// A query of `S`. [`param_traits!`](crate::param_traits) implements it.
+/// A query about `S`. Implement it with [`param_traits!`](crate::param_traits).
 ///
 /// ```
 /// use clhpp::{Device, info::{Param, device}};
@@ -28,9 +28,9 @@ pub trait Sealed {}
 /// ```
 ///
 /// # Safety
-/// A driver that knows the id must answer with the C type that `Value` stands for, write only into
-/// the buffer that it is given, and read nothing from it. A handle in the answer must be one that the
-/// queried object keeps alive.
+/// A driver that knows the query's id must answer with the C type that `Value` stands for. It must
+/// write only into the buffer that it is given, and must not read from that buffer. If the answer
+/// holds a handle, the queried object must keep that handle alive.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query of `{S}`",
     label = "this query belongs to another object or getter",
@@ -41,7 +41,7 @@ pub unsafe trait Param<S: Subject> {
     /// The type of the answer.
     type Value;
 
-    /// Its id, name and origin.
+    /// The query's id and name, and the version or extension that defines it.
     const QUERY: &'static Query;
 
     #[doc(hidden)]
@@ -77,7 +77,7 @@ impl Row {
     }
 
     /// # Safety
-    /// As for [`get`].
+    /// Meet the requirements of [`get`].
     #[inline]
     pub unsafe fn get(&self, ask: DynGetter<'_>) -> Result<Value> {
         // SAFETY: the caller's promise is passed on.
@@ -85,12 +85,16 @@ impl Row {
     }
 }
 
-/// Declares queries: for each row, a marker type that implements [`Param`](crate::info::Param).
+/// Declares queries. Each row becomes a marker type that implements [`Param`](crate::info::Param).
 ///
-/// A row is `C_NAME = id => Marker: Type, "since";`, where `since` is a version or an extension.
-/// `as Decoder` may follow the type (see [`decode`](crate::info::decode)), and
-/// `, deprecated "version"` may follow `since`. After that, `, getter "cFunction"` names the function
-/// that answers, if it is an extension's form of the subject's.
+/// A row has the form `C_NAME = id => Marker: Type, "since";`, where `since` is an OpenCL version
+/// or an extension. It has three optional parts:
+///
+/// - `as Decoder`, after the type, chooses how the reply is read. See
+///   [`decode`](crate::info::decode).
+/// - `, deprecated "version"`, after `since`, gives the version that deprecated the query.
+/// - `, getter "cFunction"`, at the end, names the C function that answers, if it is an extension's
+///   form of the subject's usual one.
 ///
 /// ```
 /// use clhpp::Device;
@@ -111,7 +115,7 @@ impl Row {
 /// ```
 ///
 /// # Safety
-/// Each row must meet what [`Param`](crate::info::Param#safety) asks.
+/// Each row must meet the requirements of [`Param`](crate::info::Param#safety).
 #[macro_export]
 macro_rules! param_traits {
     (unsafe impl Param<$subject:ty> {$(
@@ -178,7 +182,8 @@ macro_rules! table {
         #[allow(unused_imports)]
         pub(crate) use with_markers;
 
-        /// The queries of this module as values, to list and to ask at run time.
+        /// The queries of this module as values, so that you can list them or choose one at run
+        /// time.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum $info {
@@ -186,10 +191,10 @@ macro_rules! table {
         }
 
         impl $info {
-            /// Every query, the core ones first.
+            /// Every query, with the core ones first.
             pub const ALL: &'static [Self] = &[$(Self::$marker),*];
 
-            /// Its id, name and origin.
+            /// Returns the query's id and name, and the version or extension that defines it.
             #[inline]
             pub fn describe(self) -> &'static $crate::info::Query {
                 self.row().query

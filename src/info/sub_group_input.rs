@@ -7,7 +7,7 @@ use crate::values::NDRange;
 
 /// A sub-group query, with the type of its input.
 pub trait SubGroupParam: Param<KernelSubGroup> {
-    /// An [`NDRange`] for a local size, a `usize` for a count, or `()`.
+    /// The input: an [`NDRange`] for a local size, a `usize` for a count, or `()` for none.
     type Input: SubGroupInput;
 }
 

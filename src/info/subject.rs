@@ -48,7 +48,7 @@ markers! {
     KernelWorkGroup = clGetKernelWorkGroupInfo,
     /// A kernel's sub-groups on one device.
     KernelSubGroup = clGetKernelSubGroupInfo,
-    /// A command's times, in nanoseconds of the device's clock.
+    /// A command's timestamps, in nanoseconds on the device's clock.
     EventProfiling = clGetEventProfilingInfo,
     /// An image that is an OpenGL texture.
     GlTexture = clGetGLTextureInfo,
@@ -58,9 +58,9 @@ markers! {
     Semaphore = clGetSemaphoreInfoKHR,
     /// A command buffer.
     CommandBuffer = clGetCommandBufferInfoKHR,
-    /// A recorded launch that can change.
+    /// A recorded launch that can be changed.
     MutableCommand = clGetMutableCommandInfoKHR,
-    /// An image yet to be made.
+    /// An image that has not been created yet.
     ImageRequirements = clGetImageRequirementsInfoEXT,
     /// An allocation of unified shared memory.
     UsmAllocation = clGetMemAllocInfoINTEL,

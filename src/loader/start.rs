@@ -22,13 +22,14 @@ pub(crate) fn ensure_loaded() -> Result<()> {
     unsafe { load(path.as_deref()) }.map(drop)
 }
 
-/// Uses the OpenCL library at `path` in place of the system's.
+/// Loads the OpenCL library at `path` in place of the system's.
 ///
-/// It must come before any other call into this crate, and is an error afterwards. The variable
-/// `CLHPP_LIBRARY` does the same without code.
+/// Call it before anything else in this crate, because it fails once a library is loaded. The
+/// environment variable `CLHPP_LIBRARY` does the same without code.
 ///
 /// # Safety
-/// If the file exists, it must be an OpenCL loader or driver. Its initialisers run.
+/// If the file exists, it must be an OpenCL loader or driver. Loading it runs its initialisation
+/// code.
 pub unsafe fn load_library(path: impl AsRef<Path>) -> Result<()> {
     // SAFETY: the caller guarantees the file.
     let loaded_now = unsafe { load(Some(path.as_ref().as_os_str())) }?;

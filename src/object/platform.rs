@@ -11,10 +11,13 @@ use std::ffi::c_void;
 use std::ptr::NonNull;
 
 impl Platform {
-    /// Every platform; none if no driver is installed. C: `clGetPlatformIDs`.
+    /// Returns every platform. The list is empty if no driver is installed. Calls
+    /// [`clGetPlatformIDs`].
     ///
     /// # Errors
-    /// [`NoLibrary`](crate::ErrorKind::NoLibrary) if there is no OpenCL library at all.
+    /// It returns [`NoLibrary`](crate::ErrorKind::NoLibrary) if there is no OpenCL library at all.
+    ///
+    /// [`clGetPlatformIDs`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetPlatformIDs
     #[doc(alias = "clGetPlatformIDs")]
     pub fn all() -> Result<Vec<Self>> {
         #[cfg(feature = "testing")]
@@ -29,7 +32,10 @@ impl Platform {
         }
     }
 
-    /// The devices of this type, which may be none. C: `clGetDeviceIDs`.
+    /// Returns the platform's devices of this type. The list may be empty. Calls
+    /// [`clGetDeviceIDs`].
+    ///
+    /// [`clGetDeviceIDs`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetDeviceIDs
     #[doc(alias = "clGetDeviceIDs")]
     pub fn devices(&self, device_type: DeviceType) -> Result<Vec<Device>> {
         // SAFETY: this is a platform of the loaded library.
@@ -47,7 +53,10 @@ impl Platform {
         handles.into_iter().map(|raw| unsafe { Device::share(raw) }).collect()
     }
 
-    /// Asks a query of [`info::platform`](crate::info::platform). C: `clGetPlatformInfo`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::platform`](crate::info::platform). Calls [`clGetPlatformInfo`].
+    ///
+    /// [`clGetPlatformInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetPlatformInfo
     #[doc(alias = "clGetPlatformInfo")]
     #[inline]
     pub fn get_info<P: Param<Platform>>(&self) -> Result<P::Value> {
@@ -55,25 +64,31 @@ impl Platform {
         unsafe { get::<_, P>(getter!(api::clGetPlatformInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: PlatformInfo) -> Result<Value> {
         // SAFETY: as above.
         unsafe { info.row().get(&getter!(api::clGetPlatformInfo(), self.as_raw())) }
     }
 
-    /// Whether the platform lists this extension, which it does if all its devices have it.
+    /// Returns whether the platform lists the extension `name`. A platform lists the extensions
+    /// that all its devices have.
     pub fn has_extension(&self, name: &str) -> Result<bool> {
         Ok(self.get_info::<platform::Extensions>()?.contains(name))
     }
 
-    /// The address of a function of an extension that this crate does not wrap. It is an error
-    /// unless the platform or one of its devices lists `extension`.
-    /// C: `clGetExtensionFunctionAddressForPlatform`, or `clGetExtensionFunctionAddress` before 1.2.
+    /// Returns the function `name` of an extension that this crate does not wrap. It fails unless
+    /// the platform or one of its devices lists `extension`. Calls
+    /// [`clGetExtensionFunctionAddressForPlatform`], or [`clGetExtensionFunctionAddress`] before
+    /// OpenCL 1.2.
     ///
     /// # Safety
-    /// `F` must be the function's `unsafe extern "system" fn` type, in the version of the extension
-    /// that the driver has. Call it only with objects of devices that list the extension.
+    /// `F` must be the function's `unsafe extern "system" fn` type, as declared by the version of
+    /// the extension that the driver has. Call the function only with objects of devices that list
+    /// the extension.
+    ///
+    /// [`clGetExtensionFunctionAddressForPlatform`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetExtensionFunctionAddressForPlatform
+    /// [`clGetExtensionFunctionAddress`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetExtensionFunctionAddress
     #[doc(alias("clGetExtensionFunctionAddressForPlatform", "clGetExtensionFunctionAddress"))]
     pub unsafe fn extension_function<F: Copy>(&self, extension: &str, name: &str) -> Result<F> {
         const { assert!(size_of::<F>() == size_of::<NonNull<c_void>>(), "not a function pointer") };
@@ -86,8 +101,11 @@ impl Platform {
     }
 
     /// Lets the driver free its compiler until the next build. It is a hint, and does nothing while
-    /// a build is running.
-    /// C: `clUnloadPlatformCompiler`, or `clUnloadCompiler` before 1.2.
+    /// a build is running. Calls [`clUnloadPlatformCompiler`], or [`clUnloadCompiler`] before
+    /// OpenCL 1.2.
+    ///
+    /// [`clUnloadPlatformCompiler`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clUnloadPlatformCompiler
+    /// [`clUnloadCompiler`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clUnloadCompiler
     #[doc(alias("clUnloadPlatformCompiler", "clUnloadCompiler"))]
     #[inline]
     pub fn unload_compiler(&self) -> Result<()> {

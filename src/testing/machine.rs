@@ -83,7 +83,7 @@ impl Machine {
         simulated::run(Arc::clone(handles), body)
     }
 
-    /// Makes every device answer `P` with `value`.
+    /// Makes every device answer the query `P` with `value`.
     pub fn set<P: Param<Device, Value: Answer>>(&mut self, value: P::Value) -> &mut Self {
         let reply = encode(&value);
         for device in self.devices_mut() {
@@ -92,7 +92,7 @@ impl Machine {
         self
     }
 
-    /// Makes `P` fail on every device.
+    /// Makes the query `P` fail on every device.
     pub fn remove<P: Param<Device>>(&mut self) -> &mut Self {
         for device in self.devices_mut() {
             device.remove::<P>();
@@ -111,13 +111,13 @@ impl Machine {
         self
     }
 
-    /// The platforms, in the order of [`Platform::all`], for changing one of them.
+    /// Returns the platforms in the order of [`Platform::all`], so that you can change one of them.
     pub fn platforms_mut(&mut self) -> &mut [Answers<Platform>] {
         self.handles.take();
         &mut self.platforms
     }
 
-    /// The devices, in the order of [`Device::all`], for changing one of them.
+    /// Returns the devices in the order of [`Device::all`], so that you can change one of them.
     pub fn devices_mut(&mut self) -> &mut [Answers<Device>] {
         self.handles.take();
         &mut self.devices
@@ -168,7 +168,7 @@ impl fmt::Debug for Machine {
     }
 }
 
-/// What one [`Platform`] or [`Device`] of a [`Machine`] answers.
+/// The answers that one [`Platform`] or [`Device`] of a [`Machine`] gives to queries.
 ///
 /// ```
 /// use clhpp::{Platform, info::platform, testing::Machine};
@@ -196,13 +196,14 @@ impl<S: Subject> Answers<S> {
         Ok(Self { replies: rows::replies(rows, entries)?, subject: PhantomData })
     }
 
-    /// Makes it answer `P` with `value`. No other query changes, unless it has the same id.
+    /// Sets the answer to the query `P`. No other query changes, unless it has the same id.
     pub fn set<P: Param<S, Value: Answer>>(&mut self, value: P::Value) -> &mut Self {
         self.replies.insert(P::QUERY.id(), Ok(encode(&value)));
         self
     }
 
-    /// Makes `P` fail with `CL_INVALID_VALUE`. A device still answers which platform it is on.
+    /// Makes the query `P` fail with `CL_INVALID_VALUE`. A device always still reports its
+    /// platform.
     pub fn remove<P: Param<S>>(&mut self) -> &mut Self {
         self.replies.remove(&P::QUERY.id());
         self

@@ -32,19 +32,19 @@ macro_rules! open_enum {
         impl $name {
             const NAMES: &[($repr, &str)] = &[$((Self::$item.0, stringify!($c_name))),*];
 
-            /// Wraps any value, known or not.
+            /// Wraps a C value, whether or not this crate knows it.
             #[inline]
             pub const fn from_raw(raw: $repr) -> Self {
                 Self(raw)
             }
 
-            /// The value as C sees it.
+            /// Returns the C value.
             #[inline]
             pub const fn as_raw(self) -> $repr {
                 self.0
             }
 
-            /// The C name, if this crate knows the value.
+            /// Returns the name of the C constant, if this crate knows the value.
             #[inline]
             pub fn name(self) -> Option<&'static str> {
                 $crate::values::declare::name_of(Self::NAMES, self.0)

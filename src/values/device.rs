@@ -4,7 +4,7 @@ use super::declare::open_enum;
 use super::flags::flags;
 
 flags! {
-    /// Kinds of device.
+    /// The type of a device, or a set of types to search for.
     DeviceType: u64 = cl_device_type {
         DEFAULT = CL_DEVICE_TYPE_DEFAULT,
         CPU = CL_DEVICE_TYPE_CPU,
@@ -110,7 +110,7 @@ flags! {
 }
 
 flags! {
-    /// Support for queues that kernels fill.
+    /// A device's support for on-device queues, to which kernels enqueue other kernels.
     DeviceEnqueueCapabilities: u64 = cl_device_device_enqueue_capabilities {
         SUPPORTED = CL_DEVICE_QUEUE_SUPPORTED,
         REPLACEABLE_DEFAULT = CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT,
@@ -118,7 +118,7 @@ flags! {
 }
 
 flags! {
-    /// Inputs that the integer dot product takes.
+    /// The input types that the integer dot product supports.
     DotProductCapabilities: u64 = cl_device_integer_dot_product_capabilities {
         INPUT_4X8BIT_PACKED = CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED,
         INPUT_4X8BIT = CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT,

@@ -4,9 +4,10 @@ use std::ffi::c_void;
 use std::fmt::{self, Display, Formatter};
 use std::ptr::NonNull;
 
-/// The answer to a query that was chosen at run time, for tools that print or compare.
+/// The result of a query that was chosen at run time, for tools that print or compare results.
 ///
-/// `{}` prints it for people. `{:#}` prints every number in decimal, flags and enums too.
+/// `{}` formats it for people to read. `{:#}` formats every number in decimal, including flags and
+/// enums.
 ///
 /// ```
 /// use clhpp::{Device, info::DeviceInfo, info::Value};
@@ -27,20 +28,20 @@ pub enum Value {
     /// A number that has a name: flags, an enum or a version.
     #[non_exhaustive]
     Named {
-        /// The value as C sees it.
+        /// The number that C uses.
         number: i128,
-        /// How it reads.
+        /// The number in readable form.
         name: String,
     },
     /// Text.
     Text(String),
     /// A UUID, a binary, or other bytes.
     Bytes(Vec<u8>),
-    /// The address of a handle or pointer. It owns nothing.
+    /// The address of a handle or a pointer. It does not keep anything alive.
     Address(usize),
     /// A list.
     List(Vec<Value>),
-    /// A struct, field by field.
+    /// A struct, as the name and the value of each field.
     Record(Vec<(&'static str, Value)>),
 }
 

@@ -3,7 +3,7 @@
 use super::declare::open_enum;
 
 open_enum! {
-    /// How far a command has come. A negative value is the status with which it failed.
+    /// The progress of a command. A negative value is the status code with which it failed.
     ExecutionStatus: i32 = CL_EVENT_COMMAND_EXECUTION_STATUS {
         COMPLETE = CL_COMPLETE,
         RUNNING = CL_RUNNING,
@@ -13,7 +13,7 @@ open_enum! {
 }
 
 open_enum! {
-    /// The command behind an event.
+    /// The type of the command that an event belongs to.
     CommandType: u32 = cl_command_type {
         NDRANGE_KERNEL = CL_COMMAND_NDRANGE_KERNEL,
         TASK = CL_COMMAND_TASK,

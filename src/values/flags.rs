@@ -43,43 +43,43 @@ macro_rules! flags {
         }
 
         impl $name {
-            /// No flag.
+            /// Returns the value with no flags set.
             #[inline]
             pub const fn empty() -> Self {
                 Self(0)
             }
 
-            /// Wraps any bits, known or not.
+            /// Wraps C's bits, whether or not this crate knows them.
             #[inline]
             pub const fn from_bits_retain(bits: $repr) -> Self {
                 Self(bits)
             }
 
-            /// The bits as C sees them.
+            /// Returns the bits that C uses.
             #[inline]
             pub const fn bits(&self) -> $repr {
                 self.0
             }
 
-            /// Whether no bit is set.
+            /// Returns whether no bit is set.
             #[inline]
             pub const fn is_empty(&self) -> bool {
                 self.0 == 0
             }
 
-            /// Whether all bits of `other` are set.
+            /// Returns whether all bits of `other` are set.
             #[inline]
             pub const fn contains(&self, other: Self) -> bool {
                 self.0 & other.0 == other.0
             }
 
-            /// Whether any bit of `other` is set.
+            /// Returns whether any bit of `other` is set.
             #[inline]
             pub const fn intersects(&self, other: Self) -> bool {
                 self.0 & other.0 != 0
             }
 
-            /// `self | other`, for constants.
+            /// Returns `self | other`, and can be used in constants.
             #[inline]
             #[must_use]
             pub const fn union(self, other: Self) -> Self {

@@ -5,7 +5,7 @@ use super::memory::{ChannelOrder, ChannelType};
 use super::wire::FromWire;
 use crate::error::{Result, ensure};
 
-/// The format of a pixel. C: `cl_image_format`.
+/// The format of a pixel. Its C type is `cl_image_format`.
 ///
 /// ```
 /// use clhpp::{ChannelOrder, ChannelType, ImageFormat};
@@ -17,21 +17,22 @@ use crate::error::{Result, ensure};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct ImageFormat {
-    /// The channels.
+    /// The channels of a pixel, and their order.
     pub order: ChannelOrder,
-    /// How each is stored.
+    /// The data type of each channel.
     pub channel_type: ChannelType,
 }
 
 static_assertions::assert_eq_size!(ImageFormat, opencl_sys::cl_image_format);
 
 impl ImageFormat {
-    /// Pairs an order with a type.
+    /// Creates a format from a channel order and a channel type.
     pub const fn new(order: ChannelOrder, channel_type: ChannelType) -> Self {
         Self { order, channel_type }
     }
 
-    /// Bytes per pixel, or `None` for a format that core OpenCL does not define.
+    /// Returns the size of a pixel in bytes, or `None` for a format that core OpenCL does not
+    /// define.
     pub fn pixel_size(self) -> Option<usize> {
         use {ChannelOrder as O, ChannelType as T};
         let packed = matches!(
@@ -80,11 +81,11 @@ impl ToValue for ImageFormat {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Color {
-    /// For floating-point and normalised channels. A depth image takes the first.
+    /// A color for floating-point and normalised channels. A depth image uses the first component.
     Float([f32; 4]),
-    /// For `SIGNED_INT*` channels.
+    /// A color for `SIGNED_INT*` channels.
     Signed([i32; 4]),
-    /// For `UNSIGNED_INT*` channels.
+    /// A color for `UNSIGNED_INT*` channels.
     Unsigned([u32; 4]),
 }
 

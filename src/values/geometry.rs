@@ -3,27 +3,28 @@
 use crate::error::{Error, Result, ensure, error};
 use std::ops::{Bound, Range, RangeBounds};
 
-/// The distances between rows and between slices, in elements of the slice or buffer that holds
-/// them. Zero means no gap.
+/// The distances between rows and between slices, in elements of the Rust slice or the buffer that
+/// holds them. Zero means that they are tightly packed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pitch {
-    /// From one row to the next. A 1D image array's layers count as rows.
+    /// The distance from the start of one row to the next. The layers of a 1D image array count as
+    /// rows.
     pub row: usize,
-    /// From one slice, or one layer of a 2D image array, to the next.
+    /// The distance from the start of one slice, or one layer of a 2D image array, to the next.
     pub slice: usize,
 }
 
 impl Pitch {
-    /// No gaps.
+    /// The pitches of tightly packed data.
     pub const TIGHT: Self = Self::new(0, 0);
 
-    /// Pairs the two distances.
+    /// Creates a `Pitch` from the row pitch and the slice pitch.
     pub const fn new(row: usize, slice: usize) -> Self {
         Self { row, slice }
     }
 }
 
-/// Where a rectangle lies in a buffer or a slice that is read as a 3D array.
+/// The position of a rectangle in a buffer or a slice that is treated as a 3D array.
 ///
 /// ```
 /// use clhpp::{Pitch, RectLayout};
@@ -49,10 +50,10 @@ pub struct Placed {
 }
 
 impl RectLayout {
-    /// From the start, with no gaps.
+    /// A rectangle that starts at the first element and is tightly packed.
     pub const TIGHT: Self = Self::new([0; 3], Pitch::TIGHT);
 
-    /// Pairs an origin with the pitches.
+    /// Creates a layout from an origin and the pitches.
     pub const fn new(origin: [usize; 3], pitch: Pitch) -> Self {
         Self { origin, pitch }
     }
@@ -91,17 +92,18 @@ impl RectLayout {
     }
 }
 
-/// A box of pixels in an image. `C` is `[usize; N]`, with an array's layers last.
+/// A rectangular region of an image. `C` is `[usize; N]`, and for an image array the layer comes
+/// last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Region<C> {
-    /// The first pixel.
+    /// The coordinates of the first pixel.
     pub origin: C,
-    /// How many pixels in each dimension.
+    /// The number of pixels in each dimension.
     pub size: C,
 }
 
 impl<C> Region<C> {
-    /// Pairs an origin with a size.
+    /// Creates a region from its origin and its size.
     pub const fn new(origin: C, size: C) -> Self {
         Self { origin, size }
     }

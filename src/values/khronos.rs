@@ -4,7 +4,7 @@ use super::declare::open_enum;
 use super::flags::flags;
 
 flags! {
-    /// What can be terminated.
+    /// The kinds of object that a device can terminate.
     TerminateCapabilities: u64 = cl_device_terminate_capability_khr {
         CONTEXT = CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR as 1 << 0,
     }
@@ -51,8 +51,7 @@ flags! {
 }
 
 open_enum! {
-    /// Where a command buffer is in its life.
-    /// Older drafts of the extension call the value 2 pending.
+    /// The state of a command buffer. Older revisions of the extension call the value 2 pending.
     CommandBufferState: u32 = cl_command_buffer_state_khr {
         RECORDING = CL_COMMAND_BUFFER_STATE_RECORDING_KHR as 0,
         EXECUTABLE = CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR as 1,
@@ -79,7 +78,7 @@ open_enum! {
 }
 
 open_enum! {
-    /// How a semaphore travels between APIs.
+    /// The type of handle through which a semaphore is shared with other APIs.
     SemaphoreHandleType: u32 = cl_external_semaphore_handle_type_khr {
         OPAQUE_FD = CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR as 0x2055,
         OPAQUE_WIN32 = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR as 0x2056,
@@ -91,7 +90,7 @@ open_enum! {
 }
 
 open_enum! {
-    /// How memory travels between APIs.
+    /// The type of handle through which memory is shared with other APIs.
     MemoryHandleType: u32 = cl_external_memory_handle_type_khr {
         OPAQUE_FD = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR as 0x2060,
         OPAQUE_WIN32 = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR as 0x2061,

@@ -22,7 +22,7 @@ flags! {
 }
 
 flags! {
-    /// What the host does with mapped memory.
+    /// Whether the host reads or writes mapped memory.
     MapFlags: u64 = cl_map_flags {
         READ = CL_MAP_READ,
         WRITE = CL_MAP_WRITE,
@@ -31,7 +31,7 @@ flags! {
 }
 
 flags! {
-    /// Where memory migrates to, and whether its content goes along.
+    /// Where memory migrates to, and whether its contents are preserved.
     MigrationFlags: u64 = cl_mem_migration_flags {
         HOST = CL_MIGRATE_MEM_OBJECT_HOST,
         CONTENT_UNDEFINED = CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED,
@@ -79,7 +79,7 @@ open_enum! {
 }
 
 open_enum! {
-    /// How a channel is stored.
+    /// The data type of a pixel's channels.
     ChannelType: u32 = cl_channel_type {
         SNORM_INT8 = CL_SNORM_INT8,
         SNORM_INT16 = CL_SNORM_INT16,
@@ -102,7 +102,7 @@ open_enum! {
 }
 
 open_enum! {
-    /// What a sampler reads outside the image.
+    /// How a sampler treats coordinates outside the image.
     AddressingMode: u32 = cl_addressing_mode {
         NONE = CL_ADDRESS_NONE,
         CLAMP_TO_EDGE = CL_ADDRESS_CLAMP_TO_EDGE,
@@ -113,7 +113,7 @@ open_enum! {
 }
 
 open_enum! {
-    /// What a sampler reads between pixels.
+    /// How a sampler interpolates between pixels.
     FilterMode: u32 = cl_filter_mode {
         NEAREST = CL_FILTER_NEAREST,
         LINEAR = CL_FILTER_LINEAR,

@@ -3,7 +3,8 @@
 use super::dynamic::{ToValue, Value};
 use std::fmt::{self, Display, Formatter};
 
-/// Names separated by spaces or semicolons: extensions, kernels, IL versions.
+/// A list of names that the driver separates by spaces or semicolons, such as extensions, kernels
+/// or IL versions.
 ///
 /// ```
 /// let names = clhpp::NameList::from(String::from("cl_khr_fp64  cl_khr_icd;"));
@@ -15,17 +16,17 @@ use std::fmt::{self, Display, Formatter};
 pub struct NameList(String);
 
 impl NameList {
-    /// The names, in the driver's order.
+    /// Returns the names in the driver's order.
     pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         self.0.split(|c: char| c == ';' || c.is_ascii_whitespace()).filter(|name| !name.is_empty())
     }
 
-    /// Whether `name` is in the list, as a whole word.
+    /// Returns whether `name` is in the list. The whole name must match.
     pub fn contains(&self, name: &str) -> bool {
         self.iter().any(|listed| listed == name)
     }
 
-    /// The driver's text.
+    /// Returns the list as the driver's text.
     pub fn as_str(&self) -> &str {
         &self.0
     }

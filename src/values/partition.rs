@@ -7,24 +7,24 @@ use super::dynamic::{ToValue, Value};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Partition {
-    /// As many sub-devices as fit, each with this many compute units.
+    /// Creates as many sub-devices as fit, each with this many compute units.
     Equally(u32),
-    /// One sub-device per entry, with that many compute units.
+    /// Creates one sub-device for each entry, with that many compute units.
     ByCounts(Vec<u32>),
-    /// One sub-device per group of compute units that share this level of memory.
+    /// Creates one sub-device for each group of compute units that share this level of memory.
     ByAffinityDomain(AffinityDomain),
-    /// A vendor's way, as a query reported it. It cannot be made by hand.
+    /// A vendor's way to split a device, as a query reported it. You cannot construct it yourself.
     #[non_exhaustive]
     Other {
-        /// The first word of the property list.
+        /// The first value of the property list.
         kind: PartitionKind,
-        /// The words after it.
+        /// The remaining values of the property list.
         values: Vec<isize>,
     },
 }
 
 impl Partition {
-    /// The kind, without its numbers.
+    /// Returns the kind of partition, without its parameters.
     #[inline]
     pub fn kind(&self) -> PartitionKind {
         match self {

@@ -4,7 +4,7 @@ use super::declare::open_enum;
 use super::flags::flags;
 
 open_enum! {
-    /// How the last build, compile or link went on one device.
+    /// The result of the last build, compile or link on one device.
     BuildStatus: i32 = cl_build_status {
         SUCCESS = CL_BUILD_SUCCESS,
         NONE = CL_BUILD_NONE,
@@ -14,7 +14,7 @@ open_enum! {
 }
 
 open_enum! {
-    /// What the binary of a program is good for.
+    /// The kind of a program's binary, such as an executable or a library.
     BinaryType: u32 = cl_program_binary_type {
         NONE = CL_PROGRAM_BINARY_TYPE_NONE,
         COMPILED_OBJECT = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,

@@ -50,17 +50,17 @@ record! {
     #[derive(Copy)]
     DotProductAcceleration = cl_device_integer_dot_product_acceleration_properties;
     |wire: [u32; 6]| {
-        /// Both inputs signed.
+        /// Whether it is accelerated when both inputs are signed.
         signed: bool = wire[0] != 0,
-        /// Both inputs unsigned.
+        /// Whether it is accelerated when both inputs are unsigned.
         unsigned: bool = wire[1] != 0,
-        /// One of each.
+        /// Whether it is accelerated when one input is signed and the other is unsigned.
         mixed: bool = wire[2] != 0,
-        /// Signed, with a saturating sum.
+        /// Whether it is accelerated for signed inputs with a saturating sum.
         saturating_signed: bool = wire[3] != 0,
-        /// Unsigned, with a saturating sum.
+        /// Whether it is accelerated for unsigned inputs with a saturating sum.
         saturating_unsigned: bool = wire[4] != 0,
-        /// One of each, with a saturating sum.
+        /// Whether it is accelerated for mixed inputs with a saturating sum.
         saturating_mixed: bool = wire[5] != 0,
     }
 }
@@ -86,7 +86,7 @@ record! {
     #[derive(Copy)]
     TopologyAmd = cl_device_topology_amd;
     |wire: [u8; 24]| {
-        /// 1 for PCI Express, in which case the other fields are valid.
+        /// The type of topology. The other fields are valid if it is 1, which means PCI Express.
         kind: u32 = bytemuck::pod_read_unaligned(&wire[..4]),
         /// The bus.
         bus: u8 = wire[21],
@@ -103,10 +103,10 @@ record! {
     |wire: [u32; (84_usize.next_multiple_of(align_of::<u64>())) / 4]| {
         /// The properties that its queues may have.
         properties: QueueProperties = FromWire::from_wire(bytemuck::cast([wire[0], wire[1]])),
-        /// The commands that they take.
+        /// The commands that its queues accept.
         capabilities: QueueCapabilitiesIntel =
             FromWire::from_wire(bytemuck::cast([wire[2], wire[3]])),
-        /// How many there are.
+        /// The number of queues in the family.
         count: u32 = wire[4],
         /// The family's name.
         name: String = name_text(bytemuck::cast_slice(&wire[5..21])),
@@ -124,7 +124,8 @@ record! {
         size: usize = wire[1],
         /// Where it lives.
         kind: UsmType = UsmType::from_raw(bytemuck::cast_slice(&wire[2..])[0]),
-        /// The argument that refers to it, or -1 if it is the driver's own.
+        /// The index of the argument that refers to it, or -1 if the driver allocated it for
+        /// itself.
         arg_index: i32 = bytemuck::cast_slice(&wire[2..])[1],
     }
 }

@@ -3,7 +3,8 @@
 use super::declare::open_enum;
 
 open_enum! {
-    /// What a driver returns from a call. Where two names share a value, the KHR one is printed.
+    /// The status code that a driver returns from a call. If two names share a value, the KHR name
+    /// is printed.
     Status: i32 = errcode_ret {
         SUCCESS = CL_SUCCESS,
         DEVICE_NOT_FOUND = CL_DEVICE_NOT_FOUND,

@@ -41,7 +41,7 @@ flags! {
 }
 
 flags! {
-    /// The commands that a queue family takes. No flag means all of them.
+    /// The commands that a queue family accepts. If no flag is set, it accepts all of them.
     QueueCapabilitiesIntel: u64 = cl_command_queue_capabilities_intel {
         CREATE_SINGLE_QUEUE_EVENTS = CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL as 1 << 0,
         CREATE_CROSS_QUEUE_EVENTS = CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL as 1 << 1,
@@ -77,7 +77,7 @@ flags! {
 }
 
 flags! {
-    /// How a kernel may end itself.
+    /// The ways in which a kernel can terminate itself.
     TerminationCapabilitiesArm: u64 = cl_device_controlled_termination_capabilities_arm {
         SUCCESS = CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM as 1 << 0,
         FAILURE = CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM as 1 << 1,
@@ -86,7 +86,7 @@ flags! {
 }
 
 open_enum! {
-    /// Why a command ended.
+    /// The reason why a command was terminated.
     TerminationReasonArm: u32 = cl_command_termination_reason_arm {
         COMPLETION = CL_COMMAND_TERMINATION_COMPLETION_ARM as 0,
         CONTROLLED_SUCCESS = CL_COMMAND_TERMINATION_CONTROLLED_SUCCESS_ARM as 1,

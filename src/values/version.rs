@@ -4,7 +4,7 @@ use super::dynamic::{ToValue, Value};
 use super::wire::FromWire;
 use std::fmt::{self, Display, Formatter};
 
-/// A version of OpenCL, of OpenCL C or of an extension. C: `cl_version`.
+/// A version of OpenCL, of OpenCL C or of an extension. Its C type is `cl_version`.
 ///
 /// ```
 /// use clhpp::Version;
@@ -38,7 +38,8 @@ impl Version {
     /// OpenCL 3.1.
     pub const V3_1: Self = Self::new(3, 1, 0);
 
-    /// Packs a version as `CL_MAKE_VERSION` does. Parts saturate at 1023, 1023 and 4095.
+    /// Creates a version, packed as `CL_MAKE_VERSION` does. The three parts saturate at 1023, 1023
+    /// and 4095.
     #[doc(alias = "CL_MAKE_VERSION")]
     pub const fn new(major: u32, minor: u32, patch: u32) -> Self {
         const fn at_most(value: u32, limit: u32) -> u32 {
@@ -53,22 +54,22 @@ impl Version {
         Self(raw)
     }
 
-    /// The packed version.
+    /// Returns the packed version that C uses.
     pub const fn as_raw(self) -> u32 {
         self.0
     }
 
-    /// The first number.
+    /// Returns the major version number.
     pub const fn major(self) -> u32 {
         self.0 >> 22
     }
 
-    /// The second number.
+    /// Returns the minor version number.
     pub const fn minor(self) -> u32 {
         self.0 >> 12 & MAX_PART
     }
 
-    /// The third number.
+    /// Returns the patch number.
     pub const fn patch(self) -> u32 {
         self.0 & MAX_PATCH
     }
@@ -96,7 +97,7 @@ impl Display for Version {
 
 super::declare::number!(Version, u32);
 
-/// A driver's version text, such as `OpenCL 3.0 CUDA`, with the number that it holds.
+/// A driver's version text, such as `OpenCL 3.0 CUDA`, together with the version number in it.
 ///
 /// ```
 /// use clhpp::{Version, VersionString};
@@ -112,17 +113,19 @@ pub struct VersionString {
 }
 
 impl VersionString {
-    /// The driver's whole text.
+    /// Returns the driver's whole text.
     pub fn as_str(&self) -> &str {
         &self.text
     }
 
-    /// The version, or `None` if the text is not in the form that the specification demands.
+    /// Returns the version number, or `None` if the text does not have the form that the
+    /// specification requires.
     pub fn number(&self) -> Option<Version> {
         self.number
     }
 
-    /// Whether this is `version` or later. Text without a number counts as 1.0.
+    /// Returns whether this is `version` or a later one. Text without a version number counts as
+    /// 1.0.
     pub fn at_least(&self, version: Version) -> bool {
         self.number.unwrap_or(Version::V1_0).max(Version::V1_0) >= version
     }
@@ -146,7 +149,7 @@ impl ToValue for VersionString {
     }
 }
 
-/// An extension, IL, feature or built-in kernel, with its version. C: `cl_name_version`.
+/// An extension, IL, feature or built-in kernel, with its version. Its C type is `cl_name_version`.
 ///
 /// ```
 /// use clhpp::{Device, info::device};
@@ -167,12 +170,12 @@ pub struct NameVersion {
 }
 
 impl NameVersion {
-    /// The name, up to the first byte that is not UTF-8.
+    /// Returns the name, up to the first byte that is not UTF-8.
     pub fn name(&self) -> &str {
         super::wire::name_bytes(&self.name).utf8_chunks().next().map_or("", |chunk| chunk.valid())
     }
 
-    /// The version.
+    /// Returns the version.
     pub fn version(&self) -> Version {
         self.version
     }

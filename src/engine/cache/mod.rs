@@ -13,12 +13,14 @@ use folder::Folder;
 use key::Inputs;
 use std::path::{Path, PathBuf};
 
-/// Builds programs once, and loads their binaries from disk afterwards. Feature `cache`.
+/// A cache on disk that builds each program once and loads its binary afterwards. It needs the
+/// feature `cache`.
 ///
-/// An entry is found by the source, the options, the device and the driver's version. A program that
-/// reads other files is built every time, since the cache cannot see them; `kernels!` puts its
-/// includes into `SOURCE`, so that is cached. Trouble with the disk or with an entry costs only the
-/// caching. Any number of threads and processes may share a folder.
+/// An entry's key is made from the source, the options, the device and the driver's version. A
+/// program that reads other files is built every time, because the cache cannot see whether they
+/// changed. `kernels!` copies included files into its `SOURCE`, so its programs are cached. If the
+/// disk or an entry has a problem, the program is simply built from source. Any number of threads
+/// and processes may share a folder.
 ///
 /// ```
 /// use clhpp::{Context, Kernel, engine::ProgramCache};
@@ -33,14 +35,15 @@ use std::path::{Path, PathBuf};
 /// ```
 ///
 /// # Argument checks
-/// Drivers need not keep argument info in a binary, and without it a
-/// [`KernelFunctor`](crate::KernelFunctor) checks only the [count](crate::Checked::Count) of its
-/// arguments. With `-cl-kernel-arg-info` among the options, the cache uses no binary that lost it.
+/// Drivers need not keep argument info in a binary. Without that info, a
+/// [`KernelFunctor`](crate::KernelFunctor) can check only the [number](crate::Checked::Count) of
+/// arguments. If the options include `-cl-kernel-arg-info`, the cache does not use a binary that
+/// has lost the info.
 ///
 /// # Trust
-/// An entry is code that will run, so the folder must be guarded like the program's executable. A
-/// checksum keeps damaged entries from the driver. On Unix, so is any file that a user other than
-/// this one or root could have written.
+/// An entry is code that will run, so protect the folder as you protect your executable. The cache
+/// ignores an entry whose checksum is wrong. On Unix, it also ignores any file that could have been
+/// written by a user other than the current one or root.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct ProgramCache {
@@ -52,16 +55,18 @@ pub struct ProgramCache {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CacheOutcome {
-    /// It was loaded from the cache.
+    /// The program was loaded from the cache.
     Loaded,
-    /// It was built from source, and stored.
+    /// The program was built from source and stored in the cache.
     Stored,
-    /// It was built from source, and not stored. The text says why, for people to read.
+    /// The program was built from source but not stored. The text gives the reason, for people to
+    /// read.
     Uncached(String),
 }
 
 impl ProgramCache {
-    /// The cache in `CLHPP_CACHE_DIR`, or else in `clhpp` under the user's cache folder.
+    /// Opens the cache in the folder that `CLHPP_CACHE_DIR` names, or else in `clhpp` under the
+    /// user's cache folder.
     pub fn new() -> Self {
         let chosen = std::env::var_os("CLHPP_CACHE_DIR").filter(|path| !path.is_empty());
         let usual = || etcetera::base_strategy::choose_native_strategy().ok();
@@ -69,31 +74,32 @@ impl ProgramCache {
         Self { folder, max_bytes: 256 << 20 }
     }
 
-    /// The cache in `folder`, which is made when it is first needed.
+    /// Opens the cache in `folder`, which is created when it is first needed.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
         Self { folder: Some(folder.into()), ..Self::new() }
     }
 
-    /// Sets the bound on the size of all entries together, which is 256 MiB at first. Those that
-    /// were used longest ago make room.
+    /// Limits the total size of all entries. The default is 256 MiB. The least recently used
+    /// entries are removed to make room.
     pub fn max_bytes(self, max_bytes: u64) -> Self {
         Self { max_bytes, ..self }
     }
 
-    /// Where the entries are. `None` for a user without a home folder.
+    /// Returns the folder that holds the entries, or `None` if the user has no home folder.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
     }
 
-    /// `source`, built with `options` for every device of `context`.
+    /// Returns `source` built with `options` for every device of `context`, from the cache if
+    /// possible.
     ///
     /// # Errors
-    /// Only those of [`Program::from_source`] and [`Program::build`].
+    /// It fails only where [`Program::from_source`] or [`Program::build`] would.
     pub fn build(&self, context: &Context, source: &str, options: &str) -> Result<Program> {
         Ok(self.build_with_outcome(context, source, options)?.0)
     }
 
-    /// Like [`build`](Self::build), and says what the cache did.
+    /// Works like [`build`](Self::build), and also reports what the cache did.
     pub fn build_with_outcome(
         &self,
         context: &Context,

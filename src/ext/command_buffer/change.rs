@@ -11,8 +11,8 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
 
-/// A recorded launch that can be changed. It is used through its
-/// [`CommandBuffer`](super::CommandBuffer). C: `cl_mutable_command_khr`.
+/// A recorded launch that can be changed through its [`CommandBuffer`](super::CommandBuffer). Its C
+/// type is `cl_mutable_command_khr`.
 #[doc(alias("cl_mutable_command_khr", "MutableCommandKhr"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MutableCommand {
@@ -28,24 +28,25 @@ unsafe impl Send for MutableCommand {}
 unsafe impl Sync for MutableCommand {}
 
 impl MutableCommand {
-    /// For later commands to wait for.
+    /// Returns the sync point of the launch, which later commands can wait for.
     pub fn sync_point(&self) -> SyncPoint {
         self.point
     }
 
-    /// A change to this launch that changes nothing yet.
+    /// Starts an empty [`Change`] to this launch.
     pub fn change<'a>(&self) -> Change<'a> {
         Change { launch: *self, lists: Default::default(), ranges: [None; 3], borrows: PhantomData }
     }
 
-    /// The handle as C sees it. It lives as long as its command buffer.
+    /// Returns the C handle, which is valid for as long as its command buffer lives.
     pub fn as_raw(&self) -> *mut c_void {
         self.raw.as_ptr()
     }
 }
 
-/// New arguments or work-items for one launch, to give to
-/// [`CommandBuffer::update`](super::CommandBuffer::update). C: `cl_mutable_dispatch_config_khr`.
+/// New arguments or ranges for one recorded launch. Pass it to
+/// [`CommandBuffer::update`](super::CommandBuffer::update). Its C type is
+/// `cl_mutable_dispatch_config_khr`.
 ///
 /// ```
 /// use clhpp::Buffer;
@@ -104,7 +105,7 @@ pub(super) struct Config {
 static_assertions::assert_eq_size!(Config, [u8; 7 * size_of::<usize>() + 16]);
 
 impl<'a> Change<'a> {
-    /// Sets the argument at `index`; a tuple sets several from there on.
+    /// Sets the argument at `index`. A tuple sets consecutive arguments, starting at `index`.
     pub fn arg(mut self, index: u32, argument: impl KernelArg + 'a) -> Result<Self> {
         let mut values = Vec::new();
         argument.push_values(&mut values)?;
@@ -131,17 +132,17 @@ impl<'a> Change<'a> {
         self
     }
 
-    /// Sets the first global id.
+    /// Sets the global offset, which is the global id of the first work-item.
     pub fn offset(self, offset: impl IntoNDRange) -> Self {
         self.range(0, offset.into())
     }
 
-    /// Sets the number of work-items, which cannot be zero.
+    /// Sets the global size, which must not be zero.
     pub fn global(self, global: impl IntoNDRange) -> Self {
         self.range(1, global.into())
     }
 
-    /// Sets the size of a work-group.
+    /// Sets the local size, which is the number of work-items in a work-group.
     pub fn local(self, local: impl IntoNDRange) -> Self {
         self.range(2, local.into())
     }

@@ -14,7 +14,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const CL_COMMAND_BUFFER_FLAGS_KHR: u64 = 0x1293;
 
-/// A recorded command, for later ones of the same recorder to wait for. C: `cl_sync_point_khr`.
+/// Identifies a recorded command, so that later commands of the same recorder can wait for it. Its
+/// C type is `cl_sync_point_khr`.
 #[doc(alias = "cl_sync_point_khr")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SyncPoint {
@@ -23,7 +24,7 @@ pub struct SyncPoint {
 }
 
 impl SyncPoint {
-    /// The number as C sees it.
+    /// Returns the number that C uses.
     pub fn as_raw(self) -> u32 {
         self.number
     }

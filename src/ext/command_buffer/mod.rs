@@ -1,8 +1,10 @@
-//! Commands that are recorded once and replayed. Feature `command-buffer`.
+//! Command buffers, which record commands once and replay them. This module needs the feature
+//! `command-buffer`.
 //!
-//! A [`Recorder`] stands where a queue would in copies, fills and launches. Finalizing it gives the
-//! [`CommandBuffer`] to enqueue. It needs `cl_khr_command_buffer` 0.9.5 or later, and changing a
-//! recorded launch needs `cl_khr_command_buffer_mutable_dispatch` 0.9.2 or later.
+//! Pass a [`Recorder`] in place of a queue to record a copy, a fill or a launch. Finalizing the
+//! recorder returns the [`CommandBuffer`] to enqueue. The driver must have `cl_khr_command_buffer`
+//! 0.9.5 or later. To change a recorded launch, it must also have
+//! `cl_khr_command_buffer_mutable_dispatch` 0.9.2 or later.
 //!
 //! ```
 //! use clhpp::ext::command_buffer::Recorder;

@@ -19,12 +19,15 @@ use std::ptr::{self, NonNull};
 
 const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: u64 = 0x12B1;
 
-/// A command buffer that is being recorded. C: a `cl_command_buffer_khr` from
-/// `clCreateCommandBufferKHR`.
+/// A command buffer that is being recorded. It is a `cl_command_buffer_khr` from
+/// [`clCreateCommandBufferKHR`].
 ///
-/// `&recorder` is a [`Target`]: copies, fills and launches take it in place of a queue. It keeps the
-/// buffers, images and kernels of those commands alive, but **not the arguments of a launch**, which
-/// must outlive the command buffer; see [`keep_alive`](Self::keep_alive).
+/// `&recorder` is a [`Target`], so copies, fills and launches accept it in place of a queue. The
+/// recorder keeps the buffers, images and kernels of those commands alive, but **not the arguments
+/// of a launch**. Those must outlive the command buffer, which [`keep_alive`](Self::keep_alive)
+/// ensures.
+///
+/// [`clCreateCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandBufferKHR
 #[doc(alias("clCreateCommandBufferKHR", "clCommandNDRangeKernelKHR"))]
 #[doc(alias("clCommandCopyBufferKHR", "clCommandCopyBufferRectKHR", "clCommandFillBufferKHR"))]
 #[doc(alias("clCommandCopyImageKHR", "clCommandFillImageKHR"))]
@@ -38,22 +41,29 @@ static_assertions::assert_impl_all!(Recorder: Send);
 static_assertions::assert_not_impl_any!(Recorder: Sync);
 
 impl Recorder {
-    /// Starts recording for the device of `queue`. Commands run in order if the queue's do.
+    /// Starts recording for the device of `queue`. The recorded commands run in order if `queue` is
+    /// in-order. Calls [`clCreateCommandBufferKHR`].
+    ///
+    /// [`clCreateCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandBufferKHR
     pub fn new(queue: &CommandQueue) -> Result<Self> {
         Self::with_flags(&[queue], CommandBufferFlags::empty())
     }
 
-    /// Starts recording with flags. More than one queue needs `cl_khr_command_buffer_multi_device`.
+    /// Starts recording with `flags`. Passing more than one queue needs
+    /// `cl_khr_command_buffer_multi_device`. Calls [`clCreateCommandBufferKHR`].
+    ///
+    /// [`clCreateCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandBufferKHR
     pub fn with_flags(queues: &[&CommandQueue], flags: CommandBufferFlags) -> Result<Self> {
         Ok(Self { handle: Handle::create(queues, flags)?, retained: RefCell::default() })
     }
 
-    /// This recorder, for a command that waits for `points`.
+    /// Returns a stand-in for this recorder that makes a command wait for `points`.
     pub fn after<'a>(&'a self, points: &'a [SyncPoint]) -> Recording<'a, (), true> {
         self.recording().after(points)
     }
 
-    /// This recorder, for a command on this one of its queues in place of the first.
+    /// Returns a stand-in for this recorder that records a command for `queue`, which must be one
+    /// of its queues. By default, commands go to the first queue.
     pub fn on<'a>(&'a self, queue: &'a CommandQueue) -> Recording<'a> {
         Recording { recorder: self, queue, wait: &[], fields: None, yields: PhantomData }
     }
@@ -62,22 +72,27 @@ impl Recorder {
         self.on(&self.handle.queues[0])
     }
 
-    /// This recorder, for a command that yields its sync point.
+    /// Returns a stand-in for this recorder that makes a command return its [`SyncPoint`].
     pub fn with_sync_point(&self) -> Recording<'_, SyncPoint> {
         self.recording().with_sync_point()
     }
 
-    /// This recorder, for a launch that can be changed. See [`Recording::mutable`].
+    /// Returns a stand-in for this recorder that records a launch which can be changed later. See
+    /// [`Recording::mutable`].
     pub fn mutable(&self, fields: MutableDispatchFields) -> Recording<'_, MutableCommand> {
         self.recording().mutable(fields)
     }
 
-    /// Holds later commands back until all earlier ones have ended.
+    /// Records a barrier, which holds later commands back until all earlier ones have completed.
+    /// Calls [`clCommandBarrierWithWaitListKHR`].
+    ///
+    /// [`clCommandBarrierWithWaitListKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCommandBarrierWithWaitListKHR
     pub fn barrier(&self) -> Result<()> {
         self.recording().barrier()
     }
 
-    /// Keeps `memory` alive for as long as the command buffer, as an argument of a launch must be.
+    /// Keeps `memory` alive for as long as the command buffer lives. Use it for the arguments of
+    /// recorded launches.
     pub fn keep_alive(&self, memory: &Memory) -> Result<()> {
         if !self.retained.borrow().memory.contains(memory) {
             self.retained.borrow_mut().memory.insert(memory.try_clone()?);
@@ -85,7 +100,10 @@ impl Recorder {
         Ok(())
     }
 
-    /// Ends the recording. C: `clFinalizeCommandBufferKHR`.
+    /// Ends the recording, and returns the command buffer to enqueue. Calls
+    /// [`clFinalizeCommandBufferKHR`].
+    ///
+    /// [`clFinalizeCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clFinalizeCommandBufferKHR
     #[doc(alias = "clFinalizeCommandBufferKHR")]
     pub fn finalize(self) -> Result<CommandBuffer> {
         // SAFETY: the object is alive, and this is its only handle.
@@ -93,13 +111,15 @@ impl Recorder {
         Ok(CommandBuffer { handle: self.handle, _retained: self.retained.into_inner() })
     }
 
-    /// Lends the handle to C.
+    /// Returns the C handle. The reference stays with `self`, so do not release it.
     pub fn as_raw(&self) -> *mut c_void {
         self.handle.object.as_raw()
     }
 
-    /// Asks a query of [`info::command_buffer`](crate::info::command_buffer).
-    /// C: `clGetCommandBufferInfoKHR`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::command_buffer`](crate::info::command_buffer). Calls [`clGetCommandBufferInfoKHR`].
+    ///
+    /// [`clGetCommandBufferInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetCommandBufferInfoKHR
     #[doc(alias = "clGetCommandBufferInfoKHR")]
     #[inline]
     pub fn get_info<P: Param<subject::CommandBuffer>>(&self) -> Result<P::Value> {
@@ -109,7 +129,7 @@ impl Recorder {
         }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: CommandBufferInfo) -> Result<Value> {
         // SAFETY: as above.
@@ -126,9 +146,9 @@ impl std::fmt::Debug for Recorder {
     }
 }
 
-/// A recorder together with how the next command is to be recorded: what
-/// [`Submission`](crate::Submission) is to a queue. `Y` is what the command yields, and `WAITS`
-/// says that it has its sync points.
+/// A recorder together with options for the next command, as a [`Submission`](crate::Submission) is
+/// for a queue. `Y` is what the command returns, and `WAITS` is true once the sync points to wait
+/// for are set.
 ///
 /// ```
 /// use clhpp::ext::command_buffer::Recorder;
@@ -151,13 +171,14 @@ pub struct Recording<'a, Y = (), const WAITS: bool = false> {
 }
 
 impl<'a, const WAITS: bool> Recording<'a, (), WAITS> {
-    /// Makes the command yield its sync point.
+    /// Makes the command return its [`SyncPoint`].
     pub fn with_sync_point(self) -> Recording<'a, SyncPoint, WAITS> {
         self.yielding(None)
     }
 
-    /// Makes a launch yield the handle through which `fields` of it can be changed. The recorder
-    /// needs [`CommandBufferFlags::MUTABLE`]. C: `CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`.
+    /// Makes a launch return a [`MutableCommand`], through which you can change its `fields` later.
+    /// The recorder must have [`CommandBufferFlags::MUTABLE`]. It sets the property
+    /// `CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`.
     #[doc(alias = "CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR")]
     pub fn mutable(self, fields: MutableDispatchFields) -> Recording<'a, MutableCommand, WAITS> {
         self.yielding(Some(fields))
@@ -178,8 +199,11 @@ impl<'a, Y> Recording<'a, Y> {
 }
 
 impl<Y, const WAITS: bool> Recording<'_, Y, WAITS> {
-    /// Holds later commands back until the sync points have been reached, or with none, until all
-    /// earlier commands have ended. C: `clCommandBarrierWithWaitListKHR`.
+    /// Records a barrier, which holds later commands back until the sync points have been reached.
+    /// Without sync points, it waits for all earlier commands. Calls
+    /// [`clCommandBarrierWithWaitListKHR`].
+    ///
+    /// [`clCommandBarrierWithWaitListKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCommandBarrierWithWaitListKHR
     #[doc(alias = "clCommandBarrierWithWaitListKHR")]
     pub fn barrier(self) -> Result<<Self as Target>::Output>
     where

@@ -11,8 +11,10 @@ use std::ffi::c_void;
 
 const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: u32 = 0;
 
-/// Recorded commands, to be enqueued any number of times. C: a finalized `cl_command_buffer_khr`,
-/// freed by `clReleaseCommandBufferKHR`.
+/// Recorded commands that can be enqueued any number of times. It is a finalized
+/// `cl_command_buffer_khr`, and dropping it calls [`clReleaseCommandBufferKHR`].
+///
+/// [`clReleaseCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseCommandBufferKHR
 #[doc(alias("cl_command_buffer_khr", "CommandBufferKhr"))]
 #[doc(alias("clRetainCommandBufferKHR", "clReleaseCommandBufferKHR"))]
 pub struct CommandBuffer {
@@ -24,16 +26,19 @@ pub struct CommandBuffer {
 static_assertions::assert_impl_all!(CommandBuffer: Send, Sync);
 
 impl CommandBuffer {
-    /// Runs the commands. The queue stands in for the first one that was recorded for, and must have
-    /// its context and device. C: `clEnqueueCommandBufferKHR`.
+    /// Enqueues the recorded commands. `queue` replaces the first queue that they were recorded
+    /// for, and must have the same context and device. Calls [`clEnqueueCommandBufferKHR`].
     ///
     /// # Safety
-    /// - Each recorded launch must meet the contract of [`Kernel::launch`](crate::Kernel::launch)
-    ///   again, for this run.
-    /// - This run must come after every earlier one that has not ended, by an in-order queue or an
-    ///   event, unless the command buffer has `SIMULTANEOUS_USE`. Without that flag, a driver older
-    ///   than 0.9.8 refuses the call while any run is pending.
-    /// - Until the run ends, the command buffer or other handles must keep its memory objects alive.
+    /// - Each recorded launch must meet the requirements of
+    ///   [`Kernel::launch`](crate::Kernel::launch) again for this run.
+    /// - Unless the command buffer has `SIMULTANEOUS_USE`, order this run after every earlier run
+    ///   that has not completed, with an in-order queue or an event. Without that flag, a driver
+    ///   whose extension is older than 0.9.8 refuses the call while any run is pending.
+    /// - Until the run completes, keep its memory objects alive, through the command buffer or
+    ///   through other handles.
+    ///
+    /// [`clEnqueueCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueCommandBufferKHR
     #[doc(alias = "clEnqueueCommandBufferKHR")]
     pub unsafe fn enqueue<Q: Enqueue>(&self, queue: Q) -> Result<Q::Output> {
         let (given, recorded) = (queue.queue(), &self.handle.queues);
@@ -62,13 +67,17 @@ impl CommandBuffer {
         Ok(output)
     }
 
-    /// Changes recorded launches for the runs to come. C: `clUpdateMutableCommandsKHR`.
+    /// Changes recorded launches for all later runs. Calls [`clUpdateMutableCommandsKHR`].
     ///
     /// # Safety
-    /// Each new argument must be as [`Kernel::set_arg`](crate::Kernel::set_arg) demands, and stay
-    /// alive until it is replaced or the command buffer is dropped. Execution info must be as
-    /// [`Kernel::set_exec_info`](crate::Kernel::set_exec_info) demands. No run may be pending,
-    /// unless the command buffer has `SIMULTANEOUS_USE`.
+    /// - Each new argument must meet the requirements of
+    ///   [`Kernel::set_arg`](crate::Kernel::set_arg), and stay alive until it is replaced or the
+    ///   command buffer is dropped.
+    /// - Execution info must meet the requirements of
+    ///   [`Kernel::set_exec_info`](crate::Kernel::set_exec_info).
+    /// - No run may be pending, unless the command buffer has `SIMULTANEOUS_USE`.
+    ///
+    /// [`clUpdateMutableCommandsKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clUpdateMutableCommandsKHR
     #[doc(alias = "clUpdateMutableCommandsKHR")]
     pub unsafe fn update(&mut self, changes: &[Change<'_>]) -> Result<()> {
         let update = self.handle.mutable_functions()?.clUpdateMutableCommandsKHR;
@@ -86,13 +95,15 @@ impl CommandBuffer {
         unsafe { call!(update, self.as_raw(), count(changes)?, types.as_ptr(), pointers.as_ptr()) }
     }
 
-    /// Lends the handle to C.
+    /// Returns the C handle. The reference stays with `self`, so do not release it.
     pub fn as_raw(&self) -> *mut c_void {
         self.handle.object.as_raw()
     }
 
-    /// Asks a query of [`info::command_buffer`](crate::info::command_buffer).
-    /// C: `clGetCommandBufferInfoKHR`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::command_buffer`](crate::info::command_buffer). Calls [`clGetCommandBufferInfoKHR`].
+    ///
+    /// [`clGetCommandBufferInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetCommandBufferInfoKHR
     #[doc(alias = "clGetCommandBufferInfoKHR")]
     #[inline]
     pub fn get_info<P: Param<subject::CommandBuffer>>(&self) -> Result<P::Value> {
@@ -102,7 +113,7 @@ impl CommandBuffer {
         }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: CommandBufferInfo) -> Result<Value> {
         // SAFETY: as above.
@@ -112,8 +123,11 @@ impl CommandBuffer {
         }
     }
 
-    /// Asks a query of [`info::mutable_command`](crate::info::mutable_command).
-    /// C: `clGetMutableCommandInfoKHR`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::mutable_command`](crate::info::mutable_command). Calls
+    /// [`clGetMutableCommandInfoKHR`].
+    ///
+    /// [`clGetMutableCommandInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetMutableCommandInfoKHR
     #[doc(alias = "clGetMutableCommandInfoKHR")]
     #[inline]
     pub fn get_command_info<P: Param<subject::MutableCommand>>(
@@ -130,7 +144,8 @@ impl CommandBuffer {
         }
     }
 
-    /// Like [`get_command_info`](Self::get_command_info), for a query that is chosen at run time.
+    /// Works like [`get_command_info`](Self::get_command_info), but for a query that is chosen at
+    /// run time.
     #[inline]
     pub fn query_command(
         &self,

@@ -22,7 +22,7 @@ pub(super) fn shares_gl(device: &Device) -> Result<bool> {
     Ok(device.has_extension(EXTENSION)? || device.has_extension(APPLE_EXTENSION)?)
 }
 
-/// An OpenGL context, as its window system names it.
+/// The window system's handles for an OpenGL context.
 ///
 /// ```
 /// use clhpp::info::gl_context::CurrentDeviceForGlContextKhr;
@@ -40,54 +40,60 @@ pub struct GlContext {
 }
 
 impl GlContext {
-    /// An X11 `Display` and its `GLXContext`. C: `CL_GLX_DISPLAY_KHR`, `CL_GL_CONTEXT_KHR`.
+    /// Describes a `GLXContext` on an X11 `Display`. It sets the properties `CL_GLX_DISPLAY_KHR`
+    /// and `CL_GL_CONTEXT_KHR`.
     ///
     /// # Safety
-    /// The handles must be valid, and outlive this value, its copies in builders, and every OpenCL
-    /// context that shares with it.
+    /// The handles must be valid. They must stay valid for as long as this value, any builder that
+    /// was given it, or any OpenCL context that shares with it is alive.
     #[doc(alias("CL_GLX_DISPLAY_KHR", "CL_GL_CONTEXT_KHR"))]
     pub unsafe fn glx(display: *mut c_void, context: *mut c_void) -> Self {
         Self::of(EXTENSION, &[(CL_GL_CONTEXT_KHR, context), (CL_GLX_DISPLAY_KHR, display)])
     }
 
-    /// An `EGLDisplay` and its `EGLContext`. C: `CL_EGL_DISPLAY_KHR`.
+    /// Describes an `EGLContext` on an `EGLDisplay`. It sets the property `CL_EGL_DISPLAY_KHR`.
     ///
     /// # Safety
-    /// As for [`glx`](Self::glx).
+    /// Meet the requirements of [`glx`](Self::glx).
     #[doc(alias = "CL_EGL_DISPLAY_KHR")]
     pub unsafe fn egl(display: *mut c_void, context: *mut c_void) -> Self {
         Self::of(EXTENSION, &[(CL_GL_CONTEXT_KHR, context), (CL_EGL_DISPLAY_KHR, display)])
     }
 
-    /// An `HDC` and its `HGLRC`. C: `CL_WGL_HDC_KHR`.
+    /// Describes an `HGLRC` on an `HDC`. It sets the property `CL_WGL_HDC_KHR`.
     ///
     /// # Safety
-    /// As for [`glx`](Self::glx).
+    /// Meet the requirements of [`glx`](Self::glx).
     #[doc(alias = "CL_WGL_HDC_KHR")]
     pub unsafe fn wgl(hdc: *mut c_void, context: *mut c_void) -> Self {
         Self::of(EXTENSION, &[(CL_GL_CONTEXT_KHR, context), (CL_WGL_HDC_KHR, hdc)])
     }
 
-    /// A `CGLShareGroupObj`, as Khronos defines it. C: `CL_CGL_SHAREGROUP_KHR`.
+    /// Describes a `CGLShareGroupObj`, in the way that Khronos' extension defines. It sets the
+    /// property `CL_CGL_SHAREGROUP_KHR`.
     ///
     /// # Safety
-    /// As for [`glx`](Self::glx).
+    /// Meet the requirements of [`glx`](Self::glx).
     #[doc(alias = "CL_CGL_SHAREGROUP_KHR")]
     pub unsafe fn cgl(share_group: *mut c_void) -> Self {
         Self::of(EXTENSION, &[(CL_CGL_SHAREGROUP_KHR, share_group)])
     }
 
-    /// A `CGLShareGroupObj`, as macOS's `cl_APPLE_gl_sharing` takes it. That extension has none of
-    /// this type's queries. C: `CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`.
+    /// Describes a `CGLShareGroupObj`, in the way that macOS's `cl_APPLE_gl_sharing` defines. That
+    /// extension supports none of this type's queries. It sets the property
+    /// `CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`.
     ///
     /// # Safety
-    /// As for [`glx`](Self::glx).
+    /// Meet the requirements of [`glx`](Self::glx).
     #[doc(alias = "CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE")]
     pub unsafe fn cgl_apple(share_group: *mut c_void) -> Self {
         Self::of(APPLE_EXTENSION, &[(CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE, share_group)])
     }
 
-    /// Asks a query of [`info::gl_context`](crate::info::gl_context). C: `clGetGLContextInfoKHR`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::gl_context`](crate::info::gl_context). Calls [`clGetGLContextInfoKHR`].
+    ///
+    /// [`clGetGLContextInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetGLContextInfoKHR
     #[doc(alias = "clGetGLContextInfoKHR")]
     #[inline]
     pub fn get_info<P: Param<subject::GlContext>>(&self, platform: &Platform) -> Result<P::Value> {
@@ -95,7 +101,7 @@ impl GlContext {
         unsafe { get::<_, P>(&self.ask(platform)?) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, platform: &Platform, info: GlContextInfo) -> Result<Value> {
         // SAFETY: as above.
@@ -119,7 +125,7 @@ impl GlContext {
 }
 
 impl ContextBuilder {
-    /// Makes the context share objects with an OpenGL context. Feature `gl`.
+    /// Makes the context share objects with an OpenGL context. It needs the feature `gl`.
     pub fn share_gl(mut self, gl: &GlContext) -> Self {
         self.extensions.push(gl.extension);
         // SAFETY: whoever made `gl` guarantees that the handles outlive the contexts.

@@ -1,7 +1,8 @@
-//! Sharing with OpenGL: `cl_khr_gl_sharing` and `cl_khr_gl_event`. Feature `gl`.
+//! Shares memory with OpenGL, through `cl_khr_gl_sharing` and `cl_khr_gl_event`. This module needs
+//! the feature `gl`.
 //!
-//! Build the context with [`share_gl`](crate::ContextBuilder::share_gl), wrap OpenGL's objects, and
-//! [`acquire`] them around the commands that use them.
+//! Build the context with [`share_gl`](crate::ContextBuilder::share_gl) and wrap the OpenGL
+//! objects. [`acquire`] them before the commands that use them, and release them afterwards.
 //!
 //! ```
 //! use clhpp::ext::gl::{self, BufferGL};

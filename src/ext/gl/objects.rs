@@ -12,22 +12,36 @@ use crate::values::{MemFlags, MemObjectType};
 use crate::vector::KernelValue;
 use bytemuck::Pod;
 
-/// An OpenGL buffer object. It dereferences to a [`Buffer`]. C: `clCreateFromGLBuffer`.
+/// A shared OpenGL buffer object, which dereferences to a [`Buffer`]. It is created by
+/// [`clCreateFromGLBuffer`].
+///
+/// [`clCreateFromGLBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromGLBuffer
 #[doc(alias = "clCreateFromGLBuffer")]
 pub struct BufferGL<T: Pod>(Buffer<T>);
 
-/// An OpenGL renderbuffer. It dereferences to an [`Image2D`]. C: `clCreateFromGLRenderbuffer`.
+/// A shared OpenGL renderbuffer, which dereferences to an [`Image2D`]. It is created by
+/// [`clCreateFromGLRenderbuffer`].
+///
+/// [`clCreateFromGLRenderbuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromGLRenderbuffer
 #[doc(alias = "clCreateFromGLRenderbuffer")]
 pub struct BufferRenderGL(Image2D);
 
-/// One level of an OpenGL texture. It dereferences to an [`Image`]. C: `clCreateFromGLTexture`.
+/// One mipmap level of a shared OpenGL texture, which dereferences to an [`Image`]. It is created
+/// by [`clCreateFromGLTexture`].
+///
+/// [`clCreateFromGLTexture`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromGLTexture
 #[doc(alias = "clCreateFromGLTexture")]
 pub struct ImageGL<K: ImageKind>(Image<K>);
 
-/// A 2D texture or a face of a cube map. C: `clCreateFromGLTexture2D` before 1.2.
+/// A shared 2D texture, or one face of a cube map. Before OpenCL 1.2, it is created by
+/// [`clCreateFromGLTexture2D`].
+///
+/// [`clCreateFromGLTexture2D`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromGLTexture
 #[doc(alias = "clCreateFromGLTexture2D")]
 pub type Image2DGL = ImageGL<D2>;
-/// A 3D texture. C: `clCreateFromGLTexture3D` before 1.2.
+/// A shared 3D texture. Before OpenCL 1.2, it is created by [`clCreateFromGLTexture3D`].
+///
+/// [`clCreateFromGLTexture3D`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromGLTexture
 #[doc(alias = "clCreateFromGLTexture3D")]
 pub type Image3DGL = ImageGL<D3>;
 
@@ -37,13 +51,17 @@ fn checked_flags(context: &Context, flags: MemFlags) -> Result<u64> {
 }
 
 impl<T: Pod> BufferGL<T> {
-    /// Shares the buffer object `name`, which must hold a whole number of elements.
+    /// Shares the OpenGL buffer object `name`, which must hold a whole number of elements. Calls
+    /// [`clCreateFromGLBuffer`].
     ///
     /// # Safety
-    /// `context` must [share](crate::ContextBuilder::share_gl) with the object's OpenGL context.
-    /// While the result or a clone of it lives, OpenGL must not delete the object or replace its
-    /// storage, and commands may use it only while it is [acquired](super::acquire). The host must
-    /// not read content that nothing has written.
+    /// - `context` must [share](crate::ContextBuilder::share_gl) with the object's OpenGL context.
+    /// - While the result or a clone of it is alive, OpenGL must not delete the object or replace
+    ///   its storage.
+    /// - Commands may use the result only while it is [acquired](super::acquire).
+    /// - The host must not read contents that have never been written.
+    ///
+    /// [`clCreateFromGLBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromGLBuffer
     pub unsafe fn new(context: &Context, flags: MemFlags, name: u32) -> Result<Self> {
         let (flags, new) =
             (checked_flags(context, flags)?, api::clCreateFromGLBuffer().on(context)?);
@@ -53,10 +71,12 @@ impl<T: Pod> BufferGL<T> {
 }
 
 impl BufferRenderGL {
-    /// Shares the renderbuffer `name`.
+    /// Shares the OpenGL renderbuffer `name`. Calls [`clCreateFromGLRenderbuffer`].
     ///
     /// # Safety
-    /// As for [`BufferGL::new`].
+    /// Meet the requirements of [`BufferGL::new`].
+    ///
+    /// [`clCreateFromGLRenderbuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromGLRenderbuffer
     pub unsafe fn new(context: &Context, flags: MemFlags, name: u32) -> Result<Self> {
         let (flags, new) =
             (checked_flags(context, flags)?, api::clCreateFromGLRenderbuffer().on(context)?);
@@ -66,11 +86,14 @@ impl BufferRenderGL {
 }
 
 impl<K: ImageKind> ImageGL<K> {
-    /// Shares a mipmap level of the texture `name`. `target` is OpenGL's, such as `GL_TEXTURE_2D`,
-    /// and must give an image of kind `K`. Before OpenCL 1.2 there are only 2D and 3D ones.
+    /// Shares a mipmap level of the OpenGL texture `name`. `target` is an OpenGL texture target,
+    /// such as `GL_TEXTURE_2D`, and must correspond to the image kind `K`. Before OpenCL 1.2, only
+    /// 2D and 3D textures can be shared. Calls [`clCreateFromGLTexture`].
     ///
     /// # Safety
-    /// As for [`BufferGL::new`].
+    /// Meet the requirements of [`BufferGL::new`].
+    ///
+    /// [`clCreateFromGLTexture`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateFromGLTexture
     pub unsafe fn new(
         context: &Context,
         flags: MemFlags,
@@ -89,7 +112,10 @@ impl<K: ImageKind> ImageGL<K> {
         unsafe { typed(create!(new, context.as_raw(), flags, target, level, name)?) }.map(Self)
     }
 
-    /// Asks a query of [`info::gl_texture`](crate::info::gl_texture). C: `clGetGLTextureInfo`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::gl_texture`](crate::info::gl_texture). Calls [`clGetGLTextureInfo`].
+    ///
+    /// [`clGetGLTextureInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetGLTextureInfo
     #[doc(alias = "clGetGLTextureInfo")]
     #[inline]
     pub fn get_texture_info<P: Param<subject::GlTexture>>(&self) -> Result<P::Value> {
@@ -97,7 +123,8 @@ impl<K: ImageKind> ImageGL<K> {
         unsafe { get::<_, P>(getter!(api::clGetGLTextureInfo().on(&*self.0)?, self.as_raw())) }
     }
 
-    /// Like [`get_texture_info`](Self::get_texture_info), for a query that is chosen at run time.
+    /// Works like [`get_texture_info`](Self::get_texture_info), but for a query that is chosen at
+    /// run time.
     #[inline]
     pub fn query_texture(&self, info: GlTextureInfo) -> Result<Value> {
         // SAFETY: as above.
@@ -116,13 +143,16 @@ fn object_info(memory: &Memory) -> Result<(GlObjectType, u32)> {
 macro_rules! shared {
     ($([$($generics:tt)*] $name:ty => $inner:ty;)*) => {$(
         impl<$($generics)*> $name {
-            /// The kind and name of the OpenGL object. C: `clGetGLObjectInfo`.
+            /// Returns the type and the name of the OpenGL object. Calls [`clGetGLObjectInfo`].
+            ///
+            /// [`clGetGLObjectInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetGLObjectInfo
             #[doc(alias("clGetGLObjectInfo", "getObjectInfo"))]
             pub fn object_info(&self) -> Result<(GlObjectType, u32)> {
                 object_info(self)
             }
 
-            /// Like `clone`, but a retain that the driver refuses is an error instead of a panic.
+            /// Works like `clone`, but returns an error instead of panicking if the driver refuses
+            /// to retain the object.
             pub fn try_clone(&self) -> Result<Self> {
                 self.0.try_clone().map(Self)
             }

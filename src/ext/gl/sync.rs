@@ -9,12 +9,18 @@ use crate::loader::{Raw, api, create};
 use crate::object::ListsExtensions;
 use std::ffi::c_void;
 
-/// Takes objects over from OpenGL. C: `clEnqueueAcquireGLObjects`, `clEnqueueReleaseGLObjects`.
+/// Acquires shared objects from OpenGL, so that commands can use them. Calls
+/// [`clEnqueueAcquireGLObjects`]. Releasing the result calls [`clEnqueueReleaseGLObjects`].
 ///
 /// # Safety
-/// Each must be a shared OpenGL object that is not acquired. OpenGL must have finished with them
-/// (by `glFinish`, by a [sync](event_from_sync) in the wait list, or by the implicit ordering of
-/// `cl_khr_gl_event`), and must leave them alone until the release has ended.
+/// - Each object must be a shared OpenGL object that is not acquired already.
+/// - OpenGL must have finished with the objects. Ensure this with `glFinish`, with a [sync
+///   event](event_from_sync) in the wait list, or through the implicit ordering of
+///   `cl_khr_gl_event`.
+/// - OpenGL must not use them again until the release command completes.
+///
+/// [`clEnqueueAcquireGLObjects`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueAcquireGLObjects
+/// [`clEnqueueReleaseGLObjects`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReleaseGLObjects
 #[doc(alias("clEnqueueAcquireGLObjects", "clEnqueueReleaseGLObjects"))]
 #[doc(alias("enqueueAcquireGLObjects", "enqueueReleaseGLObjects"))]
 pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acquired<Q::Output>> {
@@ -30,11 +36,14 @@ pub unsafe fn acquire<Q: Enqueue>(queue: Q, objects: &[&Memory]) -> Result<Acqui
     }
 }
 
-/// An event that ends when an OpenGL fence does. C: `clCreateEventFromGLsyncKHR`.
+/// Creates an event that completes when an OpenGL fence is signalled. Calls
+/// [`clCreateEventFromGLsyncKHR`].
 ///
 /// # Safety
-/// `sync` must be a live `GLsync` of the OpenGL context that `context` shares with. The only command
-/// that may wait for the event is [`acquire`].
+/// `sync` must be a live `GLsync` of the OpenGL context that `context` shares with. Only an
+/// [`acquire`] command may wait for the event.
+///
+/// [`clCreateEventFromGLsyncKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateEventFromGLsyncKHR
 #[doc(alias = "clCreateEventFromGLsyncKHR")]
 pub unsafe fn event_from_sync(context: &Context, sync: *mut c_void) -> Result<Event> {
     type New = unsafe extern "system" fn(Raw, Raw, *mut i32) -> Raw;

@@ -39,8 +39,8 @@ impl Counts for Functions {
     }
 }
 
-/// A binary semaphore of one device. C: `cl_semaphore_khr`, counted by `clRetainSemaphoreKHR` and
-/// `clReleaseSemaphoreKHR`.
+/// A binary semaphore on one device. It owns a `cl_semaphore_khr`. Cloning it calls
+/// [`clRetainSemaphoreKHR`], and dropping it calls [`clReleaseSemaphoreKHR`].
 ///
 /// ```
 /// use clhpp::{CommandQueue, Context, Device, ext::semaphore::Semaphore};
@@ -57,6 +57,9 @@ impl Counts for Functions {
 /// second.finish()?;
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clRetainSemaphoreKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainSemaphoreKHR
+/// [`clReleaseSemaphoreKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseSemaphoreKHR
 #[doc(alias("cl_semaphore_khr", "clRetainSemaphoreKHR", "clReleaseSemaphoreKHR"))]
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Semaphore {
@@ -120,27 +123,35 @@ impl Plan {
 }
 
 impl Semaphore {
-    /// A semaphore that is not signalled. C: `clCreateSemaphoreWithPropertiesKHR`.
+    /// Creates a semaphore that is not signalled. Calls [`clCreateSemaphoreWithPropertiesKHR`].
+    ///
+    /// [`clCreateSemaphoreWithPropertiesKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateSemaphoreWithPropertiesKHR
     #[doc(alias = "clCreateSemaphoreWithPropertiesKHR")]
     pub fn new(context: &Context, device: &Device) -> Result<Self> {
         // SAFETY: there are no more properties.
         unsafe { Plan::new(context, device)?.create(&[]) }
     }
 
-    /// Takes over a reference that C owns, without retaining. After an error it is still the caller's.
+    /// Takes ownership of a reference to a C handle, without retaining it. If this fails, the
+    /// caller still owns the reference.
     ///
     /// # Safety
-    /// The caller must own a reference to a binary semaphore of this context and device.
+    /// You must own a reference to `raw`, which must be a binary semaphore of this context and
+    /// device.
     pub unsafe fn from_raw(context: &Context, device: &Device, raw: *mut c_void) -> Result<Self> {
         let raw = NonNull::new(raw).ok_or_else(|| error!(InvalidInput, "the semaphore is null"))?;
         // SAFETY: the caller's promise is passed on.
         Ok(unsafe { Plan::new(context, device)?.adopt(raw) })
     }
 
-    /// Makes a reference of its own to a semaphore that C owns.
+    /// Retains a C handle and wraps the new reference. The caller keeps its own. Calls
+    /// [`clRetainSemaphoreKHR`].
     ///
     /// # Safety
-    /// It must be a binary semaphore of this context and device, and alive during the call.
+    /// `raw` must be a binary semaphore of this context and device, and must stay alive during the
+    /// call.
+    ///
+    /// [`clRetainSemaphoreKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainSemaphoreKHR
     pub unsafe fn retain(context: &Context, device: &Device, raw: *mut c_void) -> Result<Self> {
         // SAFETY: the caller's reference is only borrowed, since it is given back below.
         let borrowed = unsafe { Self::from_raw(context, device, raw) }?;
@@ -149,28 +160,32 @@ impl Semaphore {
         own
     }
 
-    /// Lends the handle to C.
+    /// Returns the C handle. The reference stays with `self`, so do not release it.
     pub fn as_raw(&self) -> *mut c_void {
         self.object.as_raw()
     }
 
-    /// Gives the reference to the caller, who must release it.
+    /// Returns the C handle together with its reference, which the caller must release.
     #[must_use = "the reference leaks unless it is released"]
     pub fn into_raw(self) -> *mut c_void {
         self.object.into_raw().raw.as_ptr()
     }
 
-    /// Like `clone`, but a retain that the driver refuses is an error instead of a panic.
+    /// Works like `clone`, but returns an error instead of panicking if the driver refuses to
+    /// retain the object.
     pub fn try_clone(&self) -> Result<Self> {
         Ok(Self { object: self.object.try_clone()?, owner: Arc::clone(&self.owner) })
     }
 
-    /// The device whose queues can use it.
+    /// Returns the device whose queues can use the semaphore.
     pub fn device(&self) -> &Device {
         &self.owner.device
     }
 
-    /// Asks a query of [`info::semaphore`](crate::info::semaphore). C: `clGetSemaphoreInfoKHR`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::semaphore`](crate::info::semaphore). Calls [`clGetSemaphoreInfoKHR`].
+    ///
+    /// [`clGetSemaphoreInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetSemaphoreInfoKHR
     #[doc(alias = "clGetSemaphoreInfoKHR")]
     #[inline]
     pub fn get_info<P: Param<subject::Semaphore>>(&self) -> Result<P::Value> {
@@ -180,7 +195,7 @@ impl Semaphore {
         }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: SemaphoreInfo) -> Result<Value> {
         // SAFETY: as above.
@@ -190,52 +205,65 @@ impl Semaphore {
         }
     }
 
-    /// Signals it when the queue gets there.
+    /// Enqueues a command that signals the semaphore. Calls [`clEnqueueSignalSemaphoresKHR`].
     ///
     /// # Safety
-    /// Signals and waits must alternate, counting those of other APIs: two of a kind in a row are
-    /// undefined.
+    /// Signals and waits must alternate, including those of other APIs. Two signals or two waits in
+    /// a row are undefined behaviour.
+    ///
+    /// [`clEnqueueSignalSemaphoresKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSignalSemaphoresKHR
     pub unsafe fn signal<Q: Enqueue>(&self, queue: Q) -> Result<Q::Output> {
         // SAFETY: the caller's promise is passed on.
         unsafe { Self::signal_all(queue, &[self]) }
     }
 
-    /// Holds the queue until it is signalled, and resets it. The call itself may block until the
-    /// signal has been enqueued and flushed.
+    /// Enqueues a command that waits until the semaphore is signalled, and then resets it. This
+    /// call itself may block until the signal has been enqueued and flushed. Calls
+    /// [`clEnqueueWaitSemaphoresKHR`].
     ///
     /// # Safety
-    /// As for [`signal`](Self::signal).
+    /// Meet the requirements of [`signal`](Self::signal).
+    ///
+    /// [`clEnqueueWaitSemaphoresKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueWaitSemaphoresKHR
     pub unsafe fn wait<Q: Enqueue>(&self, queue: Q) -> Result<Q::Output> {
         // SAFETY: the caller's promise is passed on.
         unsafe { Self::wait_all(queue, &[self]) }
     }
 
-    /// Signals several in one command. C: `clEnqueueSignalSemaphoresKHR`.
+    /// Enqueues one command that signals several semaphores. Calls
+    /// [`clEnqueueSignalSemaphoresKHR`].
     ///
     /// # Safety
-    /// As for [`signal`](Self::signal), for each.
+    /// Meet the requirements of [`signal`](Self::signal) for each semaphore.
+    ///
+    /// [`clEnqueueSignalSemaphoresKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSignalSemaphoresKHR
     #[doc(alias("clEnqueueSignalSemaphoresKHR", "enqueueSignalSemaphores"))]
     pub unsafe fn signal_all<Q: Enqueue>(queue: Q, semaphores: &[&Self]) -> Result<Q::Output> {
         // SAFETY: the caller's promise is passed on.
         unsafe { Self::command(queue, semaphores, &[], |table| table.clEnqueueSignalSemaphoresKHR) }
     }
 
-    /// Waits for several in one command. C: `clEnqueueWaitSemaphoresKHR`.
+    /// Enqueues one command that waits for several semaphores. Calls
+    /// [`clEnqueueWaitSemaphoresKHR`].
     ///
     /// # Safety
-    /// As for [`signal`](Self::signal), for each.
+    /// Meet the requirements of [`signal`](Self::signal) for each semaphore.
+    ///
+    /// [`clEnqueueWaitSemaphoresKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueWaitSemaphoresKHR
     #[doc(alias("clEnqueueWaitSemaphoresKHR", "enqueueWaitSemaphores"))]
     pub unsafe fn wait_all<Q: Enqueue>(queue: Q, semaphores: &[&Self]) -> Result<Q::Output> {
         // SAFETY: the caller's promise is passed on.
         unsafe { Self::command(queue, semaphores, &[], |table| table.clEnqueueWaitSemaphoresKHR) }
     }
 
-    /// Signals each semaphore with its payload, which is the value that a Direct3D 12 fence gets.
-    /// Other kinds ignore it. C: `clEnqueueSignalSemaphoresKHR`.
+    /// Signals each semaphore with its payload. A Direct3D 12 fence is set to that value, and other
+    /// kinds of semaphore ignore it. Calls [`clEnqueueSignalSemaphoresKHR`].
     ///
     /// # Safety
-    /// A fence's value must be one that Direct3D allows next. For other kinds, as for
-    /// [`signal`](Self::signal).
+    /// The payload of a Direct3D 12 fence must be a value that Direct3D allows the fence to take
+    /// next. For other kinds, meet the requirements of [`signal`](Self::signal).
+    ///
+    /// [`clEnqueueSignalSemaphoresKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSignalSemaphoresKHR
     pub unsafe fn signal_with_payloads<Q: Enqueue>(
         queue: Q,
         semaphores: &[(&Self, u64)],
@@ -247,11 +275,13 @@ impl Semaphore {
         }
     }
 
-    /// Waits for each semaphore with its payload, which is the value that a Direct3D 12 fence must
-    /// reach. Other kinds ignore it. C: `clEnqueueWaitSemaphoresKHR`.
+    /// Waits for each semaphore with its payload. A Direct3D 12 fence must reach that value, and
+    /// other kinds of semaphore ignore it. Calls [`clEnqueueWaitSemaphoresKHR`].
     ///
     /// # Safety
-    /// As for [`signal_with_payloads`](Self::signal_with_payloads).
+    /// Meet the requirements of [`signal_with_payloads`](Self::signal_with_payloads).
+    ///
+    /// [`clEnqueueWaitSemaphoresKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueWaitSemaphoresKHR
     pub unsafe fn wait_with_payloads<Q: Enqueue>(
         queue: Q,
         semaphores: &[(&Self, u64)],

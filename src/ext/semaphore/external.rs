@@ -40,8 +40,10 @@ where
 }
 
 impl Semaphore {
-    /// A semaphore that can be [exported](Self::export) as `kind`.
-    /// C: `CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`.
+    /// Creates a semaphore that can be [exported](Self::export) as a handle of type `kind`. Calls
+    /// [`clCreateSemaphoreWithPropertiesKHR`] with `CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`.
+    ///
+    /// [`clCreateSemaphoreWithPropertiesKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateSemaphoreWithPropertiesKHR
     pub fn exportable(context: &Context, device: &Device, kind: HandleType) -> Result<Self> {
         let plan = Plan::new(context, device)?;
         ensure_listed::<device::SemaphoreExportHandleTypesKhr>(device, kind)?;
@@ -49,11 +51,13 @@ impl Semaphore {
         unsafe { plan.create(&[CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, kind.as_raw().into(), 0]) }
     }
 
-    /// The semaphore behind `handle`.
+    /// Imports the semaphore behind `handle`. Calls [`clCreateSemaphoreWithPropertiesKHR`].
     ///
     /// # Safety
-    /// `handle` must be of `kind`, and name a binary semaphore that a compatible driver exported for
-    /// the same physical device.
+    /// `handle` must be of type `kind`, and must refer to a binary semaphore that a compatible
+    /// driver exported for the same physical device.
+    ///
+    /// [`clCreateSemaphoreWithPropertiesKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateSemaphoreWithPropertiesKHR
     pub unsafe fn import(
         context: &Context,
         device: &Device,
@@ -68,11 +72,14 @@ impl Semaphore {
         })
     }
 
-    /// A new handle to the semaphore, which the caller owns. C: `clGetSemaphoreHandleForTypeKHR`.
+    /// Exports a new handle to the semaphore, which the caller owns. Calls
+    /// [`clGetSemaphoreHandleForTypeKHR`].
     ///
     /// # Safety
-    /// Exporting a `SYNC_FD` counts as a [`wait`](Self::wait), and the signal must have been
-    /// enqueued. Other kinds have no requirement.
+    /// Exporting a `SYNC_FD` counts as a [`wait`](Self::wait), so it has the same requirements, and
+    /// the signal must already have been enqueued. Other handle types have no requirements.
+    ///
+    /// [`clGetSemaphoreHandleForTypeKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetSemaphoreHandleForTypeKHR
     #[doc(alias("clGetSemaphoreHandleForTypeKHR", "getHandleForTypeKHR"))]
     pub unsafe fn export(&self, kind: HandleType) -> Result<ExternalHandle> {
         let get = Export::of(self.device())?.clGetSemaphoreHandleForTypeKHR;
@@ -108,12 +115,14 @@ impl Semaphore {
         }
     }
 
-    /// Replaces the payload with that of another sync file descriptor. It needs
-    /// `cl_khr_external_semaphore_sync_fd` 0.9.2. C: `clReImportSemaphoreSyncFdKHR`.
+    /// Replaces the semaphore's payload with that of another sync file descriptor. It needs
+    /// `cl_khr_external_semaphore_sync_fd` 0.9.2. Calls [`clReImportSemaphoreSyncFdKHR`].
     ///
     /// # Safety
-    /// `handle` must be a sync file. The semaphore must have been imported from one, and no command
-    /// on it may be pending.
+    /// `handle` must be a sync file descriptor. The semaphore must have been imported from one, and
+    /// no command that uses the semaphore may be pending.
+    ///
+    /// [`clReImportSemaphoreSyncFdKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReImportSemaphoreSyncFdKHR
     #[doc(alias = "clReImportSemaphoreSyncFdKHR")]
     pub unsafe fn reimport_sync_fd(&self, handle: &ExternalHandle) -> Result<()> {
         let again = Reimport::of(self.device())?.clReImportSemaphoreSyncFdKHR;

@@ -1,4 +1,5 @@
-//! Semaphores, which order queues and other APIs' work. Feature `semaphore`.
+//! Semaphores, which order work between queues and other APIs. This module needs the feature
+//! `semaphore`.
 //!
 //! Every version of `cl_khr_semaphore` and `cl_khr_external_semaphore` is supported.
 

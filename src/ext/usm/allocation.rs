@@ -15,11 +15,12 @@ use std::ptr::NonNull;
 
 const CL_MEM_ALLOC_FLAGS_INTEL: u64 = 0x4195;
 
-/// An array in unified shared memory, with one owner, like a `Box<[T]>`. C: freed by
-/// `clMemFreeINTEL`.
+/// An array in unified shared memory (USM). Like a `Box<[T]>`, it has one owner. Dropping it calls
+/// [`clMemFreeINTEL`].
 ///
-/// It goes to a kernel where a `Buffer<T>` would, and counts as SVM in the contract of
-/// [`Kernel::launch`](crate::Kernel::launch). The [`HostVisible`] kinds dereference to a slice.
+/// You can pass it to a kernel in place of a `Buffer<T>`, and the rules for SVM in
+/// [`Kernel::launch`](crate::Kernel::launch) apply to it. The [`HostVisible`] kinds dereference to
+/// a slice.
 ///
 /// ```
 /// use clhpp::ext::usm::{OnDevice, Shared, Usm};
@@ -31,6 +32,8 @@ const CL_MEM_ALLOC_FLAGS_INTEL: u64 = 0x4195;
 /// assert_eq!(*output, [2, 3, 0]);
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clMemFreeINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
 #[doc(alias("clMemFreeINTEL", "clSetKernelArgMemPointerINTEL"))]
 pub struct Usm<T, K: Kind> {
     pub(super) functions: &'static Functions,
@@ -50,11 +53,12 @@ unsafe impl<T: Sync, K: Kind> Sync for Usm<T, K> {}
 unsafe impl<T: Pod + Send, K: HostVisible> HostMemory<T> for Usm<T, K> {}
 
 impl<T: Pod, K: Kind> Usm<T, K> {
-    /// `len` elements that are not initialised, for `device`.
+    /// Allocates `len` uninitialised elements for `device`. The [`Kind`] decides which C function
+    /// allocates them.
     ///
     /// # Safety
-    /// The host must not read an element or a copy of it, or take a slice of it, before something has
-    /// written it.
+    /// Until an element has been written, the host must not read it or a copy of it, or take a
+    /// slice that includes it.
     pub unsafe fn uninit(
         context: &Context,
         device: &Device,
@@ -90,24 +94,26 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         Ok(usm)
     }
 
-    /// The number of elements, which is never zero.
+    /// Returns the number of elements, which is never zero.
     #[allow(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// The address of the first element, on the host and on devices.
+    /// Returns the address of the first element, which is the same on the host and on devices.
     pub fn as_ptr(&self) -> *const T {
         self.pointer.as_ptr()
     }
 
-    /// Like [`as_ptr`](Self::as_ptr), for writing.
+    /// Works like [`as_ptr`](Self::as_ptr), but returns a pointer that you may write through.
     pub fn as_mut_ptr(&mut self) -> *mut T {
         self.pointer.as_ptr()
     }
 
-    /// Frees it once the commands that may use it have ended, which dropping does not wait for.
-    /// C: `clMemBlockingFreeINTEL`.
+    /// Waits for the commands that may use the memory, and then frees it. Dropping frees it without
+    /// waiting. Calls [`clMemBlockingFreeINTEL`].
+    ///
+    /// [`clMemBlockingFreeINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     #[doc(alias = "clMemBlockingFreeINTEL")]
     pub fn free_blocking(mut self) -> Result<(), Failed<Self>> {
         let free = self.functions.clMemBlockingFreeINTEL;
@@ -121,7 +127,10 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         }
     }
 
-    /// Asks a query of [`info::usm`](crate::info::usm). C: `clGetMemAllocInfoINTEL`.
+    /// Returns the result of the query `P`, one of those in [`info::usm`](crate::info::usm). Calls
+    /// [`clGetMemAllocInfoINTEL`].
+    ///
+    /// [`clGetMemAllocInfoINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     #[doc(alias = "clGetMemAllocInfoINTEL")]
     #[inline]
     pub fn get_info<P: Param<subject::UsmAllocation>>(&self) -> Result<P::Value> {
@@ -135,7 +144,7 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: UsmInfo) -> Result<Value> {
         // SAFETY: as above.

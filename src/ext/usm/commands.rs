@@ -15,7 +15,8 @@ use bytemuck::Pod;
 use std::ops::RangeBounds;
 
 impl<T: Pod, K: Kind> Usm<T, K> {
-    /// `len` zeros, for the context and device of `queue`, which writes them.
+    /// Allocates `len` elements for the context and device of `queue`, and uses `queue` to set them
+    /// to zero.
     pub fn zeroed_on(queue: &CommandQueue, len: usize) -> Result<Self> {
         // SAFETY: the fill covers the allocation and blocks, and nothing is returned if it fails.
         unsafe {
@@ -30,14 +31,18 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         }
     }
 
-    /// A copy of `data`, for the context and device of `queue`, which writes it.
+    /// Allocates a copy of `data` for the context and device of `queue`, and uses `queue` to write
+    /// it.
     pub fn from_slice_on(queue: &CommandQueue, data: &[T]) -> Result<Self> {
         // SAFETY: nothing is returned unless all of it has been written.
         let mut usm = unsafe { Self::uninit_on(queue, data.len()) }?;
         usm.write(queue, 0, data).map(|()| usm)
     }
 
-    /// Fills `data` from `offset` on. C: `clEnqueueMemcpyINTEL`.
+    /// Reads `data.len()` elements into `data`, starting at element `offset`. Calls
+    /// [`clEnqueueMemcpyINTEL`].
+    ///
+    /// [`clEnqueueMemcpyINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     #[doc(alias = "clEnqueueMemcpyINTEL")]
     pub fn read<'host, Q: Transfer<'host>>(
         &'host self,
@@ -50,7 +55,9 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         unsafe { pointer::copy(&queue, self.functions.clEnqueueMemcpyINTEL, from, data) }
     }
 
-    /// Copies `data` to `offset`.
+    /// Writes `data`, starting at element `offset`. Calls [`clEnqueueMemcpyINTEL`].
+    ///
+    /// [`clEnqueueMemcpyINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     pub fn write<'host, Q: Transfer<'host>>(
         &'host mut self,
         queue: Q,
@@ -62,7 +69,10 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         unsafe { pointer::copy(&queue, self.functions.clEnqueueMemcpyINTEL, data, to) }
     }
 
-    /// Copies `range` to `offset` in another allocation.
+    /// Copies the elements in `range` to the allocation `to`, starting at its element `offset`.
+    /// Calls [`clEnqueueMemcpyINTEL`].
+    ///
+    /// [`clEnqueueMemcpyINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     pub fn copy_to<'host, Q: Transfer<'host>, L: Kind>(
         &'host self,
         queue: Q,
@@ -77,8 +87,10 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         unsafe { pointer::copy(&queue, self.functions.clEnqueueMemcpyINTEL, from, to) }
     }
 
-    /// Sets each element of `range` to `value`, whose size must be a power of two up to 128.
-    /// C: `clEnqueueMemFillINTEL`.
+    /// Sets each element of `range` to `value`. The size of `T` must be a power of two, up to 128
+    /// bytes. Calls [`clEnqueueMemFillINTEL`].
+    ///
+    /// [`clEnqueueMemFillINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     #[doc(alias("clEnqueueMemFillINTEL", "clEnqueueMemsetINTEL"))]
     pub fn fill_range<'host, Q: Transfer<'host>>(
         &'host mut self,
@@ -99,8 +111,11 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         }
     }
 
-    /// Asks for `range` of shared memory to be moved to the queue's device, or with `HOST` to the host.
-    /// `CONTENT_UNDEFINED` leaves it with unspecified values. C: `clEnqueueMigrateMemINTEL`.
+    /// Asks the driver to move the elements in `range` of a shared allocation to the queue's
+    /// device, or to the host if `flags` has `HOST`. With `CONTENT_UNDEFINED`, their values are
+    /// unspecified afterwards. Calls [`clEnqueueMigrateMemINTEL`].
+    ///
+    /// [`clEnqueueMigrateMemINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     #[doc(alias = "clEnqueueMigrateMemINTEL")]
     pub fn migrate<'host, Q: Transfer<'host>>(
         &'host mut self,
@@ -131,10 +146,13 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         }
     }
 
-    /// Tells the driver how the memory will be used. C: `clEnqueueMemAdviseINTEL`.
+    /// Tells the driver how the memory will be used. Calls [`clEnqueueMemAdviseINTEL`].
     ///
     /// # Safety
-    /// The extension defines no advice, so `advice` must be what the vendor documents, and true.
+    /// The extension itself defines no advice values. `advice` must be a value that the vendor
+    /// documents, and must describe truthfully how the memory is used.
+    ///
+    /// [`clEnqueueMemAdviseINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     #[doc(alias = "clEnqueueMemAdviseINTEL")]
     pub unsafe fn advise<'host, Q: Transfer<'host>>(
         &'host self,

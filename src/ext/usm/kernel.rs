@@ -13,7 +13,9 @@ use std::ffi::c_void;
 
 const CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: u32 = 0x4203;
 
-/// C: `clSetKernelArgMemPointerINTEL`.
+/// Setting this argument calls [`clSetKernelArgMemPointerINTEL`].
+///
+/// [`clSetKernelArgMemPointerINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
 impl<T: Pod, K: Kind> KernelArg for &Usm<T, K> {
     #[inline]
     unsafe fn set(&self, slot: ArgSlot<'_>) -> Result<()> {
@@ -37,12 +39,15 @@ fits! {
 }
 
 impl Kernel {
-    /// Names the unified shared memory that the kernel reaches through pointers in memory. Feature
-    /// `usm`. C: `CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`.
+    /// Tells the driver which USM allocations the kernel reaches through pointers stored in memory.
+    /// It needs the feature `usm`. Calls [`clSetKernelExecInfo`] with
+    /// `CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`.
     ///
     /// # Safety
-    /// Each must point into an allocation of the kernel's context that outlives the launches which
-    /// follow.
+    /// Each pointer must point into an allocation of the kernel's context. Keep those allocations
+    /// alive until the launches that follow have finished.
+    ///
+    /// [`clSetKernelExecInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelExecInfo
     #[doc(alias = "CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL")]
     pub unsafe fn set_usm_pointers(&self, pointers: &[*const c_void]) -> Result<()> {
         self.context()?.ensure_extension(EXTENSION)?;
@@ -50,8 +55,11 @@ impl Kernel {
         unsafe { self.set_exec_info(CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, pointers) }
     }
 
-    /// Says whether the kernel may reach any allocation of kind `K` without being told of it. Feature
-    /// `usm`. C: `CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`, and its `DEVICE` and `SHARED` forms.
+    /// Sets whether the kernel may access any allocation of kind `K`, including those that it was
+    /// not given. It needs the feature `usm`. Calls [`clSetKernelExecInfo`] with
+    /// `CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`, or with its `DEVICE` or `SHARED` form.
+    ///
+    /// [`clSetKernelExecInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelExecInfo
     #[doc(alias = "CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL")]
     #[doc(alias = "CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL")]
     #[doc(alias = "CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL")]

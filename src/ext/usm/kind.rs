@@ -17,11 +17,11 @@ pub(super) mod private {
 
 /// Where a [`Usm`](super::Usm) lives: [`OnHost`], [`OnDevice`] or [`Shared`].
 pub trait Kind: private::Sealed + 'static {
-    /// Its type in the API.
+    /// The constant that OpenCL uses for this kind.
     const TYPE: UsmType;
 }
 
-/// A [`Kind`] that the host uses as a slice.
+/// A [`Kind`] that the host can access directly, as a slice.
 pub trait HostVisible: Kind {}
 
 macro_rules! kinds {
@@ -42,13 +42,22 @@ macro_rules! kinds {
 }
 
 kinds! {
-    /// Host memory that every device of the context reaches in place. C: `clHostMemAllocINTEL`.
+    /// Host memory that every device of the context accesses in place. It is allocated by
+    /// [`clHostMemAllocINTEL`].
+    ///
+    /// [`clHostMemAllocINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     #[doc(alias = "clHostMemAllocINTEL")]
     OnHost: HOST, HostMemCapabilitiesIntel, 0x4200;
-    /// One device's memory, which the host reaches by copies. C: `clDeviceMemAllocINTEL`.
+    /// The memory of one device, which the host can access only by copying. It is allocated by
+    /// [`clDeviceMemAllocINTEL`].
+    ///
+    /// [`clDeviceMemAllocINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     #[doc(alias = "clDeviceMemAllocINTEL")]
     OnDevice: DEVICE, DeviceMemCapabilitiesIntel, 0x4201;
-    /// Memory that moves between the host and one device by itself. C: `clSharedMemAllocINTEL`.
+    /// Memory that migrates automatically between the host and one device. It is allocated by
+    /// [`clSharedMemAllocINTEL`].
+    ///
+    /// [`clSharedMemAllocINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
     #[doc(alias = "clSharedMemAllocINTEL")]
     Shared: SHARED, SingleDeviceSharedMemCapabilitiesIntel, 0x4202;
 }

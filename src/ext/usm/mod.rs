@@ -1,4 +1,5 @@
-//! Intel's unified shared memory: `cl_intel_unified_shared_memory`. Feature `usm`.
+//! Intel's unified shared memory (USM), through `cl_intel_unified_shared_memory`. This module needs
+//! the feature `usm`.
 
 mod allocation;
 mod commands;

@@ -1,4 +1,6 @@
-//! Queries of a program's build on one device. C: `clGetProgramBuildInfo`.
+//! Queries of a program's build on one device. They are answered by [`clGetProgramBuildInfo`].
+//!
+//! [`clGetProgramBuildInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetProgramBuildInfo
 
 use crate::info::decode::Verbatim;
 use crate::info::param::table;

@@ -1,4 +1,6 @@
-//! Queries of a command buffer. C: `clGetCommandBufferInfoKHR`.
+//! Queries of a command buffer. They are answered by [`clGetCommandBufferInfoKHR`].
+//!
+//! [`clGetCommandBufferInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetCommandBufferInfoKHR
 
 use crate::info::decode::Terminated;
 use crate::info::param::table;

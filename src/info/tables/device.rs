@@ -1,4 +1,6 @@
-//! Queries of a device. C: `clGetDeviceInfo`.
+//! Queries of a device. They are answered by [`clGetDeviceInfo`].
+//!
+//! [`clGetDeviceInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetDeviceInfo
 
 use crate::info::decode::{StringPointers, Terminated};
 use crate::info::param::table;
@@ -11,7 +13,7 @@ table! {
         CL_DEVICE_VENDOR_ID = 0x1001 => VendorId: u32, "1.0";
         CL_DEVICE_MAX_COMPUTE_UNITS = 0x1002 => MaxComputeUnits: u32, "1.0";
         CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS = 0x1003 => MaxWorkItemDimensions: u32, "1.0";
-        /// The most work-items in a group. A kernel's own limit may be lower.
+        /// The maximum number of work-items in a work-group. A kernel's own limit may be lower.
         CL_DEVICE_MAX_WORK_GROUP_SIZE = 0x1004 => MaxWorkGroupSize: usize, "1.0";
         /// The largest local size in each dimension.
         CL_DEVICE_MAX_WORK_ITEM_SIZES = 0x1005 => MaxWorkItemSizes: Vec<usize>, "1.0", deprecated "3.1";
@@ -23,13 +25,13 @@ table! {
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG = 0x1009 => PreferredVectorWidthLong: u32, "1.0";
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT = 0x100A => PreferredVectorWidthFloat: u32, "1.0";
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE = 0x100B => PreferredVectorWidthDouble: u32, "1.0";
-        /// In MHz.
+        /// The maximum clock frequency, in MHz.
         CL_DEVICE_MAX_CLOCK_FREQUENCY = 0x100C => MaxClockFrequency: u32, "1.0";
-        /// The width of a global pointer.
+        /// The width of a global pointer, in bits.
         CL_DEVICE_ADDRESS_BITS = 0x100D => AddressBits: u32, "1.0";
         CL_DEVICE_MAX_READ_IMAGE_ARGS = 0x100E => MaxReadImageArgs: u32, "1.0";
         CL_DEVICE_MAX_WRITE_IMAGE_ARGS = 0x100F => MaxWriteImageArgs: u32, "1.0";
-        /// The largest memory object, in bytes.
+        /// The maximum size of one memory object, in bytes.
         CL_DEVICE_MAX_MEM_ALLOC_SIZE = 0x1010 => MaxMemAllocSize: u64, "1.0";
         CL_DEVICE_IMAGE2D_MAX_WIDTH = 0x1011 => Image2dMaxWidth: usize, "1.0";
         CL_DEVICE_IMAGE2D_MAX_HEIGHT = 0x1012 => Image2dMaxHeight: usize, "1.0";
@@ -37,29 +39,29 @@ table! {
         CL_DEVICE_IMAGE3D_MAX_HEIGHT = 0x1014 => Image3dMaxHeight: usize, "1.0";
         CL_DEVICE_IMAGE3D_MAX_DEPTH = 0x1015 => Image3dMaxDepth: usize, "1.0";
         CL_DEVICE_IMAGE_SUPPORT = 0x1016 => ImageSupport: bool, "1.0";
-        /// The bytes that all arguments of a kernel may take together.
+        /// The maximum total size of a kernel's arguments, in bytes.
         CL_DEVICE_MAX_PARAMETER_SIZE = 0x1017 => MaxParameterSize: usize, "1.0";
         CL_DEVICE_MAX_SAMPLERS = 0x1018 => MaxSamplers: u32, "1.0";
         /// The alignment of a sub-buffer's start, in bits.
         CL_DEVICE_MEM_BASE_ADDR_ALIGN = 0x1019 => MemBaseAddrAlign: u32, "1.0";
-        /// In bytes.
+        /// The smallest alignment that can be used for any data type, in bytes.
         CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE = 0x101A => MinDataTypeAlignSize: u32, "1.0", deprecated "1.2";
         CL_DEVICE_SINGLE_FP_CONFIG = 0x101B => SingleFpConfig: clhpp::FpConfig, "1.0";
         CL_DEVICE_GLOBAL_MEM_CACHE_TYPE = 0x101C => GlobalMemCacheType: clhpp::CacheType, "1.0";
-        /// In bytes.
+        /// The size of a line of the global memory cache, in bytes.
         CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE = 0x101D => GlobalMemCachelineSize: u32, "1.0";
-        /// In bytes.
+        /// The size of the global memory cache, in bytes.
         CL_DEVICE_GLOBAL_MEM_CACHE_SIZE = 0x101E => GlobalMemCacheSize: u64, "1.0";
-        /// In bytes.
+        /// The size of global memory, in bytes.
         CL_DEVICE_GLOBAL_MEM_SIZE = 0x101F => GlobalMemSize: u64, "1.0";
-        /// In bytes.
+        /// The maximum size of a constant buffer, in bytes.
         CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE = 0x1020 => MaxConstantBufferSize: u64, "1.0";
         CL_DEVICE_MAX_CONSTANT_ARGS = 0x1021 => MaxConstantArgs: u32, "1.0";
         CL_DEVICE_LOCAL_MEM_TYPE = 0x1022 => LocalMemType: clhpp::LocalMemType, "1.0";
-        /// In bytes.
+        /// The size of local memory, in bytes.
         CL_DEVICE_LOCAL_MEM_SIZE = 0x1023 => LocalMemSize: u64, "1.0";
         CL_DEVICE_ERROR_CORRECTION_SUPPORT = 0x1024 => ErrorCorrectionSupport: bool, "1.0";
-        /// In nanoseconds.
+        /// The resolution of the device's timer, in nanoseconds.
         CL_DEVICE_PROFILING_TIMER_RESOLUTION = 0x1025 => ProfilingTimerResolution: usize, "1.0";
         CL_DEVICE_ENDIAN_LITTLE = 0x1026 => EndianLittle: bool, "1.0";
         CL_DEVICE_AVAILABLE = 0x1027 => Available: bool, "1.0";
@@ -69,13 +71,13 @@ table! {
         CL_DEVICE_QUEUE_ON_HOST_PROPERTIES = 0x102A => QueueOnHostProperties: clhpp::QueueProperties, "2.0";
         CL_DEVICE_NAME = 0x102B => Name: String, "1.0";
         CL_DEVICE_VENDOR = 0x102C => Vendor: String, "1.0";
-        /// Free text, in the vendor's own form.
+        /// The driver's version, in a form that the vendor chooses.
         CL_DRIVER_VERSION = 0x102D => DriverVersion: String, "1.0";
         CL_DEVICE_PROFILE = 0x102E => Profile: String, "1.0";
         CL_DEVICE_VERSION = 0x102F => Version: clhpp::VersionString, "1.0";
         CL_DEVICE_EXTENSIONS = 0x1030 => Extensions: clhpp::NameList, "1.0";
         CL_DEVICE_PLATFORM = 0x1031 => Platform: clhpp::Platform, "1.0";
-        /// Empty if the device has no `double`.
+        /// The device's support for `double`. It is empty if there is none.
         CL_DEVICE_DOUBLE_FP_CONFIG = 0x1032 => DoubleFpConfig: clhpp::FpConfig, "1.2";
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF = 0x1034 => PreferredVectorWidthHalf: u32, "1.1";
         CL_DEVICE_HOST_UNIFIED_MEMORY = 0x1035 => HostUnifiedMemory: bool, "1.1";
@@ -89,31 +91,32 @@ table! {
         CL_DEVICE_OPENCL_C_VERSION = 0x103D => OpenclCVersion: clhpp::VersionString, "1.1", deprecated "3.0";
         CL_DEVICE_LINKER_AVAILABLE = 0x103E => LinkerAvailable: bool, "1.2";
         CL_DEVICE_BUILT_IN_KERNELS = 0x103F => BuiltInKernels: clhpp::NameList, "1.2";
-        /// The most pixels in a 1D buffer image.
+        /// The maximum number of pixels in a 1D buffer image.
         CL_DEVICE_IMAGE_MAX_BUFFER_SIZE = 0x1040 => ImageMaxBufferSize: usize, "1.2";
         CL_DEVICE_IMAGE_MAX_ARRAY_SIZE = 0x1041 => ImageMaxArraySize: usize, "1.2";
-        /// `None` for a root device.
+        /// The device that this one was split from, or `None` for a root device.
         CL_DEVICE_PARENT_DEVICE = 0x1042 => ParentDevice: Option<clhpp::Device>, "1.2";
         CL_DEVICE_PARTITION_MAX_SUB_DEVICES = 0x1043 => PartitionMaxSubDevices: u32, "1.2";
         /// The ways in which the device can be split.
         CL_DEVICE_PARTITION_PROPERTIES = 0x1044 => PartitionProperties: Vec<clhpp::PartitionKind> as Terminated, "1.2";
         CL_DEVICE_PARTITION_AFFINITY_DOMAIN = 0x1045 => PartitionAffinityDomain: clhpp::AffinityDomain, "1.2";
-        /// How this sub-device was made; `None` for a root device.
+        /// How this sub-device was created, or `None` for a root device.
         CL_DEVICE_PARTITION_TYPE = 0x1046 => PartitionType: Option<clhpp::Partition>, "1.2";
         CL_DEVICE_REFERENCE_COUNT = 0x1047 => ReferenceCount: u32, "1.2";
         CL_DEVICE_PREFERRED_INTEROP_USER_SYNC = 0x1048 => PreferredInteropUserSync: bool, "1.2";
-        /// In bytes.
+        /// The size of the buffer that holds a kernel's `printf` output, in bytes.
         CL_DEVICE_PRINTF_BUFFER_SIZE = 0x1049 => PrintfBufferSize: usize, "1.2";
-        /// Of the rows of a 2D image over a buffer, in pixels.
+        /// The alignment of the rows of a 2D image that is created from a buffer, in pixels.
         CL_DEVICE_IMAGE_PITCH_ALIGNMENT = 0x104A => ImagePitchAlignment: u32, "2.0";
-        /// Of the host memory under a 2D image over a buffer, in pixels.
+        /// The alignment of the host memory behind a 2D image that is created from a buffer, in
+        /// pixels.
         CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT = 0x104B => ImageBaseAddressAlignment: u32, "2.0";
         CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS = 0x104C => MaxReadWriteImageArgs: u32, "2.0";
         CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE = 0x104D => MaxGlobalVariableSize: usize, "2.0";
         CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES = 0x104E => QueueOnDeviceProperties: clhpp::QueueProperties, "2.0";
-        /// In bytes.
+        /// The preferred size of an on-device queue, in bytes.
         CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE = 0x104F => QueueOnDevicePreferredSize: u32, "2.0";
-        /// In bytes.
+        /// The maximum size of an on-device queue, in bytes.
         CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE = 0x1050 => QueueOnDeviceMaxSize: u32, "2.0";
         CL_DEVICE_MAX_ON_DEVICE_QUEUES = 0x1051 => MaxOnDeviceQueues: u32, "2.0";
         CL_DEVICE_MAX_ON_DEVICE_EVENTS = 0x1052 => MaxOnDeviceEvents: u32, "2.0";
@@ -125,9 +128,10 @@ table! {
         CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT = 0x1058 => PreferredPlatformAtomicAlignment: u32, "2.0";
         CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT = 0x1059 => PreferredGlobalAtomicAlignment: u32, "2.0";
         CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT = 0x105A => PreferredLocalAtomicAlignment: u32, "2.0";
-        /// Names such as `SPIR-V_1.2`; empty if the device takes no IL.
+        /// The supported intermediate languages, such as `SPIR-V_1.2`. It is empty if there are
+        /// none.
         CL_DEVICE_IL_VERSION = 0x105B => IlVersion: clhpp::NameList, "2.1";
-        /// In a work-group; 0 without sub-groups.
+        /// The maximum number of sub-groups in a work-group, or 0 if the device has no sub-groups.
         CL_DEVICE_MAX_NUM_SUB_GROUPS = 0x105C => MaxNumSubGroups: u32, "2.1";
         CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS = 0x105D => SubGroupIndependentForwardProgress: bool, "2.1";
         CL_DEVICE_NUMERIC_VERSION = 0x105E => NumericVersion: clhpp::Version, "3.0";
@@ -141,11 +145,11 @@ table! {
         CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x1067 => PreferredWorkGroupSizeMultiple: usize, "3.0";
         CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT = 0x1068 => WorkGroupCollectiveFunctionsSupport: bool, "3.0";
         CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT = 0x1069 => GenericAddressSpaceSupport: bool, "3.0";
-        /// The same in every process and API.
+        /// An identifier of the device that is the same in every process and API.
         CL_DEVICE_UUID = 0x106A => Uuid: [u8; 16], "3.1";
         CL_DRIVER_UUID = 0x106B => DriverUuid: [u8; 16], "3.1";
         CL_DEVICE_LUID_VALID = 0x106C => LuidValid: bool, "3.1";
-        /// Meaningful only if [`LuidValid`].
+        /// The device's locally unique identifier. It is meaningful only if [`LuidValid`] is true.
         CL_DEVICE_LUID = 0x106D => Luid: [u8; 8], "3.1";
         CL_DEVICE_NODE_MASK = 0x106E => NodeMask: u32, "3.1";
         CL_DEVICE_OPENCL_C_FEATURES = 0x106F => OpenclCFeatures: Vec<clhpp::NameVersion>, "3.0";

@@ -1,4 +1,6 @@
-//! Queries of an OpenGL context. C: `clGetGLContextInfoKHR`.
+//! Queries of an OpenGL context. They are answered by [`clGetGLContextInfoKHR`].
+//!
+//! [`clGetGLContextInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetGLContextInfoKHR
 
 use crate::info::param::table;
 use crate::info::subject;

@@ -1,4 +1,6 @@
-//! Queries of an image that is an OpenGL texture. C: `clGetGLTextureInfo`.
+//! Queries of an image that is an OpenGL texture. They are answered by [`clGetGLTextureInfo`].
+//!
+//! [`clGetGLTextureInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetGLTextureInfo
 
 use crate::info::param::table;
 use crate::info::subject;

@@ -1,4 +1,7 @@
-//! Queries of an image yet to be made. C: `clGetImageRequirementsInfoEXT`.
+//! Queries of an image that has not been created yet. They are answered by
+//! [`clGetImageRequirementsInfoEXT`].
+//!
+//! [`clGetImageRequirementsInfoEXT`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetImageRequirementsInfoEXT
 
 use crate::info::param::table;
 use crate::info::subject;

@@ -1,4 +1,6 @@
-//! Queries of a kernel. C: `clGetKernelInfo`.
+//! Queries of a kernel. They are answered by [`clGetKernelInfo`].
+//!
+//! [`clGetKernelInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelInfo
 
 use crate::info::param::table;
 

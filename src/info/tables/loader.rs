@@ -1,4 +1,6 @@
-//! Queries of the ICD loader. C: `clGetICDLoaderInfoOCLICD`.
+//! Queries of the ICD loader. They are answered by [`clGetICDLoaderInfoOCLICD`].
+//!
+//! [`clGetICDLoaderInfoOCLICD`]: https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html
 
 use crate::info::param::table;
 use crate::info::subject;

@@ -1,4 +1,6 @@
-//! Queries of any memory object. C: `clGetMemObjectInfo`.
+//! Queries of any memory object. They are answered by [`clGetMemObjectInfo`].
+//!
+//! [`clGetMemObjectInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetMemObjectInfo
 
 use crate::info::decode::Terminated;
 use crate::info::param::table;
@@ -10,7 +12,7 @@ table! {
     MemInfo for clhpp::Memory {
         CL_MEM_TYPE = 0x1100 => Type: clhpp::MemObjectType, "1.0";
         CL_MEM_FLAGS = 0x1101 => Flags: clhpp::MemFlags, "1.0";
-        /// In bytes.
+        /// The size of the object, in bytes.
         CL_MEM_SIZE = 0x1102 => Size: usize, "1.0";
         /// The host memory that the object uses, if any.
         CL_MEM_HOST_PTR = 0x1103 => HostPtr: Option<NonNull<c_void>>, "1.0";
@@ -19,7 +21,7 @@ table! {
         CL_MEM_CONTEXT = 0x1106 => Context: clhpp::Context, "1.0";
         /// The object that this one is a part or a view of.
         CL_MEM_ASSOCIATED_MEMOBJECT = 0x1107 => AssociatedMemobject: Option<clhpp::Memory>, "1.1";
-        /// Of a sub-buffer in its parent, in bytes.
+        /// The offset of a sub-buffer in its parent, in bytes.
         CL_MEM_OFFSET = 0x1108 => Offset: usize, "1.1";
         CL_MEM_USES_SVM_POINTER = 0x1109 => UsesSvmPointer: bool, "2.0";
         CL_MEM_PROPERTIES = 0x110A => Properties: Vec<u64> as Terminated, "3.0";

@@ -1,4 +1,7 @@
-//! Queries of a recorded launch that can change. C: `clGetMutableCommandInfoKHR`.
+//! Queries of a recorded launch that can be changed. They are answered by
+//! [`clGetMutableCommandInfoKHR`].
+//!
+//! [`clGetMutableCommandInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetMutableCommandInfoKHR
 
 use crate::info::decode::Terminated;
 use crate::info::param::table;

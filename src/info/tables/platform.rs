@@ -1,18 +1,20 @@
-//! Queries of a platform. C: `clGetPlatformInfo`.
+//! Queries of a platform. They are answered by [`clGetPlatformInfo`].
+//!
+//! [`clGetPlatformInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetPlatformInfo
 
 use crate::info::param::table;
 use crate::values::ext;
 
 table! {
     PlatformInfo for clhpp::Platform {
-        /// `FULL_PROFILE` or `EMBEDDED_PROFILE`.
+        /// The platform's profile, which is `FULL_PROFILE` or `EMBEDDED_PROFILE`.
         CL_PLATFORM_PROFILE = 0x0900 => Profile: String, "1.0";
-        /// The OpenCL version, which decides the functions that exist.
+        /// The platform's OpenCL version, which decides which functions exist.
         CL_PLATFORM_VERSION = 0x0901 => Version: clhpp::VersionString, "1.0";
         CL_PLATFORM_NAME = 0x0902 => Name: String, "1.0";
         CL_PLATFORM_VENDOR = 0x0903 => Vendor: String, "1.0";
         CL_PLATFORM_EXTENSIONS = 0x0904 => Extensions: clhpp::NameList, "1.0";
-        /// Nanoseconds per tick of the host timer; 0 without timers.
+        /// The resolution of the host timer in nanoseconds, or 0 if the platform has no timers.
         CL_PLATFORM_HOST_TIMER_RESOLUTION = 0x0905 => HostTimerResolution: u64, "2.1";
         CL_PLATFORM_NUMERIC_VERSION = 0x0906 => NumericVersion: clhpp::Version, "3.0";
         CL_PLATFORM_EXTENSIONS_WITH_VERSION = 0x0907 => ExtensionsWithVersion: Vec<clhpp::NameVersion>, "3.0";

@@ -1,4 +1,6 @@
-//! Queries of a sampler. C: `clGetSamplerInfo`.
+//! Queries of a sampler. They are answered by [`clGetSamplerInfo`].
+//!
+//! [`clGetSamplerInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetSamplerInfo
 
 use crate::info::decode::Terminated;
 use crate::info::param::table;

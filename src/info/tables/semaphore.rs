@@ -1,4 +1,6 @@
-//! Queries of a semaphore. C: `clGetSemaphoreInfoKHR`.
+//! Queries of a semaphore. They are answered by [`clGetSemaphoreInfoKHR`].
+//!
+//! [`clGetSemaphoreInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetSemaphoreInfoKHR
 
 use crate::info::decode::Terminated;
 use crate::info::param::table;

@@ -1,4 +1,7 @@
-//! Queries of an allocation of unified shared memory. C: `clGetMemAllocInfoINTEL`.
+//! Queries of an allocation of unified shared memory. They are answered by
+//! [`clGetMemAllocInfoINTEL`].
+//!
+//! [`clGetMemAllocInfoINTEL`]: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
 
 use crate::info::param::table;
 use crate::info::subject;

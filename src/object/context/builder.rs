@@ -18,41 +18,48 @@ type ErrorHandler = Arc<dyn Fn(&str, &[u8]) + Send + Sync>;
 static HANDLERS: Registry<ErrorHandler> = Registry::new();
 
 impl Context {
-    /// A context of these devices, which must share a platform. C: `clCreateContext`.
+    /// Creates a context for these devices, which must belong to one platform. Calls
+    /// [`clCreateContext`].
+    ///
+    /// [`clCreateContext`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateContext
     #[doc(alias = "clCreateContext")]
     #[inline]
     pub fn new(devices: &[Device]) -> Result<Self> {
         Self::builder().build(devices)
     }
 
-    /// A context of one device. C: `clCreateContext`.
+    /// A context of one device. Calls [`clCreateContext`].
     ///
     /// ```
     /// let device = clhpp::engine::DeviceSelector::new().best()?;
     /// let queue = clhpp::CommandQueue::new(&clhpp::Context::from_device(&device)?, &device)?;
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clCreateContext`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateContext
     #[inline]
     pub fn from_device(device: &Device) -> Result<Self> {
         Self::new(std::slice::from_ref(device))
     }
 
-    /// A context of the devices of this type on the first platform that has any.
-    /// C: `clCreateContextFromType`.
+    /// Creates a context for the devices of this type, on the first platform that has any. Calls
+    /// [`clCreateContextFromType`].
+    ///
+    /// [`clCreateContextFromType`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateContextFromType
     #[doc(alias = "clCreateContextFromType")]
     #[inline]
     pub fn from_type(device_type: DeviceType) -> Result<Self> {
         Self::builder().build_from_type(device_type)
     }
 
-    /// For a context with properties or an error callback.
+    /// Returns a builder for a context with properties or an error callback.
     #[inline]
     pub fn builder() -> ContextBuilder {
         ContextBuilder::default()
     }
 }
 
-/// The properties and error callback of a context to come.
+/// A builder for a [`Context`] with properties or an error callback.
 ///
 /// ```
 /// use clhpp::{Context, DeviceType};
@@ -75,7 +82,8 @@ pub struct ContextBuilder {
 }
 
 impl ContextBuilder {
-    /// Looks for devices on this platform only. C: `CL_CONTEXT_PLATFORM`, which is always passed.
+    /// Looks for devices on this platform only. It sets the property `CL_CONTEXT_PLATFORM`, which
+    /// is passed to the driver even if you do not call this.
     #[doc(alias = "CL_CONTEXT_PLATFORM")]
     #[inline]
     pub fn platform(mut self, platform: Platform) -> Self {
@@ -83,7 +91,8 @@ impl ContextBuilder {
         self
     }
 
-    /// Whether the program itself synchronises with other APIs. C: `CL_CONTEXT_INTEROP_USER_SYNC`.
+    /// Sets whether your code is responsible for synchronising OpenCL with other APIs. It sets the
+    /// property `CL_CONTEXT_INTEROP_USER_SYNC`.
     #[doc(alias = "CL_CONTEXT_INTEROP_USER_SYNC")]
     #[inline]
     pub fn interop_user_sync(mut self, by_user: bool) -> Self {
@@ -91,28 +100,31 @@ impl ContextBuilder {
         self
     }
 
-    /// Adds any other property.
+    /// Adds a property that has no method of its own.
     ///
     /// # Safety
-    /// `value` must be what the driver expects for `key`. What it points to must outlive every
-    /// context that is built with it.
+    /// `value` must be what the driver expects for `key`. If it is a pointer, what it points to
+    /// must outlive every context that is built with it.
     #[inline]
     pub unsafe fn property(mut self, key: isize, value: isize) -> Self {
         self.properties.extend([key, value]);
         self
     }
 
-    /// Has the driver's error reports, each a message and the vendor's binary data, delivered on
-    /// this crate's callback thread.
+    /// Sets a callback for the driver's error reports. It receives the message and the vendor's
+    /// binary data, and runs on this crate's callback thread.
     ///
-    /// From OpenCL 3.0 on, `callback` is dropped after the context. Older drivers do not say when
-    /// a context is gone, so there it stays until the process ends.
+    /// From OpenCL 3.0 on, `callback` is dropped after the context is destroyed. Older drivers do
+    /// not report that, so with them it stays alive until the process ends.
     pub fn on_error(mut self, callback: impl Fn(&str, &[u8]) + Send + Sync + 'static) -> Self {
         self.on_error = Some((Arc::new(callback), create_reporting));
         self
     }
 
-    /// A context of these devices, which must share a platform.
+    /// Creates a context for these devices, which must belong to one platform. Calls
+    /// [`clCreateContext`].
+    ///
+    /// [`clCreateContext`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateContext
     #[inline]
     pub fn build(&self, devices: &[Device]) -> Result<Context> {
         ensure!(!devices.is_empty(), InvalidInput, "a context needs at least one device");
@@ -131,7 +143,10 @@ impl ContextBuilder {
         })
     }
 
-    /// A context of the devices of this type on the first platform where that works.
+    /// Creates a context for the devices of this type, on the first platform where that succeeds.
+    /// Calls [`clCreateContextFromType`].
+    ///
+    /// [`clCreateContextFromType`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateContextFromType
     #[inline]
     pub fn build_from_type(&self, device_type: DeviceType) -> Result<Context> {
         let platforms = match &self.platform {

@@ -10,7 +10,10 @@ use crate::loader::{api, call, callback, getter, list};
 use crate::values::{FromWire, ImageFormat, MemFlags, MemObjectType};
 
 impl Context {
-    /// Asks a query of [`info::context`](crate::info::context). C: `clGetContextInfo`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::context`](crate::info::context). Calls [`clGetContextInfo`].
+    ///
+    /// [`clGetContextInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetContextInfo
     #[doc(alias = "clGetContextInfo")]
     #[inline]
     pub fn get_info<P: Param<Context>>(&self) -> Result<P::Value> {
@@ -18,15 +21,17 @@ impl Context {
         unsafe { get::<_, P>(getter!(api::clGetContextInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: ContextInfo) -> Result<Value> {
         // SAFETY: as above.
         unsafe { info.row().get(&getter!(api::clGetContextInfo(), self.as_raw())) }
     }
 
-    /// The formats that images of this type can have, given these access flags.
-    /// C: `clGetSupportedImageFormats`.
+    /// Returns the formats that are supported for images of this type with these access flags.
+    /// Calls [`clGetSupportedImageFormats`].
+    ///
+    /// [`clGetSupportedImageFormats`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetSupportedImageFormats
     #[doc(alias = "clGetSupportedImageFormats")]
     #[inline]
     pub fn supported_image_formats(
@@ -52,7 +57,9 @@ impl Context {
     }
 
     /// Runs `callback` on this crate's callback thread once the driver has destroyed the context.
-    /// C: `clSetContextDestructorCallback`.
+    /// Calls [`clSetContextDestructorCallback`].
+    ///
+    /// [`clSetContextDestructorCallback`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetContextDestructorCallback
     #[doc(alias = "clSetContextDestructorCallback")]
     pub fn on_destroy(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let register = api::clSetContextDestructorCallback().on(self)?;

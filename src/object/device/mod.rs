@@ -10,8 +10,10 @@ use crate::values::{DeviceType, Status, Version};
 use std::time::Duration;
 
 impl Device {
-    /// The devices of this type on every platform. A platform that fails is passed over; its error
-    /// is returned only if no other has a device.
+    /// Returns the devices of this type on every platform. A platform that fails is skipped, and
+    /// its error is returned only if no other platform has a device. Calls [`clGetDeviceIDs`].
+    ///
+    /// [`clGetDeviceIDs`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetDeviceIDs
     pub fn all(device_type: DeviceType) -> Result<Vec<Self>> {
         let (mut devices, mut first_error) = (Vec::new(), None);
         for platform in Platform::all()? {
@@ -23,7 +25,10 @@ impl Device {
         first_error.filter(|_| devices.is_empty()).map_or(Ok(devices), Err)
     }
 
-    /// Asks a query of [`info::device`](crate::info::device). C: `clGetDeviceInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::device`](crate::info::device).
+    /// Calls [`clGetDeviceInfo`].
+    ///
+    /// [`clGetDeviceInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetDeviceInfo
     #[doc(alias = "clGetDeviceInfo")]
     #[inline]
     pub fn get_info<P: Param<Device>>(&self) -> Result<P::Value> {
@@ -31,26 +36,29 @@ impl Device {
         unsafe { get::<_, P>(getter!(api::clGetDeviceInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: DeviceInfo) -> Result<Value> {
         // SAFETY: as above.
         unsafe { info.row().get(&getter!(api::clGetDeviceInfo(), self.as_raw())) }
     }
 
-    /// Whether the device lists this extension, as a whole word.
+    /// Returns whether the device lists the extension `name`. The whole name must match.
     pub fn has_extension(&self, name: &str) -> Result<bool> {
         Ok(self.get_info::<device::Extensions>()?.contains(name))
     }
 
-    /// The version of an extension. `None` if the device lacks it or reports no versions.
+    /// Returns the version of an extension, or `None` if the device lacks it or reports no
+    /// versions.
     #[inline]
     pub fn extension_version(&self, name: &str) -> Result<Option<Version>> {
         let versions = self.capability::<device::ExtensionsWithVersion>()?;
         Ok(versions.iter().find(|listed| listed.name() == name).map(|listed| listed.version()))
     }
 
-    /// The host's clock, as the device's driver reads it. C: `clGetHostTimer`.
+    /// Returns the host's clock, as the device's driver reads it. Calls [`clGetHostTimer`].
+    ///
+    /// [`clGetHostTimer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetHostTimer
     #[doc(alias = "clGetHostTimer")]
     #[inline]
     pub fn host_timer(&self) -> Result<Duration> {
@@ -61,8 +69,10 @@ impl Device {
         Ok(Duration::from_nanos(host))
     }
 
-    /// The device's clock and the host's at one instant, in that order.
-    /// C: `clGetDeviceAndHostTimer`.
+    /// Returns the device's clock and the host's clock, in that order, read at the same instant.
+    /// Calls [`clGetDeviceAndHostTimer`].
+    ///
+    /// [`clGetDeviceAndHostTimer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetDeviceAndHostTimer
     #[doc(alias = "clGetDeviceAndHostTimer")]
     #[inline]
     pub fn device_and_host_timer(&self) -> Result<(Duration, Duration)> {

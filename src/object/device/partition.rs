@@ -8,7 +8,7 @@ use crate::loader::{api, list_handles};
 use crate::values::Partition;
 
 impl Device {
-    /// Splits the device into sub-devices. C: `clCreateSubDevices`.
+    /// Splits the device into sub-devices. Calls [`clCreateSubDevices`].
     ///
     /// ```
     /// use clhpp::{Device, Partition, info::device};
@@ -18,6 +18,8 @@ impl Device {
     /// }
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clCreateSubDevices`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateSubDevices
     #[doc(alias("clCreateSubDevices", "createSubDevices"))]
     #[inline]
     pub fn partition(&self, partition: &Partition) -> Result<Vec<Self>> {

@@ -12,7 +12,8 @@ use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
-/// What `event.await` waits on. It works under any executor, and flushes the command's queue.
+/// The future that `event.await` creates. It works under any executor, and flushes the command's
+/// queue.
 ///
 /// ```
 /// async fn drain(queue: &clhpp::CommandQueue) -> clhpp::Result<()> {

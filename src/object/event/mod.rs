@@ -16,13 +16,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 impl Event {
-    /// Waits for the command. It is an error if the command failed.
+    /// Blocks until the command completes. It returns an error if the command failed. Calls
+    /// [`clWaitForEvents`].
+    ///
+    /// [`clWaitForEvents`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clWaitForEvents
     #[inline]
     pub fn wait(&self) -> Result<()> {
         Self::wait_all(self.as_ref())
     }
 
-    /// Waits for commands of one context. It is an error if one failed. C: `clWaitForEvents`.
+    /// Blocks until all `events` complete. They must belong to one context. It returns an error if
+    /// one of the commands failed. Calls [`clWaitForEvents`].
+    ///
+    /// [`clWaitForEvents`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clWaitForEvents
     #[doc(alias("clWaitForEvents", "waitForEvents"))]
     #[inline]
     pub fn wait_all(events: &[Self]) -> Result<()> {
@@ -33,17 +39,23 @@ impl Event {
             .map_err(|error| explain::wait_list(error, events))
     }
 
-    /// Whether the command has ended. It is an error if it failed.
+    /// Returns whether the command has completed, or an error if it failed. Calls
+    /// [`clGetEventInfo`].
     ///
-    /// This is no synchronisation point: [`wait`](Self::wait) before reading what the command wrote.
+    /// This is not a synchronisation point, so call [`wait`](Self::wait) before you read what the
+    /// command wrote.
+    ///
+    /// [`clGetEventInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetEventInfo
     #[inline]
     pub fn is_complete(&self) -> Result<bool> {
         let status = self.get_info::<event::CommandExecutionStatus>()?;
         outcome(status.as_raw()).map(|()| status == ExecutionStatus::COMPLETE)
     }
 
-    /// How long the command ran. It must have ended, on a queue with
-    /// [`PROFILING`](crate::QueueProperties::PROFILING).
+    /// Returns how long the command ran. The command must have completed, and its queue must have
+    /// [`PROFILING`](crate::QueueProperties::PROFILING). Calls [`clGetEventProfilingInfo`].
+    ///
+    /// [`clGetEventProfilingInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetEventProfilingInfo
     #[inline]
     pub fn duration(&self) -> Result<Duration> {
         let start = self.get_profiling_info::<profiling::CommandStart>()?;
@@ -51,7 +63,10 @@ impl Event {
         Ok(end.saturating_sub(start))
     }
 
-    /// Asks a query of [`info::event`](crate::info::event). C: `clGetEventInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::event`](crate::info::event).
+    /// Calls [`clGetEventInfo`].
+    ///
+    /// [`clGetEventInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetEventInfo
     #[doc(alias = "clGetEventInfo")]
     #[inline]
     pub fn get_info<P: Param<Event>>(&self) -> Result<P::Value> {
@@ -59,14 +74,17 @@ impl Event {
         unsafe { get::<_, P>(getter!(api::clGetEventInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: EventInfo) -> Result<Value> {
         // SAFETY: as above.
         unsafe { info.row().get(&getter!(api::clGetEventInfo(), self.as_raw())) }
     }
 
-    /// Asks a query of [`info::profiling`](crate::info::profiling). C: `clGetEventProfilingInfo`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::profiling`](crate::info::profiling). Calls [`clGetEventProfilingInfo`].
+    ///
+    /// [`clGetEventProfilingInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetEventProfilingInfo
     #[doc(alias = "clGetEventProfilingInfo")]
     #[inline]
     pub fn get_profiling_info<P: Param<subject::EventProfiling>>(&self) -> Result<P::Value> {
@@ -75,7 +93,8 @@ impl Event {
             .map_err(|error| explain::profiling(error, self))
     }
 
-    /// Like [`get_profiling_info`](Self::get_profiling_info), for a query that is chosen at run time.
+    /// Works like [`get_profiling_info`](Self::get_profiling_info), but for a query that is chosen
+    /// at run time.
     #[inline]
     pub fn query_profiling(&self, info: ProfilingInfo) -> Result<Value> {
         // SAFETY: as above.
@@ -83,10 +102,12 @@ impl Event {
             .map_err(|error| explain::profiling(error, self))
     }
 
-    /// Runs `callback` when the command ends, with an error if it failed. C: `clSetEventCallback`.
+    /// Runs `callback` when the command completes, and passes it an error if the command failed.
+    /// Calls [`clSetEventCallback`].
     ///
-    /// All callbacks run on one thread of this crate, so they may call OpenCL, block or panic; one
-    /// that blocks delays the others. The command's queue must be flushed for it to end.
+    /// All callbacks run on one thread that this crate owns, so they may call OpenCL, block or
+    /// panic. A callback that blocks delays the others. Flush the command's queue, or the command
+    /// may never complete.
     ///
     /// ```
     /// let queue = clhpp::CommandQueue::get_default()?;
@@ -96,12 +117,17 @@ impl Event {
     /// receiver.recv().expect("the callback runs")?;
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clSetEventCallback`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetEventCallback
     #[doc(alias("clSetEventCallback", "setCallback"))]
     pub fn on_complete(&self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
         self.on_status(ExecutionStatus::COMPLETE, callback)
     }
 
-    /// Like [`on_complete`](Self::on_complete), for `SUBMITTED`, `RUNNING` or `COMPLETE`.
+    /// Works like [`on_complete`](Self::on_complete), but runs `callback` when the command reaches
+    /// `status`, which is `SUBMITTED`, `RUNNING` or `COMPLETE`. Calls [`clSetEventCallback`].
+    ///
+    /// [`clSetEventCallback`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetEventCallback
     pub fn on_status(
         &self,
         status: ExecutionStatus,
@@ -152,7 +178,7 @@ impl Event {
     }
 }
 
-/// A wait list of one.
+/// Lets a single event be used as a wait list.
 impl AsRef<[Event]> for Event {
     #[inline]
     fn as_ref(&self) -> &[Event] {

@@ -5,9 +5,10 @@ use crate::handle::{Context, Event};
 use crate::loader::{Function, Raw, api, call, create};
 use crate::values::Status;
 
-/// An event that holds commands back until the host sets it. C: `clCreateUserEvent`.
+/// An event that holds commands back until the host sets its status. It is created by
+/// [`clCreateUserEvent`].
 ///
-/// Dropping one that is not set fails it, so that nothing waits for ever.
+/// Dropping a user event whose status is not set makes it fail, so that no command waits for ever.
 ///
 /// ```
 /// use clhpp::{CommandQueue, Context, UserEvent};
@@ -19,6 +20,8 @@ use crate::values::Status;
 /// held.wait()?;
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clCreateUserEvent`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateUserEvent
 #[doc(alias = "clCreateUserEvent")]
 #[derive(Debug)]
 #[must_use = "dropping it fails the commands that wait for it"]
@@ -29,12 +32,15 @@ pub struct UserEvent {
 }
 
 impl UserEvent {
-    /// An event that is not set.
+    /// Creates a user event whose status is not set. Calls [`clCreateUserEvent`].
     ///
     /// # Safety
-    /// While a command waits for it, no OpenCL object other than an event may lose its last handle, on
-    /// any thread: the specification leaves releasing one then undefined. What a driver does with commands that wait
-    /// for a failed one is its own affair too.
+    /// While a command waits for this event, do not drop the last handle to any OpenCL object other
+    /// than an event, on any thread. The specification leaves such a release undefined. It also
+    /// leaves it to the driver what happens to commands that wait for an event which fails, so you
+    /// must know that your driver handles that.
+    ///
+    /// [`clCreateUserEvent`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateUserEvent
     #[inline]
     pub unsafe fn new(context: &Context) -> Result<Self> {
         let (new, set) =
@@ -44,14 +50,20 @@ impl UserEvent {
         Ok(Self { event, set: Some(set) })
     }
 
-    /// Lets the waiting commands run. C: `clSetUserEventStatus`.
+    /// Marks the event as complete, which lets the waiting commands run. Calls
+    /// [`clSetUserEventStatus`].
+    ///
+    /// [`clSetUserEventStatus`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetUserEventStatus
     #[doc(alias = "clSetUserEventStatus")]
     #[inline]
     pub fn complete(mut self) -> Result<()> {
         self.set(opencl_sys::CL_COMPLETE)
     }
 
-    /// Ends the waiting commands with `status`, which must be negative.
+    /// Marks the event as failed with `status`, which must be negative. This terminates the waiting
+    /// commands. Calls [`clSetUserEventStatus`].
+    ///
+    /// [`clSetUserEventStatus`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetUserEventStatus
     #[inline]
     pub fn fail(mut self, status: Status) -> Result<()> {
         ensure!(status.as_raw() < 0, InvalidInput, "{status} is no failure");

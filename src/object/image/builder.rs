@@ -17,12 +17,17 @@ use bytemuck::Pod;
 use opencl_sys::cl_image_desc;
 
 impl<K: ImageKind> Image<K> {
-    /// An image of zeros.
+    /// Creates an image whose pixels are all zero. Calls [`clCreateImage`].
+    ///
+    /// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
     pub fn zeroed(context: &Context, format: ImageFormat, size: K::Coords) -> Result<Self> {
         Self::builder(context).zeroed(format, size)
     }
 
-    /// A copy of `data`, whose rows have no gaps.
+    /// Creates an image that holds a copy of `data`, whose rows are tightly packed. Calls
+    /// [`clCreateImage`].
+    ///
+    /// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
     pub fn from_slice<T: Pod>(
         context: &Context,
         format: ImageFormat,
@@ -32,7 +37,8 @@ impl<K: ImageKind> Image<K> {
         Self::builder(context).from_slice(format, size, data)
     }
 
-    /// For an image with flags, properties or pitches, or over host memory or a buffer.
+    /// Returns a builder for an image that has flags, properties or pitches, or that uses host
+    /// memory or a buffer.
     pub fn builder(context: &Context) -> MemoryBuilder<'_, Self> {
         MemoryBuilder::new(context)
     }
@@ -115,14 +121,16 @@ fn ensure_pitch_is_aligned(context: &Context, pitch: usize, pixel_size: usize) -
 }
 
 impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
-    /// Sets the pitches of the data that the image is made from, in its elements. That data must
-    /// include the gap after the last row.
+    /// Sets the pitches of the data that the image is created from, in elements of that data. The
+    /// data must include the padding after the last row.
     pub fn pitch(mut self, pitch: Pitch) -> Self {
         self.pitch = pitch;
         self
     }
 
-    /// An image of zeros.
+    /// Creates an image whose pixels are all zero. Calls [`clCreateImage`].
+    ///
+    /// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
     pub fn zeroed(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
         let [row, height, depth] = extent::<K>(format, size)?;
         let total = bytes(bytes(height, depth)?, row)?;
@@ -142,7 +150,9 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         self.recast::<Image<K>>().pitch(Pitch::TIGHT).from_slice(format, size, &zeros)
     }
 
-    /// A copy of `data`.
+    /// Creates an image that holds a copy of `data`. Calls [`clCreateImage`].
+    ///
+    /// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
     pub fn from_slice<T: Pod>(
         &self,
         format: ImageFormat,
@@ -154,17 +164,23 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         unsafe { self.make(format, size, description, Source::copy_of(data)) }
     }
 
-    /// An image whose pixels are not initialised. It may have a vendor's format.
+    /// Creates an image with uninitialised pixels. `format` may be a vendor's own. Calls
+    /// [`clCreateImage`].
     ///
     /// # Safety
-    /// The host must not read or map a pixel, or a copy of it, before something has written it. A
-    /// format with planes must not be transferred or mapped at all.
+    /// Until a pixel has been written, the host must not read or map it, or a copy of it. Never
+    /// transfer or map an image with a planar format.
+    ///
+    /// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
     pub unsafe fn uninit(&self, format: ImageFormat, size: K::Coords) -> Result<Image<K>> {
         // SAFETY: there is no host pointer, and the caller minds the content.
         unsafe { self.make(format, size, describe::<K>(size)?, Source::NONE) }
     }
 
-    /// An image that lives in `host`, and drops it when the driver is done with it.
+    /// Creates an image that uses `host` as its storage. `host` is dropped when the driver no
+    /// longer needs it. Calls [`clCreateImage`] with `CL_MEM_USE_HOST_PTR`.
+    ///
+    /// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
     pub fn owning<T: Pod, H: HostMemory<T>>(
         &self,
         format: ImageFormat,
@@ -189,12 +205,17 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         buffer.map(|_| image.expect("the image was made with the buffer"))
     }
 
-    /// An image that lives in `len` elements at `pointer`. C: `CL_MEM_USE_HOST_PTR`.
+    /// Creates an image that uses the `len` elements at `pointer` as its storage. Calls
+    /// [`clCreateImage`] with `CL_MEM_USE_HOST_PTR`.
     ///
     /// # Safety
-    /// They must be initialised and writable, and stay valid until the driver destroys the image (see
-    /// [`Memory::on_destroy`]); for an [`Image1DBuffer`](crate::Image1DBuffer), its buffer too. Until
-    /// then no other object may live in them, and the host may touch them only through a mapping.
+    /// The elements must be initialised and writable, and must stay valid until the driver destroys
+    /// the image, which [`Memory::on_destroy`] reports. For an
+    /// [`Image1DBuffer`](crate::Image1DBuffer), they must stay valid until its buffer is destroyed
+    /// too. Until then, no other memory object may use them as storage, and the host may access
+    /// them only through a mapping.
+    ///
+    /// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
     pub unsafe fn borrowing<T: Pod>(
         &self,
         format: ImageFormat,
@@ -207,8 +228,11 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         unsafe { self.make(format, size, description, Source::using(pointer)) }
     }
 
-    /// An image that shares the memory of `buffer`. Core OpenCL offers this for
-    /// [`Image1DBuffer`](crate::Image1DBuffer) and, on some devices, [`Image2D`].
+    /// Creates an image that shares the memory of `buffer`. Core OpenCL supports this for
+    /// [`Image1DBuffer`](crate::Image1DBuffer) and, on some devices, for [`Image2D`]. Calls
+    /// [`clCreateImage`].
+    ///
+    /// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
     pub fn over_buffer<T: Pod>(
         &self,
         format: ImageFormat,
@@ -340,7 +364,10 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
 }
 
 impl MemoryBuilder<'_, Image2D> {
-    /// The pixels of `image` under another channel order, such as sRGBA for RGBA.
+    /// Creates an image that shares the pixels of `image` but has another channel order, such as
+    /// sRGBA for RGBA. Calls [`clCreateImage`].
+    ///
+    /// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
     #[inline]
     pub fn view_of(&self, format: ImageFormat, image: &Image2D) -> Result<Image2D> {
         use ChannelOrder as O;

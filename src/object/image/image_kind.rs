@@ -1,5 +1,5 @@
-//! The six kinds of [`Image`](crate::Image), as types. Programs use aliases such as
-//! [`Image2D`](crate::Image2D), and need these only to be generic over the kind.
+//! The six kinds of [`Image`](crate::Image), as types. Most code uses aliases such as
+//! [`Image2D`](crate::Image2D), and needs these only to be generic over the kind.
 
 use crate::values::MemObjectType;
 use std::fmt::Debug;
@@ -10,13 +10,14 @@ mod private {
 
 /// The kind of an [`Image`](crate::Image).
 pub trait ImageKind: private::Sealed + 'static {
-    /// A position or size in pixels: `[usize; N]`, with an array's layers last.
+    /// A position or a size in pixels. It is `[usize; N]`, and for an image array the layer comes
+    /// last.
     type Coords: Copy + Debug + Default + Eq + AsRef<[usize]> + AsMut<[usize]>;
 
-    /// Its type in the API.
+    /// The memory object type of this kind of image.
     const TYPE: MemObjectType;
 
-    /// Its type in OpenCL C.
+    /// The name of the image's type in OpenCL C.
     const CL_NAME: &'static str;
 }
 

@@ -12,10 +12,11 @@ use crate::object::typed_memory;
 use crate::values::{ImageFormat, MemObjectType, Region, padded};
 use image_kind::*;
 
-/// Pixels in device memory, of one [kind](crate::image_kind). C: a `cl_mem` from `clCreateImage`.
+/// An image of the [kind](crate::image_kind) `K` in device memory. It owns a `cl_mem` from
+/// [`clCreateImage`].
 ///
-/// Like a [`Buffer`](crate::Buffer), it is a handle to shared memory. Host data is a slice of any
-/// `Pod` type: bytes, channels or whole pixels.
+/// As with a [`Buffer`](crate::Buffer), its clones are handles to the same memory. Transfers take a
+/// slice of any `Pod` type, whose elements can be bytes, channels or whole pixels.
 ///
 /// ```
 /// use clhpp::{ChannelOrder, ChannelType, CommandQueue, Context, Image2D, ImageFormat, Region};
@@ -29,6 +30,8 @@ use image_kind::*;
 /// assert_eq!(pixels[3], [255, 0, 0, 255]);
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clCreateImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage
 #[doc(alias = "clCreateImage")]
 pub struct Image<K: ImageKind> {
     memory: Memory,
@@ -39,16 +42,20 @@ pub struct Image<K: ImageKind> {
 
 /// A 1D image (`image1d_t`).
 pub type Image1D = Image<D1>;
-/// A 1D image that lives in a buffer (`image1d_buffer_t`).
+/// A 1D image that uses a buffer as its storage (`image1d_buffer_t`).
 pub type Image1DBuffer = Image<D1Buffer>;
 /// An array of 1D images (`image1d_array_t`).
 pub type Image1DArray = Image<D1Array>;
-/// A 2D image (`image2d_t`). C: `clCreateImage2D` before 1.2.
+/// A 2D image (`image2d_t`). Before OpenCL 1.2, it is created by [`clCreateImage2D`].
+///
+/// [`clCreateImage2D`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage2D
 #[doc(alias = "clCreateImage2D")]
 pub type Image2D = Image<D2>;
 /// An array of 2D images (`image2d_array_t`).
 pub type Image2DArray = Image<D2Array>;
-/// A 3D image (`image3d_t`). C: `clCreateImage3D` before 1.2.
+/// A 3D image (`image3d_t`). Before OpenCL 1.2, it is created by [`clCreateImage3D`].
+///
+/// [`clCreateImage3D`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImage3D
 #[doc(alias = "clCreateImage3D")]
 pub type Image3D = Image<D3>;
 
@@ -70,27 +77,30 @@ impl Pixels {
 }
 
 impl<K: ImageKind> Image<K> {
-    /// The format of its pixels.
+    /// Returns the format of the image's pixels.
     pub fn format(&self) -> ImageFormat {
         self.format
     }
 
-    /// Bytes per pixel.
+    /// Returns the size of a pixel, in bytes.
     pub fn pixel_size(&self) -> usize {
         self.pixel_size
     }
 
-    /// Its size in pixels.
+    /// Returns the size of the image, in pixels.
     pub fn size(&self) -> K::Coords {
         self.size
     }
 
-    /// The region of all its pixels.
+    /// Returns the region that covers the whole image.
     pub fn whole(&self) -> Region<K::Coords> {
         Region::new(K::Coords::default(), self.size)
     }
 
-    /// Asks a query of [`info::image`](crate::info::image). C: `clGetImageInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::image`](crate::info::image).
+    /// Calls [`clGetImageInfo`].
+    ///
+    /// [`clGetImageInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetImageInfo
     #[doc(alias = "clGetImageInfo")]
     #[inline]
     pub fn get_image_info<P: Param<subject::Image>>(&self) -> Result<P::Value> {
@@ -98,7 +108,8 @@ impl<K: ImageKind> Image<K> {
         unsafe { get::<_, P>(getter!(api::clGetImageInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_image_info`](Self::get_image_info), for a query that is chosen at run time.
+    /// Works like [`get_image_info`](Self::get_image_info), but for a query that is chosen at run
+    /// time.
     #[inline]
     pub fn query_image(&self, info: ImageInfo) -> Result<Value> {
         // SAFETY: as above.

@@ -10,8 +10,11 @@ use opencl_sys::{
 };
 
 impl Sampler {
-    /// With `normalized`, coordinates run from 0 to 1 instead of counting pixels.
-    /// C: `clCreateSamplerWithProperties`, or `clCreateSampler` before 2.0.
+    /// Creates a sampler. If `normalized` is true, coordinates run from 0 to 1 instead of counting
+    /// pixels. Calls [`clCreateSamplerWithProperties`], or [`clCreateSampler`] before OpenCL 2.0.
+    ///
+    /// [`clCreateSamplerWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateSamplerWithProperties
+    /// [`clCreateSampler`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateSampler
     #[doc(alias = "clCreateSampler")]
     #[inline]
     pub fn new(
@@ -44,11 +47,13 @@ impl Sampler {
         unsafe { Ok(Self::adopt(create!(new, context.as_raw(), normalized, addressing, filter)?)) }
     }
 
-    /// A sampler from keys and values, such as those of `cl_khr_mipmap_image`, without the final
-    /// zero. C: `clCreateSamplerWithProperties`.
+    /// Creates a sampler from a list of keys and values, such as those of `cl_khr_mipmap_image`.
+    /// Leave out the terminating zero. Calls [`clCreateSamplerWithProperties`].
     ///
     /// # Safety
     /// The list must be well formed, and the context's devices must support each property.
+    ///
+    /// [`clCreateSamplerWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateSamplerWithProperties
     #[doc(alias = "clCreateSamplerWithProperties")]
     #[inline]
     pub unsafe fn with_property_list(context: &Context, properties: &[u64]) -> Result<Self> {
@@ -59,7 +64,10 @@ impl Sampler {
         unsafe { Ok(Self::adopt(create!(new, context.as_raw(), list.as_ptr())?)) }
     }
 
-    /// Asks a query of [`info::sampler`](crate::info::sampler). C: `clGetSamplerInfo`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::sampler`](crate::info::sampler). Calls [`clGetSamplerInfo`].
+    ///
+    /// [`clGetSamplerInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetSamplerInfo
     #[doc(alias = "clGetSamplerInfo")]
     #[inline]
     pub fn get_info<P: Param<Sampler>>(&self) -> Result<P::Value> {
@@ -67,7 +75,7 @@ impl Sampler {
         unsafe { get::<_, P>(getter!(api::clGetSamplerInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: SamplerInfo) -> Result<Value> {
         // SAFETY: as above.

@@ -69,9 +69,9 @@ impl fmt::Debug for AnyArg<'_> {
 
 impl Kernel {
     /// Compares `arguments` with the kernel's parameters as [`KernelFunctor`](crate::KernelFunctor)
-    /// does, and sets them all. A wrong number or a certain mismatch is an error, and then none is set.
-    /// It returns how far each could be checked, which takes a few queries on every call.
-    /// C: `clGetKernelArgInfo`, `clSetKernelArg`.
+    /// does, and sets them all. A wrong number or a certain mismatch is an error, and then none is
+    /// set. It returns how far each could be checked, which takes a few queries on every call.
+    /// Calls [`clGetKernelArgInfo`] or [`clSetKernelArg`].
     ///
     /// ```
     /// use clhpp::{AnyArg, Buffer, CommandQueue, EnqueueArgs, Kernel, Program};
@@ -99,6 +99,9 @@ impl Kernel {
     /// # Safety
     /// As for [`set_arg`](Self::set_arg), except that a type which is checked up to
     /// [`Checked::Type`] is known to be right.
+    ///
+    /// [`clGetKernelArgInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelArgInfo
+    /// [`clSetKernelArg`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArg
     #[inline]
     pub unsafe fn set_args(&self, arguments: &[AnyArg<'_>]) -> Result<Vec<Checked>> {
         let shapes = Vec::from_iter(arguments.iter().flat_map(|any| &any.shapes).copied());

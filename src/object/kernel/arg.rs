@@ -33,8 +33,8 @@ pub trait KernelParam {
     fn describe(shapes: &mut Vec<Shape>);
 }
 
-/// Something that can be set as a kernel argument, or a tuple of such things. Only this crate
-/// implements it; [`KernelParam`] lists them.
+/// A value that can be set as a kernel argument, or a tuple of such values. Only this crate
+/// implements it, and [`KernelParam`] lists the types.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a kernel argument",
     note = "numbers must have a fixed size, 3-vectors are in `clhpp::vector`, and memory objects go by reference",
@@ -155,13 +155,16 @@ impl ArgSlot<'_> {
 }
 
 impl Kernel {
-    /// Sets the argument at `index`; a tuple sets several from there on.
-    /// C: `clSetKernelArg`, `clSetKernelArgSVMPointer`.
+    /// Sets the argument at `index`. A tuple sets consecutive arguments, starting at `index`. Calls
+    /// [`clSetKernelArg`], or [`clSetKernelArgSVMPointer`] for SVM.
     ///
     /// # Safety
-    /// It must be of the kind and size that the kernel declares, and of its context. The kernel does
-    /// not keep it alive: it must outlive every launch that uses it being enqueued, and SVM must
-    /// outlive their end.
+    /// The argument must have the kind and size that the kernel declares, and must belong to the
+    /// kernel's context. The kernel does not keep it alive. Keep the argument alive until every
+    /// launch that uses it is enqueued, and keep SVM alive until those launches finish.
+    ///
+    /// [`clSetKernelArg`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArg
+    /// [`clSetKernelArgSVMPointer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArgSVMPointer
     #[doc(alias("clSetKernelArg", "clSetKernelArgSVMPointer"))]
     #[inline(always)]
     pub unsafe fn set_arg(&self, index: u32, argument: impl KernelArg) -> Result<()> {
@@ -169,21 +172,27 @@ impl Kernel {
         unsafe { argument.set(ArgSlot { kernel: self, index }) }
     }
 
-    /// Sets a value whose type is known only at run time. C: `clSetKernelArg`.
+    /// Sets the argument at `index` to `bytes`, for a value whose type is known only at run time.
+    /// Calls [`clSetKernelArg`].
     ///
     /// # Safety
-    /// As for [`set_arg`](Self::set_arg).
+    /// Meet the requirements of [`set_arg`](Self::set_arg).
+    ///
+    /// [`clSetKernelArg`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArg
     #[inline]
     pub unsafe fn set_arg_bytes(&self, index: u32, bytes: &[u8]) -> Result<()> {
         // SAFETY: the caller's promise is passed on.
         unsafe { ArgSlot { kernel: self, index }.set(ArgValue::Bytes(bytes)) }
     }
 
-    /// Sets any address in shared virtual memory, or with system SVM, in host memory.
-    /// C: `clSetKernelArgSVMPointer`.
+    /// Sets the argument at `index` to any address in shared virtual memory. With system SVM, it
+    /// can be any address in host memory. Calls [`clSetKernelArgSVMPointer`].
     ///
     /// # Safety
-    /// As for [`set_arg`](Self::set_arg), and the devices must be able to reach the address.
+    /// Meet the requirements of [`set_arg`](Self::set_arg). The devices must also be able to access
+    /// the address.
+    ///
+    /// [`clSetKernelArgSVMPointer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArgSVMPointer
     #[inline]
     pub unsafe fn set_arg_svm_pointer(&self, index: u32, pointer: *const c_void) -> Result<()> {
         // SAFETY: the caller's promise is passed on.
@@ -191,11 +200,11 @@ impl Kernel {
     }
 }
 
-/// The `void` of a `void *` parameter, which takes memory of any element type.
+/// Stands for the `void` of a `void *` parameter, which accepts memory of any element type.
 #[derive(Debug)]
 pub enum Void {}
 
-/// An amount of local memory, for a `local T *` parameter.
+/// The argument for a `local T *` parameter, which says how much local memory to allocate.
 #[doc(alias = "LocalSpaceArg")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Local<T> {
@@ -204,7 +213,7 @@ pub struct Local<T> {
 }
 
 impl<T: Pod> Local<T> {
-    /// `len` elements for each work-group.
+    /// Asks for `len` elements of local memory in each work-group.
     #[inline]
     pub const fn new(len: usize) -> Self {
         Self { len, element: PhantomData }

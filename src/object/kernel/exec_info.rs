@@ -8,11 +8,14 @@ use crate::values::SvmCapabilities;
 use std::ffi::c_void;
 
 impl Kernel {
-    /// Names the SVM that the kernel reaches through pointers in memory instead of through its
-    /// arguments. C: `clSetKernelExecInfo` with `CL_KERNEL_EXEC_INFO_SVM_PTRS`.
+    /// Tells the driver which SVM the kernel reaches through pointers stored in memory, rather than
+    /// through its arguments. Calls [`clSetKernelExecInfo`] with `CL_KERNEL_EXEC_INFO_SVM_PTRS`.
     ///
     /// # Safety
-    /// Each must point into SVM of the kernel's context that outlives the launches which follow.
+    /// Each pointer must point into SVM of the kernel's context. Keep that SVM alive until the
+    /// launches that follow have finished.
+    ///
+    /// [`clSetKernelExecInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelExecInfo
     #[doc(alias("clSetKernelExecInfo", "CL_KERNEL_EXEC_INFO_SVM_PTRS", "setSVMPointers"))]
     #[inline]
     pub unsafe fn set_svm_pointers(&self, pointers: &[*const c_void]) -> Result<()> {
@@ -21,8 +24,10 @@ impl Kernel {
         unsafe { self.set_exec_info(opencl_sys::CL_KERNEL_EXEC_INFO_SVM_PTRS, pointers) }
     }
 
-    /// Says whether the kernel may follow pointers into ordinary host memory.
-    /// C: `clSetKernelExecInfo` with `CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM`.
+    /// Sets whether the kernel may follow pointers into ordinary host memory. Calls
+    /// [`clSetKernelExecInfo`] with `CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM`.
+    ///
+    /// [`clSetKernelExecInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelExecInfo
     #[doc(alias("CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM", "enableFineGrainedSystemSVM"))]
     #[inline]
     pub fn set_system_svm(&self, enable: bool) -> Result<()> {
@@ -33,10 +38,12 @@ impl Kernel {
         unsafe { self.set_exec_info(key, &[u32::from(enable)]) }
     }
 
-    /// Sets execution info of any kind, such as a vendor's. C: `clSetKernelExecInfo`.
+    /// Sets execution info of any kind, such as a vendor's. Calls [`clSetKernelExecInfo`].
     ///
     /// # Safety
-    /// The device must know `key`, and `value` must be what it takes.
+    /// The device must support `key`, and `value` must be what the driver expects for that key.
+    ///
+    /// [`clSetKernelExecInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelExecInfo
     pub unsafe fn set_exec_info<V: Copy>(&self, key: u32, value: &[V]) -> Result<()> {
         let set = api::clSetKernelExecInfo().on(self)?;
         // SAFETY: the kernel is alive and on this thread only, and the caller guarantees the rest.

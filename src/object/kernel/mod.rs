@@ -19,7 +19,9 @@ use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::values::BinaryType;
 
 impl Kernel {
-    /// The kernel of this name in a built program. C: `clCreateKernel`.
+    /// Creates the kernel `name` of a built program. Calls [`clCreateKernel`].
+    ///
+    /// [`clCreateKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateKernel
     #[doc(alias = "clCreateKernel")]
     pub fn new(program: &Program, name: &str) -> Result<Self> {
         let c_name = c_string("the kernel's name", name)?;
@@ -35,7 +37,9 @@ impl Kernel {
         })
     }
 
-    /// Every kernel of a built program. C: `clCreateKernelsInProgram`.
+    /// Creates every kernel of a built program. Calls [`clCreateKernelsInProgram`].
+    ///
+    /// [`clCreateKernelsInProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateKernelsInProgram
     #[doc(alias("clCreateKernelsInProgram", "createKernels"))]
     #[inline]
     pub fn all(program: &Program) -> Result<Vec<Self>> {
@@ -61,10 +65,13 @@ impl Kernel {
         Ok(handles.into_iter().map(|raw| unsafe { Self::adopt(raw) }).collect())
     }
 
-    /// A separate kernel with the same arguments. C: `clCloneKernel`.
+    /// Creates an independent copy of the kernel, with the same arguments set. Calls
+    /// [`clCloneKernel`].
     ///
     /// # Safety
     /// Every object that is set as an argument must still be alive.
+    ///
+    /// [`clCloneKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCloneKernel
     #[doc(alias("clCloneKernel", "clone"))]
     #[inline]
     pub unsafe fn duplicate(&self) -> Result<Self> {
@@ -73,7 +80,10 @@ impl Kernel {
         unsafe { Ok(Self::adopt(create!(clone, self.as_raw())?)) }
     }
 
-    /// Asks a query of [`info::kernel`](crate::info::kernel). C: `clGetKernelInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::kernel`](crate::info::kernel).
+    /// Calls [`clGetKernelInfo`].
+    ///
+    /// [`clGetKernelInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelInfo
     #[doc(alias = "clGetKernelInfo")]
     #[inline]
     pub fn get_info<P: Param<Kernel>>(&self) -> Result<P::Value> {
@@ -81,14 +91,17 @@ impl Kernel {
         unsafe { get::<_, P>(getter!(api::clGetKernelInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: KernelInfo) -> Result<Value> {
         // SAFETY: as above.
         unsafe { info.row().get(&getter!(api::clGetKernelInfo(), self.as_raw())) }
     }
 
-    /// Asks a query of [`info::arg`](crate::info::arg). C: `clGetKernelArgInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::arg`](crate::info::arg). Calls
+    /// [`clGetKernelArgInfo`].
+    ///
+    /// [`clGetKernelArgInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelArgInfo
     #[doc(alias = "clGetKernelArgInfo")]
     #[inline]
     pub fn get_arg_info<P: Param<subject::KernelArg>>(&self, index: u32) -> Result<P::Value> {
@@ -96,7 +109,7 @@ impl Kernel {
         unsafe { get::<_, P>(getter!(api::clGetKernelArgInfo().on(self)?, self.as_raw(), index)) }
     }
 
-    /// Like [`get_arg_info`](Self::get_arg_info), for a query that is chosen at run time.
+    /// Works like [`get_arg_info`](Self::get_arg_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query_arg(&self, index: u32, info: ArgInfo) -> Result<Value> {
         // SAFETY: as above.
@@ -105,7 +118,10 @@ impl Kernel {
         }
     }
 
-    /// Asks a query of [`info::work_group`](crate::info::work_group). C: `clGetKernelWorkGroupInfo`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::work_group`](crate::info::work_group). Calls [`clGetKernelWorkGroupInfo`].
+    ///
+    /// [`clGetKernelWorkGroupInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelWorkGroupInfo
     #[doc(alias = "clGetKernelWorkGroupInfo")]
     #[inline]
     pub fn get_work_group_info<P: Param<subject::KernelWorkGroup>>(
@@ -119,7 +135,8 @@ impl Kernel {
         }
     }
 
-    /// Like [`get_work_group_info`](Self::get_work_group_info), for a query that is chosen at run time.
+    /// Works like [`get_work_group_info`](Self::get_work_group_info), but for a query that is
+    /// chosen at run time.
     #[inline]
     pub fn query_work_group(&self, device: &Device, info: WorkGroupInfo) -> Result<Value> {
         self.ensure_can_ask_about(device)?;
@@ -133,8 +150,12 @@ impl Kernel {
         }
     }
 
-    /// Asks a query of [`info::sub_group`](crate::info::sub_group).
-    /// C: `clGetKernelSubGroupInfo`, or `clGetKernelSubGroupInfoKHR` before 2.1.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::sub_group`](crate::info::sub_group). Calls [`clGetKernelSubGroupInfo`], or
+    /// [`clGetKernelSubGroupInfoKHR`] before OpenCL 2.1.
+    ///
+    /// [`clGetKernelSubGroupInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelSubGroupInfo
+    /// [`clGetKernelSubGroupInfoKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelSubGroupInfoKHR
     #[doc(alias("clGetKernelSubGroupInfo", "clGetKernelSubGroupInfoKHR"))]
     pub fn get_sub_group_info<P: SubGroupParam>(
         &self,
@@ -145,8 +166,8 @@ impl Kernel {
         unsafe { get::<_, P>(self.ask_sub_groups(device, input.as_sizes())?) }
     }
 
-    /// Like [`get_sub_group_info`](Self::get_sub_group_info), for a query that is chosen at run
-    /// time. A query that takes no input ignores it.
+    /// Works like [`get_sub_group_info`](Self::get_sub_group_info), but for a query that is chosen
+    /// at run time. A query that takes no input ignores it.
     #[inline]
     pub fn query_sub_group(
         &self,

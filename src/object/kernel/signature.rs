@@ -30,17 +30,20 @@ impl fmt::Display for Shape {
     }
 }
 
-/// How far one parameter of a [`KernelFunctor`](crate::KernelFunctor) could be checked.
+/// How much of one parameter of a [`KernelFunctor`](crate::KernelFunctor) could be checked against
+/// the driver's signature.
 ///
-/// PoCL and NVIDIA report types only for programs built with `-cl-kernel-arg-info`.
+/// PoCL and NVIDIA report parameter types only for programs that are built with
+/// `-cl-kernel-arg-info`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Checked {
-    /// It exists. The driver says no more.
+    /// The parameter exists, but the driver reports nothing else about it.
     Count,
-    /// Its address space fits. Its type is a typedef, an enum or a struct of another name.
+    /// The address space matches. The type could not be compared, because it is a typedef, an enum
+    /// or a struct with another name.
     AddressSpace,
-    /// Its address space and its type fit.
+    /// Both the address space and the type match.
     Type,
 }
 

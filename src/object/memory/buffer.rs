@@ -15,11 +15,11 @@ use std::marker::PhantomData;
 use std::num::NonZeroUsize;
 use std::ops::RangeBounds;
 
-/// An array in device memory. Lengths and offsets count elements. C: a `cl_mem` from
-/// `clCreateBuffer`.
+/// An array of `T` in device memory. Lengths and offsets count elements, not bytes. It owns a
+/// `cl_mem` from [`clCreateBuffer`].
 ///
-/// A buffer is like a file: clones are handles to the same memory, any of them may write, and
-/// commands that race leave unspecified values.
+/// Cloning a buffer does not copy its contents. As with a file, every clone is a handle to the same
+/// data, and any of them may write. Commands that race leave unspecified values in it.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};
@@ -32,6 +32,8 @@ use std::ops::RangeBounds;
 /// assert_eq!(tail, [20.0, 3.0]);
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
 #[doc(alias = "clCreateBuffer")]
 pub struct Buffer<T> {
     memory: Memory,
@@ -48,54 +50,66 @@ static_assertions::assert_impl_all!(Buffer<u8>: Send, Sync);
 typed_memory!(Buffer<T: Pod>);
 
 impl<T: Pod> Buffer<T> {
-    /// A copy of `data`, which must not be empty.
+    /// Creates a buffer that holds a copy of `data`, which must not be empty. Calls
+    /// [`clCreateBuffer`].
+    ///
+    /// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
     #[inline]
     pub fn from_slice(context: &Context, data: &[T]) -> Result<Self> {
         Self::builder(context).from_slice(data)
     }
 
-    /// `len` zeros. A GPU makes many of them itself, and any queue may use them at once.
+    /// Creates a buffer of `len` zeros, which any queue may use at once. On a GPU, a large buffer
+    /// is filled by the device itself. Calls [`clCreateBuffer`].
+    ///
+    /// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
     pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
         Self::builder(context).zeroed(len)
     }
 
-    /// `len` elements that are not initialised.
+    /// Creates a buffer of `len` uninitialised elements. Calls [`clCreateBuffer`].
     ///
     /// # Safety
-    /// The host must not read or map an element, or a copy of it, before something has written it.
+    /// Until an element has been written, the host must not read or map it, or a copy of it.
+    ///
+    /// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
     #[inline]
     pub unsafe fn uninit(context: &Context, len: usize) -> Result<Self> {
         // SAFETY: the caller's promise is passed on.
         unsafe { Self::builder(context).uninit(len) }
     }
 
-    /// For a buffer with flags or properties, or over host memory.
+    /// Returns a builder for a buffer that has flags or properties, or that uses host memory.
     #[inline]
     pub fn builder(context: &Context) -> MemoryBuilder<'_, Self> {
         MemoryBuilder::new(context)
     }
 
-    /// The number of elements, which is never zero.
+    /// Returns the number of elements, which is never zero.
     #[inline]
     #[allow(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
         self.len.get()
     }
 
-    /// A handle to the same bytes as elements of `U`, if they divide evenly.
+    /// Returns a handle to the same memory as elements of `U`. It fails unless the buffer holds a
+    /// whole number of them.
     ///
-    /// A buffer that [lives in host memory](MemoryBuilder::owning) is only as aligned as that memory.
-    /// Transfers and copies work all the same, but a kernel needs the alignment of `U`.
+    /// A buffer that [uses host memory](MemoryBuilder::owning) is only as aligned as that memory.
+    /// Transfers and copies work with any alignment, but a kernel needs the alignment of `U`.
     pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
         let (size, rights) = (self.len() * size_of::<T>(), self.rights);
         Buffer::with_size(self.memory.try_clone()?, size, self.root, rights)
     }
 
-    /// A buffer that is a part of this one. Empty `flags` inherit the access rights.
-    /// C: `clCreateSubBuffer`.
+    /// Creates a sub-buffer for the elements in `range`. If `flags` is empty, it inherits this
+    /// buffer's access flags. Calls [`clCreateSubBuffer`].
     ///
-    /// The start must be a multiple of [`MemBaseAddrAlign`](crate::info::device::MemBaseAddrAlign),
-    /// which counts bits. A sub-buffer cannot be divided again.
+    /// The start of the range must be aligned to the device's
+    /// [`MemBaseAddrAlign`](crate::info::device::MemBaseAddrAlign), which is given in bits. You
+    /// cannot create a sub-buffer of a sub-buffer.
+    ///
+    /// [`clCreateSubBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateSubBuffer
     #[doc(alias("clCreateSubBuffer", "createSubBuffer"))]
     pub fn sub_buffer(&self, range: impl RangeBounds<usize>, flags: MemFlags) -> Result<Self> {
         let new = api::clCreateSubBuffer().on(&self.memory)?;
@@ -156,7 +170,7 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
-/// Fails unless the object is a buffer of a whole number of elements.
+/// Fails unless the object is a buffer that holds a whole number of elements.
 impl<T: Pod> TryFrom<Memory> for Buffer<T> {
     type Error = Error;
 
@@ -176,7 +190,10 @@ fn buffer_size<T>(len: usize) -> Result<usize> {
 }
 
 impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
-    /// A copy of `data`, which must not be empty.
+    /// Creates a buffer that holds a copy of `data`, which must not be empty. Calls
+    /// [`clCreateBuffer`].
+    ///
+    /// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
     #[inline]
     pub fn from_slice(&self, data: &[T]) -> Result<Buffer<T>> {
         let (size, content) = (size_of_val(data), Content::Bytes(bytemuck::cast_slice(data)));
@@ -189,7 +206,9 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
         unsafe { self.make(data.len(), Source::copy_of(data)) }
     }
 
-    /// `len` zeros.
+    /// Creates a buffer of `len` zeros. Calls [`clCreateBuffer`].
+    ///
+    /// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
     pub fn zeroed(&self, len: usize) -> Result<Buffer<T>> {
         let size = buffer_size::<T>(len)?;
         // SAFETY: the buffer comes back only after all of it has been written.
@@ -202,29 +221,36 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
         unsafe { self.make(len, Source::copy_of(&zeros)) }
     }
 
-    /// `len` elements that are not initialised.
+    /// Creates a buffer of `len` uninitialised elements. Calls [`clCreateBuffer`].
     ///
     /// # Safety
-    /// The host must not read or map an element, or a copy of it, before something has written it.
+    /// Until an element has been written, the host must not read or map it, or a copy of it.
+    ///
+    /// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
     #[inline]
     pub unsafe fn uninit(&self, len: usize) -> Result<Buffer<T>> {
         // SAFETY: there is no host pointer, and the caller minds the content.
         unsafe { self.make(len, Source::NONE) }
     }
 
-    /// A buffer that lives in `host`, and drops it when the driver is done with it.
-    /// C: `CL_MEM_USE_HOST_PTR`.
+    /// Creates a buffer that uses `host` as its storage. `host` is dropped when the driver no
+    /// longer needs it. Calls [`clCreateBuffer`] with `CL_MEM_USE_HOST_PTR`.
+    ///
+    /// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
     pub fn owning<H: HostMemory<T>>(&self, host: H) -> Result<Buffer<T>, Failed<H>> {
         // SAFETY: `with_owned_host` keeps the memory, untouched, until the buffer is destroyed.
         self.with_owned_host(host, |pointer, len| unsafe { self.borrowing(pointer, len) })
     }
 
-    /// A buffer that lives in `len` elements at `pointer`. C: `CL_MEM_USE_HOST_PTR`.
+    /// Creates a buffer that uses the `len` elements at `pointer` as its storage. Calls
+    /// [`clCreateBuffer`] with `CL_MEM_USE_HOST_PTR`.
     ///
     /// # Safety
-    /// They must be initialised and writable, and stay valid until the driver destroys the buffer (see
-    /// [`Memory::on_destroy`]). Until then no other object may live in them, and the host may touch
-    /// them only through a mapping.
+    /// The elements must be initialised and writable, and must stay valid until the driver destroys
+    /// the buffer, which [`Memory::on_destroy`] reports. Until then, no other memory object may use
+    /// them as storage, and the host may access them only through a mapping.
+    ///
+    /// [`clCreateBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBuffer
     pub unsafe fn borrowing(&self, pointer: *mut T, len: usize) -> Result<Buffer<T>> {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.make(len, Source::using(pointer)) }

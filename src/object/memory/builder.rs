@@ -9,17 +9,19 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex};
 
-/// Host memory that can be given away for a while: to a buffer, or to a transfer in flight.
+/// Owned host memory, such as a `Vec`, that can be handed to a buffer as its storage or to a
+/// non-blocking transfer.
 ///
 /// # Safety
-/// The slice must stay where it is, and nothing else may use or free it, for as long as the value is
-/// only moved, kept or forgotten.
+/// While the value is only moved, stored or forgotten, the slice that it dereferences to must keep
+/// its address, and nothing else may use or free that slice.
 pub unsafe trait HostMemory<T: Pod>: DerefMut<Target = [T]> + Send + 'static {}
 
 // SAFETY: a vector alone owns its elements, which are on the heap.
 unsafe impl<T: Pod + Send> HostMemory<T> for Vec<T> {}
 
-/// Makes a [`Buffer`](crate::Buffer) or an [`Image`](crate::Image) with flags or properties.
+/// A builder for a [`Buffer`](crate::Buffer) or an [`Image`](crate::Image) with flags or
+/// properties.
 ///
 /// ```
 /// use clhpp::{Buffer, Context, MemFlags, info::mem};
@@ -87,26 +89,32 @@ impl<'a, M> MemoryBuilder<'a, M> {
         Self { context, flags, vendor_flags: flags, properties: None, pitch, makes: PhantomData }
     }
 
-    /// Sets the access flags and `ALLOC_HOST_PTR`. Any other flag makes the constructor fail.
+    /// Sets the memory flags. Only the access flags and `ALLOC_HOST_PTR` are allowed, and any other
+    /// flag makes creating the object fail.
     #[inline]
     pub fn flags(self, flags: MemFlags) -> Self {
         Self { flags, ..self }
     }
 
-    /// Sets flags of an extension, beside those of [`flags`](Self::flags).
+    /// Sets flags that an extension defines, in addition to those given to [`flags`](Self::flags).
     ///
     /// # Safety
-    /// They must not make the driver use the host pointer in a way that the constructor does not
-    /// provide for.
+    /// The flags must not change how the driver uses the host pointer. For example, they must not
+    /// make it keep a pointer that the constructor passes only to be copied.
     pub unsafe fn vendor_flags(self, vendor_flags: MemFlags) -> Self {
         Self { vendor_flags, ..self }
     }
 
-    /// Sets the whole property list, without its final zero. Core OpenCL defines no property.
-    /// C: `clCreateBufferWithProperties`, `clCreateImageWithProperties`.
+    /// Sets the whole property list. Leave out the terminating zero. Core OpenCL defines no
+    /// properties. The object is then created by [`clCreateBufferWithProperties`] or
+    /// [`clCreateImageWithProperties`].
     ///
     /// # Safety
-    /// The list must be well formed, and what it refers to must be as its extension demands.
+    /// The list must be well formed, and everything that it refers to must meet the requirements of
+    /// the extension that defines the property.
+    ///
+    /// [`clCreateBufferWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateBufferWithProperties
+    /// [`clCreateImageWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateImageWithProperties
     #[doc(alias("clCreateBufferWithProperties", "clCreateImageWithProperties"))]
     pub unsafe fn property_list(self, properties: &'a [u64]) -> Self {
         Self { properties: Some(properties), ..self }

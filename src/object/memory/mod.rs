@@ -17,7 +17,10 @@ use crate::state::table;
 use crate::values::{MemObjectType, Version};
 
 impl Memory {
-    /// Asks a query of [`info::mem`](crate::info::mem). C: `clGetMemObjectInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::mem`](crate::info::mem). Calls
+    /// [`clGetMemObjectInfo`].
+    ///
+    /// [`clGetMemObjectInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetMemObjectInfo
     #[doc(alias = "clGetMemObjectInfo")]
     #[inline]
     pub fn get_info<P: Param<Memory>>(&self) -> Result<P::Value> {
@@ -25,7 +28,7 @@ impl Memory {
         unsafe { get::<_, P>(getter!(api::clGetMemObjectInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: MemInfo) -> Result<Value> {
         // SAFETY: as above.
@@ -33,7 +36,9 @@ impl Memory {
     }
 
     /// Runs `callback` on this crate's callback thread once the driver has destroyed the object.
-    /// C: `clSetMemObjectDestructorCallback`.
+    /// Calls [`clSetMemObjectDestructorCallback`].
+    ///
+    /// [`clSetMemObjectDestructorCallback`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetMemObjectDestructorCallback
     #[doc(alias = "clSetMemObjectDestructorCallback")]
     pub fn on_destroy(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         self.on_destroy_by(&callback::CLOSURES, callback)
@@ -100,39 +105,43 @@ impl Memory {
 macro_rules! typed_memory {
     ($name:ident<$parameter:ident: $bound:path>) => {
         impl<$parameter: $bound> $name<$parameter> {
-            /// Takes over a reference that C owns, without retaining. A handle of another kind is
-            /// an error, and is released.
+            /// Takes ownership of a reference to a C handle, without retaining it. If the handle is
+            /// another kind of memory object, this releases it and fails.
             ///
             /// # Safety
-            /// As for [`Memory::from_raw`].
+            /// Meet the requirements of [`Memory::from_raw`].
             pub unsafe fn from_raw(raw: *mut std::ffi::c_void) -> Result<Self> {
                 // SAFETY: the caller's promise is passed on.
                 unsafe { Memory::from_raw(raw) }?.try_into()
             }
 
-            /// Makes a reference of its own to an object that C owns.
+            /// Retains a C handle and wraps the new reference. The caller keeps its own. Calls
+            /// [`clRetainMemObject`].
             ///
             /// # Safety
-            /// As for [`Memory::retain`].
+            /// Meet the requirements of [`Memory::retain`].
+            ///
+            /// [`clRetainMemObject`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainMemObject
             pub unsafe fn retain(raw: *mut std::ffi::c_void) -> Result<Self> {
                 // SAFETY: the caller's promise is passed on.
                 unsafe { Memory::retain(raw) }?.try_into()
             }
 
-            /// Gives the reference to the caller, who must release it.
+            /// Returns the C handle together with its reference, which the caller must release.
             #[must_use = "the reference leaks unless it is released"]
             pub fn into_raw(self) -> *mut std::ffi::c_void {
                 self.memory.into_raw()
             }
 
-            /// Like `clone`, but a retain that the driver refuses is an error instead of a panic.
+            /// Works like `clone`, but returns an error instead of panicking if the driver refuses
+            /// to retain the object.
             #[inline]
             pub fn try_clone(&self) -> Result<Self> {
                 Ok(Self { memory: self.memory.try_clone()?, ..*self })
             }
         }
 
-        /// Another handle to the same memory.
+        /// Returns another handle to the same memory, without copying its contents.
         impl<$parameter: $bound> Clone for $name<$parameter> {
             #[inline]
             fn clone(&self) -> Self {

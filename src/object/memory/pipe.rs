@@ -9,7 +9,8 @@ use crate::values::MemObjectType;
 use bytemuck::Pod;
 use std::marker::PhantomData;
 
-/// A queue of packets between kernels. The host cannot read it. C: a `cl_mem` from `clCreatePipe`.
+/// A pipe, which carries packets of type `T` between kernels. The host cannot read it. It owns a
+/// `cl_mem` from [`clCreatePipe`].
 ///
 /// ```
 /// use clhpp::{Context, ErrorKind, Pipe, info::pipe};
@@ -20,6 +21,8 @@ use std::marker::PhantomData;
 /// }
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clCreatePipe`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreatePipe
 #[doc(alias = "clCreatePipe")]
 pub struct Pipe<T> {
     memory: Memory,
@@ -29,7 +32,9 @@ pub struct Pipe<T> {
 typed_memory!(Pipe<T: Pod>);
 
 impl<T: Pod> Pipe<T> {
-    /// A pipe that holds up to `max_packets`.
+    /// Creates a pipe that holds up to `max_packets` packets. Calls [`clCreatePipe`].
+    ///
+    /// [`clCreatePipe`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreatePipe
     pub fn new(context: &Context, max_packets: u32) -> Result<Self> {
         let new = api::clCreatePipe().on(context)?;
         context.device_with("pipes (CL_DEVICE_PIPE_SUPPORT)", |device| {
@@ -46,7 +51,10 @@ impl<T: Pod> Pipe<T> {
         Ok(Self { memory, packet: PhantomData })
     }
 
-    /// Asks a query of [`info::pipe`](crate::info::pipe). C: `clGetPipeInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::pipe`](crate::info::pipe).
+    /// Calls [`clGetPipeInfo`].
+    ///
+    /// [`clGetPipeInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetPipeInfo
     #[doc(alias = "clGetPipeInfo")]
     #[inline]
     pub fn get_pipe_info<P: Param<subject::Pipe>>(&self) -> Result<P::Value> {
@@ -54,7 +62,8 @@ impl<T: Pod> Pipe<T> {
         unsafe { get::<_, P>(getter!(api::clGetPipeInfo().on(&self.memory)?, self.as_raw())) }
     }
 
-    /// Like [`get_pipe_info`](Self::get_pipe_info), for a query that is chosen at run time.
+    /// Works like [`get_pipe_info`](Self::get_pipe_info), but for a query that is chosen at run
+    /// time.
     #[inline]
     pub fn query_pipe(&self, info: PipeInfo) -> Result<Value> {
         // SAFETY: as above.
@@ -62,7 +71,7 @@ impl<T: Pod> Pipe<T> {
     }
 }
 
-/// Fails unless the object is a pipe with packets of this size.
+/// Fails unless the object is a pipe whose packets have the size of `T`.
 impl<T: Pod> TryFrom<Memory> for Pipe<T> {
     type Error = Error;
 

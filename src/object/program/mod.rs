@@ -16,15 +16,20 @@ use crate::vector::KernelValue;
 use std::sync::MutexGuard;
 
 impl Program {
-    /// A program of OpenCL C source, yet to be [built](Self::build). A byte-order mark is dropped.
-    /// C: `clCreateProgramWithSource`.
+    /// Creates a program from OpenCL C source, which you then [build](Self::build). A byte-order
+    /// mark is removed. Calls [`clCreateProgramWithSource`].
+    ///
+    /// [`clCreateProgramWithSource`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateProgramWithSource
     #[doc(alias = "clCreateProgramWithSource")]
     #[inline]
     pub fn from_source(context: &Context, source: &str) -> Result<Self> {
         Self::from_sources(context, &[source])
     }
 
-    /// A program of several sources, which the driver joins with nothing between them.
+    /// Creates a program from several sources, which the driver concatenates without a separator.
+    /// Calls [`clCreateProgramWithSource`].
+    ///
+    /// [`clCreateProgramWithSource`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateProgramWithSource
     #[inline]
     pub fn from_sources(context: &Context, sources: &[&str]) -> Result<Self> {
         ensure!(!sources.is_empty(), InvalidInput, "a program needs at least one source");
@@ -41,12 +46,16 @@ impl Program {
         }
     }
 
-    /// A program of one binary per device, yet to be [built](Self::build). If one is refused, the
-    /// error's [reports](crate::Error::reports) say which. C: `clCreateProgramWithBinary`.
+    /// Creates a program from one binary for each device, which you then [build](Self::build). If
+    /// the driver refuses a binary, the error's [reports](crate::Error::reports) say which one.
+    /// Calls [`clCreateProgramWithBinary`].
     ///
     /// # Safety
-    /// Each must be the whole of what [`Binaries`](program::Binaries) gave for such a device and
-    /// driver. Drivers abort on a truncated one, and may run its code when they load it.
+    /// Each binary must be complete and unchanged, as the query [`Binaries`](program::Binaries)
+    /// returned it for the same kind of device and the same driver. Drivers abort on a truncated
+    /// binary, and may run its code when they load it.
+    ///
+    /// [`clCreateProgramWithBinary`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateProgramWithBinary
     #[doc(alias = "clCreateProgramWithBinary")]
     #[inline]
     pub unsafe fn from_binaries(context: &Context, binaries: &[(&Device, &[u8])]) -> Result<Self> {
@@ -80,11 +89,15 @@ impl Program {
         })
     }
 
-    /// A program of an intermediate language such as SPIR-V, yet to be [built](Self::build).
-    /// C: `clCreateProgramWithIL`, or `clCreateProgramWithILKHR` before 2.1.
+    /// Creates a program from an intermediate language such as SPIR-V, which you then
+    /// [build](Self::build). Calls [`clCreateProgramWithIL`], or [`clCreateProgramWithILKHR`]
+    /// before OpenCL 2.1.
     ///
     /// # Safety
-    /// `il` must be a valid module. Drivers do not check it.
+    /// `il` must be a valid module, because drivers do not validate it.
+    ///
+    /// [`clCreateProgramWithIL`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateProgramWithIL
+    /// [`clCreateProgramWithILKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateProgramWithILKHR
     #[doc(alias("clCreateProgramWithIL", "clCreateProgramWithILKHR"))]
     #[inline]
     pub unsafe fn from_il(context: &Context, il: &[u8]) -> Result<Self> {
@@ -99,8 +112,10 @@ impl Program {
         }
     }
 
-    /// A program of kernels that each of these devices has built in.
-    /// C: `clCreateProgramWithBuiltInKernels`.
+    /// Creates a program from kernels that are built into each of `devices`. Calls
+    /// [`clCreateProgramWithBuiltInKernels`].
+    ///
+    /// [`clCreateProgramWithBuiltInKernels`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateProgramWithBuiltInKernels
     #[doc(alias = "clCreateProgramWithBuiltInKernels")]
     #[inline]
     pub fn from_built_in_kernels(
@@ -125,7 +140,10 @@ impl Program {
         unsafe { Ok(Self::adopt(create!(new, context.as_raw(), length, devices, names.as_ptr())?)) }
     }
 
-    /// Asks a query of [`info::program`](crate::info::program). C: `clGetProgramInfo`.
+    /// Returns the result of the query `P`, one of those in
+    /// [`info::program`](crate::info::program). Calls [`clGetProgramInfo`].
+    ///
+    /// [`clGetProgramInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetProgramInfo
     #[doc(alias = "clGetProgramInfo")]
     #[inline]
     pub fn get_info<P: Param<Program>>(&self) -> Result<P::Value> {
@@ -136,7 +154,7 @@ impl Program {
         unsafe { get::<_, P>(getter!(api::clGetProgramInfo(), asked.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: ProgramInfo) -> Result<Value> {
         let twin = self.twin_for(info.describe())?;
@@ -146,7 +164,10 @@ impl Program {
         unsafe { info.row().get(&getter!(api::clGetProgramInfo(), asked.as_raw())) }
     }
 
-    /// Asks a query of [`info::build`](crate::info::build). C: `clGetProgramBuildInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::build`](crate::info::build).
+    /// Calls [`clGetProgramBuildInfo`].
+    ///
+    /// [`clGetProgramBuildInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetProgramBuildInfo
     #[doc(alias = "clGetProgramBuildInfo")]
     #[inline]
     pub fn get_build_info<P: Param<subject::ProgramBuild>>(
@@ -161,7 +182,8 @@ impl Program {
         }
     }
 
-    /// Like [`get_build_info`](Self::get_build_info), for a query that is chosen at run time.
+    /// Works like [`get_build_info`](Self::get_build_info), but for a query that is chosen at run
+    /// time.
     #[inline]
     pub fn query_build(&self, device: &Device, info: BuildInfo) -> Result<Value> {
         self.ensure_can_ask_about(device)?;
@@ -172,8 +194,10 @@ impl Program {
         }
     }
 
-    /// Sets a specialization constant of an IL program for the next build. A SPIR-V `bool` takes a
-    /// `u8`. C: `clSetProgramSpecializationConstant`.
+    /// Sets a specialization constant of an IL program, which takes effect in the next build. For a
+    /// SPIR-V `bool`, pass a `u8`. Calls [`clSetProgramSpecializationConstant`].
+    ///
+    /// [`clSetProgramSpecializationConstant`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetProgramSpecializationConstant
     #[doc(alias = "clSetProgramSpecializationConstant")]
     pub fn set_specialization_constant<T: KernelValue>(&self, id: u32, value: T) -> Result<()> {
         let set = api::clSetProgramSpecializationConstant().on(self)?;
@@ -186,8 +210,10 @@ impl Program {
             .map_err(|error| error.about(format_args!("constant {id} as {}", T::CL_NAME)))
     }
 
-    /// Runs `callback` on this crate's callback thread after the program's global destructors.
-    /// C: `clSetProgramReleaseCallback`.
+    /// Runs `callback` on this crate's callback thread after the program's global destructors have
+    /// run. Calls [`clSetProgramReleaseCallback`].
+    ///
+    /// [`clSetProgramReleaseCallback`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetProgramReleaseCallback
     #[doc(alias = "clSetProgramReleaseCallback")]
     #[deprecated = "OpenCL 3.0 deprecated it; use `Context::on_destroy`"]
     pub fn on_release(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {

@@ -17,14 +17,21 @@ use std::ffi::c_void;
 use std::ptr::{self, NonNull};
 
 impl CommandQueue {
-    /// An in-order queue.
+    /// Creates an in-order queue for `device`. Calls [`clCreateCommandQueueWithProperties`], or
+    /// [`clCreateCommandQueue`] before OpenCL 2.0.
+    ///
+    /// [`clCreateCommandQueueWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithProperties
+    /// [`clCreateCommandQueue`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueue
     #[inline]
     pub fn new(context: &Context, device: &Device) -> Result<Self> {
         Self::with_properties(context, device, QueueProperties::empty())
     }
 
-    /// A queue that profiles, runs out of order, or both.
-    /// C: `clCreateCommandQueueWithProperties`, or `clCreateCommandQueue` before 2.0.
+    /// Creates a queue with profiling, out-of-order execution, or both. Calls
+    /// [`clCreateCommandQueueWithProperties`], or [`clCreateCommandQueue`] before OpenCL 2.0.
+    ///
+    /// [`clCreateCommandQueueWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithProperties
+    /// [`clCreateCommandQueue`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueue
     #[doc(alias("clCreateCommandQueueWithProperties", "clCreateCommandQueue"))]
     #[inline]
     pub fn with_properties(
@@ -50,8 +57,9 @@ impl CommandQueue {
         }
     }
 
-    /// A queue with a priority, a throttle, or both. It is [`Unsupported`](crate::ErrorKind::Unsupported)
-    /// if the device lacks a hint's extension. C: `clCreateCommandQueueWithProperties`.
+    /// A queue with a priority, a throttle, or both. It is
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the device lacks a hint's extension. Calls
+    /// [`clCreateCommandQueueWithProperties`].
     ///
     /// ```
     /// use clhpp::{CommandQueue, Context, Device, QueueHint, QueueProperties};
@@ -62,6 +70,8 @@ impl CommandQueue {
     ///     .or_else(|_| CommandQueue::new(context, device))?;
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clCreateCommandQueueWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithProperties
     #[doc(alias("CL_QUEUE_PRIORITY_KHR", "CL_QUEUE_THROTTLE_KHR"))]
     #[inline]
     pub fn with_hints(
@@ -120,11 +130,16 @@ impl CommandQueue {
         held.ok_or_else(|| error!(BadReply, "the driver did not name the device of {self:?}"))
     }
 
-    /// A queue from keys and values, without the final zero.
-    /// C: `clCreateCommandQueueWithProperties`, or `clCreateCommandQueueWithPropertiesKHR` before 2.0.
+    /// A queue from keys and values, without the final zero. Calls
+    /// [`clCreateCommandQueueWithProperties`], or [`clCreateCommandQueueWithPropertiesKHR`] before
+    /// OpenCL 2.0.
     ///
     /// # Safety
-    /// The list must be well formed and describe a host queue, and the device must support each property.
+    /// The list must be well formed and describe a host queue, and the device must support each
+    /// property.
+    ///
+    /// [`clCreateCommandQueueWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithProperties
+    /// [`clCreateCommandQueueWithPropertiesKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithPropertiesKHR
     #[doc(alias = "clCreateCommandQueueWithPropertiesKHR")]
     #[inline]
     pub unsafe fn with_property_list(
@@ -136,7 +151,10 @@ impl CommandQueue {
         unsafe { create_queue(context, device, properties).map(|raw| Self::adopt(raw)) }
     }
 
-    /// Asks a query of [`info::queue`](crate::info::queue). C: `clGetCommandQueueInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::queue`](crate::info::queue).
+    /// Calls [`clGetCommandQueueInfo`].
+    ///
+    /// [`clGetCommandQueueInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetCommandQueueInfo
     #[doc(alias = "clGetCommandQueueInfo")]
     #[inline]
     pub fn get_info<P: Param<CommandQueue>>(&self) -> Result<P::Value> {
@@ -144,14 +162,16 @@ impl CommandQueue {
         unsafe { get::<_, P>(getter!(api::clGetCommandQueueInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: QueueInfo) -> Result<Value> {
         // SAFETY: as above.
         unsafe { info.row().get(&getter!(api::clGetCommandQueueInfo(), self.as_raw())) }
     }
 
-    /// Sends what is queued to the device. C: `clFlush`.
+    /// Sends all enqueued commands to the device, without waiting for them. Calls [`clFlush`].
+    ///
+    /// [`clFlush`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clFlush
     #[doc(alias = "clFlush")]
     #[inline]
     pub fn flush(&self) -> Result<()> {
@@ -159,7 +179,9 @@ impl CommandQueue {
         unsafe { call!(api::clFlush(), self.as_raw()) }
     }
 
-    /// Waits for all that is queued. C: `clFinish`.
+    /// Blocks until all enqueued commands have completed. Calls [`clFinish`].
+    ///
+    /// [`clFinish`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clFinish
     #[doc(alias = "clFinish")]
     #[inline]
     pub fn finish(&self) -> Result<()> {
@@ -184,11 +206,13 @@ impl CommandQueue {
         marker.wait()
     }
 
-    /// Turns properties on or off, and returns the old ones. Only OpenCL 1.0 has it.
-    /// C: `clSetCommandQueueProperty`.
+    /// Turns properties on or off, and returns the previous ones. Only OpenCL 1.0 supports this.
+    /// Calls [`clSetCommandQueueProperty`].
     ///
     /// # Safety
-    /// No other thread may use the queue meanwhile.
+    /// No other thread may use the queue during the call.
+    ///
+    /// [`clSetCommandQueueProperty`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetCommandQueueProperty
     #[doc(alias = "clSetCommandQueueProperty")]
     #[deprecated = "OpenCL 1.1 removed it; use `CommandQueue::with_properties`"]
     #[inline]

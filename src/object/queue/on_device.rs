@@ -9,9 +9,12 @@ use crate::values::Version;
 use crate::values::device::{DeviceEnqueueCapabilities as Capabilities, QueueProperties};
 
 impl DeviceCommandQueue {
-    /// A queue of `size` bytes, or of the size that the device prefers. `ON_DEVICE` and
-    /// `OUT_OF_ORDER` are implied; add `ON_DEVICE_DEFAULT` for the one that `get_default_queue()`
-    /// gives a kernel.
+    /// Creates an on-device queue of `size` bytes, or of the device's preferred size for `None`.
+    /// `ON_DEVICE` and `OUT_OF_ORDER` are always set. Add `ON_DEVICE_DEFAULT` to create the queue
+    /// that `get_default_queue()` returns in a kernel. Calls
+    /// [`clCreateCommandQueueWithProperties`].
+    ///
+    /// [`clCreateCommandQueueWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithProperties
     #[inline]
     pub fn new(
         context: &Context,
@@ -27,7 +30,10 @@ impl DeviceCommandQueue {
         unsafe { create_queue(context, device, list.as_flattened()).map(|raw| Self::adopt(raw)) }
     }
 
-    /// Asks a query of [`info::queue`](crate::info::queue). C: `clGetCommandQueueInfo`.
+    /// Returns the result of the query `P`, one of those in [`info::queue`](crate::info::queue).
+    /// Calls [`clGetCommandQueueInfo`].
+    ///
+    /// [`clGetCommandQueueInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetCommandQueueInfo
     #[doc(alias = "clGetCommandQueueInfo")]
     #[inline]
     pub fn get_info<P: Param<CommandQueue>>(&self) -> Result<P::Value> {
@@ -35,14 +41,16 @@ impl DeviceCommandQueue {
         unsafe { get::<_, P>(getter!(api::clGetCommandQueueInfo(), self.as_raw())) }
     }
 
-    /// Like [`get_info`](Self::get_info), for a query that is chosen at run time.
+    /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: QueueInfo) -> Result<Value> {
         // SAFETY: as above.
         unsafe { info.row().get(&getter!(api::clGetCommandQueueInfo(), self.as_raw())) }
     }
 
-    /// Makes this the default queue of its device. C: `clSetDefaultDeviceCommandQueue`.
+    /// Makes this the default queue of its device. Calls [`clSetDefaultDeviceCommandQueue`].
+    ///
+    /// [`clSetDefaultDeviceCommandQueue`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetDefaultDeviceCommandQueue
     #[doc(alias = "clSetDefaultDeviceCommandQueue")]
     #[inline]
     pub fn update_default(&self) -> Result<()> {

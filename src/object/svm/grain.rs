@@ -1,4 +1,4 @@
-//! The three grains of [`Svm`](crate::Svm), as types.
+//! The three granularities of [`Svm`](crate::Svm), as types.
 
 use crate::values::{MemFlags, SvmCapabilities};
 
@@ -9,10 +9,11 @@ pub(crate) mod private {
     }
 }
 
-/// How the host reaches an [`Svm`](crate::Svm): [`Coarse`], [`Fine`] or [`FineAtomic`].
+/// The granularity of an [`Svm`](crate::Svm), which decides how the host accesses it: [`Coarse`],
+/// [`Fine`] or [`FineAtomic`].
 pub trait Grain: private::Sealed + 'static {}
 
-/// A [`Grain`] that the host reaches without mapping.
+/// A [`Grain`] that the host can access without mapping it.
 pub trait FineGrain: Grain {}
 
 macro_rules! grains {
@@ -32,11 +33,11 @@ macro_rules! grains {
 }
 
 grains! {
-    /// The host maps the memory to touch it.
+    /// Coarse-grained SVM, which the host must map before it accesses the memory.
     Coarse: COARSE_GRAIN_BUFFER,;
-    /// The host uses the memory like a `Vec`.
+    /// Fine-grained SVM, which the host uses like a `Vec`.
     Fine: FINE_GRAIN_BUFFER, SVM_FINE_GRAIN_BUFFER;
-    /// Like [`Fine`], and atomics on it work between devices and the host.
+    /// Fine-grained SVM whose atomic operations also work between devices and the host.
     FineAtomic: FINE_GRAIN_BUFFER | ATOMICS, SVM_FINE_GRAIN_BUFFER | SVM_ATOMICS;
 }
 

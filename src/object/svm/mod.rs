@@ -17,11 +17,12 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
 use std::ptr::NonNull;
 
-/// An array that has one address on the host and on devices, and one owner. C: `clSVMAlloc`,
-/// `clSVMFree`.
+/// An array in shared virtual memory (SVM), which has the same address on the host and on devices.
+/// It has one owner. It is allocated by [`clSVMAlloc`] and freed by [`clSVMFree`].
 ///
-/// A [`Fine`](crate::grain::Fine) one works like a `Vec<T>`. A [`Coarse`] one works like a `Box<[T]>`
-/// that must be [mapped](Svm::map) first. Either goes to a kernel where a `Buffer<T>` would.
+/// With the grain [`Fine`](crate::grain::Fine), it works like a `Vec<T>`. With [`Coarse`], it works
+/// like a `Box<[T]>` that you must [map](Svm::map) before you access it. You can pass either to a
+/// kernel in place of a `Buffer<T>`.
 ///
 /// ```
 /// use clhpp::{Context, Svm, grain::Fine};
@@ -33,6 +34,9 @@ use std::ptr::NonNull;
 /// }
 /// # Ok::<(), clhpp::Error>(())
 /// ```
+///
+/// [`clSVMAlloc`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSVMAlloc
+/// [`clSVMFree`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSVMFree
 #[doc(alias("clSVMAlloc", "clSVMFree", "SVMAllocator", "coarse_svm_vector", "fine_svm_vector"))]
 pub struct Svm<T, G: Grain = Coarse> {
     pub(crate) context: Context,
@@ -53,13 +57,13 @@ unsafe impl<T: Sync, G: Grain> Sync for Svm<T, G> {}
 unsafe impl<T: Pod + Send, G: FineGrain> HostMemory<T> for Svm<T, G> {}
 
 impl<T: Pod, G: Grain> Svm<T, G> {
-    /// No elements.
+    /// Creates an empty array.
     pub fn new(context: &Context) -> Result<Self> {
         Self::with_access(context, MemFlags::READ_WRITE)
     }
 
-    /// No elements, and what kernels may do with those to come: `READ_ONLY`, `WRITE_ONLY` or
-    /// `READ_WRITE`. The host may always do both.
+    /// Creates an empty array, and sets what kernels may do with its future elements: `READ_ONLY`,
+    /// `WRITE_ONLY` or `READ_WRITE`. The host may always read and write them.
     #[doc(alias("SVMTraitReadOnly", "SVMTraitWriteOnly"))]
     pub fn with_access(context: &Context, access: MemFlags) -> Result<Self> {
         let known = [MemFlags::READ_ONLY, MemFlags::WRITE_ONLY, MemFlags::READ_WRITE];
@@ -100,23 +104,23 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         Ok(svm)
     }
 
-    /// The number of elements.
+    /// Returns the number of elements.
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Whether it has no elements.
+    /// Returns whether the array has no elements.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    /// The address of the first element, on the host and on devices. It is null while nothing is
-    /// allocated, and changes when it grows.
+    /// Returns the address of the first element, which is the same on the host and on devices. It
+    /// is null while nothing is allocated, and changes when the allocation grows.
     pub fn as_ptr(&self) -> *const T {
         self.address()
     }
 
-    /// Like [`as_ptr`](Self::as_ptr), for writing.
+    /// Works like [`as_ptr`](Self::as_ptr), but returns a pointer that you may write through.
     pub fn as_mut_ptr(&mut self) -> *mut T {
         self.address()
     }
@@ -138,7 +142,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         (self.pointer, self.len, self.capacity) = (NonNull::dangling(), 0, 0);
     }
 
-    /// Drops the elements from `len` on. The memory stays allocated.
+    /// Shortens the array to `len` elements. The memory stays allocated.
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
     }
@@ -150,24 +154,28 @@ pub(crate) const fn alignment<T>() -> u32 {
 }
 
 impl<T: Pod, G: FineGrain> Svm<T, G> {
-    /// `len` zeros.
+    /// Allocates `len` zeros. Calls [`clSVMAlloc`].
+    ///
+    /// [`clSVMAlloc`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSVMAlloc
     pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
         let mut svm = Self::new(context)?;
         svm.resize(len, T::zeroed()).map(|()| svm)
     }
 
-    /// A copy of `data`.
+    /// Allocates a copy of `data`. Calls [`clSVMAlloc`].
+    ///
+    /// [`clSVMAlloc`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSVMAlloc
     pub fn from_slice(context: &Context, data: &[T]) -> Result<Self> {
         let mut svm = Self::new(context)?;
         svm.extend_from_slice(data).map(|()| svm)
     }
 
-    /// How many elements fit before the address changes.
+    /// Returns how many elements the array can hold before it must move to a new address.
     pub fn capacity(&self) -> usize {
         self.capacity
     }
 
-    /// Makes room for `additional` more elements. After an error, nothing has changed.
+    /// Makes room for `additional` more elements. It changes nothing if it fails.
     pub fn reserve(&mut self, additional: usize) -> Result<()> {
         let needed = self.len.saturating_add(additional);
         if needed > self.capacity {
@@ -184,7 +192,7 @@ impl<T: Pod, G: FineGrain> Svm<T, G> {
         self.extend_from_slice(&[value])
     }
 
-    /// Removes the last element.
+    /// Removes the last element and returns it, or returns `None` if the array is empty.
     pub fn pop(&mut self) -> Option<T> {
         self.last().copied().inspect(|_| self.len -= 1)
     }
@@ -200,7 +208,7 @@ impl<T: Pod, G: FineGrain> Svm<T, G> {
         Ok(())
     }
 
-    /// Truncates to `len`, or appends copies of `value` up to it.
+    /// Changes the length to `len`, by truncating or by appending copies of `value`.
     pub fn resize(&mut self, len: usize, value: T) -> Result<()> {
         self.reserve(len.saturating_sub(self.len))?;
         for index in self.len..len {
