@@ -2,13 +2,15 @@
 //!
 //! `blur INPUT OUTPUT`. With no arguments, it draws its own input in the folder for temporary files.
 
+#![forbid(unsafe_code)]
+
 use clhpp::{AddressingMode, ChannelOrder, ChannelType, CommandQueue, Context, EnqueueArgs};
 use clhpp::{FilterMode, Image2D, ImageFormat, Sampler};
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-clhpp::kernels! { mod filters = "examples/kernels/blur.cl"; }
+clhpp::kernels! { safe mod filters = "examples/kernels/blur.cl"; }
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -55,8 +57,7 @@ fn blur_on_device(sharp: &Picture) -> Result<Picture> {
     let target = Image2D::zeroed(context, format, sharp.size)?;
     let edges = Sampler::new(context, false, AddressingMode::CLAMP_TO_EDGE, FilterMode::NEAREST)?;
     let kernels = filters::Kernels::build(context)?;
-    // SAFETY: there is one work-item for each pixel of the target, and the sampler clamps all reads.
-    unsafe { kernels.blur(EnqueueArgs::new(queue, sharp.size), &source, &edges, &target) }?;
+    kernels.blur(EnqueueArgs::new(queue, sharp.size), &source, &edges, &target)?;
     let mut pixels = vec![[0; 4]; sharp.pixels.len()];
     target.read(queue, target.whole(), &mut pixels)?;
     Ok(Picture { size: sharp.size, pixels })

@@ -3,13 +3,15 @@
 //! With a path as its argument, it also writes a trace there for Perfetto. A second argument sets
 //! the number of samples in each of the 16 chunks.
 
+#![forbid(unsafe_code)]
+
 use clhpp::engine::{BufferPool, DeviceSelector, Pinned, ProgramCache, Trace};
 use clhpp::info::device;
 use clhpp::{Buffer, CommandQueue, Context, EnqueueArgs, Event, Local, Pending};
 use clhpp::{QueueProperties, Version};
 use std::collections::VecDeque;
 
-clhpp::kernels! { mod energy = "examples/kernels/energy.cl"; }
+clhpp::kernels! { safe mod energy = "examples/kernels/energy.cl"; }
 
 const CHUNKS: usize = 16;
 const GROUPS: usize = 256;
@@ -28,9 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let device = DeviceSelector::new().min_version(Version::V1_2).min_memory(64 << 20).best()?;
     let context = Context::new(std::slice::from_ref(&device))?;
-    let (program, outcome) =
-        ProgramCache::new().build_with_outcome(&context, energy::SOURCE, "")?;
-    let kernels = energy::Kernels::from_program(&program)?;
+    let (kernels, outcome) = energy::Kernels::build_cached(&context, &ProgramCache::new(), "")?;
     eprintln!("device: {}\nprogram: {outcome:?}", device.get_info::<device::Name>()?);
 
     let new_queue = || CommandQueue::with_properties(&context, &device, QueueProperties::PROFILING);
@@ -67,9 +67,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         let range = EnqueueArgs::new(compute.after(&upload).with_event(), GROUPS * group);
         let (count, scratch) = (chunk_len as u32, Local::new(group));
-        // SAFETY: there are `count` samples, a sum for each group and scratch for each work-item.
-        let summed =
-            unsafe { kernels.add_squares(range.local(group), &samples, count, &sums, scratch) }?;
+        let summed = kernels.add_squares(range.local(group), &samples, count, &sums, scratch)?;
         trace.record(&format!("add squares {chunk}"), &summed)?;
         compute.flush()?;
         in_flight.push_back((upload, summed));

@@ -4,6 +4,7 @@ mod derive;
 mod generate;
 mod input;
 mod names;
+mod prove;
 mod reader;
 #[allow(dead_code, reason = "parts of it serve only the tools in `tests/scanner`")]
 mod scan;

@@ -43,7 +43,7 @@ impl Entry {
 }
 
 /// Whether the program lacks the kernel, on all its devices or on some.
-fn is_absent(error: &Error) -> bool {
+pub(crate) fn is_absent(error: &Error) -> bool {
     matches!(error.status(), Some(Status::INVALID_KERNEL_NAME | Status::INVALID_KERNEL_DEFINITION))
 }
 

@@ -15,6 +15,7 @@ pub use argument::ArgForParameter;
 pub use compare::difference;
 pub use declare::{declaration, with_declarations};
 pub use description::Description;
+pub(crate) use functors::is_absent;
 pub use functors::{Entry, Functors, present};
 pub use member::{Member, layout_of, sum};
 pub use text::Text;

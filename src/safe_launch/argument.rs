@@ -48,9 +48,7 @@ pub trait SafeArgFor<P> {
     const SEAL: Seal;
 
     #[doc(hidden)]
-    fn argument<'a>(self) -> Argument<'a>
-    where
-        Self: 'a;
+    fn argument(&self) -> Argument<'_>;
 }
 
 /// An argument, with what a check needs to know of it. Only this crate can make one.
@@ -218,7 +216,7 @@ macro_rules! safe_arguments {
             const SEAL: Seal = Seal;
 
             #[inline(always)]
-            fn argument<'a>(self) -> Argument<'a> where Self: 'a {
+            fn argument(&self) -> Argument<'_> {
                 let $this = self;
                 $value
             }

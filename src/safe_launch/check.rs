@@ -11,8 +11,12 @@ use crate::error::{Error, error};
 pub struct Check {
     /// The kernel's name.
     pub kernel: &'static str,
+    /// Whether a build may lack it.
+    pub is_optional: bool,
     /// Ten bytes each: an operator, its result's register and three operands, as little-endian `u16`s.
     pub operations: &'static [u8],
+    /// How many operations at the start read the launch. They fill the registers from 1 on.
+    pub inputs: usize,
     /// The numbers that operations name by their index.
     pub constants: &'static [i128],
     /// What the kernel could do if a requirement is not met. Each NUL stands for a number.
@@ -62,6 +66,8 @@ pub struct Machine<'a> {
     pub(super) arguments: &'a [Argument<'a>],
     /// All start as zero.
     pub(super) registers: &'a mut [i128],
+    /// The inputs of the last long run that passed.
+    pub(super) passed: &'a mut Vec<i128>,
 }
 
 impl Machine<'_> {
@@ -75,6 +81,10 @@ impl Machine<'_> {
     /// Runs one operation. `None` if a requirement is not met, or a number overflows.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn step(&mut self, index: usize) -> Option<()> {
+        // The instances of a generic module share a launcher, which runs the most steps of any.
+        if index >= self.check.operations.len() / 10 {
+            return Some(());
+        }
         let ([operator, result, a, b, c], space) = (self.fields(index), &self.space);
         let value = match operator as u8 {
             b'!' => return (self.registers[a] != 0).then_some(()),
@@ -110,10 +120,22 @@ impl Machine<'_> {
         Some(())
     }
 
-    /// Runs all operations.
+    /// Runs all operations, unless they passed last time with the same inputs.
     #[inline(never)]
     pub fn run(&mut self) -> Option<()> {
-        (0..self.check.operations.len() / 10).try_for_each(|index| self.step(index))
+        let (inputs, count) = (self.check.inputs, self.check.operations.len() / 10);
+        (0..inputs).try_for_each(|index| self.step(index))?;
+        // Register 0 is among them, so that none at all differs from no inputs.
+        if self.registers[..=inputs] != self.passed[..] {
+            let mut own = std::mem::take(self.passed);
+            own.clear();
+            own.extend(&self.registers[..=inputs]);
+            let outcome = (inputs..count).try_for_each(|index| self.step(index));
+            own.truncate(if outcome.is_some() { inputs + 1 } else { 0 });
+            *self.passed = own;
+            return outcome;
+        }
+        Some(())
     }
 
     /// Runs them again, to say which one failed.

@@ -7,10 +7,11 @@ use crate::command::Grid;
 use crate::error::{Error, Result, ensure, error};
 use crate::handle::{CommandQueue, Kernel};
 use crate::loader::lock;
+use crate::macro_support::is_absent;
 use crate::object::InContext;
 use crate::object::kernel::arg::ArgSlot;
 use crate::values::padded;
-use crate::{Enqueue, EnqueueArgs};
+use crate::{Enqueue, EnqueueArgs, KernelArg, Program, Target};
 use std::sync::Mutex;
 
 /// Drivers start each block of local memory at a multiple of the widest type's size, at most.
@@ -20,7 +21,8 @@ const LOCAL_ALIGN: u64 = 128;
 #[derive(Debug)]
 pub struct ProvedKernel {
     /// A kernel has one set of arguments, so it is held from setting them until the launch.
-    kernel: Mutex<Kernel>,
+    /// With it come the inputs with which its check last passed.
+    kernel: Mutex<(Kernel, Vec<i128>)>,
     context: usize,
     limits: Limits,
 }
@@ -28,11 +30,30 @@ pub struct ProvedKernel {
 static_assertions::assert_impl_all!(ProvedKernel: Send, Sync);
 
 impl ProvedKernel {
+    /// The kernel of each check, where the build has it. There are `N` checks.
+    pub fn all<const N: usize>(
+        program: &Program,
+        checks: &[Check],
+    ) -> Result<Box<[Option<Self>; N]>> {
+        let kernels = checks.iter().map(|check| match Kernel::new(program, check.kernel) {
+            Err(error) if check.is_optional && is_absent(&error) => Ok(None),
+            kernel => Self::new(kernel?, check).map(Some),
+        });
+        Ok(kernels
+            .collect::<Result<Vec<_>>>()?
+            .try_into()
+            .expect("there is a check for each launcher"))
+    }
+
     /// Takes a kernel that has no argument set yet.
     pub fn new(kernel: Kernel, check: &Check) -> Result<Self> {
         let context = kernel.context()?;
         let limits = Limits::new(&context, &kernel, check)?;
-        Ok(Self { kernel: Mutex::new(kernel), context: context.as_raw().addr(), limits })
+        Ok(Self {
+            kernel: Mutex::new((kernel, Vec::with_capacity(check.inputs + 1))),
+            context: context.as_raw().addr(),
+            limits,
+        })
     }
 
     /// Launches the kernel, unless that could be unsafe. `REGISTERS` is what `check` needs, and `run`
@@ -49,8 +70,15 @@ impl ProvedKernel {
         arguments: impl AsRef<[Argument<'a>]> + Copy,
         run: impl FnOnce(&mut Machine<'_>) -> Option<()>,
     ) -> Result<Q::Output> {
-        self.admit::<REGISTERS>(check, range.queue.queue(), &mut range.grid, arguments, run)?;
-        let kernel = lock(&self.kernel);
+        let (kernel, passed) = &mut *lock(&self.kernel);
+        self.admit::<REGISTERS>(
+            check,
+            range.queue.queue(),
+            &mut range.grid,
+            arguments,
+            passed,
+            run,
+        )?;
         // SAFETY: the arguments fit the parameters, share the kernel's context and are borrowed across
         // the launch. None is memory that Rust can see. The check shows that the kernel stays in bounds.
         unsafe {
@@ -58,9 +86,27 @@ impl ProvedKernel {
                 arguments.as_ref(),
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 |index, argument| {
-                    ArgSlot { kernel: &kernel, index: index as u32 }.set(argument.for_driver())
+                    ArgSlot { kernel, index: index as u32 }.set(argument.for_driver())
                 },
             )?;
+            kernel.launch(range)
+        }
+    }
+
+    /// Launches a kernel that is `unchecked`.
+    ///
+    /// # Safety
+    /// As for [`Kernel::launch`], and the arguments must fit the kernel's parameters.
+    #[inline(always)]
+    pub unsafe fn launch_unchecked<Q: Target>(
+        &self,
+        range: EnqueueArgs<Q>,
+        arguments: impl KernelArg,
+    ) -> Result<Q::Output> {
+        let (kernel, _) = &*lock(&self.kernel);
+        // SAFETY: the arguments are borrowed across the launch, and the caller guarantees the rest.
+        unsafe {
+            kernel.set_arg(0, arguments)?;
             kernel.launch(range)
         }
     }
@@ -73,6 +119,7 @@ impl ProvedKernel {
         queue: &CommandQueue,
         grid: &mut Grid,
         arguments: impl AsRef<[Argument<'a>]> + Copy,
+        passed: &mut Vec<i128>,
         run: impl FnOnce(&mut Machine<'_>) -> Option<()>,
     ) -> Result<()> {
         if queue.context_address()? != self.context {
@@ -107,6 +154,7 @@ impl ProvedKernel {
             space,
             arguments: { arguments }.as_ref(),
             registers: &mut [0; REGISTERS],
+            passed,
         }) {
             Some(()) => Ok(()),
             // Copies, so that only a refused launch keeps these in memory.
@@ -115,6 +163,7 @@ impl ProvedKernel {
                 space,
                 arguments: { arguments }.as_ref(),
                 registers: &mut [0; REGISTERS],
+                passed,
             }
             .refusal()),
         }

@@ -14,6 +14,8 @@ mod kernels;
 mod misuse;
 mod object;
 mod rig;
+#[cfg(feature = "macros")]
+mod safe_launch;
 #[cfg(feature = "testing")]
 mod testing;
 mod values;

@@ -113,7 +113,7 @@ impl Instance {
 }
 
 /// What a message about the instance with these arguments starts with.
-fn prefix(input: &ModuleInput, arguments: &[Argument]) -> String {
+pub fn prefix(input: &ModuleInput, arguments: &[Argument]) -> String {
     let each = input
         .generics
         .iter()

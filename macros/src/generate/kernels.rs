@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::launcher::signature;
+use super::launcher::{launcher, signature};
 use super::plan::{Launcher, Plan};
 use crate::reader::plain;
 
@@ -18,7 +18,17 @@ fn program_field(plan: &Plan) -> Option<Ident> {
     program_holder(plan).is_none().then(|| plan.free_names(&["program".into()]).remove(0))
 }
 
-pub fn definition(plan: &Plan) -> TokenStream {
+/// The struct `Kernels`, with all its methods.
+pub fn kernels(plan: &Plan) -> TokenStream {
+    let launchers = plan.launchers.iter().map(|each| launcher(plan, each)).collect();
+    let methods = methods(plan, launchers, |index| {
+        let name = &plan.launchers[index].name;
+        quote!(self.#name)
+    });
+    TokenStream::from_iter([definition(plan), debug(plan), constructors(plan), methods])
+}
+
+fn definition(plan: &Plan) -> TokenStream {
     let fields = plan.launchers.iter().map(|launcher| {
         let (name, signature) = (&launcher.name, signature(plan, launcher));
         let functor = quote!(::clhpp::KernelFunctor<#signature>);
@@ -33,14 +43,20 @@ pub fn definition(plan: &Plan) -> TokenStream {
     let bounds = plan.types.has_associated().then(|| quote!(where #key: Instance));
     let program = program_field(plan)
         .map(|name| quote!(#name: (::clhpp::Program, ::core::marker::PhantomData<fn(#key)>),));
-    let c_names = plan.launchers.iter().map(|launcher| &launcher.kernel.name);
     quote! {
         /// The kernels of one built program.
         pub struct Kernels #list #bounds {
             #(#fields)*
             #program
         }
+    }
+}
 
+pub fn debug(plan: &Plan) -> TokenStream {
+    let (list, key) = (plan.generics.list(), plan.generics.key());
+    let bounds = plan.types.has_associated().then(|| quote!(where #key: Instance));
+    let c_names = plan.launchers.iter().map(|launcher| &launcher.kernel.name);
+    quote! {
         impl #list ::core::fmt::Debug for Kernels #list #bounds {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 f.write_str("Kernels ")?;
@@ -54,7 +70,7 @@ pub fn definition(plan: &Plan) -> TokenStream {
 ///
 /// All that can fail runs in a loop over a table, since a `?` for each field would cost the compiler
 /// the square of their number.
-pub fn assembly(plan: &Plan) -> TokenStream {
+fn assembly(plan: &Plan) -> TokenStream {
     let entries = plan.launchers.iter().map(|launcher| {
         let (c_name, signature, is_optional) =
             (&launcher.kernel.name, signature(plan, launcher), launcher.is_optional());
@@ -81,7 +97,7 @@ pub fn assembly(plan: &Plan) -> TokenStream {
     }
 }
 
-pub fn constructors(plan: &Plan) -> TokenStream {
+fn constructors(plan: &Plan) -> TokenStream {
     let (list, bounds) = (plan.generics.list(), plan.generics.bounds(true));
     let description = plan.generics.constant(quote!(__DESCRIPTION));
     let names = plan.free_names(&["program".into(), "try_clone".into()]);
@@ -137,18 +153,24 @@ pub fn constructors(plan: &Plan) -> TokenStream {
 }
 
 /// The `impl` that holds `launchers`, and a `has_` method for each kernel that a build may lack.
-pub fn methods(plan: &Plan, launchers: TokenStream) -> TokenStream {
+/// `field` gives the `Option` that holds the kernel of a launcher.
+pub fn methods(
+    plan: &Plan,
+    launchers: TokenStream,
+    field: impl Fn(usize) -> TokenStream,
+) -> TokenStream {
     let optional: Vec<_> =
-        plan.launchers.iter().filter(|launcher| launcher.is_optional()).collect();
+        plan.launchers.iter().enumerate().filter(|(_, launcher)| launcher.is_optional()).collect();
     let wanted: Vec<String> =
-        optional.iter().map(|launcher| format!("has_{}", plain(&launcher.name))).collect();
+        optional.iter().map(|(_, launcher)| format!("has_{}", plain(&launcher.name))).collect();
     let questions = optional.iter().zip(plan.free_names(&wanted)).map(
-        |(Launcher { name, kernel, .. }, question)| {
+        |((index, Launcher { kernel, .. }), question)| {
+            let field = field(*index);
             let documentation = format!("Whether this build has the kernel `{}`.", kernel.name);
             quote! {
                 #[doc = #documentation]
                 pub fn #question(&self) -> bool {
-                    self.#name.is_some()
+                    #field.is_some()
                 }
             }
         },

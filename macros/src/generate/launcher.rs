@@ -17,13 +17,15 @@ const TUPLE: usize = 16;
 /// Names that a parameter cannot have, because as patterns they match something.
 const TAKEN_PATTERNS: [&str; 5] = ["None", "Some", "Ok", "Err", "SOURCE"];
 
+/// The end of the documentation of an `unsafe` launcher.
+pub const UNSAFE_LAUNCH: &str = "\n\n# Safety\nAs for `KernelFunctor::call`: over this range and with these arguments, the kernel \
+           must stay within the memory that it is given.";
+
 pub fn launcher(plan: &Plan, launcher: &Launcher) -> TokenStream {
     let (range, names) = parameter_names(plan, launcher);
     let types = argument_types(plan, launcher, &names);
     let arguments = nest(names.iter().map(|name| quote!(#name)).collect());
-    let documentation = documentation(launcher)
-        + "\n\n# Safety\nAs for `KernelFunctor::call`: over this range and with these arguments, the kernel \
-           must stay within the memory that it is given.";
+    let documentation = documentation(launcher) + UNSAFE_LAUNCH;
     let (name, queue, functor) = (&launcher.name, &plan.queue, field(launcher));
     quote! {
         #[doc = #documentation]
@@ -48,7 +50,7 @@ pub fn field(launcher: &Launcher) -> TokenStream {
 }
 
 /// Why some builds lack the kernel.
-fn absence(launcher: &Launcher) -> Option<String> {
+pub fn absence(launcher: &Launcher) -> Option<String> {
     match launcher.variants.iter().flatten().find_map(|kernel| kernel.gate.as_ref()) {
         Some(gate) => Some(format!("it depends on the condition at {}", gate.condition)),
         None => {
@@ -106,7 +108,7 @@ pub fn parameter_types(plan: &Plan, launcher: &Launcher) -> Vec<TokenStream> {
 }
 
 /// What the launcher takes for each parameter.
-fn argument_types(plan: &Plan, launcher: &Launcher, names: &[Ident]) -> Vec<TokenStream> {
+pub fn argument_types(plan: &Plan, launcher: &Launcher, names: &[Ident]) -> Vec<TokenStream> {
     let each = launcher.kernel.parameters.iter().zip(parameter_types(plan, launcher));
     let each = each.zip(names).map(|((parameter, declared), name)| match parameter.passing {
         Passing::Value(_) => declared,

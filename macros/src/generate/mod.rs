@@ -8,6 +8,7 @@ pub mod kernels;
 pub mod launcher;
 mod mapped;
 pub mod plan;
+mod safe;
 mod structs;
 pub mod types;
 
@@ -46,10 +47,8 @@ pub fn module(input: &ModuleInput) -> TokenStream {
 fn contents(input: &ModuleInput) -> Result<TokenStream, Vec<String>> {
     let instances = Instance::all(input)?;
     let plan = Plan::new(input, &instances).map_err(|message| vec![message])?;
-    if input.request.is_safe {
-        return Err(vec!["`safe mod` is not available".into()]);
-    }
-    let launchers = plan.launchers.iter().map(|each| launcher::launcher(&plan, each));
+    let kernels =
+        if input.request.is_safe { safe::kernels(&plan)? } else { kernels::kernels(&plan) };
     Ok(TokenStream::from_iter([
         watched_files(&instances),
         warnings(input, &instances),
@@ -58,9 +57,7 @@ fn contents(input: &ModuleInput) -> Result<TokenStream, Vec<String>> {
         launcher::parameter_markers(&plan),
         plan.types.definitions(&plan.generics),
         instance::descriptions(&plan),
-        kernels::definition(&plan),
-        kernels::constructors(&plan),
-        kernels::methods(&plan, launchers.collect()),
+        kernels,
     ]))
 }
 

@@ -187,7 +187,9 @@ impl Program {
     fn ensure_buildable(&self) -> Result<()> {
         let (context, devices) = (self.context()?, self.get_info::<program::Devices>()?);
         // Intel's runtime accepts it, and crashes on a later query.
-        let library = self.binary_types(&devices)?.contains(&BinaryType::LIBRARY);
+        // No library has source, and Oclgrind gives a new program any binary type.
+        let library = self.binary_types(&devices)?.contains(&BinaryType::LIBRARY)
+            && self.get_info::<program::Source>().unwrap_or_default().is_empty();
         ensure!(!library, InvalidInput, "a library cannot be built or compiled; link it");
         // The driver aborts on a linked program, and no query tells that from a built binary.
         if Fault::RebuildWithoutSource.affects(self)? {

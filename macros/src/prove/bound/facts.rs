@@ -1,0 +1,428 @@
+//! The facts that follow from a condition, and from the definition of an atom.
+
+use std::rc::Rc;
+
+use super::polynomial::Polynomial;
+use super::traits::Unknowns;
+use super::{Context, Fact, Prover, Question, related};
+use crate::prove::check::code::{NO, Number, YES};
+use crate::prove::check::interval::Interval;
+use crate::prove::integer::Integer;
+use crate::prove::term::{Input, Node, Operation, Query, Term};
+
+/// A context, and whether no work-item can be in it.
+pub type Assumed = (Context, Number);
+
+/// The most facts that are kept from the two sides of an "or".
+const FROM_ALTERNATIVES: usize = 4;
+
+/// What a comparison says of the difference of its operands.
+#[derive(Clone, Copy)]
+enum Sign {
+    Negative,
+    Natural,
+    Zero,
+    NotZero,
+}
+
+impl Prover<'_> {
+    /// Assumes the conditions of `path` that bear on `unknowns`, and those that a launch can decide.
+    pub(super) fn enter(&mut self, path: &[Term], unknowns: Unknowns, context: Context) -> Assumed {
+        let related =
+            related(unknowns, path.iter().map(|&condition| self.traits.unknowns(condition)));
+        let mut assumed = (context, NO);
+        for &condition in path {
+            let is_cheap = self.traits.unknowns(condition) & super::INDUCTIVE == 0;
+            if (is_cheap && !self.trace.terms.is_data(condition))
+                || self.traits.unknowns(condition) & related & !super::INDUCTIVE != 0
+            {
+                assumed = self.also(assumed, condition, true);
+            }
+        }
+        assumed
+    }
+
+    pub(super) fn also(
+        &mut self,
+        (context, is_impossible): Assumed,
+        condition: Term,
+        truth: bool,
+    ) -> Assumed {
+        let (context, is_false) = self.assume(condition, truth, context);
+        (context, self.code.max(is_impossible, is_false))
+    }
+
+    /// Whether the condition is defined and true for every work-item.
+    pub(super) fn holds(&mut self, condition: Term, context: Context) -> Number {
+        self.ask(Question::Is(true), condition, context)
+    }
+
+    /// As [`assume`](Self::assume) would tell of the opposite, but with less work.
+    pub(super) fn is_always(&mut self, condition: Term, truth: bool, context: Context) -> Number {
+        let both = match *self.node(condition) {
+            Node::Not(inner) => return self.ask(Question::Is(!truth), inner, context),
+            Node::Both(a, b) if truth => [self.holds(a, context), self.holds(b, context)],
+            Node::Less(a, b) => {
+                let Some(difference) = self.form(a).plus(-1, &self.form(b)) else { return NO };
+                let range = self.range(&difference, context);
+                let has_sign = if truth {
+                    self.code.less(range.most, NO)
+                } else {
+                    self.code.at_most(NO, range.least)
+                };
+                [has_sign, self.ask_all(Question::Exact, &[a, b], context)]
+            }
+            _ => return self.assume(condition, !truth, context).1,
+        };
+        self.code.all(both)
+    }
+
+    /// `context`, for the work-items in which a test of `condition` came out as `truth`. A condition
+    /// that may be undefined can come out either way, and so tells nothing.
+    pub(super) fn assume(&mut self, condition: Term, truth: bool, context: Context) -> Assumed {
+        let focused = self.focus(context, self.traits.unknowns(condition));
+        let key = (condition, truth, focused);
+        let (grown, is_impossible) = self.assumed.get(&key).copied().unwrap_or_else(|| {
+            let assumed =
+                self.nested((focused, NO), |this| this.assume_anew(condition, truth, focused));
+            self.assumed.insert(key, assumed);
+            assumed
+        });
+        if focused.facts == context.facts || grown.facts == focused.facts {
+            let facts = if grown.facts == focused.facts { context.facts } else { grown.facts };
+            return (Context { facts, ..context }, is_impossible);
+        }
+        let (old, new) = (self.fact_lists.get(focused.facts), self.fact_lists.get(grown.facts));
+        let mut facts: Vec<usize> = self
+            .fact_lists
+            .get(context.facts)
+            .iter()
+            .copied()
+            .filter(|fact| !old.contains(fact))
+            .collect();
+        facts.extend(new.iter());
+        facts.sort_unstable();
+        facts.dedup();
+        (Context { facts: self.fact_lists.index(facts), ..context }, is_impossible)
+    }
+
+    fn assume_anew(&mut self, condition: Term, truth: bool, context: Context) -> Assumed {
+        match *self.node(condition) {
+            Node::Constant(value) => (context, if (value != 0) == truth { NO } else { YES }),
+            Node::Not(inner) => self.assume(inner, !truth, context),
+            Node::Both(a, b) => {
+                let first = self.assume(a, true, context);
+                let second = self.also(first, b, truth);
+                if truth {
+                    return second;
+                }
+                let other = self.assume(a, false, context);
+                self.alternatives(context, other, second)
+            }
+            Node::Select(chooser, a, b) => {
+                let [one, other] = [(true, a), (false, b)].map(|(chosen, arm)| {
+                    let assumed = self.assume(chooser, chosen, context);
+                    self.also(assumed, arm, truth)
+                });
+                self.alternatives(context, one, other)
+            }
+            Node::Given(proviso, inner) => {
+                let (assumed, counts) =
+                    (self.assume(inner, truth, context), self.holds(proviso, context));
+                self.alternatives(context, assumed, (context, counts))
+            }
+            Node::Less(a, b) => {
+                let context = if truth {
+                    self.unwrap_below(a, b, context)
+                } else {
+                    self.unwrap_below(b, a, context)
+                };
+                self.compare(a, b, if truth { Sign::Negative } else { Sign::Natural }, context)
+            }
+            Node::Equal(a, b) => {
+                self.compare(a, b, if truth { Sign::Zero } else { Sign::NotZero }, context)
+            }
+            _ => (context, NO),
+        }
+    }
+
+    /// What is true in whichever of two extensions of `context` a work-item is.
+    fn alternatives(&mut self, context: Context, one: Assumed, other: Assumed) -> Assumed {
+        match (one.1, other.1) {
+            (YES, _) => return other,
+            (_, YES) => return one,
+            _ => {}
+        }
+        let old = self.fact_lists.get(context.facts);
+        let mut new: Vec<usize> = [one, other]
+            .iter()
+            .flat_map(|side| self.fact_lists.get(side.0.facts).to_vec())
+            .collect();
+        new.retain(|fact| !old.contains(fact));
+        let mut joined = context;
+        for index in new.into_iter().take(FROM_ALTERNATIVES) {
+            let form = self.facts[index].form.clone();
+            let [a, b] =
+                [one, other].map(|(side, is_impossible)| (self.range(&form, side), is_impossible));
+            let range = self.code.hull_of_possible(a, b);
+            if range != self.range(&form, context) {
+                let is_usable = self.atoms_defined(&form, context);
+                let fact = self.fact(form, range, is_usable);
+                joined = self.with_fact(joined, fact);
+            }
+        }
+        (joined, self.code.min(one.1, other.1))
+    }
+
+    /// An unsigned `small` that is at most `large` has not wrapped below zero, if wrapping would have
+    /// made it larger than that.
+    fn unwrap_below(&mut self, small: Term, large: Term, context: Context) -> Context {
+        let (ty, form) = (self.trace.terms.ty(small), self.form(small));
+        if !ty.wraps() || self.split(&form).0.is_zero() {
+            return context;
+        }
+        let range = self.range(&form, context);
+        if self.code.span(range.least).0 >= 0 {
+            return context;
+        }
+        let modulus = match ty {
+            Integer::Size => self.code.input(Input::SizeMax),
+            _ => self.code.constant(ty.widest().1),
+        };
+        let (wrapped, limit) =
+            (self.code.add(range.least, modulus), self.value_range(large, context));
+        let conditions = [
+            self.code.at_most(limit.most, wrapped),
+            self.congruent(small, context),
+            self.defined(large, context),
+        ];
+        let is_valid = self.code.all(conditions);
+        self.constrain(&form, Sign::Natural, is_valid, context).0
+    }
+
+    fn compare(&mut self, a: Term, b: Term, sign: Sign, context: Context) -> Assumed {
+        let Some(difference) = self.form(a).plus(-1, &self.form(b)) else { return (context, NO) };
+        // A loop that tests `i != end` is guessed to stop there.
+        if matches!(sign, Sign::NotZero) && self.is_guessing(context) {
+            let counts = |atom: &Term| matches!(self.node(*atom), Node::Iteration(_));
+            if let Some(&(_, step)) =
+                difference.0.iter().rfind(|summand| summand.0.atoms().iter().any(counts))
+            {
+                let rising =
+                    Polynomial::constant(0).plus(step.signum(), &difference).unwrap_or(difference);
+                return self.constrain(&rising, Sign::Negative, YES, context);
+            }
+        }
+        let both = [self.exact(a, context), self.exact(b, context)];
+        let is_valid = self.code.all(both);
+        self.constrain(&difference, sign, is_valid, context)
+    }
+
+    /// Adds that `form` has this sign, where `is_valid`.
+    fn constrain(
+        &mut self,
+        form: &Polynomial,
+        sign: Sign,
+        is_valid: Number,
+        mut context: Context,
+    ) -> Assumed {
+        if is_valid == NO {
+            return (context, NO);
+        }
+        let (varying, fixed) = self.split(form);
+        let (before, fixed) = (self.range(&varying, context), self.fixed_range(&fixed.0));
+        // Where the varying part is if the whole is zero.
+        let zero = self.code.difference(Interval::point(NO), fixed);
+        let code = &mut *self.code;
+        let allowed = match sign {
+            Sign::Negative => Interval { most: code.plus(zero.most, -1), ..before },
+            Sign::Natural => Interval { least: zero.least, ..before },
+            Sign::Zero => zero,
+            Sign::NotZero => {
+                let [least, most] = [before.least, before.most]
+                    .map(|end| code.contains(Interval::point(end), zero));
+                Interval {
+                    least: code.add(before.least, least),
+                    most: code.subtract(before.most, most),
+                }
+            }
+        };
+        let after = code.meet(before, allowed);
+        let is_empty = code.is_empty(after);
+        let (is_impossible, after) =
+            (code.min(is_valid, is_empty), code.choose(is_valid, after, before));
+        if !varying.is_zero() && after != before {
+            for atom in varying
+                .atoms()
+                .into_iter()
+                .filter(|&atom| !matches!(self.trace.terms.node(atom), Node::Query(..)))
+                .collect::<Vec<_>>()
+            {
+                context = self
+                    .relations(atom, context)
+                    .iter()
+                    .fold(context, |context, &relation| self.with_fact(context, relation));
+            }
+            let is_defined = self.atoms_defined(&varying, context);
+            let is_usable = self.code.max(is_valid, is_defined);
+            let fact = self.fact(varying, after, if is_defined == YES { YES } else { is_usable });
+            context = self.with_fact(context, fact);
+        }
+        (context, is_impossible)
+    }
+
+    /// `form` has no fixed part.
+    fn fact(&mut self, form: Polynomial, range: Interval, is_usable: Number) -> usize {
+        let (factor, form) = form.primitive();
+        let (zero, divisor) =
+            (Interval::point(NO), Interval::point(self.code.constant(factor.abs())));
+        let range = if factor < 0 { self.code.difference(zero, range) } else { range };
+        let range = self.code.factor(range, divisor);
+        let mut atoms = form.atoms();
+        atoms.retain(|&atom| self.traits.has(atom, super::traits::VARIES));
+        self.facts.push(Rc::new(Fact {
+            unknowns: self.unknowns(&form),
+            atoms,
+            form,
+            range,
+            is_usable,
+        }));
+        self.facts.len() - 1
+    }
+
+    /// A later fact about the same form was found with the earlier one, and so replaces it.
+    fn with_fact(&mut self, context: Context, fact: usize) -> Context {
+        let mut facts = self.fact_lists.get(context.facts).to_vec();
+        let is_replaced = |old: &Fact| old.form == self.facts[fact].form;
+        facts.retain(|&old| !is_replaced(&self.facts[old]));
+        facts.push(fact);
+        facts.sort_unstable();
+        Context { facts: self.fact_lists.index(facts), ..context }
+    }
+
+    /// The fact that `form` is in `range`, if some of it varies.
+    fn relation(
+        &mut self,
+        form: Option<Polynomial>,
+        range: Interval,
+        is_usable: Number,
+    ) -> Option<usize> {
+        let (varying, fixed) = self.split(&form.filter(|_| is_usable != NO)?);
+        let fixed = self.fixed_range(&fixed.0);
+        let range = self.code.difference(range, fixed);
+        (self.grouped(&varying).len() > 1).then(|| self.fact(varying, range, is_usable))
+    }
+
+    /// How an atom is tied to other atoms by its definition.
+    pub(super) fn relations(&mut self, atom: Term, context: Context) -> Rc<[usize]> {
+        let context = match self.node(atom) {
+            Node::Query(..) => Context::EMPTY,
+            Node::Binary(..) | Node::Convert(_) if self.traits.has(atom, super::traits::VARIES) => {
+                self.before(atom, context)
+            }
+            _ => return Rc::new([]),
+        };
+        if let Some(known) = self.relations.get(&(atom, context)) {
+            return known.clone();
+        }
+        let found: Rc<[usize]> = self
+            .nested(Vec::new(), |this| this.relations_anew(atom, context))
+            .into_iter()
+            .flatten()
+            .collect();
+        self.relations.insert((atom, context), found.clone());
+        found
+    }
+
+    fn relations_anew(&mut self, atom: Term, context: Context) -> Vec<Option<usize>> {
+        let (own, ty, zero) =
+            (Polynomial::atom(atom), self.trace.terms.ty(atom), Interval::point(NO));
+        let (operation, a, b) = match *self.node(atom) {
+            Node::Query(Query::GlobalId | Query::LocalId | Query::GroupId, axis) => {
+                return vec![self.ids_relation(axis)];
+            }
+            Node::Binary(Operation::And | Operation::Or | Operation::Xor, ..) => return Vec::new(),
+            Node::Binary(operation, a, b) => (operation, a, b),
+            Node::Convert(a) => (Operation::Add, a, a),
+            _ => return Vec::new(),
+        };
+        let both = [self.exact(a, context), self.exact(b, context)];
+        let (are_exact, dividend, divisor) = (self.code.all(both), self.form(a), self.form(b));
+        match operation {
+            Operation::Min | Operation::Max => [(&dividend, &divisor), (&divisor, &dividend)]
+                .map(|(one, other)| {
+                    // The least of two differs from one by the least of zero and their difference.
+                    let gap = self.range(&other.plus(-1, one)?, context);
+                    let gap = self.operation_range(operation, gap, zero, zero);
+                    self.relation(own.plus(-1, one), gap, are_exact)
+                })
+                .to_vec(),
+            Operation::Divide | Operation::ShiftDown | Operation::Remainder => {
+                let (range, by) = (self.range(&dividend, context), self.range(&divisor, context));
+                let is_positive = self.code.is_positive(by);
+                let (quotient, left) = match operation {
+                    Operation::Divide => (Some(atom), self.code.remainder(range, by)),
+                    Operation::ShiftDown => {
+                        (Some(atom), Interval { least: NO, most: self.code.plus(by.most, -1) })
+                    }
+                    _ => (self.trace.terms.find(Node::Binary(Operation::Divide, a, b), ty), zero),
+                };
+                let rest = quotient.and_then(|quotient| {
+                    dividend.plus(-1, &divisor.times(&Polynomial::atom(quotient))?)
+                });
+                let rest = if operation == Operation::Remainder {
+                    rest.and_then(|rest| rest.plus(-1, &own))
+                } else {
+                    rest
+                };
+                let is_usable = self.code.min(are_exact, is_positive);
+                vec![self.relation(rest, left, is_usable)]
+            }
+            // What is meant to wrap equals its expansion where it does not.
+            _ => {
+                let Some(expansion) = self.expansion(atom) else { return Vec::new() };
+                let range = self.range(&expansion, context);
+                let fits = self.fits(range, ty);
+                let is_usable = self.code.min(are_exact, fits);
+                vec![self.relation(own.plus(-1, &expansion), zero, is_usable)]
+            }
+        }
+    }
+
+    /// The global id is the offset, plus the group's id times its size, plus the local id.
+    fn ids_relation(&mut self, axis: usize) -> Option<usize> {
+        let atom = |query| {
+            self.trace.terms.find(Node::Query(query, axis), Integer::Size).map(Polynomial::atom)
+        };
+        let size = self
+            .trace
+            .required_size
+            .map_or(atom(Query::LocalSize)?, |sizes| Polynomial::constant(sizes[axis].into()));
+        let form = atom(Query::GlobalId)?
+            .plus(-1, &atom(Query::GroupId)?.times(&size)?)?
+            .plus(-1, &atom(Query::LocalId)?);
+        let offset = Interval::point(self.code.input(Input::Offset(axis)));
+        self.relation(form, offset, YES)
+    }
+
+    /// That relation, if `atom` is one of the ids and a fact speaks of another of them.
+    pub(super) fn ids_relation_for(&mut self, atom: Term, context: Context) -> Option<usize> {
+        let Node::Query(Query::GlobalId | Query::LocalId | Query::GroupId, axis) = *self.node(atom)
+        else {
+            return None;
+        };
+        let is_other = |other: &Term| {
+            *other != atom && matches!(*self.node(*other), Node::Query(_, own) if own == axis)
+        };
+        let is_useful = self
+            .fact_lists
+            .get(context.facts)
+            .iter()
+            .any(|&fact| self.facts[fact].atoms.iter().any(is_other));
+        if is_useful && context.chain == super::CHAIN {
+            self.relations(atom, context).first().copied()
+        } else {
+            None
+        }
+    }
+}

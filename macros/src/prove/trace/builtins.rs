@@ -1,0 +1,425 @@
+//! The list of built-in functions that a proof knows, and those of them that touch no memory.
+
+use super::{Tracer, Value};
+use crate::prove::integer::Integer;
+use crate::prove::model::Demand;
+use crate::prove::term::{Input, Node, Operation, Query, Term};
+use crate::prove::types::{Scalar, Type};
+use crate::scan::fault::Result;
+use crate::scan::words::Numeric;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Builtin {
+    WorkItem,
+    /// Floats in, and as many floats out.
+    Math,
+    /// Floats in, and one float out.
+    Measure,
+    /// It tests each lane of a float.
+    Test,
+    /// Its result is followed, if its arguments are integers.
+    Arithmetic,
+    /// Its result is any value of its first argument's type.
+    Bits,
+    Choice,
+    Convert(Numeric, bool),
+    Reinterpret(Numeric),
+    /// It also writes a result through its last argument.
+    TwoResults,
+    Vector,
+    Atomic,
+    Fence,
+    /// Every work-item of a group must call it.
+    Collective,
+    Copy,
+    Image,
+    Assume,
+}
+
+const NAMES: [(Builtin, &str); 13] = [
+    (
+        Builtin::WorkItem,
+        "get_global_id get_local_id get_group_id get_global_size get_local_size get_enqueued_local_size \
+         get_num_groups get_global_offset get_work_dim",
+    ),
+    (
+        Builtin::Math,
+        "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt ceil copysign cos cosh cospi \
+         erf erfc exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod hypot ldexp lgamma log log2 log10 \
+         log1p logb mad maxmag minmag nextafter pow pown powr remainder rint rootn round rsqrt sin sinh sinpi \
+         sqrt tan tanh tanpi tgamma trunc degrees radians mix step smoothstep sign cross normalize \
+         fast_normalize",
+    ),
+    (Builtin::Measure, "dot distance length fast_distance fast_length"),
+    (
+        Builtin::Test,
+        "isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isfinite isinf isnan \
+         isnormal isordered isunordered signbit",
+    ),
+    (Builtin::Arithmetic, "min max clamp abs abs_diff mul24 mad24 add_sat sub_sat hadd rhadd"),
+    (Builtin::Bits, "clz ctz popcount rotate mul_hi mad_hi mad_sat bitselect"),
+    (Builtin::Choice, "select any all"),
+    (Builtin::TwoResults, "fract modf sincos frexp lgamma_r remquo"),
+    (Builtin::Fence, "mem_fence read_mem_fence write_mem_fence atomic_work_item_fence"),
+    (
+        Builtin::Collective,
+        "barrier work_group_barrier work_group_all work_group_any work_group_reduce_add work_group_reduce_min \
+         work_group_reduce_max work_group_scan_inclusive_add work_group_scan_inclusive_min \
+         work_group_scan_inclusive_max work_group_scan_exclusive_add work_group_scan_exclusive_min \
+         work_group_scan_exclusive_max",
+    ),
+    (
+        Builtin::Copy,
+        "async_work_group_copy async_work_group_strided_copy wait_group_events prefetch",
+    ),
+    (
+        Builtin::Image,
+        "read_imagef read_imagei read_imageui read_imageh write_imagef write_imagei write_imageui write_imageh \
+         get_image_width get_image_height get_image_depth get_image_array_size get_image_dim",
+    ),
+    (Builtin::Assume, "__builtin_assume"),
+];
+/// These also come with `native_` and `half_` before them.
+const APPROXIMATE: &str = "cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt tan";
+
+pub fn without_rounding(name: &str) -> &str {
+    ["_rte", "_rtz", "_rtp", "_rtn"].iter().find_map(|mode| name.strip_suffix(mode)).unwrap_or(name)
+}
+
+pub fn find(name: &str) -> Option<Builtin> {
+    let lists = |names: &str, name| {
+        names.contains(name) && names.split_whitespace().any(|known| known == name)
+    };
+    if let Some(target) = name.strip_prefix("convert_").map(without_rounding) {
+        let stem = target.strip_suffix("_sat");
+        return Numeric::named(stem.unwrap_or(target))
+            .map(|ty| Builtin::Convert(ty, stem.is_some()));
+    }
+    let approximate = name.strip_prefix("native_").or(name.strip_prefix("half_"));
+    (name.strip_prefix("as_").and_then(Numeric::named).map(Builtin::Reinterpret))
+        .or(approximate.filter(|stem| lists(APPROXIMATE, *stem)).map(|_| Builtin::Math))
+        .or(super::transfers::Transfer::named(name).map(|_| Builtin::Vector))
+        .or(super::transfers::atomic_operands(name).map(|_| Builtin::Atomic))
+        .or(NAMES.iter().find(|row| lists(row.1, name)).map(|row| row.0))
+}
+
+impl Tracer<'_> {
+    pub(super) fn misuse<T>(&self, name: &str) -> Result<T> {
+        self.refuse(format!("these arguments of `{name}` are not understood"))
+    }
+
+    pub(super) fn builtin(
+        &mut self,
+        name: &str,
+        builtin: Builtin,
+        arguments: Vec<Value>,
+    ) -> Result<Value> {
+        match builtin {
+            Builtin::Vector => return self.transfer(name, arguments),
+            Builtin::Atomic => return self.atomic(name, arguments),
+            Builtin::Copy => return self.copy(name, arguments),
+            Builtin::TwoResults => return self.two_results(name, arguments),
+            Builtin::Image => return self.image(name, arguments),
+            _ if !arguments.iter().all(|argument| matches!(argument.ty, Type::Number(..))) => {
+                return self.misuse(name);
+            }
+            Builtin::WorkItem => return self.work_item(name, &arguments),
+            _ => {}
+        }
+        // Scalars are widened to the vectors beside them, and integers to the floats.
+        let rank = |ty: &&Type| (matches!(ty, Type::Number(Scalar::Float(_), _)), ty.lanes());
+        let Some(&Type::Number(scalar, lanes)) =
+            arguments.iter().rev().map(|argument| &argument.ty).max_by_key(rank)
+        else {
+            return self.misuse(name);
+        };
+        let (ty, all): (_, Vec<Term>) = (
+            Type::Number(scalar, lanes),
+            arguments.iter().flat_map(|argument| argument.parts.clone()).collect(),
+        );
+        let float = Type::Number(
+            if let Scalar::Float(_) = scalar { scalar } else { Scalar::Float(4) },
+            lanes,
+        );
+        match (builtin, &arguments[..]) {
+            (Builtin::Math, _) if name == "cross" || name.ends_with("normalize") => {
+                Ok(self.unknown(float, &all))
+            }
+            (Builtin::Math, _) => Ok(self.by_lanes(float, &arguments)),
+            (Builtin::Measure, _) => Ok(self.unknown(Type::FLOAT, &all)),
+            (Builtin::Test, _) => {
+                let conditions = self
+                    .by_lanes(Type::Number(Scalar::Integer(Integer::Bool), lanes), &arguments)
+                    .parts;
+                Ok(self.outcome(&float, conditions))
+            }
+            (Builtin::Arithmetic | Builtin::Bits, _) if scalar.integer().is_none() => {
+                Ok(self.by_lanes(float, &arguments))
+            }
+            (Builtin::Arithmetic, _) => self.arithmetic(name, arguments),
+            (Builtin::Bits, _) => {
+                let ty = self.overload(name, &arguments)?;
+                Ok(self.by_lanes(ty, &arguments))
+            }
+            (Builtin::Choice, _) => self.choice(name, arguments),
+            (Builtin::Convert(to, saturates), [from]) => {
+                self.convert_lanes(name, from, Type::numeric(to), saturates)
+            }
+            (Builtin::Reinterpret(to), [from]) => match Type::numeric(to) {
+                to @ Type::Number(Scalar::Integer(_), count)
+                    if count == lanes && scalar.integer().is_some() && to.size() == ty.size() =>
+                {
+                    self.convert_lanes(name, from, to, false)
+                }
+                to => Ok(self.unknown(to, &all)),
+            },
+            (Builtin::Fence, _) => Ok(Value::VOID),
+            (Builtin::Collective, _) if name.ends_with("barrier") => {
+                self.claim_together(name, all);
+                Ok(Value::VOID)
+            }
+            (Builtin::Collective, [_]) => {
+                self.claim_together(name, Vec::new());
+                // The result holds the values of other work-items, which may have overflowed.
+                let unset = self.terms().make(Node::Unset(false), None);
+                let is_test = name.ends_with("all") || name.ends_with("any");
+                Ok(self.unknown(
+                    if is_test { Type::INT } else { self.common(&ty, &ty)? },
+                    &[all[0], unset],
+                ))
+            }
+            (Builtin::Assume, [condition]) => {
+                let condition = self.truth(condition.clone())?;
+                self.claim(Demand::Holds(
+                    condition,
+                    "could break what `__builtin_assume` tells the compiler",
+                ));
+                Ok(Value::VOID)
+            }
+            _ => self.misuse(name),
+        }
+    }
+
+    pub(super) fn claim_together(&mut self, function: &str, operands: Vec<Term>) {
+        self.claim(Demand::Together {
+            function: function.to_owned(),
+            operands,
+            loops: self.loops.clone(),
+        });
+    }
+
+    /// Any value whose lanes are computed from the same lanes of `arguments`.
+    fn by_lanes(&mut self, ty: Type, arguments: &[Value]) -> Value {
+        let parts = ty.leaves().into_iter().enumerate().map(|(lane, leaf)| {
+            let operands: Vec<Term> = arguments
+                .iter()
+                .map(|argument| argument.parts[lane % argument.parts.len()])
+                .collect();
+            self.trace.terms.opaque(&operands, leaf.content.integer())
+        });
+        Value { parts: parts.collect(), ty }
+    }
+
+    fn work_item(&mut self, name: &str, arguments: &[Value]) -> Result<Value> {
+        let axis = match arguments {
+            [] if name == "get_work_dim" => {
+                let dimensions =
+                    self.terms().make(Node::Input(Input::Dimensions), Some(Integer::UInt));
+                return Ok(Value::one(Type::integer(Integer::UInt), dimensions));
+            }
+            [axis] => self.trace.terms.value(axis.parts[0]).filter(|axis| (0..3).contains(axis)),
+            _ => None,
+        };
+        let Some(axis) = axis.map(|axis| axis as usize) else {
+            return self
+                .refuse(format!("the dimension of `{name}` must be the constant 0, 1 or 2"));
+        };
+        let node = match (name, self.trace.required_size) {
+            ("get_global_id", _) => Node::Query(Query::GlobalId, axis),
+            ("get_local_id", _) => Node::Query(Query::LocalId, axis),
+            ("get_group_id", _) => Node::Query(Query::GroupId, axis),
+            ("get_num_groups", _) => Node::Query(Query::Groups, axis),
+            ("get_global_size", _) => Node::Input(Input::GlobalSize(axis)),
+            ("get_global_offset", _) => Node::Input(Input::Offset(axis)),
+            (_, Some(sizes)) => Node::Constant(sizes[axis].into()),
+            (_, None) => Node::Query(Query::LocalSize, axis),
+        };
+        if let Node::Query(Query::GlobalId | Query::LocalId | Query::GroupId, _) = node {
+            // A proof relates these to each other.
+            for query in [Query::GlobalId, Query::LocalId, Query::GroupId, Query::LocalSize] {
+                self.terms().make(Node::Query(query, axis), Some(Integer::Size));
+            }
+        }
+        Ok(Value::one(Type::integer(Integer::Size), self.terms().make(node, Some(Integer::Size))))
+    }
+
+    /// The type of the overload of an integer function that these arguments choose.
+    fn overload(&self, name: &str, arguments: &[Value]) -> Result<Type> {
+        if let Some(vector) = arguments.iter().find(|argument| argument.ty.lanes() > 1) {
+            return Ok(vector.ty.clone());
+        }
+        let mut types: Vec<Integer> =
+            arguments.iter().map(|argument| self.trace.terms.ty(argument.parts[0])).collect();
+        if name.ends_with("24") {
+            // There are only `int` and `uint`, and a wider argument suits both equally.
+            types.retain(|ty| ty.most_bits() <= 32);
+        }
+        if name.ends_with("24") || types.iter().any(|&ty| ty != types[0] || ty == Integer::Bool) {
+            types = types.into_iter().map(Integer::promoted).collect();
+        }
+        types.sort_unstable();
+        types.dedup();
+        match types[..] {
+            [only] => Ok(Type::integer(only)),
+            // A mix that builds on some device means one type there.
+            [Integer::UInt, Integer::Size]
+            | [Integer::Size, Integer::ULong]
+            | [Integer::Int, Integer::Natural] => Ok(Type::integer(types[1])),
+            _ => self.refuse(format!("the arguments of `{name}` must have one type")),
+        }
+    }
+
+    fn arithmetic(&mut self, name: &str, arguments: Vec<Value>) -> Result<Value> {
+        use Operation::{Add, Max, Min, Multiply, ShiftDown, Subtract};
+        let ty @ Type::Number(Scalar::Integer(integer), lanes) = self.overload(name, &arguments)?
+        else {
+            return self.misuse(name);
+        };
+        let arguments = arguments
+            .into_iter()
+            .map(|argument| self.convert(argument, &ty))
+            .collect::<Result<Vec<_>>>()?;
+        let result = if name.starts_with("abs") { integer.unsigned() } else { Some(integer) };
+        let is_fixed = integer.wrap(1 << 64).is_some();
+        let Some(result) = result.filter(|_| is_fixed || !name.ends_with("_sat")) else {
+            return self.misuse(name);
+        };
+        let mut parts = Vec::new();
+        for lane in 0..lanes {
+            let terms = &mut self.trace.terms;
+            let operands: Vec<Term> =
+                arguments.iter().map(|argument| argument.parts[lane]).collect();
+            let exact: Vec<Term> =
+                operands.iter().map(|&operand| terms.convert(operand, Integer::Exact)).collect();
+            let value = match (name, &operands[..], &exact[..]) {
+                ("min", &[a, b], _) => terms.binary(Min, a, b),
+                ("max", &[a, b], _) => terms.binary(Max, a, b),
+                ("clamp", &[value, least, most], _) => {
+                    let (is_ordered, value) =
+                        (terms.at_most(least, most), terms.binary(Max, value, least));
+                    let value = terms.binary(Min, value, most);
+                    terms.given(is_ordered, value)
+                }
+                ("abs", _, &[a]) | ("abs_diff", _, &[a, _]) => {
+                    let b = exact.get(1).copied().unwrap_or_else(|| terms.exact(0));
+                    let (up, down) = (terms.binary(Subtract, a, b), terms.binary(Subtract, b, a));
+                    let (size, most) =
+                        (terms.binary(Max, up, down), terms.exact(integer.narrowest().1));
+                    // Compilers take the `abs` of the least `int` to be undefined.
+                    let fits = terms.at_most(size, most);
+                    terms.given(fits, size)
+                }
+                ("mul24", &[a, b], _) | ("mad24", &[a, b, _], _) => {
+                    let range = if integer.is_signed() {
+                        [-(1 << 23), (1 << 23) - 1]
+                    } else {
+                        [0, (1 << 24) - 1]
+                    };
+                    let [least, most] = range.map(|end| terms.constant(end, integer));
+                    let fits = [a, b].map(|factor| terms.within(factor, least, most));
+                    let (fits, product) = (terms.all(&fits), terms.binary(Multiply, a, b));
+                    let product = terms.given(fits, product);
+                    operands.get(2).map_or(product, |&addend| terms.binary(Add, product, addend))
+                }
+                ("add_sat" | "sub_sat", _, &[a, b]) => {
+                    let sum = terms.binary(if name == "add_sat" { Add } else { Subtract }, a, b);
+                    self.saturate(sum, integer)
+                }
+                ("hadd" | "rhadd", _, &[a, b]) => {
+                    let (sum, rounding, two) =
+                        (terms.binary(Add, a, b), terms.exact(name == "rhadd"), terms.exact(2));
+                    let sum = terms.binary(Add, sum, rounding);
+                    terms.binary(ShiftDown, sum, two)
+                }
+                _ => return self.misuse(name),
+            };
+            parts.push(self.terms().convert(value, result));
+        }
+        Ok(Value { ty: Type::Number(Scalar::Integer(result), lanes), parts })
+    }
+
+    fn saturate(&mut self, value: Term, ty: Integer) -> Term {
+        let terms = self.terms();
+        let (value, least, most) = (
+            terms.convert(value, Integer::Exact),
+            terms.exact(ty.narrowest().0),
+            terms.exact(ty.narrowest().1),
+        );
+        let value = terms.binary(Operation::Max, value, least);
+        terms.binary(Operation::Min, value, most)
+    }
+
+    fn convert_lanes(
+        &mut self,
+        name: &str,
+        from: &Value,
+        to: Type,
+        saturates: bool,
+    ) -> Result<Value> {
+        let (&Type::Number(source, count), &Type::Number(target, lanes)) = (&from.ty, &to) else {
+            return self.misuse(name);
+        };
+        let parts = from.parts.iter().map(|&lane| match (source, target) {
+            (Scalar::Integer(_), Scalar::Integer(integer)) if saturates => {
+                let lane = self.saturate(lane, integer);
+                self.terms().convert(lane, integer)
+            }
+            _ => self.convert_lane(lane, source, target),
+        });
+        let parts = parts.collect();
+        if count == lanes { Ok(Value { ty: to, parts }) } else { self.misuse(name) }
+    }
+
+    fn choice(&mut self, name: &str, arguments: Vec<Value>) -> Result<Value> {
+        match (name, &arguments[..]) {
+            ("select", [other, chosen, condition]) => {
+                let is_float =
+                    |value: &Value| matches!(value.ty, Type::Number(Scalar::Float(_), _));
+                let ty = match is_float(other) || is_float(chosen) {
+                    true => self.common(&other.ty, &chosen.ty)?,
+                    false => self.overload(name, &arguments[..2])?,
+                };
+                let conditions = match (ty.lanes(), condition.ty.lanes()) {
+                    (1, 1)
+                        if !is_float(condition)
+                            && (is_float(other) || condition.ty.size() == ty.size()) =>
+                    {
+                        vec![self.truth(condition.clone())?]
+                    }
+                    (lanes @ 2.., count) if lanes == count => self.sign_bits(condition)?,
+                    _ => return self.misuse(name),
+                };
+                let (chosen, other) = (
+                    self.convert(chosen.clone(), &ty)?.parts,
+                    self.convert(other.clone(), &ty)?.parts,
+                );
+                let lanes = conditions.into_iter().zip(chosen.into_iter().zip(other));
+                Ok(Value {
+                    ty,
+                    parts: lanes
+                        .map(|(condition, (a, b))| self.trace.terms.select(condition, a, b))
+                        .collect(),
+                })
+            }
+            ("any" | "all", [tested]) => {
+                let bits = self.sign_bits(tested)?;
+                let terms = &mut self.trace.terms;
+                let result = bits.into_iter().reduce(|a, b| {
+                    if name == "all" { terms.both(a, b) } else { terms.either(a, b) }
+                });
+                Ok(self.outcome(&Type::INT, result.into_iter().collect()))
+            }
+            _ => self.misuse(name),
+        }
+    }
+}

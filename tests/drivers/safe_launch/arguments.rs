@@ -1,0 +1,161 @@
+//! What a safe launch asks of its arguments besides their lengths.
+
+#![forbid(unsafe_code)]
+
+use clhpp::info::device;
+use clhpp::vector::Float16;
+use clhpp::{
+    AddressingMode, Buffer, EnqueueArgs, FilterMode, Image2D, Local, MemFlags, Result, Sampler,
+};
+
+use crate::rig::*;
+
+clhpp::kernels! {
+    safe mod memory = inline "
+        kernel void copy(global const uint *from, global uint *to) { to[get_global_id(0)] = from[get_global_id(0)]; }
+        kernel void wide(global float16 *x) { x[0] += 1.0f; }
+        kernel void look_up(constant uint *table, global uint *to) { to[0] = table[0]; }
+        kernel void share(local uint *one, local uint *two, global uint *to) { one[0] = two[0] = 7; to[0] = one[0]; }
+        kernel void hoard(global uint *x) {
+            uint own[8192];
+            for (int i = 0; i < 8192; i++) own[i] = i + x[0];
+            barrier(CLK_GLOBAL_MEM_FENCE);
+            x[1 + get_global_id(0)] = own[(x[0] + get_global_id(0)) & 8191];
+        }";
+
+    safe mod pictures = inline "
+        kernel void shift(read_only image2d_t from, sampler_t edges, write_only image2d_t to) {
+            int2 at = (int2)(get_global_id(0), get_global_id(1));
+            write_imageui(to, at, read_imageui(from, edges, at + (int2)(1, 0)));
+        }";
+}
+
+#[test]
+fn objects_of_another_context_are_refused() -> Result<()> {
+    let (rig, other) = (Rig::new()?, Rig::new()?);
+    let (kernels, own, foreign) =
+        (memory::Kernels::build(&rig.context)?, rig.counting(4)?, other.counting(4)?);
+    refused(
+        kernels.copy(EnqueueArgs::new(&rig.queue, 4), &foreign, &own),
+        "`from` from another context",
+    );
+    refused(
+        kernels.copy(EnqueueArgs::new(&other.queue, 4), &own, &own),
+        "a queue of another context",
+    );
+    Ok(())
+}
+
+#[test]
+fn access_flags_count_however_the_buffer_was_come_by() -> Result<()> {
+    let rig = Rig::new()?;
+    let (kernels, plain) = (memory::Kernels::build(&rig.context)?, rig.counting(4)?);
+    let copy = |from: &Buffer<u32>, to: &Buffer<u32>| {
+        kernels.copy(EnqueueArgs::new(&rig.queue, 4), from, to)
+    };
+    let ways = |flags| -> Result<[Buffer<u32>; 6]> {
+        let made = Buffer::<u32>::builder(&rig.context).flags(flags).zeroed(4)?;
+        let owning = Buffer::builder(&rig.context).flags(flags).owning(vec![0_u32; 4])?;
+        let (inherited, restricted) =
+            (made.sub_buffer(.., MemFlags::empty())?, rig.counting(4)?.sub_buffer(.., flags)?);
+        let (cast, untyped) =
+            (made.cast::<u8>()?.cast()?, clhpp::Memory::from(inherited.clone()).try_into()?);
+        Ok([made, owning, inherited, restricted, cast, untyped])
+    };
+    for read_only in ways(MemFlags::READ_ONLY)? {
+        refused(copy(&plain, &read_only), "could write `to`, which is `READ_ONLY`");
+        copy(&read_only, &plain)?;
+    }
+    for write_only in ways(MemFlags::WRITE_ONLY)? {
+        refused(copy(&write_only, &plain), "could read `from`, which is `WRITE_ONLY`");
+        copy(&plain, &write_only)?;
+    }
+    rig.queue.finish()
+}
+
+#[test]
+fn host_memory_must_be_as_aligned_as_the_kernel_takes_it() -> Result<()> {
+    let rig = Rig::new()?;
+    let kernels = memory::Kernels::build(&rig.context)?;
+    let mut tried: Vec<Vec<f32>> = (0..64).map(|_| vec![0.0; 16]).collect();
+    let skewed =
+        tried.swap_remove(tried.iter().position(|host| host.as_ptr().addr() % 64 != 0).unwrap());
+    let skewed = Buffer::builder(&rig.context).owning(skewed)?.cast::<Float16>()?;
+    refused(
+        kernels.wide(EnqueueArgs::new(&rig.queue, 1), &skewed),
+        "`x` to be aligned to 64 bytes",
+    );
+    let aligned = Buffer::builder(&rig.context).owning(vec![Float16::new([1.0; 16])])?;
+    kernels.wide(EnqueueArgs::new(&rig.queue, 1), &aligned)?;
+    assert_eq!(aligned.read_to_vec(&rig.queue)?, [Float16::new([2.0; 16])]);
+    Ok(())
+}
+
+#[test]
+fn local_and_constant_memory_must_fit_the_device() -> Result<()> {
+    let rig = Rig::new()?;
+    let (kernels, to, one) =
+        (memory::Kernels::build(&rig.context)?, rig.counting(1)?, EnqueueArgs::new(&rig.queue, 1));
+    let half = rig.ask::<device::LocalMemSize>() as usize / 8;
+    refused(
+        kernels.share(one, Local::new(half), Local::new(half + 1), &to),
+        "bytes of local memory, but the device has",
+    );
+    refused(
+        kernels.share(one, Local::new(usize::MAX), Local::new(usize::MAX), &to),
+        "bytes of local memory",
+    );
+    kernels.share(one, Local::new(half), Local::new(half / 2), &to)?;
+    assert_eq!(to.read_to_vec(&rig.queue)?, [7]);
+    match rig.ask::<device::MaxConstantBufferSize>() {
+        most if most >= rig.ask::<device::MaxMemAllocSize>().min(1 << 27) => {
+            harness::skip("constant memory is large")
+        }
+        most => refused(
+            kernels.look_up(one, &Buffer::zeroed(&rig.context, most as usize / 4 + 1)?, &to),
+            "constant memory",
+        ),
+    }
+    Ok(())
+}
+
+#[test]
+fn private_memory_must_fit_the_stack_of_a_cpu() -> Result<()> {
+    let rig = Rig::new()?;
+    let (kernels, x) = (memory::Kernels::build(&rig.context)?, Buffer::zeroed(&rig.context, 4097)?);
+    if rig.ask::<device::Type>().contains(clhpp::DeviceType::CPU)
+        && rig.ask::<device::MaxWorkGroupSize>() > 64
+    {
+        refused(
+            kernels.hoard(EnqueueArgs::new(&rig.queue, 4096), &x),
+            "a local size of at most 64 work-items",
+        );
+    }
+    let most = rig.ask::<device::MaxWorkGroupSize>().min(64);
+    kernels.hoard(EnqueueArgs::new(&rig.queue, most).local(most), &x)?;
+    assert_eq!(x.read_to_vec(&rig.queue)?[1..4], [0, 1, 2]);
+    Ok(())
+}
+
+#[test]
+fn images_are_checked_with_their_sampler() -> Result<()> {
+    let Some(rig) = Rig::with_images()? else { return Ok(()) };
+    let kernels = pictures::Kernels::build(&rig.context)?;
+    let from = Image2D::from_slice(&rig.context, RGBA8, [3, 1], &[1_u32, 2, 3])?;
+    let to = Image2D::zeroed(&rig.context, RGBA8, [3, 1])?;
+    let shift = |mode, size: [usize; 2], to: &Image2D| {
+        let edges = Sampler::new(&rig.context, false, mode, FilterMode::NEAREST)?;
+        kernels.shift(EnqueueArgs::new(&rig.queue, size), &from, &edges, to)?;
+        rig.queue.finish()
+    };
+    refused(shift(AddressingMode::NONE, [3, 1], &to), "could read the image `from` where x is 3");
+    refused(shift(AddressingMode::CLAMP, [3, 2], &to), "could write the image `to` where y is 1");
+    let read_only =
+        Image2D::builder(&rig.context).flags(MemFlags::READ_ONLY).zeroed(RGBA8, [3, 1])?;
+    refused(shift(AddressingMode::CLAMP, [3, 1], &read_only), "`READ_ONLY`");
+    shift(AddressingMode::CLAMP_TO_EDGE, [3, 1], &to)?;
+    let mut pixels = [0_u32; 3];
+    to.read(&rig.queue, to.whole(), &mut pixels)?;
+    assert_eq!(pixels, [2, 3, 3]);
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! A safe module runs only the text that was proved.
+
+use clhpp::{Buffer, EnqueueArgs, ErrorKind, Result};
+
+use crate::rig::*;
+
+clhpp::kernels! {
+    safe mod mixed = inline "
+        #ifndef AT
+        #define AT 0
+        #endif
+        kernel void first(global uint *x) { x[AT] = 5; }
+        kernel void scatter(global const uint *at, global uint *x) { x[at[get_global_id(0)]] = 1; }
+        #ifdef cl_no_such_extension
+        kernel void absent(global uint *x) { x[0] = 1; }
+        #endif
+    " { unchecked scatter; }
+}
+
+fn first(rig: &Rig, kernels: &mixed::Kernels) -> Result<Vec<u32>> {
+    let x = rig.counting(2)?;
+    kernels.first(EnqueueArgs::new(&rig.queue, 1), &x)?;
+    x.read_to_vec(&rig.queue)
+}
+
+#[test]
+fn options_that_could_change_the_text_are_refused() -> Result<()> {
+    let rig = Rig::new()?;
+    for options in [
+        "-D AT=9",
+        "-DAT=9",
+        "-w -I .",
+        "-include x.h",
+        "-cl-std=CLC++",
+        "-cl-nv-opt-level=1\"-DAT=9\"",
+        "@file",
+    ] {
+        refused(
+            mixed::Kernels::build_with_options(&rig.context, options),
+            "could change the kernels that were proved",
+        );
+    }
+    let kernels =
+        mixed::Kernels::build_with_options(&rig.context, " -cl-mad-enable\t-cl-std=CL1.2 ")?;
+    refused(kernels.program()?.build("-D AT=9"), "cannot be built again");
+    assert_eq!(first(&rig, &kernels.try_clone()?)?, [5, 1]);
+    Ok(())
+}
+
+#[test]
+fn an_unchecked_kernel_has_an_unsafe_launcher_and_an_absent_one_an_error() -> Result<()> {
+    let rig = Rig::new()?;
+    let (kernels, at, x) =
+        (mixed::Kernels::build(&rig.context)?, rig.counting(2)?, Buffer::zeroed(&rig.context, 3)?);
+    // SAFETY: both indices are inside `x`.
+    unsafe { kernels.scatter(EnqueueArgs::new(&rig.queue, 2), &at, &x) }?;
+    assert_eq!(x.read_to_vec(&rig.queue)?, [1, 1, 0]);
+    assert!(!kernels.has_absent());
+    assert_eq!(
+        kernels.absent(EnqueueArgs::new(&rig.queue, 1), &x).unwrap_err().kind(),
+        ErrorKind::Unsupported
+    );
+    Ok(())
+}
+
+#[cfg(feature = "cache")]
+#[test]
+fn the_cache_has_a_safe_route() -> Result<()> {
+    use clhpp::engine::{CacheOutcome, ProgramCache};
+
+    let (rig, folder) = (Rig::new()?, tempfile::tempdir().unwrap());
+    let cache = ProgramCache::in_folder(folder.path().join("cache"));
+    refused(mixed::Kernels::build_cached(&rig.context, &cache, "-D AT=9"), "`-D`");
+    for is_loaded in [false, true] {
+        let (kernels, outcome) = mixed::Kernels::build_cached(&rig.context, &cache, "")?;
+        assert_eq!(matches!(outcome, CacheOutcome::Loaded), is_loaded, "{outcome:?}");
+        assert_eq!(first(&rig, &kernels)?, [5, 1]);
+    }
+    Ok(())
+}

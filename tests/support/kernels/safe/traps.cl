@@ -1,0 +1,610 @@
+// Kernels that look safe and are not, for each rule of the proof and each construct that it accepts.
+// `tests/tools/safe-launches/src/cases.rs` says how to read the comments.
+
+// ---- Guards
+
+// refuses 16 : [10] 10 ! `x[10]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (i <= n) x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[-1]`
+kernel void k(global int *x, int n) { int i = get_global_id(0) - 1; if (i < n) x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[10]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (i < n) { i++; x[i] = 0; } }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (i < n); x[i] = 0; }
+
+// refuses 16 : [10] 10 1 ! `x[15]`
+kernel void k(global int *x, int n, int all) { int i = get_global_id(0); if (i < n || all) x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (0 <= i < n) x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (x[i] && i < n) x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if ((i < n) & (x[i] > 0)) x[i] = 0; }
+
+// refuses 16 : [10] 10 0 ! `x[15]`
+kernel void k(global int *x, int n, int checks) { int i = get_global_id(0); if (checks) if (i >= n) return; else x[0] = 0; x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (i != n) x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if ((float)i < n) x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); x[0] = select(0, x[i], i < n); }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int2 *x, int n) { int2 i = (int2)(get_global_id(0)); x[0] = i < n ? x[i.x] : (int2)(0); }
+
+// refuses 16x1 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int2 i = (int2)(get_global_id(0), 0); if (any(i < n)) x[i.x] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (!any(i >= n)) x[i] = 0; }
+
+// refuses 4 : [10] ! `x[-1]`
+kernel void k(global int *x) { x[((int2)(get_global_id(0)) < 2).x] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+void check(int i, int n) { if (i >= n) return; }
+kernel void k(global int *x, int n) { int i = get_global_id(0); check(i, n); x[i] = 0; }
+
+// rejects comes from data
+kernel void k(global int *x, global int *at, int n) { if (at[0] >= 0 && at[0] < n) x[at[0]] = 0; }
+
+// rejects comes from data
+kernel void k(global int *x, global int *at, int n) { int j = at[0]; if (j < n) x[j] = 0; }
+
+// rejects comes from data
+kernel void k(global int *x, global uint *at) { x[at[0]] = 0; }
+
+// rejects comes from data
+kernel void k(global int *x, float f) { x[(int)f] = 0; }
+
+// rejects comes from data
+kernel void k(global int *x, float f) { x[(int)clamp(f, 0.0f, 3.0f)] = 0; }
+
+// ---- The range
+
+// refuses 8+3 : [10] ! `x[10]`
+kernel void k(global int *x) { x[get_global_id(0)] = 0; }
+
+// refuses 64 : [63] ! `x[63]`
+// accepts 64/16 : [16]
+kernel void k(global int *x) { x[get_local_id(0)] = 0; }
+
+// refuses 64 : [4] ! `x[63]`
+kernel void k(global int *x) { x[get_group_id(0)] = 0; }
+
+// refuses 64 : [64] ! has 64 elements
+kernel void k(global int *x) { x[get_group_id(0) * 16 + get_local_id(0)] = 0; }
+
+// refuses 8/4+4 : [8] 8 ! `x[11]`
+kernel void k(global int *x, int n) { if (get_group_id(0) * get_local_size(0) + get_local_id(0) < n) x[get_global_id(0)] = 0; }
+
+// refuses 10/4 : [16] ! does not divide
+// refuses 4x4 : [3] ! `x[3]`
+kernel void k(global int *x) { x[get_global_id(1)] = 0; }
+
+// refuses 16/8 : [16] ! requires the local size
+// exactly 16 : [4]
+kernel __attribute__((reqd_work_group_size(4, 1, 1))) void k(global int *x) { x[get_local_id(0)] = 0; }
+
+// refuses 4+2147483646 : [10] ! `x[
+kernel void k(global int *x) { int i = get_global_id(0); if (i < 0) x[i] = 0; }
+
+// refuses 4+2147483646 : [10] 10 ! `x[
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (i < n) x[i] = 0; }
+
+// rejects must be the constant
+kernel void k(global int *x, int d) { x[get_global_id(d)] = 0; }
+
+// ---- Integers
+
+// refuses 16 : [10] -1 ! `x[15]`
+kernel void k(global int *x, int n) { if (get_global_id(0) < n) x[get_global_id(0)] = 0; }
+
+// refuses 16 : [10] 0 ! `x[15]`
+kernel void k(global int *x, uint n) { int i = get_global_id(0); if (i < n - 1) x[i] = 0; }
+
+// refuses 16 : [16] ! `x[-1]`
+kernel void k(global int *x) { uint i = get_global_id(0) - 1; if (i >= 0) x[i] = 0; }
+
+// refuses 4 : [16] ! overflow
+kernel void k(global int *x) { uint i = get_global_id(0) - 1; (x + 1)[i] = 0; }
+
+// refuses 4 : [16] 4294967295 ! `x[
+kernel void k(global int *x, uint n) { int i = get_global_id(0) - 2; if (i < n) x[i] = 0; }
+
+// refuses 200 : [200] ! `x[-128]`
+kernel void k(global int *x) { x[(char)get_global_id(0)] = 0; }
+
+// refuses 300 : [100] ! `x[299]`
+kernel void k(global int *x) { int i = get_global_id(0); if ((uchar)i < 100) x[i] = 0; }
+
+// refuses 1 : [256] 200 200 ! `x[400]`
+kernel void k(global int *x, uchar a, uchar b) { x[a + b] = 0; }
+
+// rejects out of bounds
+kernel void k(global int *x, uchar a) { x[~a] = 0; }
+
+// refuses 1 : [16] -3 ! `x[-3]`
+kernel void k(global int *x, int n) { x[n % 16] = 0; }
+
+// refuses 1 : [16] 0 ! has 16 elements
+kernel void k(global int *x, uint n) { x[get_global_id(0) % n] = 0; }
+
+// refuses 4 : [16] 0 ! has 16 elements
+// refuses 4 : [16] -1 ! has 16 elements
+kernel void k(global int *x, int n) { x[(int)get_global_id(0) / n] = 0; }
+
+// refuses 1 : [16] -1 ! `x[-1]`
+kernel void k(global int *x, int n) { x[n >> 8] = 0; }
+
+// refuses 1 : [16] ! `x[64]`
+kernel void k(global int *x) { x[64 >> 32] = 0; }
+
+// refuses 1 : [16] 32 ! `x[64]`
+kernel void k(global int *x, int by) { x[64 >> by] = 0; }
+
+// refuses 1 : [256] 1 ! `x[256]`
+kernel void k(global int *x, uchar a) { x[a << 8] = 0; }
+
+// refuses 8 : [16] -1 ! has 16 elements
+kernel void k(global int *x, int mask) { x[((int)get_global_id(0) - 1) & mask] = 0; }
+
+// refuses 6 : [7] 2 ! `x[7]`
+kernel void k(global int *x, int bit) { x[get_global_id(0) ^ bit] = 0; }
+
+// refuses 1 : [9] ! `x[9]`
+kernel void k(global int *x) { x[011] = 0; }
+
+// refuses 4 : [2] ! `x[3]`
+kernel void k(global int *x) { int i = get_global_id(0); if (-1 < 0xFFFFFFFF) return; x[i] = 0; }
+
+// rejects overflow
+kernel void k(global int *x, global int *at, int n) { int j = at[0] + 1; if (j >= 0 && j < n) x[j] = 0; }
+
+// rejects overflow
+kernel void k(global int *x, global int *at) { x[(at[0] * 31) & 15] = 0; }
+
+// rejects overflow
+kernel void k(global int *x, global int *at, int n) { int j = abs(at[0]); if (j >= 0 && j < n) x[j] = 0; }
+
+// rejects overflow
+kernel void k(global int *x, global int *at, int n) { int j = at[0]; at[1] = j * j; j = at[1]; if (j >= 0 && j < n) x[j] = 0; }
+
+// refuses 4 : [8] 2147483646 ! `x[
+kernel void k(global int *x, int n) { int i = get_global_id(0) % 4; if (n + i < 0) x[100] = 0; }
+
+// refuses 1 : [8] -2147483648 -1 ! overflow
+kernel void k(global int *x, int a, int b) { x[(a / b) & 7] = 0; }
+
+// refuses 1 : [8] 8388608 ! overflow
+kernel void k(global int *x, int a) { x[mul24(a, 1) - 8388608] = 0; }
+
+// refuses 1 : [8] 0 ! `x[-1]`
+// refuses 1 : [8] -1 ! has 8 elements
+kernel void k(global int *x, int n) { x[clamp(3, 0, n - 1)] = 0; }
+
+// refuses 1 : [8] 5 ! overflow
+kernel void k(global int *x, int least) { x[clamp(3, least, 2)] = 0; }
+
+// rejects comes from data
+kernel void k(global int *x, global uint *at, uint n) { uint j = at[0]; if (j + 1 < n) x[j] = 0; }
+
+// refuses 1 : [8] -1 ! overflow
+typedef enum { FIRST, SECOND } mode;
+kernel void k(global int *x, mode m) { x[m < 2 ? 0 : 7] = 0; }
+
+// refuses 1 : [8] 0 ! `x[8]`
+typedef enum { FIRST, SECOND } mode;
+kernel void k(global int *x, mode m) { if (m - 1 > 0) x[8] = 0; }
+
+// refuses 1 : [8] 2 ! `x[8]`
+kernel void k(global int *x, int n) { bool b = n; if (b == 1) x[8] = 0; }
+
+// rejects depends on the device
+kernel void k(global int *x) { x[8 - sizeof(size_t)] = 0; }
+
+// refuses 1 : [16] ! `x[16]`
+kernel void k(global int *x) { x[sizeof(float3)] = 0; }
+
+// refuses 1 : [4] ! `x[4]`
+kernel void k(global int *x) { int i = 4; size_t size = sizeof(x[i--]); x[i] = size; }
+
+// ---- Order of evaluation, scopes and aliases
+
+// rejects leaves their order open
+kernel void k(global int *x) { int i = 0; x[i] = i++; }
+
+// rejects leaves their order open
+int bump(int *i) { return ++*i; }
+kernel void k(global int *x) { int i = 0; x[i + bump(&i) - 1] = 0; }
+
+// rejects leaves their order open
+kernel void k(global int *x) { int i = 1; i = i--; x[i] = 0; }
+
+// rejects leaves their order open
+kernel void k(global int *x) { int i = 0; int2 both = (int2)(i++, i++); x[both.x] = 0; }
+
+// refuses 1 : [4] 0 ! `x[4]`
+kernel void k(global int *x, int n) { int i = 4; if (n && (i = 0)) return; x[i] = 0; }
+
+// refuses 1 : [4] ! `x[4]`
+kernel void k(global int *x) { x[0, 4] = 0; }
+
+// refuses 1 : [4] ! `x[4]`
+kernel void k(global int *x) { int2 v = (int2)((0, 4)); x[v.x] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); { int i = 0; if (i >= n) return; } x[i] = 0; }
+
+// refuses 1 : [4] ! `x[9]`
+constant int at = 9;
+int find(void) { return at; }
+kernel void k(global int *x) { int at = 0; x[find() + at] = 0; }
+
+// rejects cannot name a variable
+typedef int t;
+kernel void k(global int *x) { int t = 9; x[(t) - 1] = 0; }
+
+// rejects named inside a function
+typedef int t;
+kernel void k(global int *x) { typedef char t; x[(t)200] = 0; }
+
+// refuses 1 : [4] ! `x[9]`
+kernel void k(global int *x) { int i = 0, *p = &i; *p = 9; x[i] = 0; }
+
+// refuses 1 : [4] 1 ! `x[9]`
+kernel void k(global int *x, int n) { int i = 0, j = 0, *p = n ? &i : &j; *p = 9; x[i] = 0; }
+
+// refuses 1 : [4] 1 ! `x[9]`
+kernel void k(global int *x, int n) { int t[2] = {0, 0}; t[n] = 9; x[t[1]] = 0; }
+
+// rejects uninitialised
+kernel void k(global int *x) { int i = 0; ((char *)&i)[1] = 1; x[i] = 0; }
+
+// rejects comes from data
+kernel void k(global int *x) { union { int i; float f; } both; both.i = 0; both.f = 1; x[both.i] = 0; }
+
+// refuses 1 : [4] ! `x[9]`
+kernel void k(global int *x) { int2 v = (int2)(0, 9); v.yx = v; x[v.x] = 0; }
+
+// rejects comes from data
+kernel void k(global int *x, float f) { int e = 0; frexp(f, &e); x[e] = 0; }
+
+// rejects after its scope has ended
+int *own(void) { int i = 0; return &i; }
+kernel void k(global int *x) { x[0] = *own(); }
+
+// rejects is constant, and is written
+kernel void k(global int *x) { const int i = 9; *(int *)&i = 0; x[i] = 0; }
+
+// rejects comes from data
+kernel void k(global int *x) { local int i; i = 0; x[i] = 0; }
+
+// rejects must itself be a private variable
+kernel void k(global int *x) { global int *local p; p = x + get_local_id(0); *p = 0; }
+
+// rejects changes its address space
+kernel void k(local int *x) { *(global int *)(int *)x = 0; }
+
+// rejects conversion is not understood
+kernel void k(global int *x) { *(global int *)((ulong)x + 400) = 0; }
+
+// ---- Variables that are not initialised
+
+// rejects not initialised
+kernel void k(global int *x, int n) { int i; if (i >= 0 && i < n) x[i] = 0; }
+
+// refuses 16 : [16] 8 ! uninitialised
+// accepts 8 : [16] 8
+kernel void k(global int *x, int n) { int i; if (get_global_id(0) < n) i = 0; x[i & 3] = 0; }
+
+// rejects uninitialised
+kernel void k(global int *x) { int t[4]; x[t[1] & 3] = 0; }
+
+// rejects uninitialised
+kernel void k(global int *x) { float t[4]; x[(int)t[1] & 3] = 0; }
+
+// rejects uninitialised
+kernel void k(global int *x) { local int t[4]; x[t[1] & 3] = 0; }
+
+// rejects uninitialised
+kernel void k(global int *x) { int i = i; x[i & 3] = 0; }
+
+// refuses 1 : [4] 0 ! uninitialised
+int find(int n) { if (n) return 1; }
+kernel void k(global int *x, int n) { x[find(n) & 3] = 0; }
+
+// refuses 16 : [8] 8 ! not initialised
+float same(float f) { return f; }
+kernel void k(global float *x, int n) { int i = get_global_id(0); float f; if (i < n) f = 1; f = same(f); if (i < n) x[i] = f; }
+
+// rejects uninitialised
+kernel void k(global int *x) { int3 v = 0; x[((int *)&v)[3] & 3] = 0; }
+
+// ---- Loops
+
+// refuses 1 : [10] 10 ! `x[10]`
+kernel void k(global int *x, int n) { for (int i = 0; i <= n; i++) x[i] = 0; }
+
+// refuses 1 : [10] 10 ! `x[10]`
+kernel void k(global int *x, int n) { int i; for (i = 0; i < n; i++); x[i] = 0; }
+
+// refuses 1 : null 0 ! `x[0]`
+kernel void k(global int *x, int n) { int i = 0; do x[i] = 0; while (++i < n); }
+
+// refuses 1 : [10] 10 ! `x[10]`
+kernel void k(global int *x, int n) { int i = 0; while (i++ < n) x[i] = 0; }
+
+// refuses 1 : [9] 9 ! `x[9]`
+kernel void k(global int *x, int n) { for (int i = 0; i < n; i += 2) x[i + 1] = 0; }
+
+// refuses 1 : [10] 9 ! `x
+kernel void k(global int *x, int n) { for (int i = 0; i != n; i += 2) x[i] = 0; }
+
+// refuses 1 : [10] 10 -1 ! `x
+kernel void k(global int *x, int n, int step) { for (int i = 0; i < n; i += step) x[i] = 0; }
+
+// refuses 2 : [10] 10 2147483647 ! `x[
+kernel void k(global int *x, int n, int step) { for (int i = get_global_id(0); i < n; i += step) x[i] = 0; }
+
+// rejects overflow
+kernel void k(global int *x, uint n) { for (uint i = n; i >= 0; i--) x[i] = 0; }
+
+// refuses 1 : [300] 300 ! `x[
+kernel void k(global int *x, int n) { int j = 0; for (uchar i = 0; i < n; i++) x[j++] = 0; }
+
+// refuses 1 : [10] 10 ! `x[
+kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) { x[i] = 0; n++; } }
+
+// rejects comes from data
+kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) { if (x[0]) i -= 3; x[i] = 0; } }
+
+// refuses 1 : [10] 10 ! `x[
+kernel void k(global int *x, int n) { for (int i = 0, j = 0; i < n; j++) { x[j] = 0; if (x[0]) continue; i++; } }
+
+// refuses 1 : [10] 10 ! `x[
+kernel void k(global int *x, int n) { int a = 0, b = 0, c = 0; for (int i = 0; i < n; i++) { x[a] = 0; a = b; b = c; c = 50; } }
+
+// refuses 1 : [10] 10 ! `x[50]`
+kernel void k(global int *x, int n) { int j = 0, was = 0; for (int i = 0; i < n; i++) { if (was) j = 50; x[j] = 0; was = 1; } }
+
+// refuses 1 : [10] 10 ! `x[50]`
+kernel void k(global int *x, int n) { int j = 0; for (int i = 0; i < n; i++) { j = 50; if (x[i]) break; j = 0; } x[j] = 0; }
+
+// refuses 1 : [10] 10 ! `x[50]`
+kernel void k(global int *x, int n) { int j = 0; for (int i = 0; i < n; i++, x[j] = 0) { j = 50; if (x[i]) continue; j = 0; } }
+
+// refuses 1 : [10] 11 ! `x[10]`
+kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) { switch (i) { case 10: break; } x[i] = 0; } }
+
+// refuses 1 : [10] 11 ! `x[10]`
+kernel void k(global int *x, int n) { while (n--) *x++ = 0; }
+
+// refuses 1 : [10] 4 ! `x[
+kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) *x++ = 0; }
+
+// rejects point to different objects
+kernel void k(global int *x, global int *y, int n) { for (int i = 0; i < n; i++) { global int *t = x; x = y; y = t; x[i] = 0; } }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); while (i >= n); x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (i >= n) for (;;); x[i] = 0; }
+
+// refuses 16 : [10] 10 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); for (;;) if (i < n) { x[i] = 0; break; } }
+
+// refuses 16 : [10] 10 1 ! `x[15]`
+int wait(int i, int n, int spins) { while (spins) if (i < n) return i; return 0; }
+kernel void k(global int *x, int n, int spins) { x[wait(get_global_id(0), n, spins)] = 0; }
+
+// refuses 1 : [4] 1 ! `x[9]`
+kernel void k(global int *x, int n) { int i = 0; switch (n) { case 1: i = 9; case 2: x[i] = 0; } }
+
+// refuses 1 : [4] 3 ! `x[9]`
+kernel void k(global int *x, int n) { int i = 9; switch (n) { case 1: i = 0; break; case 2: i = 1; } x[i] = 0; }
+
+// rejects must stand directly
+kernel void k(global int *x, int n) { int i = 9; switch (n) { case 0: if (i < 4) { case 1: x[i] = 0; } } }
+
+// rejects can jump past
+kernel void k(global int *x, int n) { switch (n) { int i = 0; case 1: x[i] = 0; } }
+
+// rejects `goto`
+kernel void k(global int *x) { int i = 9; goto there; i = 0; there: x[i] = 0; }
+
+// rejects calls itself
+int down(int n) { return n ? down(n - 1) : 0; }
+kernel void k(global int *x, int n) { x[down(n)] = 0; }
+
+// ---- Memory
+
+// refuses 1 : [7] ! `x[7]`
+kernel void k(global float *x) { x[0] = vload4(1, x).x; }
+
+// refuses 1 : [5] ! `x[5]`
+kernel void k(global float *x) { vstore3((float3)(0), 1, x); }
+
+// refuses 1 : [3] ! `x[3]`
+kernel void k(global float *x) { ((global float3 *)x)->x = 0; }
+
+// refuses 1 : [6] ! `x[7]`
+kernel void k(global ushort *x) { vstorea_half3((float3)(0), 1, (global half *)x); }
+
+// rejects not aligned to 16 bytes
+kernel void k(global float *x) { *(global float4 *)(x + 1) = 0; }
+
+// rejects not aligned to 16 bytes
+kernel void k(local float *x) { *(local float4 *)x = 0; }
+
+// rejects not aligned to 16 bytes
+kernel void k(global float4 *x) { float t[4] = {0}; x[0] = *(float4 *)t; }
+
+// refuses 2 : [64] ! not aligned to 4 bytes
+kernel void k(global char *x) { atomic_inc((global int *)(x + get_global_id(0))); }
+
+// refuses 1 : [4] 4 ! `x[4]`
+kernel void k(global int *x, int n) { atomic_cmpxchg(x + n, 0, 1); }
+
+// refuses 1 : [4] 4 ! `x[4]`
+kernel void k(global float *x, int n) { x[0] = sincos(1.0f, x + n); }
+
+// refuses 1 : [4] 4 ! `t[4]`
+kernel void k(global int *x, int n) { int t[4] = {0}; x[0] = t[n]; }
+
+// refuses 1 : [4] 2 ! `TABLE[2]`
+constant int TABLE[] = {1, 2};
+kernel void k(global int *x, int n) { x[0] = n[TABLE]; }
+
+// refuses 1 : [4] 2 ! element 2 of an array
+typedef struct { int t[2]; int n; } pair;
+kernel void k(global pair *x, int n) { x->t[n] = 0; }
+
+// refuses 4 : [4] null ! `y` has 0 elements
+kernel void k(global int *x, global int *y) { if (x) y[0] = 0; }
+
+// refuses 1 : [4] [2] 1 ! `y[3]`
+kernel void k(global int *x, global int *y, int n) { (n ? y : x)[3] = 0; }
+
+// refuses 4 : [4] ! `x[-1]`
+kernel void k(global int *x) { global int *p = x + get_global_id(0) - 1; if (p >= x) *p = 0; }
+
+// refuses 4/4 : [8] [4] ! `x[9]`
+kernel void k(global int *x, local int *own) { event_t e = async_work_group_strided_copy(own, x, 4, 3, 0); wait_group_events(1, &e); }
+
+// refuses 4/4 : [8] [3] ! `own[3]`
+kernel void k(global int *x, local int *own) { event_t e = async_work_group_copy(own, x, 4, 0); wait_group_events(1, &e); }
+
+// rejects before it has waited
+kernel void k(global int *x, local int *own) { async_work_group_copy(own, x, 4, 0); }
+
+// rejects with different arguments
+kernel void k(global int *x, local int *own) { event_t e = async_work_group_copy(own, x + get_local_id(0), 1, 0); wait_group_events(1, &e); }
+
+// refuses 1 : [1000000000] ! bytes of local memory
+kernel void k(local int *own) { own[0] = 0; }
+
+// rejects private variables take more
+kernel void k(global int *x) { int t[100000]; t[x[0] & 1] = 0; }
+
+// ---- Images
+
+// refuses 4x4 : 4x3 ! where y is 3
+kernel void k(write_only image2d_t to) { write_imagef(to, (int2)(get_global_id(0), get_global_id(1)), 0.0f); }
+
+// refuses 4x4 : 3x4 [1] ! where x is 3
+kernel void k(read_only image2d_t from, global float4 *x) { *x = read_imagef(from, (int2)(get_global_id(0), get_global_id(1))); }
+
+// refuses 4 : 4x4 [1] ! where x is -1
+constant sampler_t PLAIN = CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+kernel void k(read_only image2d_t from, global float4 *x) { *x = read_imagef(from, PLAIN, (int2)((int)get_global_id(0) - 1, 0)); }
+
+// rejects neither clamps nor wraps
+constant sampler_t UNSCALED = CLK_ADDRESS_REPEAT | CLK_NORMALIZED_COORDS_FALSE;
+kernel void k(read_only image2d_t from, global float4 *x) { *x = read_imagef(from, UNSCALED, (float2)(9.5f)); }
+
+// refuses 1 : 4x4 none [1] ! neither clamps nor wraps
+// accepts 1 : 4x4 repeat [1]
+kernel void k(read_only image2d_t from, sampler_t edges, global float4 *x) { *x = read_imagef(from, edges, (float2)(9.5f)); }
+
+// rejects conversion is not understood
+constant sampler_t NUMBERED = 0x12;
+kernel void k(read_only image2d_t from, global float4 *x) { *x = read_imagef(from, NUMBERED, (int2)(9)); }
+
+// ---- Barriers
+
+// refuses 16/8 : 10 ! only some work-items
+// accepts 16/8 : 16
+kernel void k(int n) { if (get_global_id(0) >= n) return; barrier(CLK_LOCAL_MEM_FENCE); }
+
+// refuses 16/8 : ! only some work-items
+kernel void k(void) { if (get_local_id(0) < 4) barrier(CLK_LOCAL_MEM_FENCE); else barrier(CLK_LOCAL_MEM_FENCE); }
+
+// refuses 16/8 : 20 ! only some work-items
+kernel void k(int n) { for (int i = get_local_id(0); i < n; i += 8) barrier(CLK_LOCAL_MEM_FENCE); }
+
+// refuses 16/8 : 4 ! only some work-items
+kernel void k(int n) { for (int i = 0; i < n; i++) { barrier(CLK_LOCAL_MEM_FENCE); if (i == get_local_id(0)) break; } }
+
+// refuses 16/8 : 4 ! only some work-items
+kernel void k(int n) { for (int i = 0; i < n; i++) if (i == get_local_id(0)) return; barrier(CLK_LOCAL_MEM_FENCE); }
+
+// refuses 16/8 : 4 ! only some work-items
+kernel void k(int n) { int i = 0; while (i < get_local_id(0)) i++; if (i < n) barrier(CLK_LOCAL_MEM_FENCE); }
+
+// refuses 16/8 : ! only some work-items
+int meet(void) { barrier(CLK_LOCAL_MEM_FENCE); return 1; }
+kernel void k(void) { int met = get_local_id(0) > 0 && meet(); }
+
+// rejects only some work-items
+kernel void k(global int *x) { if (x[0]++) barrier(CLK_LOCAL_MEM_FENCE); }
+
+// ---- The text
+
+// refuses 1 : [4] ! `x[9]`
+kernel void k(global int *x) { int i = 9; // the next line is in this comment \
+    i = 0;
+    x[i] = 0; }
+
+// rejects trigraph
+kernel void k(global int *x) { int i = 9; // ??/
+    i = 0;
+    x[i] = 0; }
+
+// refuses 1 : [4] ! `x[9]`
+#ifdef __ENDIAN_LITTLE__
+#define AT 0
+#else
+#define AT 9
+#endif
+kernel void k(global int *x) { x[AT] = 0; }
+
+// refuses 1 : [4] ! `x[9]`
+kernel void k(global int *x) { int i = 9;
+#if __OPENCL_VERSION__ < 200
+    i = 0;
+#endif
+    x[i] = 0; }
+
+// refuses 1 : [4] ! `x[4]`
+#define TWICE(a) 2 * a
+kernel void k(global int *x) { x[TWICE(3 - 2)] = 0; }
+
+// refuses 1 : [4] ! `x[4]`
+kernel void k(global int *x) { int a = 3, b = 1; x[a+++b] = 0; }
+
+// rejects also built in
+int min(int a, int b) { return a; }
+kernel void k(global int *x) { x[min(9, 0)] = 0; }
+
+// rejects reserved for the driver
+ulong _Z13get_global_idj(uint d) { return 99; }
+kernel void k(global int *x) { x[get_global_id(0)] = 0; }
+
+// rejects attribute `cleanup`
+void spoil(int *i) { i[99] = 0; }
+kernel void k(global int *x) { int i __attribute__((cleanup(spoil))) = 0; }
+
+// rejects `printf` is not understood
+kernel void k(global int *x) { printf(0); }
+
+// rejects not understood
+kernel void k(global int *x) { __asm__("nop"); }
+
+// refuses 1 : [4] 3 ! `__builtin_assume`
+kernel void k(global int *x, int n) { __builtin_assume(n < 2); if (n < 2) x[n] = 0; }
+
+// rejects packed struct
+typedef struct __attribute__((packed)) { char c; int i; } tight;
+kernel void k(global int *x) { ((global tight *)x)[1].i = 0; }

@@ -1,0 +1,82 @@
+//! `oclgrind --log LOG random-kernels LOG SEED LAUNCHES` runs random launches that the check accepts,
+//! each on the shortest buffers that it accepts, and fails if Oclgrind reports anything.
+
+use harness::Random;
+use safe_launches::Proved;
+use safe_launches::cases;
+use safe_launches::generate::{self, Generator};
+use safe_launches::launch::Launcher;
+
+const LAUNCHES_OF_A_KERNEL: usize = 60;
+const LONGEST: usize = 1024;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let [_, log, seed, wanted] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: LOG SEED LAUNCHES".into());
+    };
+    let (launcher, wanted) = (Launcher::new()?, wanted.parse::<usize>()?);
+    let device = clhpp::Device::get_default()?.get_info::<clhpp::info::device::Name>()?;
+    assert!(device.contains("Oclgrind"), "only Oclgrind sees a bad access, and this is {device}");
+    let check_log = |what: &str| match std::fs::read_to_string(log)? {
+        report if report.is_empty() => Ok(()),
+        report => {
+            eprintln!("{what}\n{}", report.lines().take(12).collect::<Vec<_>>().join("\n"));
+            Err(Box::<dyn std::error::Error>::from("Oclgrind reported a launch that was accepted"))
+        }
+    };
+    if wanted == 0 {
+        for name in ["shapes.cl", "traps.cl"] {
+            let (failures, count) = cases::try_file(&launcher, &cases::file(name), true);
+            assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+            check_log(name).map(|()| println!("{name}: {count} cases hold"))?;
+        }
+    }
+    let (mut kernels, mut rejected, mut accepted, mut refused) = (0, 0, 0, 0);
+    for seed in seed.parse::<u64>()?.. {
+        if accepted >= wanted {
+            break;
+        }
+        let mut random = Random::new(seed);
+        let source = Generator::kernel(&mut random);
+        let proved = Proved::new(scanner::inline(&source))?;
+        kernels += 1;
+        let Ok(kernel) = proved.kernel("k") else {
+            rejected += 1;
+            continue;
+        };
+        let mut program = None;
+        for _ in 0..LAUNCHES_OF_A_KERNEL {
+            let (pattern, mut lengths) = (generate::launch(&mut random), [LONGEST; 3]);
+            let text = |lengths: [usize; 3]| {
+                (0..3).fold(pattern.clone(), |text, at| {
+                    text.replace(&format!("{{{at}}}"), &lengths[at].to_string())
+                })
+            };
+            let passes =
+                |lengths| launcher.launch(&proved.module, kernel, None, &text(lengths)).is_ok();
+            if !passes(lengths) {
+                refused += 1;
+                continue;
+            }
+            for at in 0..3 {
+                // Most are short, so the search starts from below.
+                let mut too_short = 0;
+                while lengths[at] - too_short > 1 {
+                    let mut tried = lengths;
+                    tried[at] = (too_short + lengths[at]).div_ceil(2).min(too_short * 4 + 1);
+                    if passes(tried) { lengths = tried } else { too_short = tried[at] }
+                }
+            }
+            let program = program.get_or_insert_with(|| {
+                launcher.build(&proved.module).unwrap_or_else(|error| panic!("{source}\n{error}"))
+            });
+            launcher.launch(&proved.module, kernel, Some(program), &text(lengths))?;
+            check_log(&format!("seed {seed}: {}\n{source}", text(lengths)))?;
+            accepted += 1;
+        }
+    }
+    println!(
+        "{kernels} kernels, of which {rejected} did not compile; {accepted} launches accepted and {refused} refused"
+    );
+    Ok(())
+}
