@@ -11,7 +11,7 @@ mod text;
 
 pub use crate::safe_launch::{Argument, Check, Machine, ProvedKernel, Use, safe_options};
 pub use crate::struct_layout::{Field, Layout, Shape};
-pub use argument::ArgForParameter;
+pub use argument::{ArgForParameter, SafeArgForParameter};
 pub use compare::difference;
 pub use declare::{declaration, with_declarations};
 pub use description::Description;

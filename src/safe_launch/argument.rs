@@ -10,7 +10,7 @@ use crate::object::image::image_kind::ImageKind;
 use crate::object::kernel::arg::{ArgValue, Seal};
 use crate::object::memory::rights::Rights;
 use crate::values::{AddressingMode, FilterMode, MemFlags, padded};
-use crate::{Buffer, Image, KernelValue, Local, Void};
+use crate::{AsArg, Buffer, Image, KernelValue, Local, Void};
 use bytemuck::Pod;
 
 /// An argument that fits the parameter `P` of a kernel in a `safe mod`. Only this crate implements it.
@@ -225,8 +225,8 @@ macro_rules! safe_arguments {
 }
 
 safe_arguments! {
-    [T: KernelValue] &Buffer<T> => Buffer<T>: |buffer| Argument::buffer(buffer);
-    [T: Pod] &Buffer<T> => Buffer<Void>: |buffer| Argument::buffer(buffer);
+    [T: KernelValue, A: AsArg<Target = Buffer<T>>] A => Buffer<T>: |own| Argument::buffer(own.as_arg());
+    [T: Pod, A: AsArg<Target = Buffer<T>>] A => Buffer<Void>: |own| Argument::buffer(own.as_arg());
     [T: KernelValue] Option<&Buffer<T>> => Buffer<T>: |buffer| buffer.map_or(Argument(Kind::Null), Argument::buffer);
     [T: Pod] Option<&Buffer<T>> => Buffer<Void>: |buffer| buffer.map_or(Argument(Kind::Null), Argument::buffer);
     [T: KernelValue] Local<T> => Local<T>: |local| Argument(Kind::Local { len: local.len, unit: size_of::<T>() });

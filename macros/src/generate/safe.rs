@@ -130,7 +130,7 @@ fn safe_launcher(plan: &Plan, index: usize, checks: &[Vec<Check>]) -> Result<Tok
                 ));
             }
             _ => (
-                quote!(impl ::clhpp::SafeArgFor<#declared>),
+                quote!(impl __support::SafeArgForParameter<#declared, parameter::#name>),
                 quote!(::clhpp::SafeArgFor::argument(&#name)),
             ),
         };

@@ -16,11 +16,11 @@ clhpp::kernels! {
         kernel void wide(global float16 *x) { x[0] += 1.0f; }
         kernel void look_up(constant uint *table, global uint *to) { to[0] = table[0]; }
         kernel void share(local uint *one, local uint *two, global uint *to) { one[0] = two[0] = 7; to[0] = one[0]; }
-        kernel void hoard(global uint *x) {
+        kernel void hoard(global uint *x, uint at) {
             uint own[8192];
             for (int i = 0; i < 8192; i++) own[i] = i + x[0];
             barrier(CLK_GLOBAL_MEM_FENCE);
-            x[1 + get_global_id(0)] = own[(x[0] + get_global_id(0)) & 8191];
+            x[1 + get_global_id(0)] = own[(at + get_global_id(0)) & 8191];
         }";
 
     safe mod pictures = inline "
@@ -127,12 +127,12 @@ fn private_memory_must_fit_the_stack_of_a_cpu() -> Result<()> {
         && rig.ask::<device::MaxWorkGroupSize>() > 64
     {
         refused(
-            kernels.hoard(EnqueueArgs::new(&rig.queue, 4096), &x),
+            kernels.hoard(EnqueueArgs::new(&rig.queue, 4096), &x, 0),
             "a local size of at most 64 work-items",
         );
     }
     let most = rig.ask::<device::MaxWorkGroupSize>().min(64);
-    kernels.hoard(EnqueueArgs::new(&rig.queue, most).local(most), &x)?;
+    kernels.hoard(EnqueueArgs::new(&rig.queue, most).local(most), &x, 0)?;
     assert_eq!(x.read_to_vec(&rig.queue)?[1..4], [0, 1, 2]);
     Ok(())
 }

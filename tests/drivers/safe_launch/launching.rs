@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use clhpp::{Buffer, EnqueueArgs, KernelValue, Local, MemFlags, Result, UserEvent};
+use clhpp::{Buffer, EnqueueArgs, KernelValue, Local, MemFlags, Result};
 
 use crate::rig::*;
 
@@ -97,11 +97,10 @@ fn a_reduction_takes_local_memory_a_wait_list_and_gives_an_event() -> Result<()>
     let rig = Rig::new()?;
     let (kernels, x, sums) =
         (work::Kernels::build(&rig.context)?, rig.counting(14)?, Buffer::zeroed(&rig.context, 2)?);
-    let gate = UserEvent::new(&rig.context)?;
+    let gate = rig.queue.marker()?;
     let range = || EnqueueArgs::new(rig.queue.after(&gate).with_event(), 16).local(8);
     refused(kernels.sum(range(), &x, 14, &sums, Local::new(7)), "`scratch[7]`");
     let done = kernels.sum(range(), &x, 14, &sums, Local::new(8))?;
-    gate.complete()?;
     done.wait()?;
     assert_eq!(sums.read_to_vec(&rig.queue)?, [28, 63]);
     Ok(())
@@ -180,4 +179,27 @@ fn threads_that_share_kernels_keep_their_own_arguments() -> Result<()> {
         });
         threads.into_iter().try_for_each(|thread| thread.join().unwrap())
     })
+}
+
+/// A type that gives a longer buffer the first time that it is asked.
+struct Fickle([Buffer<i32>; 2], std::cell::Cell<usize>);
+
+impl clhpp::AsArg for &Fickle {
+    type Target = Buffer<i32>;
+
+    fn as_arg(&self) -> &Buffer<i32> {
+        &self.0[self.1.replace(1)]
+    }
+}
+
+#[test]
+fn a_users_type_is_asked_once_for_its_buffer() -> Result<()> {
+    let rig = Rig::new()?;
+    let (kernels, x) =
+        (blas::Kernels::<i32>::build(&rig.context)?, Buffer::from_slice(&rig.context, &[1; 9])?);
+    let y = Fickle([Buffer::zeroed(&rig.context, 9)?, Buffer::zeroed(&rig.context, 1)?], 0.into());
+    kernels.axpy(EnqueueArgs::new(&rig.queue, 9), 2, &x, &y)?;
+    assert_eq!(y.0[0].read_to_vec(&rig.queue)?, [2; 9]);
+    refused(kernels.axpy(EnqueueArgs::new(&rig.queue, 9), 2, &x, &y), "`y[8]`");
+    Ok(())
 }

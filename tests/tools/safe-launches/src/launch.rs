@@ -124,7 +124,7 @@ fn element(module: &Module, data: Option<Data>, values: &str) -> Vec<u8> {
         Some(Data::Enum) => layout(module, Element::Enum),
         Some(Data::Numeric(numeric)) => layout(module, Element::Numeric(numeric)),
         Some(Data::Record(record)) => layout(module, Element::Record(record)),
-Some(Data::Mapped(index)) => match module.mappings[index] {
+        Some(Data::Mapped(index)) => match module.mappings[index] {
             Mapping::Declared { record, .. } => layout(module, Element::Record(record)),
             Mapping::Supplied => panic!("only Rust knows this struct"),
         },

@@ -25,8 +25,7 @@ impl Proved {
     /// The error is what the scanner says of the source as a whole.
     pub fn new(mut request: Request) -> Result<Self, String> {
         request.is_safe = true;
-        let module = scan::scan(&request)
-            .map_err(|refusals| refusals[0].to_string())?;
+        let module = scan::scan(&request).map_err(|refusals| refusals[0].to_string())?;
         let names: Vec<&str> = module.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
         let checks =
             prove::prove(module.readings.as_ref().expect("a safe module has readings"), &names);
