@@ -92,8 +92,12 @@ fn assertions(record: &Record, index: usize) -> String {
             "typedef char {what}_of_{label}_differs_from_rust_{index}[{actual} == {expected} ? 1 : -1];\n"
         )
     };
+    let mut text = assertion("size", format!("sizeof({name})"), record.size);
+    if record.needs_wide_addresses {
+        text += &assertion("address_size", "sizeof(size_t)".into(), 8);
+    }
     // OpenCL C has no `offsetof` of its own.
-    let mut text = assertion("size", format!("sizeof({name})"), record.size) + "#ifdef __clang__\n";
+    text += "#ifdef __clang__\n";
     for Field { name: field, offset, .. } in
         fields(record).iter().filter(|field| !field.name.is_empty())
     {

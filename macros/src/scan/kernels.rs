@@ -105,6 +105,7 @@ pub fn find(
     }
 
     let mut signatures = Signatures::new(Layouts::new(&scope, &files.symbols));
+    signatures.layouts.assumes_wide_addresses = !request.is_safe;
     for name in &request.mapped {
         if let Err(fault) = signatures.map(name, origin) {
             let remedy = (fault.place != origin).then(|| Remedy::DeclareType(name.clone()));

@@ -15,6 +15,10 @@ pub struct Layouts<'a> {
     pub scope: &'a Scope,
     pub symbols: &'a Symbols,
     pub records: Vec<Record>,
+    /// Whether a member that is a pointer or a `size_t` is taken to have 64 bits, and not refused.
+    pub assumes_wide_addresses: bool,
+    /// How many such members have been met.
+    addresses: usize,
     compounds: HashMap<usize, Result<Element>>,
     /// The values of enums' initialisers, by the address of their tokens.
     starts: HashMap<*const Token, Result<Value>>,
@@ -41,6 +45,8 @@ impl<'a> Layouts<'a> {
             scope,
             symbols,
             records: Vec::new(),
+            assumes_wide_addresses: false,
+            addresses: 0,
             compounds: HashMap::new(),
             starts: HashMap::new(),
             tokens_evaluated: 0,
@@ -132,6 +138,7 @@ impl<'a> Layouts<'a> {
         depth: usize,
     ) -> Result<Record> {
         check_decided(compound.packing.doubt, compound.place)?;
+        let addresses_before = self.addresses;
         let is_union = matches!(compound.members, Members::Union(_));
         let (mut size, mut align, mut fields) =
             (0u64, self.alignment(&compound.attributes, compound.place, depth)?, Vec::new());
@@ -141,6 +148,7 @@ impl<'a> Layouts<'a> {
             if member.name.is_none() && resolved.spelling.is_some() {
                 continue;
             }
+            let resolved = self.with_wide_address(resolved);
             let extent = self.extent(&resolved, member.place, depth)?;
             let natural = if compound.attributes.packed || member.attributes.packed {
                 1
@@ -165,10 +173,29 @@ impl<'a> Layouts<'a> {
         }
         Ok(Record {
             spelling: None,
+            needs_wide_addresses: self.addresses > addresses_before,
             size: size.next_multiple_of(align),
             align,
             fields: (!is_union).then_some(fields),
         })
+    }
+
+    /// `member`, with a number of 64 bits in place of a type that is as wide as an address.
+    fn with_wide_address<'b>(&mut self, mut member: Resolved<'b>) -> Resolved<'b> {
+        let pointer =
+            member.derivations.iter().rposition(|each| matches!(each, Derivation::Pointer));
+        let name = if let Core::Unknown(name) = member.core { self.symbols.text(name) } else { "" };
+        let number = match (pointer, name) {
+            (Some(_), _) | (None, "size_t" | "uintptr_t") => Numeric::named("ulong"),
+            (None, "ptrdiff_t" | "intptr_t") => Numeric::named("long"),
+            _ => None,
+        };
+        if let Some(number) = number.filter(|_| self.assumes_wide_addresses) {
+            self.addresses += 1;
+            member.derivations.drain(..pointer.map_or(0, |at| at + 1));
+            (member.core, member.aligned_by) = (Core::Builtin(Builtin::Numeric(number)), None);
+        }
+        member
     }
 
     fn alignment(&mut self, attributes: &Attributes, place: Place, depth: usize) -> Result<u64> {

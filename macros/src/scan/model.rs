@@ -107,6 +107,8 @@ pub struct Record {
     pub spelling: Option<String>,
     pub size: u64,
     pub align: u64,
+    /// Whether this is its layout only on a device with addresses of 64 bits.
+    pub needs_wide_addresses: bool,
     /// `None` for a union.
     pub fields: Option<Vec<Field>>,
 }

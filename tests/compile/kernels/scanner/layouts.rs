@@ -74,10 +74,22 @@ fn layouts_follow_opencl_c() {
 }
 
 #[test]
+fn an_address_has_64_bits_if_the_driver_confirms_it_and_is_refused_in_a_safe_module() {
+    for (member, size) in
+        [("size_t n;", 16), ("global int *p[2];", 24), ("global int (*p)[2];", 16)]
+    {
+        let mut request = mapped(&format!("typedef struct {{ char c; {member} }} S;"));
+        let module = scan(&request).unwrap();
+        assert_eq!(module.records[0].size, size);
+        assert!(module.source.contains("[sizeof(size_t) == 8 ? 1 : -1]"));
+        request.is_safe = true;
+        request_is_refused(&request, &["depends on the device"]);
+    }
+}
+
+#[test]
 fn a_layout_that_is_not_certain_is_refused() {
     for (members, cause) in [
-        ("size_t n;", "`size_t` depends on the device"),
-        ("global int *p;", "pointer depends on the device"),
         ("int a : 3;", "bit-fields"),
         ("int a[];", "left open"),
         ("int a[N];", "`N` is not a known positive number"),

@@ -1,6 +1,6 @@
 //! `against_clang FOLDER LIST [BLOCKS.rs]`: holds the scanner against Clang on projects under `FOLDER`.
 //!
-//! Each line of `LIST` is a kernel file or a folder of them, then `-D` and `-I` options, and `+FILE` for
+//! Each line of `LIST` is a kernel file or a folder of them, then `-D`, `-U` and `-I` options, and `+FILE` for
 //! each file that the project puts before it. `CLANG` names the compiler. The `kernels!` blocks of the
 //! files that go through are written to `BLOCKS.rs`, for rustc to check. Exits with 1 on a disagreement.
 
@@ -146,6 +146,7 @@ fn block(request: &Request, number: usize) -> String {
     let includes = folders.map(|folder| format!("include {folder:?}; "));
     let defines =
         request.defines.iter().map(|(name, value)| format!("define {name} = {value:?}; "));
+    let defines = defines.chain(request.undefined.iter().map(|name| format!("undef {name}; ")));
     format!(
         "clhpp::kernels! {{ pub mod m{number} = {source} {{ {} }} }}\n",
         String::from_iter(includes.chain(defines))
