@@ -155,7 +155,7 @@ impl Choice {
 macro_rules! defaults {
     ($($object:ident, $name:ident, $unset:literal;)*) => {$(
         impl $object {
-            #[doc = concat!("The process's default. Unless one was set, it is ", $unset, ".")]
+            #[doc = concat!("Returns the default for this process. Unless one was set, it is ", $unset, ".")]
             #[doc(alias = "getDefault")]
             #[inline]
             pub fn get_default() -> Result<&'static Self> {

@@ -199,9 +199,10 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// An [`Error`] from a call that took ownership of something, which it hands back.
+/// An [`Error`] together with the value that the failed call had taken ownership of.
 ///
-/// `?` turns it into a plain `Error`, which is also its [`source`](std::error::Error::source).
+/// The `?` operator converts it to a plain `Error`, which is also its
+/// [`source`](std::error::Error::source).
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};

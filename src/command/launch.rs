@@ -35,7 +35,8 @@ impl<Q: Target> EnqueueArgs<Q> {
         Self { queue, grid: Grid { global: global.into(), local: None, offset: None } }
     }
 
-    /// This many work-groups of `local` work-items each, as CUDA counts a launch.
+    /// Describes a launch of `groups` work-groups with `local` work-items each, which is how CUDA
+    /// counts a launch.
     ///
     /// ```
     /// # let queue = clhpp::CommandQueue::get_default()?;
@@ -48,8 +49,9 @@ impl<Q: Target> EnqueueArgs<Q> {
         Self::combining(queue, groups.into(), local.into(), usize::checked_mul)
     }
 
-    /// At least `global` work-items in groups of `local`: each size is rounded up to a multiple of the
-    /// local one. The kernel must ignore the work-items that this adds.
+    /// Describes a launch of at least `global` work-items in work-groups of `local`. Each global
+    /// size is rounded up to a multiple of the local size, so the kernel must ignore the extra
+    /// work-items.
     ///
     /// ```
     /// # let queue = clhpp::CommandQueue::get_default()?;

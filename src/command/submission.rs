@@ -7,13 +7,13 @@ use crate::error::Result;
 use crate::handle::{CommandQueue, Event};
 use std::marker::PhantomData;
 
-/// A queue together with how the next command is to be enqueued. Every command takes one in place
-/// of `&queue`.
+/// A queue together with options for the next command: a wait list, an event to return, and whether
+/// to block. Every command accepts one in place of `&queue`.
 ///
-/// `E` is what the command yields. An event costs the driver time, so none is made unless
-/// [`with_event`](Self::with_event) asks. `M` says who waits for a transfer of host memory. `WAITS`
-/// says that it has its wait list, so that a second one cannot replace it unseen, and `W` holds
-/// that list.
+/// `E` is what the command returns. An event costs the driver time, so none is created unless you
+/// call [`with_event`](Self::with_event). `M` says who waits for a transfer of host memory. `W`
+/// holds the wait list, and `WAITS` is true once that list is set, so that a second list cannot
+/// silently replace the first.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};
@@ -52,10 +52,11 @@ pub struct Scoped<'scope> {
 }
 
 impl CommandQueue {
-    /// This queue, for a command that waits for `events`: one event, an array, slice or `Vec` of
-    /// them, or references such as `&[&a, &b]`.
+    /// Returns a stand-in for this queue that makes a command wait for `events`. Pass one event, an
+    /// array, slice or `Vec` of events, or references such as `&[&a, &b]`.
     ///
-    /// [Flush](Self::flush) the queues that other queues' events come from, or it may wait for ever.
+    /// If an event comes from another queue, [flush](Self::flush) that queue, or the command may
+    /// wait for ever.
     #[inline(always)]
     pub fn after<'a, Form, L: WaitList<'a, Form> + ?Sized>(
         &'a self,

@@ -124,8 +124,8 @@ impl DeviceSelector {
         Self { identity: Some(identity), ..self }
     }
 
-    /// Only devices with this text in their [`Vendor`](device::Vendor), in either letter case. `"AMD"`
-    /// also finds "Advanced Micro Devices".
+    /// Accepts only devices whose [`Vendor`](device::Vendor) contains `name`, ignoring case.
+    /// `"AMD"` also matches "Advanced Micro Devices".
     ///
     /// ```
     /// let error = clhpp::engine::DeviceSelector::new().vendor("Acme").best().unwrap_err();
@@ -136,8 +136,8 @@ impl DeviceSelector {
         Self { vendor: Some(name.into()), ..self }
     }
 
-    /// Only devices for which `accept` returns `true`, and that earlier filters accept. A device for
-    /// which it fails is passed over.
+    /// Accepts only devices for which `accept` returns `true`. Earlier filters still apply. A
+    /// device is skipped if `accept` returns an error for it.
     ///
     /// ```
     /// use clhpp::{engine::DeviceSelector, info::device};
@@ -155,8 +155,9 @@ impl DeviceSelector {
         self
     }
 
-    /// Ranks devices with a greater key first, and those for which `key` fails last. A later key breaks
-    /// the ties of an earlier one, and the usual ranking breaks the rest.
+    /// Ranks devices with a greater key first, and those for which `key` fails last. If you call it
+    /// again, the later key breaks the ties of the earlier one. The usual ranking breaks any ties
+    /// that remain.
     ///
     /// ```
     /// use clhpp::{Device, engine::DeviceSelector, info::device};

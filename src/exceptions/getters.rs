@@ -20,7 +20,7 @@ macro_rules! throwing {
         $(#[$cfg])?
         #[doc = concat!("The getters of `", stringify!($object), "` that throw.")]
         pub trait $name: Sealed {$(
-            #[doc = concat!("`", stringify!($getter), "`, which [throws](super::throw) its error.")]
+            #[doc = concat!("Works like `", stringify!($getter), "`, but [throws](super::throw) its error.")]
             #[track_caller]
             fn $method<P: $bound>(&self $(, $parameter: $ty)*) -> P::Value;
         )*}

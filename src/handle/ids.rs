@@ -17,7 +17,7 @@ use std::sync::atomic::Ordering::Relaxed;
 macro_rules! id {
     ($id:ident = $c_type:ident, $name:literal, $($counting:tt)*) => {
         paste::paste! {
-            #[doc = "A `" $c_type "` that owns nothing. Its object may be gone."]
+            #[doc = "A `" $c_type "` that owns no reference, so its object may already have been destroyed."]
             #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
             #[repr(transparent)]
             pub struct $id(pub(crate) NonNull<c_void>);

@@ -167,7 +167,7 @@ shared_object! {
     /// [`clRetainCommandQueue`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainCommandQueue
     /// [`clReleaseCommandQueue`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseCommandQueue
     #[doc(alias("cl_command_queue", "clRetainCommandQueue", "clReleaseCommandQueue"))]
-    CommandQueue(QueueId), safety "It must be a host queue."
+    CommandQueue(QueueId), safety "`raw` must be a host queue."
 }
 
 shared_object! {
@@ -184,7 +184,7 @@ shared_object! {
     /// }
     /// # Ok::<(), clhpp::Error>(())
     /// ```
-    DeviceCommandQueue(QueueId), safety "It must be an on-device queue."
+    DeviceCommandQueue(QueueId), safety "`raw` must be an on-device queue."
 }
 
 shared_object! {
@@ -245,7 +245,7 @@ shared_object! {
     /// [`clRetainProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainProgram
     /// [`clReleaseProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseProgram
     #[doc(alias("cl_program", "clRetainProgram", "clReleaseProgram"))]
-    Program(ProgramId), safety "Foreign code must not build it while this crate uses it."
+    Program(ProgramId), safety "No other code may build the program while this crate uses it."
 }
 
 object! {
@@ -276,7 +276,7 @@ object! {
     /// [`clRetainKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainKernel
     /// [`clReleaseKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseKernel
     #[doc(alias("cl_kernel", "clRetainKernel", "clReleaseKernel"))]
-    Kernel(KernelId, Cell<()>), safety "No other thread may use it meanwhile."
+    Kernel(KernelId, Cell<()>), safety "No other thread may use the kernel while you do."
 }
 
 assert_impl_all!(Kernel: Send);
@@ -298,5 +298,5 @@ shared_object! {
     /// [`clRetainEvent`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clRetainEvent
     /// [`clReleaseEvent`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseEvent
     #[doc(alias("cl_event", "clRetainEvent", "clReleaseEvent"))]
-    Event(EventId), safety "If it is a user event, `UserEvent::new` says what the caller must do."
+    Event(EventId), safety "If it is a user event, meet the requirements of `UserEvent::new`."
 }

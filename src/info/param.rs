@@ -127,8 +127,9 @@ macro_rules! param_traits {
             $(#[$meta])*
             ///
             #[doc = concat!(
-                "`", stringify!($c_name), "`, as `", stringify!($value), "`. Since: ", $since, "."
-                $(, " Deprecated in OpenCL ", $deprecated, ".")?
+                "The query `", stringify!($c_name), "`, which returns `", stringify!($value),
+                "`. It was introduced in ", $since, "."
+                $(, " It is deprecated in OpenCL ", $deprecated, ".")?
             )]
             #[doc(alias = "" $c_name)]
             $vis enum $marker {}

@@ -13,7 +13,7 @@ macro_rules! open_enum {
         paste::paste! {
             $(#[$doc])*
             ///
-            #[doc = concat!("C: `", stringify!($c_type), "`. Unknown values are kept.")]
+            #[doc = concat!("Its C type is `", stringify!($c_type), "`. Unknown values are kept.")]
             #[doc(alias = "" $c_type)]
             #[derive(Clone, Copy, PartialEq, Eq, Hash)]
             #[repr(transparent)]

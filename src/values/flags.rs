@@ -9,7 +9,7 @@ macro_rules! flags {
         paste::paste! {
             $(#[$doc])*
             ///
-            #[doc = concat!("C: `", stringify!($c_type), "`. Unknown bits are kept.")]
+            #[doc = concat!("Its C type is `", stringify!($c_type), "`. Unknown bits are kept.")]
             /// It has the methods and operators of a type made by `bitflags!`.
             #[doc(alias = "" $c_type)]
             #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -86,58 +86,58 @@ macro_rules! flags {
                 Self(self.0 | other.0)
             }
 
-            /// Every flag that this crate knows.
+            /// Returns every flag that this crate knows.
             #[inline]
             pub const fn all() -> Self {
                 Self(0 $(| Self::$item.0)*)
             }
 
-            /// Whether every known flag is set.
+            /// Returns whether every known flag is set.
             #[inline]
             pub const fn is_all(&self) -> bool {
                 self.contains(Self::all())
             }
 
-            /// Wraps `bits`, unless some of them are unknown.
+            /// Wraps `bits`, or returns `None` if some of them are unknown.
             #[inline]
             pub const fn from_bits(bits: $repr) -> Option<Self> {
                 if Self::all().contains(Self(bits)) { Some(Self(bits)) } else { None }
             }
 
-            /// Wraps the known ones of `bits`.
+            /// Wraps `bits` and drops the unknown ones.
             #[inline]
             pub const fn from_bits_truncate(bits: $repr) -> Self {
                 Self(bits & Self::all().0)
             }
 
-            /// The flag whose constant has this name.
+            /// Returns the flag whose constant has this name.
             #[inline]
             pub fn from_name(name: &str) -> Option<Self> {
                 <Self as bitflags::Flags>::from_name(name)
             }
 
-            /// `self & other`, for constants.
+            /// Returns `self & other`, and can be used in constants.
             #[inline]
             #[must_use]
             pub const fn intersection(self, other: Self) -> Self {
                 Self(self.0 & other.0)
             }
 
-            /// `self - other`, for constants.
+            /// Returns `self - other`, and can be used in constants.
             #[inline]
             #[must_use]
             pub const fn difference(self, other: Self) -> Self {
                 Self(self.0 & !other.0)
             }
 
-            /// `self ^ other`, for constants.
+            /// Returns `self ^ other`, and can be used in constants.
             #[inline]
             #[must_use]
             pub const fn symmetric_difference(self, other: Self) -> Self {
                 Self(self.0 ^ other.0)
             }
 
-            /// `!self`: the known flags that are not set.
+            /// Returns `!self`, which has the known flags that are not set in `self`.
             #[inline]
             #[must_use]
             pub const fn complement(self) -> Self {
@@ -168,13 +168,13 @@ macro_rules! flags {
                 if value { self.insert(other) } else { self.remove(other) }
             }
 
-            /// Each flag that is set, and last any unknown bits together.
+            /// Iterates over the flags that are set. Any unknown bits come last, as one value.
             #[inline]
             pub fn iter(&self) -> bitflags::iter::Iter<Self> {
                 <Self as bitflags::Flags>::iter(self)
             }
 
-            /// Each known flag that is set, with its name.
+            /// Iterates over the known flags that are set, with their names.
             #[inline]
             pub fn iter_names(&self) -> bitflags::iter::IterNames<Self> {
                 <Self as bitflags::Flags>::iter_names(self)

@@ -16,7 +16,7 @@ macro_rules! record {
     ) => {
         paste::paste! {
             $(#[$meta])*
-            #[doc = "\nC: `" $c_type "`."]
+            #[doc = "\nIts C type is `" $c_type "`."]
             #[doc(alias = "" $c_type)]
             #[derive(Clone, Debug, PartialEq, Eq, Hash)]
             #[non_exhaustive]

@@ -29,7 +29,7 @@ impl<A: KernelArg> Erased for A {
 }
 
 impl<'a> AnyArg<'a> {
-    /// Any argument that fits the parameter `P`, as in `AnyArg::new::<Buffer<f32>>(&tensor)`.
+    /// Wraps any argument that fits the parameter `P`, as in `AnyArg::new::<Buffer<f32>>(&tensor)`.
     /// With `Buffer<Void>`, the element type is not checked.
     pub fn new<P: KernelParam>(argument: impl ArgFor<P> + 'a) -> Self {
         let mut shapes = Vec::new();

@@ -13,8 +13,8 @@ use bytemuck::Pod;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 
-/// A type that stands for a kernel parameter in a signature, or a tuple of up to 16 of them. Tuples
-/// nest, for longer signatures. Only this crate implements it.
+/// A type that stands for a kernel parameter in a signature, or a tuple of up to 16 such types. For
+/// a longer signature, nest tuples. Only this crate implements it.
 ///
 /// | OpenCL C | Parameter | Argument |
 /// |---|---|---|

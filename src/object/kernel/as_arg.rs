@@ -36,10 +36,11 @@ use bytemuck::Pod;
 /// ```
 // `Copy` rules out a destructor, which could free the buffer between setting it and the launch.
 pub trait AsArg: Copy {
-    /// What the kernel gets: a `Buffer<T>`. A [`KernelValue`] is its own target.
+    /// The type that the kernel receives, which is a `Buffer<T>`. A [`KernelValue`] is its own
+    /// target.
     type Target;
 
-    /// The buffer to pass. Each launch calls this once.
+    /// Returns the buffer to pass. Each launch calls this once.
     fn as_arg(&self) -> &Self::Target;
 }
 

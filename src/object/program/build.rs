@@ -18,20 +18,26 @@ use std::sync::{MutexGuard, PoisonError, RwLockReadGuard};
 use std::time::Duration;
 
 impl Program {
-    /// Compiles and links for all its devices, with these options and no others. An error carries each
-    /// device's log. C: `clBuildProgram`.
+    /// Compiles and links the program for all its devices, with exactly these options. If the build
+    /// fails, the error holds each device's log. Calls [`clBuildProgram`].
     ///
-    /// Source and options are code that the process trusts: a driver's compiler runs inside it, and a
-    /// CPU driver runs a program's constructors when the first kernel is made.
+    /// Build only source and options that you trust. The driver's compiler runs inside your
+    /// process, and a CPU driver runs a program's constructors when its first kernel is created.
     ///
-    /// After a failure, make a new program: Intel's CPU runtime fails every later build of this one.
+    /// After a failed build, create a new program, because Intel's CPU runtime fails every later
+    /// build of the same one.
+    ///
+    /// [`clBuildProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clBuildProgram
     #[doc(alias = "clBuildProgram")]
     #[inline]
     pub fn build(&self, options: &str) -> Result<()> {
         self.build_for(&[], options)
     }
 
-    /// Like [`build`](Self::build), for these devices. An empty list means all.
+    /// Works like [`build`](Self::build), but only for `devices`. An empty list means all of the
+    /// program's devices. Calls [`clBuildProgram`].
+    ///
+    /// [`clBuildProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clBuildProgram
     #[inline]
     pub fn build_for(&self, devices: &[Device], options: &str) -> Result<()> {
         let context = self.context()?;
@@ -52,10 +58,12 @@ impl Program {
         built.map_err(|error| self.with_logs(error, devices))
     }
 
-    /// Builds on a thread of its own, which then gives `done` the program and the outcome.
+    /// Builds the program on a new thread, which then calls `done` with the program and the result.
+    /// Calls [`clBuildProgram`].
     ///
-    /// It stands in for `pfn_notify`, which drivers may call before they return, or never. On Unix,
-    /// the exit of the process waits up to a minute for the build. On Windows, wait for `done` first.
+    /// Use it in place of C's `pfn_notify`, which drivers may call before the build call returns,
+    /// or never. On Unix, a process that exits waits up to a minute for the build. On Windows, wait
+    /// for `done` before you exit.
     ///
     /// ```
     /// let program = clhpp::Program::from_source(clhpp::Context::get_default()?, "kernel void k() {}")?;
@@ -64,6 +72,8 @@ impl Program {
     /// receiver.recv().expect("the callback always runs")?;
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clBuildProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clBuildProgram
     #[doc(alias = "pfn_notify")]
     pub fn build_in_background(
         &self,
@@ -80,9 +90,12 @@ impl Program {
         })
     }
 
-    /// Compiles without linking, for these devices; an empty list means all. Each header is the name
-    /// that `#include` uses and a program of its source. A name has at most 255 bytes and no `..`.
-    /// C: `clCompileProgram`.
+    /// Compiles the program for `devices` without linking it. An empty list means all of its
+    /// devices. Each header is a pair of the name that `#include` uses and a program that holds the
+    /// header's source. A name can have at most 255 bytes, and must not contain `..`. Calls
+    /// [`clCompileProgram`].
+    ///
+    /// [`clCompileProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCompileProgram
     #[doc(alias = "clCompileProgram")]
     #[inline]
     pub fn compile(
@@ -118,8 +131,8 @@ impl Program {
         compiled.map_err(|error| self.with_logs(error, devices))
     }
 
-    /// Links compiled programs and libraries into a new program, for these devices; an empty list
-    /// means all. C: `clLinkProgram`.
+    /// Links compiled programs and libraries into a new program for `devices`. An empty list means
+    /// all devices of the context. Calls [`clLinkProgram`].
     ///
     /// ```
     /// use clhpp::{Context, Program};
@@ -132,6 +145,8 @@ impl Program {
     /// clhpp::Kernel::new(&Program::link(context, &[], "", &[&object])?, "k")?;
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clLinkProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clLinkProgram
     #[doc(alias("clLinkProgram", "linkProgram"))]
     #[inline]
     pub fn link(

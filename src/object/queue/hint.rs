@@ -9,17 +9,17 @@ const CL_QUEUE_THROTTLE_KHR: u64 = 0x1097;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum QueueHint {
-    /// `CL_QUEUE_PRIORITY_HIGH_KHR`
+    /// Runs the queue's commands at high priority (`CL_QUEUE_PRIORITY_HIGH_KHR`).
     HighPriority,
-    /// `CL_QUEUE_PRIORITY_MED_KHR`
+    /// Runs the queue's commands at medium priority (`CL_QUEUE_PRIORITY_MED_KHR`).
     MediumPriority,
-    /// `CL_QUEUE_PRIORITY_LOW_KHR`
+    /// Runs the queue's commands at low priority (`CL_QUEUE_PRIORITY_LOW_KHR`).
     LowPriority,
-    /// `CL_QUEUE_THROTTLE_HIGH_KHR`: full speed, at the most power.
+    /// Runs at full speed, which uses the most power (`CL_QUEUE_THROTTLE_HIGH_KHR`).
     HighThrottle,
-    /// `CL_QUEUE_THROTTLE_MED_KHR`
+    /// Balances speed against power (`CL_QUEUE_THROTTLE_MED_KHR`).
     MediumThrottle,
-    /// `CL_QUEUE_THROTTLE_LOW_KHR`: the least power.
+    /// Uses the least power (`CL_QUEUE_THROTTLE_LOW_KHR`).
     LowThrottle,
 }
 

@@ -96,7 +96,7 @@ impl CommandQueue {
         unsafe { Self::with_property_list(context, device, pairs.as_flattened()) }
     }
 
-    /// The queue's context. The queue holds it, so the driver is not called.
+    /// Returns the queue's context, without calling the driver.
     ///
     /// ```
     /// let queue = clhpp::CommandQueue::get_default()?;
@@ -111,7 +111,7 @@ impl CommandQueue {
         held.ok_or_else(|| error!(BadReply, "the driver did not name the context of {self:?}"))
     }
 
-    /// The queue's device. The queue holds it, so the driver is not called.
+    /// Returns the queue's device, without calling the driver.
     ///
     /// ```
     /// let queue = clhpp::CommandQueue::get_default()?;
