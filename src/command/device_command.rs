@@ -101,12 +101,9 @@ impl<'a> DeviceCommand<'a> {
     #[inline(always)]
     pub(crate) fn ensure_runs_on(&self, queue: &CommandQueue) -> Result<()> {
         match *self {
-            Self::CopyImage { from: (from, _), to: (to, _) } => {
-                ensure_takes_image(queue, from).and_then(|()| ensure_takes_image(queue, to))
-            }
             Self::ImageToBuffer { from: (image, _), .. }
             | Self::BufferToImage { to: (image, _), .. } => ensure_takes_image(queue, image),
-            Self::FillImage { .. } => ensure_takes_images(queue),
+            Self::FillImage { .. } | Self::CopyImage { .. } => ensure_takes_images(queue),
             Self::Launch { kernel, .. } if Fault::LocalMemoryUnchecked.is_in_use() => {
                 ensure_local_memory_fits(queue, kernel)
             }

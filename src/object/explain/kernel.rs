@@ -55,7 +55,13 @@ fn kernel_names(program: &Program) -> Cause {
     if names.is_empty() {
         because!("the program has no kernels");
     }
-    because!("the program has only `{}`", names.join("`, `"))
+    let renamed = names.iter().any(|name| name.starts_with("_cl_"));
+    let hint = if renamed {
+        "; the driver renames a kernel that has a built-in function's name"
+    } else {
+        ""
+    };
+    because!("the program has only `{}`{hint}", names.join("`, `"))
 }
 
 /// What was passed as an argument.
@@ -105,6 +111,12 @@ pub(crate) fn argument(error: Error, kernel: &Kernel, index: u32, given: Given) 
             (AddressQualifier::CONSTANT, _) => "constant ",
             _ => "global ",
         };
-        because!("it is `{space}{name}`, but was given {given}")
+        let is_struct = name.starts_with("struct ") && space.is_empty();
+        let hint = if is_struct {
+            "; some drivers refuse a struct that has padding at its end"
+        } else {
+            ""
+        };
+        because!("it is `{space}{name}`, but was given {given}{hint}")
     })
 }

@@ -34,6 +34,22 @@ fn image_commands_on_a_sub_device_work_or_are_refused() {
     });
 }
 
+#[test]
+fn commands_on_an_image_over_a_buffer_do_not_crash_a_sub_device() {
+    alone(|| {
+        let Some(part) = Rig::with_images()?.as_ref().and_then(sub_device) else { return Ok(()) };
+        let Rig { context, queue, .. } = &Rig::on(&part)?;
+        let [image, other] = [(); 2].map(|()| Image1DBuffer::zeroed(context, RGBA8, [2]).unwrap());
+        let (all, mut pixels) = (image.whole(), [0_u32; 2]);
+        unless_faulty(image.fill(queue, all, [1_u32; 4]))?;
+        unless_faulty(image.copy_to(queue, all, &other, [0]))?;
+        image.write(queue, all, &[7_u32, 8])?;
+        image.read(queue, all, &mut pixels)?;
+        assert_eq!(pixels, [7, 8]);
+        Ok(())
+    });
+}
+
 /// The rig and the alignment of rows in pixels, if the device has images over other memory.
 fn with_views() -> Result<Option<(Rig, usize)>> {
     let Some(rig) = Rig::with_images()? else { return Ok(None) };

@@ -99,3 +99,16 @@ fn too_much_local_memory_does_not_end_the_process() {
         Ok(())
     });
 }
+
+#[test]
+fn a_kernel_with_the_name_of_a_built_in_function_is_found_or_explained() -> Result<()> {
+    let program =
+        Program::from_source(&Rig::new()?.context, "kernel void normalize(global int *x) {}")?;
+    // Some compilers refuse the name.
+    if program.build("").is_ok()
+        && let Err(error) = Kernel::new(&program, "normalize")
+    {
+        assert!(error.to_string().contains("the driver renames a kernel"), "{error}");
+    }
+    Ok(())
+}

@@ -26,6 +26,8 @@ pub fn run(arguments: &[&str], folder: &Path) -> Ended {
         .args(arguments)
         .current_dir(folder)
         .env("CLHPP_CACHE_DIR", folder.join("cache"))
+        // NVIDIA's cache drops the build log, in which the values of macros are compared.
+        .env("CUDA_CACHE_DISABLE", "1")
         // glibc overwrites no block that goes to a thread's cache.
         .env("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0")
         .stdin(Stdio::null())

@@ -7,7 +7,7 @@
 //! | `run SEED [STEP,STEP,...]` | Runs one program, or only these steps of it, in this process |
 //! | `build c\|clhpp OPTIONS...` | Builds with each of the options in this process |
 //!
-//! `CLHPP_TEST_IGNORE_FAULT` names a row of `src/faults.rs` whose workaround is turned off.
+//! `CLHPP_TEST_IGNORE_FAULT` lists rows of `src/faults.rs`, with commas, whose workarounds are turned off.
 //! `CLHPP_TEST_HANG_SECONDS` says how long one call may take; the default is 120.
 
 mod allocator;
@@ -27,9 +27,9 @@ use std::time::{Duration, Instant};
 static ALLOCATOR: allocator::Perturbing = allocator::Perturbing;
 
 fn main() -> ExitCode {
-    if let Ok(name) = std::env::var("CLHPP_TEST_IGNORE_FAULT") {
+    for name in std::env::var("CLHPP_TEST_IGNORE_FAULT").unwrap_or_default().split_terminator(',') {
         // SAFETY: the crash that may follow is what the parent process is there to see.
-        assert!(unsafe { clhpp::__ignore_fault(&name) }, "there is no fault {name}");
+        assert!(unsafe { clhpp::__ignore_fault(name) }, "there is no fault {name}");
     }
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();

@@ -1,6 +1,6 @@
 //! Devices, contexts, queues and threads.
 
-use crate::model::Queue;
+use crate::model::{Command, Queue};
 use crate::world::{Outcome, World, require, say};
 use clhpp::info::{context, device};
 use clhpp::{CommandQueue, Context, Device, Partition, QueueProperties, Status};
@@ -58,12 +58,17 @@ pub fn synchronize(world: &mut World) -> Outcome {
         "flush" => queue.handle.flush()?,
         "barrier" => queue.handle.barrier()?,
         _ => {
-            let marker = queue.handle.marker()?;
             if way != "finish" {
                 queue.handle.flush()?;
             }
             queue.handle.finish()?;
-            assert!(marker.is_complete()?, "finish returned before a command had ended");
+            for command in world.all::<Command>() {
+                if let Some(event) = &command.event
+                    && command.queue.ptr_eq(&std::rc::Rc::downgrade(&queue))
+                {
+                    assert!(event.is_complete()?, "finish returned before {command} had ended");
+                }
+            }
         }
     }
     Ok(())

@@ -7,13 +7,14 @@ use clhpp::info::device;
 use clhpp::{Buffer, Context, EnqueueArgs, KernelFunctor, Program};
 use std::cell::Cell;
 
-const ADD: &str = "kernel void k(global uint *x, uint by) { x[get_global_id(0)] += by; }";
-/// Launched with one work-item.
-const COUNT: &str =
-    "global uint n = 40; kernel void k(global uint *x, uint by) { x[0] = ++n + by; }";
+const ADD: &str = "kernel void k(global uint *x, uint len, uint by) {
+    for (uint i = get_global_id(0); i < len; i += get_global_size(0)) x[i] += by;
+}";
+const COUNT: &str = "global uint n = 40;
+kernel void k(global uint *x, uint len, uint by) { if (get_global_id(0) == 0) x[0] = ++n + by; }";
 
 pub struct Kernels {
-    functor: KernelFunctor<(Buffer<u32>, u32)>,
+    functor: KernelFunctor<(Buffer<u32>, u32, u32)>,
     /// For `COUNT`, the value of its variable.
     count: Option<Cell<u32>>,
 }
@@ -51,13 +52,13 @@ pub fn build(world: &mut World) -> Outcome {
 pub fn launch(world: &mut World) -> Outcome {
     let (buffer, queue) = buffers::pick(world)?;
     let kernel = world.pick_if::<Kernels>(|kernel| kernel.context == queue.context)?;
-    // PoCL compiles again for each local size, so there are only two.
     let len = if kernel.count.is_some() { 1 } else { buffer.handle.len().min(20_000) };
-    let (local, by) = (if len % 8 == 0 { 8 } else { 1 }, world.random.u64() as u32);
+    let by = world.random.u64() as u32;
     say!(world, "launch {kernel} on {queue} over {len} words of {buffer}");
-    // SAFETY: each work-item has a word of its own, all objects share a context, and nothing is mapped.
+    // The range never varies: PoCL before 6 aborts if a kernel runs over two ranges at the same time.
+    // SAFETY: one work-item uses each word, all objects share a context, and nothing is mapped.
     submit!(world, queue, [&buffer.part], |on| unsafe {
-        kernel.functor.call(EnqueueArgs::new(on, len).local(local), (&buffer.handle, by))
+        kernel.functor.call(EnqueueArgs::new(on, 64).local(8), (&buffer.handle, len as u32, by))
     });
     let mut words = buffer.part.get(0..len);
     if let Some(count) = &kernel.count {
