@@ -7,8 +7,11 @@ use crate::loader::{api, count};
 use crate::values::MigrationFlags;
 
 impl Memory {
-    /// Moves `objects` to the queue's device, or with `HOST` to the host. `CONTENT_UNDEFINED` leaves
-    /// them with unspecified values. C: `clEnqueueMigrateMemObjects`.
+    /// Moves `objects` to the queue's device, or to the host if `flags` has `HOST`. With
+    /// `CONTENT_UNDEFINED`, their contents are unspecified afterwards. Calls
+    /// [`clEnqueueMigrateMemObjects`].
+    ///
+    /// [`clEnqueueMigrateMemObjects`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueMigrateMemObjects
     #[doc(alias("clEnqueueMigrateMemObjects", "enqueueMigrateMemObjects"))]
     pub fn migrate_all<Q: Enqueue>(
         queue: Q,

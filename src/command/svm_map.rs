@@ -53,10 +53,9 @@ impl<T: Pod> Svm<T> {
         self.map_with_flags(queue, range, MapFlags::READ | MapFlags::WRITE)
     }
 
-    /// Like [`map`](Self::map), but the flags can spare the driver a copy. With `READ` alone,
-    /// nothing is copied back, and borrowing the slice mutably panics. With
-    /// `WRITE_INVALIDATE_REGION`, the elements start with unspecified values. Calls
-    /// [`clEnqueueSVMMap`].
+    /// Works like [`map`](Self::map), but takes flags that can save the driver a copy. With `READ`
+    /// alone, nothing is copied back, and borrowing the slice mutably panics. With
+    /// `WRITE_INVALIDATE_REGION`, the elements start with unspecified values.
     ///
     /// ```
     /// use clhpp::{CommandQueue, MapFlags, Svm};
@@ -69,8 +68,6 @@ impl<T: Pod> Svm<T> {
     /// }
     /// # Ok::<(), clhpp::Error>(())
     /// ```
-    ///
-    /// [`clEnqueueSVMMap`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMMap
     pub fn map_with_flags(
         &mut self,
         queue: impl Enqueue,

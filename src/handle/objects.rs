@@ -205,9 +205,9 @@ shared_object! {
     /// [`clReleaseMemObject`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clReleaseMemObject
     #[doc(alias("cl_mem", "clRetainMemObject", "clReleaseMemObject"))]
     Memory(MemoryId),
-    safety "Its content must be initialised before it is read, and host memory that it uses must \
-        outlive it, with no Rust reference into it. An image with planes or mipmaps must not be \
-        transferred, mapped, copied or filled."
+    safety "Its contents must be initialised before they are read. Host memory that it uses must \
+        outlive it, and no Rust reference may point into that memory. Do not transfer, map, copy \
+        or fill an image that has planes or mipmaps."
 }
 
 shared_object! {

@@ -68,10 +68,10 @@ impl fmt::Debug for AnyArg<'_> {
 }
 
 impl Kernel {
-    /// Compares `arguments` with the kernel's parameters as [`KernelFunctor`](crate::KernelFunctor)
-    /// does, and sets them all. A wrong number or a certain mismatch is an error, and then none is
-    /// set. It returns how far each could be checked, which takes a few queries on every call.
-    /// Calls [`clGetKernelArgInfo`] or [`clSetKernelArg`].
+    /// Checks `arguments` against the kernel's parameters, as
+    /// [`KernelFunctor`](crate::KernelFunctor) does, and sets them all. If their number is wrong or
+    /// one cannot match, it fails and sets none. It returns how much of each parameter could be
+    /// checked. Calls [`clSetKernelArg`], and makes a few [`clGetKernelArgInfo`] queries each time.
     ///
     /// ```
     /// use clhpp::{AnyArg, Buffer, CommandQueue, EnqueueArgs, Kernel, Program};
@@ -97,11 +97,11 @@ impl Kernel {
     /// ```
     ///
     /// # Safety
-    /// As for [`set_arg`](Self::set_arg), except that a type which is checked up to
-    /// [`Checked::Type`] is known to be right.
+    /// Meet the requirements of [`set_arg`](Self::set_arg). You need not verify the type of an
+    /// argument for which the result is [`Checked::Type`].
     ///
-    /// [`clGetKernelArgInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelArgInfo
     /// [`clSetKernelArg`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArg
+    /// [`clGetKernelArgInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelArgInfo
     #[inline]
     pub unsafe fn set_args(&self, arguments: &[AnyArg<'_>]) -> Result<Vec<Checked>> {
         let shapes = Vec::from_iter(arguments.iter().flat_map(|any| &any.shapes).copied());
