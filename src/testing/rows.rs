@@ -84,7 +84,8 @@ pub(super) fn replies(tables: &[&[Row]], entries: &[Entry]) -> Result<Replies> {
         let Some(row) = tables.iter().copied().flatten().find(|row| row.name == known) else {
             continue;
         };
-        let outcome = failure(text).map(Err).or_else(|| (row.read)(&corrected(name, text)));
+        let value = corrected(name, text);
+        let outcome = failure(&value).map(Err).or_else(|| (row.read)(&value));
         let unreadable = || fault(*line, format_args!("{} is no value of {name}", excerpt(text)));
         replies.insert(row.id, outcome.ok_or_else(unreadable)?);
     }
@@ -114,6 +115,13 @@ fn corrected<'a>(name: &str, text: &'a str) -> Cow<'a, str> {
         // It prints a bar for the zero that ends each group, and nothing for the last.
         "CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL" if !text.is_empty() => {
             (text.replace('|', " 0 ") + " 0").into()
+        }
+        // It fetches a platform's list even if the size that it got is zero, which NVIDIA refuses.
+        _ if name.starts_with("CL_PLATFORM_")
+            && name.ends_with("_TYPES_KHR")
+            && text.ends_with(&format!("get {name} : error -30>")) =>
+        {
+            "".into()
         }
         _ => text.into(),
     }

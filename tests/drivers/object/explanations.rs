@@ -24,6 +24,11 @@ unsafe fn launch(kernel: &Kernel, range: EnqueueArgs<&CommandQueue>) -> Result<(
     unsafe { kernel.launch(range) }
 }
 
+/// NVIDIA cannot build such a kernel with `-cl-kernel-arg-info`.
+fn without_arguments(rig: &Rig, source: &str) -> Result<Kernel> {
+    Kernel::new(&rig.build(source, "")?, "k")
+}
+
 #[test]
 fn a_program_that_is_not_built() -> Result<()> {
     let rig = Rig::new()?;
@@ -100,7 +105,7 @@ fn an_image_that_was_never_set() -> Result<()> {
 #[test]
 fn a_local_size_that_does_not_divide() -> Result<()> {
     let rig = Rig::new()?;
-    let kernel = rig.kernel("kernel void k() {}")?;
+    let kernel = without_arguments(&rig, "kernel void k() {}")?;
     // SAFETY: the kernel does nothing.
     let uneven = unsafe { launch(&kernel, EnqueueArgs::new(&rig.queue, [100, 6]).local([8, 2])) };
     says(uneven, &["global size [100, 6]", "local size [8, 2]", "fits is [104, 6]"]);
@@ -110,7 +115,7 @@ fn a_local_size_that_does_not_divide() -> Result<()> {
 #[test]
 fn a_local_size_that_is_too_large() -> Result<()> {
     let rig = Rig::new()?;
-    let kernel = rig.kernel("kernel void k() {}")?;
+    let kernel = without_arguments(&rig, "kernel void k() {}")?;
     let limit = kernel.get_work_group_info::<work_group::WorkGroupSize>(&rig.device)?;
     let items = rig.ask::<device::MaxWorkGroupSize>();
     // SAFETY: the kernel does nothing.
@@ -125,7 +130,10 @@ fn a_local_size_that_is_too_large() -> Result<()> {
 #[test]
 fn a_local_size_that_is_not_the_required_one() -> Result<()> {
     let rig = Rig::new()?;
-    let kernel = rig.kernel("kernel __attribute__((reqd_work_group_size(4, 2, 1))) void k() {}")?;
+    let kernel = without_arguments(
+        &rig,
+        "kernel __attribute__((reqd_work_group_size(4, 2, 1))) void k() {}",
+    )?;
     // SAFETY: the kernel does nothing.
     let other = unsafe { launch(&kernel, EnqueueArgs::new(&rig.queue, [8, 8]).local([2, 2])) };
     says(other, &["local size [2, 2]", "`reqd_work_group_size` is [4, 2, 1]"]);
@@ -245,7 +253,7 @@ fn objects_of_two_contexts() -> Result<()> {
     let words = format!("belongs to {:?}, but the queue to {:?}", other.context, rig.context);
     says(foreign.read_to_vec(&rig.queue), &[&words]);
     says(own.copy_to(&rig.queue, .., &foreign, 0), &[&words]);
-    let kernel = other.kernel("kernel void k() {}")?;
+    let kernel = without_arguments(&other, "kernel void k() {}")?;
     // SAFETY: the kernel does nothing, and a driver compares the contexts.
     says(unsafe { launch(&kernel, EnqueueArgs::new(&rig.queue, 1)) }, &[&words]);
     Ok(())

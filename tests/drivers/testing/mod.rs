@@ -33,38 +33,55 @@ fn bits_not_printed(query: &Query) -> i128 {
     }
 }
 
+/// Compares the answers of the machine in `report` with `real`, and returns how many clinfo printed.
+fn compare(form: &str, report: &str, real: &[(&'static Query, Answer)]) -> Result<usize> {
+    let simulated = Machine::from_clinfo(report)?.run(all_answers)?;
+    assert_eq!(simulated.len(), real.len(), "the numbers of platforms and devices differ");
+    let printed_names = Vec::from_iter(report.split([' ', '"']).filter(|w| w.starts_with("CL_")));
+    let (mut compared, mut differences, mut has_luid) = (0, Vec::new(), false);
+    for ((query, expected), (_, answer)) in real.iter().zip(&simulated) {
+        let name = query.name();
+        // clinfo may print a query for some devices only.
+        let asked = real.iter().filter(|(other, _)| other == query).count();
+        let printed = printed_names.iter().filter(|&&word| word == name).count() >= asked;
+        compared += usize::from(printed);
+        if name.starts_with("CL_DEVICE_LUID_VALID") {
+            has_luid = *expected == Ok(Value::Bool(true));
+        }
+        let agrees = match (expected, answer) {
+            (_, Err(Some(Status::INVALID_VALUE))) if !printed => true,
+            // The bytes of a LUID that is not valid are undefined.
+            (Ok(Value::Bytes(_)), Ok(_)) if name.starts_with("CL_DEVICE_LUID") && !has_luid => true,
+            (Ok(Value::Named { number: all, .. }), Ok(Value::Named { number, .. }))
+                if form == "--raw" =>
+            {
+                *number == all & !bits_not_printed(query)
+            }
+            _ => answer == expected,
+        };
+        differences.extend((!agrees).then(|| format!("{name}: {answer:?}, not {expected:?}")));
+    }
+    assert!(differences.is_empty(), "from {form}: {differences:#?}");
+    Ok(compared)
+}
+
 #[test]
-fn every_query_that_clinfo_printed_has_the_drivers_answer() -> Result<()> {
-    let answers = all_answers()?;
-    for form in ["--raw", "--json"] {
-        let Ok(output) = Command::new("clinfo").arg(form).output() else {
+fn every_query_that_clinfo_printed_has_the_drivers_answer() {
+    // clinfo goes first: Khronos' loader cuts `OCL_ICD_FILENAMES` short in the process that loads it.
+    crate::rig::alone(|| {
+        let forms = ["--raw", "--json"];
+        let [Ok(raw), Ok(json)] = forms.map(|form| Command::new("clinfo").arg(form).output())
+        else {
             harness::skip("clinfo is not installed");
             return Ok(());
         };
-        let report = String::from_utf8(output.stdout).unwrap();
-        let simulated = Machine::from_clinfo(&report)?.run(all_answers)?;
-        assert_eq!(simulated.len(), answers.len(), "the numbers of platforms and devices differ");
-        let printed_names =
-            Vec::from_iter(report.split([' ', '"']).filter(|w| w.starts_with("CL_")));
-        let mut compared = 0;
-        for ((query, real), (_, simulated)) in answers.iter().zip(&simulated) {
-            let name = query.name();
-            // clinfo may print a query for some devices only.
-            let asked = answers.iter().filter(|(other, _)| other == query).count();
-            let printed = printed_names.iter().filter(|&&word| word == name).count() >= asked;
-            compared += usize::from(printed);
-            match (real, simulated) {
-                (_, Err(Some(Status::INVALID_VALUE))) if !printed => {}
-                (Ok(Value::Named { number: real, .. }), Ok(Value::Named { number, .. }))
-                    if form == "--raw" =>
-                {
-                    assert_eq!(*number, real & !bits_not_printed(query), "{name} from {form}");
-                }
-                _ => assert_eq!(simulated, real, "{name} from {form}"),
-            }
+        let real = all_answers()?;
+        for (form, output) in forms.into_iter().zip([raw, json]) {
+            let report = String::from_utf8(output.stdout).unwrap();
+            let compared = compare(form, &report, &real)?;
+            println!("{form}: {compared} queries compared");
+            assert!(compared >= 70, "only {compared} queries are in:\n{report}");
         }
-        println!("{form}: {compared} queries compared");
-        assert!(compared >= 70, "only {compared} queries are in:\n{report}");
-    }
-    Ok(())
+        Ok(())
+    });
 }

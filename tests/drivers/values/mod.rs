@@ -1,3 +1,4 @@
 //! Plain values against the device's compiler.
 
+mod ecosystem;
 mod vectors;

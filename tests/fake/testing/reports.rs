@@ -43,6 +43,24 @@ fn each_form_of_value_is_read() -> Result<()> {
     Ok(())
 }
 
+/// The output of clinfo 3.0.23 for PoCL beside NVIDIA's driver 580, with the UUID replaced.
+#[test]
+fn a_real_report_of_a_gpu() -> Result<()> {
+    let devices = devices(&Machine::from_clinfo(include_str!("../../support/reports/h200.txt"))?);
+    let gpu = &devices[1];
+    assert_eq!(gpu.get_info::<device::Name>()?, "NVIDIA H200");
+    assert_eq!(gpu.get_info::<device::GlobalMemSize>()?, 150_109_880_320);
+    let nvidia = gpu.get_info::<device::Platform>()?;
+    // The report has an error for both, but the driver answers the first with an empty list.
+    assert!(nvidia.get_info::<platform::SemaphoreExportHandleTypesKhr>()?.is_empty());
+    assert_fails(
+        nvidia.get_info::<platform::SemaphoreTypesKhr>(),
+        ErrorKind::Driver,
+        "INVALID_VALUE",
+    );
+    Ok(())
+}
+
 #[test]
 fn json_has_forms_of_its_own() -> Result<()> {
     let machine = Machine::from_clinfo(
