@@ -42,8 +42,8 @@ impl<T: Pod> Buffer<T> {
         // SAFETY: the range is in bounds on both sides, and any bytes are a valid `T`.
         unsafe {
             transfer(&queue, |common, blocking| {
-                let read = api::clEnqueueReadBuffer();
                 common.on_memory(self, || {
+                    let read = api::clEnqueueReadBuffer();
                     issue!(common, read, self.as_raw(), blocking, start, size, host.cast())
                 })
             })
@@ -70,8 +70,8 @@ impl<T: Pod> Buffer<T> {
         // SAFETY: the range is in bounds on both sides.
         unsafe {
             transfer(&queue, |common, blocking| {
-                let write = api::clEnqueueWriteBuffer();
                 common.on_memory(self, || {
+                    let write = api::clEnqueueWriteBuffer();
                     issue!(common, write, self.as_raw(), blocking, start, size, host.cast())
                 })
             })

@@ -28,14 +28,14 @@ pub(crate) trait InContext: std::fmt::Debug + Sized {
     /// Checks what this object's driver could not, before it gets `others` in the same call.
     #[inline(always)]
     fn ensure_same_driver<T: InContext>(&self, others: &[T]) -> Result<()> {
+        // First, because the compiler keeps an atomic load whose value is not used.
+        if others.is_empty() {
+            return Ok(());
+        }
         let checks = platform::checks() & T::CHECKED_UNDER;
         // SAFETY: `CHECK_BY_QUERY` is not among the checks.
         let alike = || checks == CHECK_DRIVER && unsafe { self.shares_dispatch_table(others) };
-        if others.is_empty() || checks == 0 || alike() {
-            Ok(())
-        } else {
-            compare_drivers(self, others)
-        }
+        if checks == 0 || alike() { Ok(()) } else { compare_drivers(self, others) }
     }
 
     /// Objects with one dispatch table are of one platform, which compares their contexts itself.
