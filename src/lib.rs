@@ -1,43 +1,54 @@
-//! Khronos' C++ OpenCL bindings, `opencl.hpp`, for Rust: the same objects at the same cost, with
-//! queries and kernel arguments checked at compile time. OpenCL is opened at run time, so building
-//! needs no SDK.
+//! Khronos' C++ OpenCL bindings, `opencl.hpp`, for Rust. The crate has the same objects at the same
+//! cost, checks queries and kernel arguments at compile time, and can launch kernels without
+//! `unsafe`. It loads OpenCL at run time, so building needs no SDK.
 //!
 //! ```
-//! use clhpp::info::device;
-//! use clhpp::{Buffer, CommandQueue, Context, Device, EnqueueArgs, KernelFunctor, Program};
+//! #![forbid(unsafe_code)]
 //!
-//! println!("running on {}", Device::get_default()?.get_info::<device::Name>()?);
-//! let (context, queue) = (Context::get_default()?, CommandQueue::get_default()?);
+//! use clhpp::{Buffer, CommandQueue, Context, EnqueueArgs, engine::DeviceSelector};
 //!
-//! let source = "kernel void scale(global float *x, float by) { x[get_global_id(0)] *= by; }";
-//! let program = Program::from_source(context, source)?;
-//! program.build("")?;
-//! let scale = KernelFunctor::<(Buffer<f32>, f32)>::new(&program, "scale")?;
+//! # #[cfg(feature = "macros")]
+//! clhpp::kernels! {
+//!     safe mod math = inline "
+//!         kernel void scale(global float *x, float by) { x[get_global_id(0)] *= by; }";
+//! }
 //!
-//! let x = Buffer::from_slice(context, &[1.0, 2.0])?;
-//! // SAFETY: there is one element for each work-item.
-//! unsafe { scale.call(EnqueueArgs::new(queue, x.len()), (&x, 3.0)) }?;
-//! assert_eq!(x.read_to_vec(queue)?, [3.0, 6.0]);
-//! # Ok::<(), clhpp::Error>(())
+//! # #[cfg(not(feature = "macros"))] fn main() {}
+//! # #[cfg(feature = "macros")]
+//! fn main() -> clhpp::Result<()> {
+//!     let device = DeviceSelector::new().best()?;
+//!     let context = Context::from_device(&device)?;
+//!     let queue = CommandQueue::new(&context, &device)?;
+//!     let kernels = math::Kernels::build(&context)?;
+//!
+//!     let x = Buffer::from_slice(&context, &[1.0, 2.0])?;
+//!     kernels.scale(EnqueueArgs::new(&queue, x.len()), &x, 3.0)?;
+//!     assert_eq!(x.read_to_vec(&queue)?, [3.0, 6.0]);
+//!
+//!     // A third work-item would write past the end of `x`, so this launch is refused.
+//!     assert!(kernels.scale(EnqueueArgs::new(&queue, 3), &x, 3.0).is_err());
+//!     Ok(())
+//! }
 //! ```
 //!
-//! Search these docs by a C name, such as [`clEnqueueFillBuffer`] or `CL_DEVICE_NAME`, to find its
-//! Rust form. The manual is the folder `docs` of the package.
+//! The [guide](manual::guide) explains each step, and is the first page of the [manual]. To find
+//! the Rust form of a C function or constant, search these docs for its name, such as
+//! [`clEnqueueFillBuffer`] or `CL_DEVICE_NAME`.
 //!
 //! | To | See |
 //! |---|---|
 //! | Find a device | [`Platform`], [`Device`], [`engine::DeviceSelector`] |
-//! | Getter an object about itself | [`info`] |
+//! | Query an object's properties | [`info`] |
 //! | Send commands, with wait lists and events | [`CommandQueue`], [`Submission`], [`Event`] |
 //! | Hold data | [`Buffer`], [`Image`], [`Svm`], [`Pipe`], [`vector`] |
 //! | Transfer without blocking | [`scope`], [`Pending`] |
-//! | Build and launch | [`Program`], [`KernelFunctor`], [`Kernel`], and `kernels!` |
+//! | Build and launch kernels | [`kernels!`](manual::kernels), [`EnqueueArgs`], or [`Program`], [`KernelFunctor`] and [`Kernel`] |
 //! | Handle failure | [`Error`] |
 //! | Use extensions | [`ext`] |
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
-//! | `macros` | on | `kernels!`, which takes a kernel's signature from its source, and the struct derive |
+//! | `macros` | on | `kernels!`, which generates launchers from OpenCL C, and `#[derive(KernelValue)]` |
 //! | `cache` | on | `engine::ProgramCache` |
 //! | `engine` | on | `engine::{Pinned, BufferPool, Trace}` |
 //! | `exceptions` | off | The module `exceptions`, and a throwing form of each getter |
@@ -66,8 +77,15 @@ mod loader;
 #[cfg(feature = "macros")]
 #[doc(hidden)]
 pub mod macro_support;
-#[cfg(all(doctest, feature = "default", feature = "exceptions", feature = "ext"))]
-mod manual;
+// The manual's examples use these features, so they run as doctests only with all of them.
+#[cfg(all(
+    doc,
+    any(
+        not(doctest),
+        all(feature = "default", feature = "exceptions", feature = "ext", feature = "testing")
+    )
+))]
+pub mod manual;
 mod object;
 #[cfg(feature = "macros")]
 mod safe_launch;

@@ -55,7 +55,7 @@ impl<T: Pod> Svm<T> {
 
     /// Works like [`map`](Self::map), but takes flags that can save the driver a copy. With `READ`
     /// alone, nothing is copied back, and borrowing the slice mutably panics. With
-    /// `WRITE_INVALIDATE_REGION`, the elements start with unspecified values.
+    /// `WRITE_INVALIDATE_REGION`, the elements start with unspecified values. Calls `clEnqueueSVMMap`.
     ///
     /// ```
     /// use clhpp::{CommandQueue, MapFlags, Svm};

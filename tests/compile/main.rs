@@ -2,4 +2,5 @@
 
 mod faults;
 mod kernels;
+mod manual;
 mod mistakes;

@@ -28,7 +28,7 @@ impl Context {
         Self::builder().build(devices)
     }
 
-    /// Creates a context for one device.
+    /// Creates a context for one device. Calls `clCreateContext`.
     ///
     /// ```
     /// let device = clhpp::engine::DeviceSelector::new().best()?;

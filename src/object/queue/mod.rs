@@ -58,7 +58,7 @@ impl CommandQueue {
     }
 
     /// Creates a queue with a priority, a throttle, or both. It returns
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the device lacks the extension for a hint.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the device lacks the extension for a hint. Calls `clCreateCommandQueueWithProperties`.
     ///
     /// ```
     /// use clhpp::{CommandQueue, Context, Device, QueueHint, QueueProperties};
@@ -127,7 +127,7 @@ impl CommandQueue {
         held.ok_or_else(|| error!(BadReply, "the driver did not name the device of {self:?}"))
     }
 
-    /// Creates a queue from a list of keys and values. Leave out the terminating zero.
+    /// Creates a queue from a list of keys and values. Leave out the terminating zero. Calls `clCreateCommandQueueWithProperties`, or `clCreateCommandQueueWithPropertiesKHR` before OpenCL 2.0.
     ///
     /// # Safety
     /// The list must be well formed and describe a host queue, and the device must support each
