@@ -55,7 +55,8 @@ impl<T: Pod> Svm<T> {
 
     /// Works like [`map`](Self::map), but takes flags that can save the driver a copy. With `READ`
     /// alone, nothing is copied back, and borrowing the slice mutably panics. With
-    /// `WRITE_INVALIDATE_REGION`, the elements start with unspecified values. Calls `clEnqueueSVMMap`.
+    /// `WRITE_INVALIDATE_REGION`, the elements start with unspecified values. Calls
+    /// [`clEnqueueSVMMap`].
     ///
     /// ```
     /// use clhpp::{CommandQueue, MapFlags, Svm};
@@ -68,6 +69,8 @@ impl<T: Pod> Svm<T> {
     /// }
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clEnqueueSVMMap`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueSVMMap
     pub fn map_with_flags(
         &mut self,
         queue: impl Enqueue,

@@ -1,7 +1,7 @@
 //! The types that manage ownership of OpenCL objects: [`Wrapper`], [`ClObject`] and the non-owning
 //! ids.
 //!
-//! Each object, such as a [`Context`](crate::Context), is a `Wrapper` around its id, such as a
+//! Each object, such as a [`Context`], is a `Wrapper` around its id, such as a
 //! [`ContextId`]. An id can be compared, hashed and passed to C, but it does not keep its object
 //! alive.
 

@@ -28,13 +28,15 @@ impl Context {
         Self::builder().build(devices)
     }
 
-    /// Creates a context for one device. Calls `clCreateContext`.
+    /// Creates a context for one device. Calls [`clCreateContext`].
     ///
     /// ```
     /// let device = clhpp::engine::DeviceSelector::new().best()?;
     /// let queue = clhpp::CommandQueue::new(&clhpp::Context::from_device(&device)?, &device)?;
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clCreateContext`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateContext
     #[inline]
     pub fn from_device(device: &Device) -> Result<Self> {
         Self::new(std::slice::from_ref(device))

@@ -58,7 +58,8 @@ impl CommandQueue {
     }
 
     /// Creates a queue with a priority, a throttle, or both. It returns
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the device lacks the extension for a hint. Calls `clCreateCommandQueueWithProperties`.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the device lacks the extension for a hint.
+    /// Calls [`clCreateCommandQueueWithProperties`].
     ///
     /// ```
     /// use clhpp::{CommandQueue, Context, Device, QueueHint, QueueProperties};
@@ -69,6 +70,8 @@ impl CommandQueue {
     ///     .or_else(|_| CommandQueue::new(context, device))?;
     /// # Ok::<(), clhpp::Error>(())
     /// ```
+    ///
+    /// [`clCreateCommandQueueWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithProperties
     #[doc(alias("CL_QUEUE_PRIORITY_KHR", "CL_QUEUE_THROTTLE_KHR"))]
     #[inline]
     pub fn with_hints(
@@ -127,11 +130,16 @@ impl CommandQueue {
         held.ok_or_else(|| error!(BadReply, "the driver did not name the device of {self:?}"))
     }
 
-    /// Creates a queue from a list of keys and values. Leave out the terminating zero. Calls `clCreateCommandQueueWithProperties`, or `clCreateCommandQueueWithPropertiesKHR` before OpenCL 2.0.
+    /// Creates a queue from a list of keys and values. Leave out the terminating zero. Calls
+    /// [`clCreateCommandQueueWithProperties`], or [`clCreateCommandQueueWithPropertiesKHR`] before
+    /// OpenCL 2.0.
     ///
     /// # Safety
     /// The list must be well formed and describe a host queue, and the device must support each
     /// property.
+    ///
+    /// [`clCreateCommandQueueWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithProperties
+    /// [`clCreateCommandQueueWithPropertiesKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithPropertiesKHR
     #[doc(alias = "clCreateCommandQueueWithPropertiesKHR")]
     #[inline]
     pub unsafe fn with_property_list(
