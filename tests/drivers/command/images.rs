@@ -170,10 +170,13 @@ fn a_row_lives_in_a_buffer() -> Result<()> {
 #[test]
 fn a_picture_lives_in_a_buffer() -> Result<()> {
     let Some(rig @ Rig { context, queue, .. }) = &Rig::with_images()? else { return Ok(()) };
-    let row = rig.ask::<device::ImagePitchAlignment>();
-    let (buffer, pitch) = (rig.counting(2 * row.max(2))?, Pitch::new(row as usize, 0));
+    let alignment = rig.ask::<device::ImagePitchAlignment>();
+    let row = alignment.max(2);
+    let (buffer, pitch) = (rig.counting(2 * row)?, Pitch::new(row as usize, 0));
     let made = Image2D::builder(context).pitch(pitch).over_buffer(RGBA8, [2, 2], &buffer);
-    let Some(picture) = offered(row > 0, made, "cl_khr_image2d_from_buffer") else { return Ok(()) };
+    let Some(picture) = offered(alignment > 0, made, "cl_khr_image2d_from_buffer") else {
+        return Ok(());
+    };
     assert_eq!(pixels(queue, &picture)?, [0, 1, row, row + 1]);
     Ok(())
 }
@@ -187,8 +190,10 @@ fn a_view_shares_the_pixels_of_its_image() -> Result<()> {
     let srgb = format(ChannelOrder::SRGBA);
     let made = Image2D::builder(context).flags(MemFlags::READ_ONLY).view_of(srgb, &image);
     let present = rig.has(Version::V2_0) && formats.contains(&srgb);
+    let is_rusticl = rig.ask::<device::Name>().starts_with("llvmpipe");
     let view = match present {
-        // NVIDIA has no views.
+        // NVIDIA and rusticl have no views.
+        true if is_rusticl => unless_refused(made, Status::INVALID_IMAGE_DESCRIPTOR),
         true => unless_refused(made, Status::INVALID_OPERATION),
         false => offered(present, made, "CL_sRGBA"),
     };

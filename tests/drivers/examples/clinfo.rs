@@ -76,5 +76,5 @@ fn raw_values_agree_with_debians_clinfo() {
 
 #[test]
 fn it_is_clean_under_oclgrind() {
-    assert!(under_oclgrind("clinfo").is_none_or(|text| text.contains("Device 0.0: Oclgrind")));
+    assert!(under_oclgrind("clinfo", &[]).is_none_or(|text| text.contains("Device 0.0: Oclgrind")));
 }

@@ -1,6 +1,6 @@
 //! The examples `engine`, `multi_device` and `blur`.
 
-use super::run::example;
+use super::run::{example, under_oclgrind};
 use crate::rig::Rig;
 use clhpp::info::device;
 use std::fs::{self, File};
@@ -81,4 +81,18 @@ fn blur_draws_its_own_picture() {
     let output = Path::new(printed.trim_end().split_once(" are in ").unwrap().1);
     assert!(output.starts_with(&folder));
     assert_ne!(read_png(output), read_png(&output.with_file_name("sharp.png")));
+}
+
+/// Oclgrind interprets kernels, so two of the examples get less data. They make the same calls.
+#[test]
+fn each_is_clean_under_oclgrind() {
+    let runs: [(_, &[_], _); 3] = [
+        ("engine", &["trace.json", "32768"], "result: 524288 samples"),
+        ("multi_device", &["256"], "below 8192, 6171 takes the most steps, 261"),
+        ("blur", &[], "49152 pixels match the CPU"),
+    ];
+    for (name, arguments, result) in runs {
+        let Some(printed) = under_oclgrind(name, arguments) else { return };
+        assert!(printed.contains(result), "{printed}");
+    }
 }

@@ -51,15 +51,18 @@ pub fn installed(tool: &mut Command) -> Option<Output> {
 }
 
 /// What an example prints under Oclgrind, which must have no complaint.
-pub fn under_oclgrind(name: &str) -> Option<String> {
+pub fn under_oclgrind(name: &str, arguments: &[&str]) -> Option<String> {
+    let folder = tempfile::tempdir().unwrap();
     let mut oclgrind = Command::new("oclgrind");
-    oclgrind.args(["--check-api", "--data-races"]).arg(path_of(name)).env_remove("LD_PRELOAD");
-    let output = installed(&mut oclgrind)?;
+    oclgrind.args(["--check-api", "--data-races", "--log", "kernels.log"]).arg(path_of(name));
+    oclgrind.args(arguments).current_dir(&folder).env("TMPDIR", folder.path());
+    let output = installed(oclgrind.env_remove("LD_PRELOAD"))?;
+    assert_eq!(std::fs::read_to_string(folder.path().join("kernels.log")).unwrap(), "");
+    // Wrong calls are reported on standard error. A query that OpenCL 1.2 does not know is among
+    // them, and so is the first try at a long reply.
     let log = String::from_utf8_lossy(&output.stderr).into_owned();
-    // A query that OpenCL 1.2 does not know is refused, and so is the first try at a long reply.
-    let refused_query = |report: &&str| report.contains("Info\n\tError:    CL_INVALID_VALUE");
-    let complaints =
-        log.split("\n\n").filter(|report| !report.trim().is_empty() && !refused_query(report));
+    let reports = log.split("Oclgrind - ").skip(1);
+    let complaints = reports.filter(|it| !it.contains("Info\n\tError:    CL_INVALID_VALUE"));
     assert_eq!(Vec::from_iter(complaints), [""; 0]);
     Some(printed(output))
 }

@@ -23,5 +23,7 @@ fn without_a_driver_it_says_so() {
 
 #[test]
 fn it_is_clean_under_oclgrind() {
-    assert!(under_oclgrind("vector_add").is_none_or(|text| text.contains("right on Oclgrind")));
+    assert!(
+        under_oclgrind("vector_add", &[]).is_none_or(|text| text.contains("right on Oclgrind"))
+    );
 }

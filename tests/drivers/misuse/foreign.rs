@@ -48,7 +48,7 @@ fn events(own: &Rig, other: &Rig) -> Result<()> {
         (own.counting(4)?, other.counting(1)?.fill(other.queue.with_event(), .., 0)?);
     theirs.wait()?;
     let (after, image) = (own.queue.after(&theirs), Image2D::zeroed(&own.context, RGBA8, [1, 1])?);
-    invalid(Event::wait_all(&[own.queue.marker()?, theirs.clone()]));
+    rejected(Event::wait_all(&[own.queue.marker()?, theirs.clone()]));
     invalid(after.marker());
     invalid(after.barrier());
     invalid(buffer.read(after, 0, &mut [0]));
