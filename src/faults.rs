@@ -78,16 +78,18 @@ faults! {
     SubDeviceFreedEarly: Pocl 0..NOW => "frees a sub-device that is still in use";
     SubDeviceListedAsRoot: Pocl 0..NOW => "lists the root device in place of a context's sub-device";
     ForeignEventInWaitList: Pocl 0..NOW => "may crash on an event of another context in a wait list";
-    SubBufferInRectCopy: Pocl 0..7, Rusticl 0..23
+    SubBufferInRectCopy: Pocl 0..7, Rusticl 0..NOW
         => "misplaces a sub-buffer in a rectangular or image copy";
-    NoCallbackOnFailure: Pocl 0..7, Rusticl 0..NOW, Untested 0..NOW
+    NoCallbackOnFailure: Pocl 0..7, Rusticl 0..26, Untested 0..NOW
         => "may not call back for a command that failed";
     CallbackHidesFailure: Pocl 7..NOW, Untested 0..NOW
         => "may call back with success for a command that failed";
     ImageBufferSize: Rusticl 0..23 => "takes the pixels of an image1d_buffer_t for bytes";
     ImageArrayMap: Rusticl 0..23 => "maps the wrong layer of an image1d_array_t";
     ImageArrayCopy: Rusticl 0..23 => "copies the wrong layer of an image1d_array_t";
-    OptionSplitting: Rusticl 0..23
+    ImageToBufferOffset: Rusticl 26..NOW
+        => "copies an image to the right place only at the start of a buffer";
+    OptionSplitting: Rusticl 0..NOW
         => "cannot take a quotation mark or a word of one letter in the options";
     StrayWordInOptions: Rusticl 0..NOW => "crashes on a word in the options that is no option";
     OptionWithoutValue: Pocl 0..NOW, Untested 0..NOW

@@ -5,6 +5,7 @@ use super::{DeviceCommand, Target, Transfer, issue, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
 use crate::faults::Fault;
 use crate::handle::Memory;
+use crate::info::mem;
 use crate::loader::{Function, Raw, api};
 use crate::object::{Buffer, Image, ImageKind, Pixels};
 use crate::values::memory::MemObjectType as Type;
@@ -109,6 +110,12 @@ impl<K: ImageKind> Image<K> {
         if K::TYPE != L::TYPE && [K::TYPE, L::TYPE].contains(&Type::IMAGE1D_ARRAY) {
             Fault::ImageArrayCopy.refuse_on(&**self)?;
         }
+        if Fault::ImageToBufferOffset.affects(&**to)?
+            && let Some(buffer) = to.get_info::<mem::AssociatedMemobject>()?
+            && (target.origin != [0; 3] || buffer.parent_and_offset()?.1 > 0)
+        {
+            Fault::ImageToBufferOffset.refuse_on(&**to)?;
+        }
         submit(queue, source, DeviceCommand::CopyImage { from: (self, source), to: (to, target) })
     }
 
@@ -122,6 +129,9 @@ impl<K: ImageKind> Image<K> {
         offset: usize,
     ) -> Result<Q::Output> {
         let (pixels, to, start) = self.locate_with(region, to, offset)?;
+        if start > 0 {
+            Fault::ImageToBufferOffset.refuse_on(&to)?;
+        }
         let command = DeviceCommand::ImageToBuffer { from: (self, pixels), to: (&to, start) };
         submit(queue, pixels, command)
     }
@@ -189,9 +199,13 @@ impl<K: ImageKind> Image<K> {
         let Some(placed) = layout.place(self.extent(pixels)?, ("the slice", len, unit))? else {
             return transfer_nothing(queue);
         };
+        // A pitch that is never stepped may be too large for a driver, so it gets the tight one.
+        let [width, height, depth] = self.extent(pixels)?;
+        let row = if height == 1 && depth == 1 { width } else { placed.row };
         let slice = match K::TYPE {
             // Drivers step from layer to layer by either pitch, so both get that distance.
-            Type::IMAGE1D_ARRAY => placed.row,
+            Type::IMAGE1D_ARRAY => row,
+            Type::IMAGE2D_ARRAY | Type::IMAGE3D if depth == 1 => row * height,
             Type::IMAGE2D_ARRAY | Type::IMAGE3D => placed.slice,
             _ => 0,
         };
@@ -201,7 +215,7 @@ impl<K: ImageKind> Image<K> {
             transfer(queue, |common, blocking| {
                 common.ensure_same_driver(&**self)?;
                 ensure_takes_image(common.queue, self)?;
-                let (image, row) = (self.as_raw(), placed.row);
+                let image = self.as_raw();
                 issue!(common, function, image, blocking, origin, size, row, slice, host)
             })
         }

@@ -98,7 +98,12 @@ fn sub_buffers_take_rectangles_and_pixels() -> Result<()> {
     a.copy_rect_to(queue, [1, 2], column, &b, RectLayout::new([0; 3], column.pitch))?;
     let image = Image2D::zeroed(context, crate::rig::RGBA8, [2, 1])?;
     image.copy_from_buffer(queue, image.whole(), &b, 0)?;
-    image.copy_to_buffer(queue, image.whole(), &b, 2)?;
+    let mut pixels = [0_u32; 2];
+    image.read(queue, image.whole(), &mut pixels)?;
+    assert_eq!(pixels, [1, 2 * step + 1]);
+    if let Err(error) = image.copy_to_buffer(queue, image.whole(), &b, 2) {
+        return crate::rig::unless_faulty(Err(error));
+    }
     assert_eq!(b.read_to_vec(queue)?[..5], [1, 2 * step + 1, 1, 2 * step + 1, 2 * step + 4]);
     let packed =
         a.copy_rect_to(queue, [1, 2], column, &b, tight).and_then(|()| b.read_to_vec(queue));

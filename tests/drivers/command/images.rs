@@ -76,8 +76,8 @@ fn transfers<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
 fn copies<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
     let sample @ Sample { image, region, part, .. } = &Sample::<K>::new(context)?;
     let buffer = Buffer::<u32>::zeroed(context, part.len() + 2)?;
-    image.copy_to_buffer(queue, *region, &buffer, 2)?;
-    assert_eq!(buffer.read_to_vec(queue)?, [&[0, 0], &part[..]].concat());
+    image.copy_to_buffer(queue, *region, &buffer, 0)?;
+    assert_eq!(buffer.read_to_vec(queue)?, [&part[..], &[0, 0]].concat());
     buffer.write(queue, 1, &Vec::from_iter(part.iter().map(|n| n + 100)))?;
     image.copy_from_buffer(queue, *region, &buffer, 1)?;
     assert_eq!(pixels(queue, image)?, sample.changed(|n| n + 100));
@@ -86,6 +86,10 @@ fn copies<K: ImageKind>(Rig { context, queue, .. }: &Rig) -> Result<()> {
     assert_eq!(pixels(queue, &small)?, vec![0; part.len()]);
     image.copy_to(queue, *region, &small, K::Coords::default())?;
     assert!(pixels(queue, &small)?.into_iter().eq(part.iter().map(|n| n + 100)));
+
+    image.copy_to_buffer(queue, *region, &buffer, 2)?;
+    assert_eq!(buffer.read_to_vec(queue)?[..2], [part[0], part[0] + 100]);
+    assert_eq!(buffer.read_to_vec(queue)?[2..], pixels(queue, &small)?);
     Ok(())
 }
 

@@ -30,7 +30,7 @@ clhpp::kernels! {
     mod in_c = inline "
         typedef struct { uint id; long time; } stamp;
         typedef struct { stamp ends[2]; } interval;
-        kernel void length(uint first, stamp start, global const interval *all, global long *out) {
+        kernel void elapsed(uint first, stamp start, global const interval *all, global long *out) {
             *out = all[first].ends[1].time - start.time;
         }
     " {
@@ -39,7 +39,7 @@ clhpp::kernels! {
     }
 
     mod in_rust = inline "
-        kernel void length(uint first, Stamp start, global const Tight *all, global long *out) {
+        kernel void elapsed(uint first, Stamp start, global const Tight *all, global long *out) {
             *out = all[first].time - start.time;
         }
     " {
@@ -66,8 +66,8 @@ fn wide_fields_arrive_by_value_and_through_memory() -> Result<()> {
     let one = || EnqueueArgs::new(&queue, 1);
     // SAFETY: each kernel reads the second of two structs, and writes one number.
     unsafe {
-        in_c::Kernels::build(&context)?.length(one(), 1, start, &intervals, &a)?;
-        in_rust::Kernels::build(&context)?.length(one(), 1, start, &tight, &b)?;
+        in_c::Kernels::build(&context)?.elapsed(one(), 1, start, &intervals, &a)?;
+        in_rust::Kernels::build(&context)?.elapsed(one(), 1, start, &tight, &b)?;
     }
     assert_eq!(
         [a.read_to_vec(&queue)?, b.read_to_vec(&queue)?],
