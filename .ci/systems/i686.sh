@@ -7,7 +7,8 @@ install() {
     need_rust rust-src
     unpack i686 bookworm i386 pocl-opencl-icd ocl-icd-libopencl1
     local libraries=$root/usr/lib/i386-linux-gnu gcc=$root/usr/lib/gcc/i686-linux-gnu/12
-    script "$root/link" <<END
+    # Given this name, rustc passes a C compiler's arguments.
+    script "$root/i686-gcc" <<END
 exec cc --sysroot="$root" -B"$gcc" -B"$libraries" -L"$root/lib/i386-linux-gnu" \\
     -Wl,--dynamic-linker="$root/lib/ld-linux.so.2" "\$@"
 END
@@ -25,6 +26,6 @@ END
 enter() {
     # conda-forge has no standard library for this target, so Cargo builds one.
     export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind
-    for_target LINKER "$root/link"
+    for_target LINKER "$root/i686-gcc"
     for_target RUNNER "$root/start"
 }
