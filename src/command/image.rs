@@ -19,8 +19,10 @@ type ImageTransfer<P> = unsafe extern "system" fn(
 ) -> i32;
 
 impl<K: ImageKind> Image<K> {
-    /// Reads `region` into the start of `data`, with no gaps. On a plain queue it blocks.
-    /// C: `clEnqueueReadImage`.
+    /// Reads `region` into the start of `data`, with the rows tightly packed. With a plain
+    /// `&queue`, it blocks until the read completes. Calls [`clEnqueueReadImage`].
+    ///
+    /// [`clEnqueueReadImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReadImage
     #[doc(alias("clEnqueueReadImage", "enqueueReadImage"))]
     pub fn read<'host, Q: Transfer<'host>, T: Pod>(
         &self,
@@ -31,7 +33,10 @@ impl<K: ImageKind> Image<K> {
         self.read_pitched(queue, region, data, Pitch::TIGHT)
     }
 
-    /// Like [`read`](Self::read), with rows and slices `pitch` elements of `data` apart.
+    /// Works like [`read`](Self::read), but `pitch` gives the distance between rows and between
+    /// slices in `data`, in elements of `T`. Calls [`clEnqueueReadImage`].
+    ///
+    /// [`clEnqueueReadImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReadImage
     pub fn read_pitched<'host, Q: Transfer<'host>, T: Pod>(
         &self,
         queue: Q,
@@ -44,8 +49,10 @@ impl<K: ImageKind> Image<K> {
         unsafe { self.transfer(&queue, api::clEnqueueReadImage(), region, pitch, room, host) }
     }
 
-    /// Writes `region` from the start of `data`, which has no gaps. On a plain queue it blocks.
-    /// C: `clEnqueueWriteImage`.
+    /// Writes `region` from the start of `data`, whose rows are tightly packed. With a plain
+    /// `&queue`, it blocks until the write completes. Calls [`clEnqueueWriteImage`].
+    ///
+    /// [`clEnqueueWriteImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueWriteImage
     #[doc(alias("clEnqueueWriteImage", "enqueueWriteImage"))]
     pub fn write<'host, Q: Transfer<'host>, T: Pod>(
         &self,
@@ -56,7 +63,10 @@ impl<K: ImageKind> Image<K> {
         self.write_pitched(queue, region, data, Pitch::TIGHT)
     }
 
-    /// Like [`write`](Self::write), with rows and slices `pitch` elements of `data` apart.
+    /// Works like [`write`](Self::write), but `pitch` gives the distance between rows and between
+    /// slices in `data`, in elements of `T`. Calls [`clEnqueueWriteImage`].
+    ///
+    /// [`clEnqueueWriteImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueWriteImage
     pub fn write_pitched<'host, Q: Transfer<'host>, T: Pod>(
         &self,
         queue: Q,
@@ -69,8 +79,10 @@ impl<K: ImageKind> Image<K> {
         unsafe { self.transfer(&queue, api::clEnqueueWriteImage(), region, pitch, room, host) }
     }
 
-    /// Sets each pixel of `region`. The color is `[i32; 4]` or `[u32; 4]` for integer channels that
-    /// are not normalised, and `[f32; 4]` for all others. C: `clEnqueueFillImage`.
+    /// Sets each pixel of `region` to `color`. Pass `[i32; 4]` or `[u32; 4]` for integer channels
+    /// that are not normalised, and `[f32; 4]` for all others. Calls [`clEnqueueFillImage`].
+    ///
+    /// [`clEnqueueFillImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueFillImage
     #[doc(alias("clEnqueueFillImage", "enqueueFillImage"))]
     pub fn fill<Q: Target>(
         &self,
@@ -83,8 +95,10 @@ impl<K: ImageKind> Image<K> {
         submit(queue, pixels, DeviceCommand::FillImage { image: self, color, pixels })
     }
 
-    /// Copies `region` to `origin` in an image of the same format and any kind.
-    /// C: `clEnqueueCopyImage`.
+    /// Copies `region` to `origin` in the image `to`, which must have the same format but can be of
+    /// any kind. Calls [`clEnqueueCopyImage`].
+    ///
+    /// [`clEnqueueCopyImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueCopyImage
     #[doc(alias("clEnqueueCopyImage", "enqueueCopyImage"))]
     pub fn copy_to<Q: Target, L: ImageKind>(
         &self,
@@ -119,7 +133,10 @@ impl<K: ImageKind> Image<K> {
         submit(queue, source, DeviceCommand::CopyImage { from: (self, source), to: (to, target) })
     }
 
-    /// Copies `region`, with no gaps, to element `offset` of `to`. C: `clEnqueueCopyImageToBuffer`.
+    /// Copies `region` to the buffer `to`, tightly packed and starting at its element `offset`.
+    /// Calls [`clEnqueueCopyImageToBuffer`].
+    ///
+    /// [`clEnqueueCopyImageToBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueCopyImageToBuffer
     #[doc(alias("clEnqueueCopyImageToBuffer", "enqueueCopyImageToBuffer"))]
     pub fn copy_to_buffer<Q: Target, T: Pod>(
         &self,
@@ -136,8 +153,10 @@ impl<K: ImageKind> Image<K> {
         submit(queue, pixels, command)
     }
 
-    /// Fills `region` from element `offset` of `from`, which has no gaps.
-    /// C: `clEnqueueCopyBufferToImage`.
+    /// Fills `region` with tightly packed pixels from the buffer `from`, starting at its element
+    /// `offset`. Calls [`clEnqueueCopyBufferToImage`].
+    ///
+    /// [`clEnqueueCopyBufferToImage`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueCopyBufferToImage
     #[doc(alias("clEnqueueCopyBufferToImage", "enqueueCopyBufferToImage"))]
     pub fn copy_from_buffer<Q: Target, T: Pod>(
         &self,

@@ -91,7 +91,7 @@ impl Rig {
     /// It must take a `global uint *` and nothing else, and write at most `len` elements.
     pub unsafe fn output_of(&self, kernel: &Kernel, len: usize) -> Result<Vec<u32>> {
         let out = Buffer::<u32>::zeroed(&self.context, len)?;
-        // SAFETY: the caller vouches for the kernel.
+        // SAFETY: the caller guarantees that the launch is sound.
         unsafe { kernel.set_arg(0, &out).and_then(|()| kernel.launch_task(&self.queue)) }?;
         out.read_to_vec(&self.queue)
     }

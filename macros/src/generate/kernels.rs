@@ -115,15 +115,17 @@ fn constructors(plan: &Plan) -> TokenStream {
             /// Builds the module's `SOURCE` for every device of `context`.
             ///
             /// # Errors
-            /// If the build fails; the error holds the driver's log.
+            /// It fails if the build does, and the error holds the driver's log.
             pub fn build(context: &::clhpp::Context) -> ::clhpp::Result<Self> {
                 Self::build_with_options(context, "")
             }
 
-            /// Builds `SOURCE` with the options of `clBuildProgram`.
+            /// Builds `SOURCE` with the options of [`clBuildProgram`].
+            ///
+            /// [`clBuildProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clBuildProgram
             ///
             /// # Errors
-            /// If an option contradicts a `define` or `undef` of the module, or if the build fails, as
+            /// It fails if an option contradicts a `define` or `undef` of the module, or if the build fails, as
             /// it does when an option changes a kernel's signature.
             pub fn build_with_options(context: &::clhpp::Context, options: &str) -> ::clhpp::Result<Self> {
                 kernels_of(&#description.build(context, options)?)
@@ -132,19 +134,19 @@ fn constructors(plan: &Plan) -> TokenStream {
             /// Takes the kernels from a program that was built from `SOURCE`, or from its binaries.
             ///
             /// # Errors
-            /// If the program is another module's, has other signatures, or was built with an option
+            /// It fails if the program is another module's, has other signatures, or was built with an option
             /// that contradicts a `define` or `undef`.
             pub fn from_program(program: &::clhpp::Program) -> ::clhpp::Result<Self> {
                 #description.ensure_own(program)?;
                 kernels_of(program)
             }
 
-            /// The program that holds these kernels.
+            /// Returns the program that holds these kernels.
             pub fn #program(&self) -> ::clhpp::Result<::clhpp::Program> {
                 #held
             }
 
-            /// A second set of kernels from the same program, as for another thread. Nothing is built.
+            /// Creates a second set of kernels, such as for another thread, without building again.
             pub fn #try_clone(&self) -> ::clhpp::Result<Self> {
                 kernels_of(&self.#program()?)
             }

@@ -223,27 +223,29 @@ fn constructors(plan: &Plan) -> TokenStream {
             /// Builds the module's `SOURCE` for every device of `context`.
             ///
             /// # Errors
-            /// If the build fails; the error holds the driver's log.
+            /// It fails if the build does, and the error holds the driver's log.
             pub fn build(context: &::clhpp::Context) -> ::clhpp::Result<Self> {
                 Self::build_with_options(context, "")
             }
 
-            /// Builds `SOURCE` with options of `clBuildProgram` that leave its text as it is.
+            /// Builds `SOURCE` with options of [`clBuildProgram`] that do not change its text.
+            ///
+            /// [`clBuildProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clBuildProgram
             ///
             /// # Errors
-            /// If the build fails, or for an option such as `-D` that could change the kernels.
+            /// It fails if the build does, or if an option, such as `-D`, could change the kernels.
             pub fn build_with_options(context: &::clhpp::Context, options: &str) -> ::clhpp::Result<Self> {
                 kernels_of(#description.build(context, &__support::safe_options(options)?)?)
             }
 
             #cached
 
-            /// The program that holds these kernels. It cannot be built again while they exist.
+            /// Returns the program that holds these kernels. It cannot be built again while they exist.
             pub fn #program(&self) -> ::clhpp::Result<::clhpp::Program> {
                 self.program.try_clone()
             }
 
-            /// A second set of kernels from the same program, which launches without waiting for this one.
+            /// Creates a second set of kernels, whose launches do not wait for those of this set.
             pub fn #try_clone(&self) -> ::clhpp::Result<Self> {
                 kernels_of(self.program.try_clone()?)
             }

@@ -80,7 +80,7 @@ unsafe extern "C" fn write(file: c_int, data: *const u8, len: usize) -> isize {
         fn writev(file: c_int, parts: *const [usize; 2], count: c_int) -> isize;
         safe fn raise(signal: c_int) -> c_int;
     }
-    // SAFETY: the caller vouches for the bytes, and an `iovec` is an address and a length.
+    // SAFETY: the caller guarantees that the bytes are valid, and an `iovec` is an address and a length.
     unsafe {
         if DOOMED.load(SeqCst) && len > CUT && *data.cast::<[u8; 8]>() == *b"CLHPPBIN" {
             writev(file, &[data.expose_provenance(), CUT], 1);

@@ -42,7 +42,7 @@ fn semaphores_are_exported() {
                 driver.last_call(CREATE)["sema_props"].ints(),
                 [0x203D, 1, 0x203F, number, 0, 0]
             );
-            // SAFETY: these kinds owe nothing.
+            // SAFETY: these kinds have no requirements.
             let size = match unsafe { ready.export(kind) }? {
                 ExternalHandle::Fd(_) => 4,
                 ExternalHandle::Pointer(handle) if handle == ready.as_raw() => size_of::<usize>(),

@@ -18,7 +18,7 @@ impl<T: Copy> In<T> {
     }
 
     pub fn get(self, index: usize) -> Option<T> {
-        // SAFETY: the caller of the entry point vouches for the elements that its arguments describe.
+        // SAFETY: the caller of the entry point provides the elements that its arguments describe.
         (!self.0.is_null()).then(|| unsafe { self.0.add(index).read_unaligned() })
     }
 
@@ -50,7 +50,7 @@ impl<T: Copy> Out<T> {
 
     pub fn set(self, value: T) {
         if !self.is_null() {
-            // SAFETY: the caller of the entry point vouches for room for one value.
+            // SAFETY: the caller of the entry point provides room for one value.
             unsafe { self.0.write_unaligned(value) }
         }
     }
@@ -74,7 +74,7 @@ pub struct Text(pub *const c_char);
 
 impl Text {
     pub fn read(self) -> Option<String> {
-        // SAFETY: the caller of the entry point vouches for a terminating NUL.
+        // SAFETY: the caller of the entry point guarantees a terminating NUL.
         (!self.0.is_null())
             .then(|| unsafe { CStr::from_ptr(self.0) }.to_string_lossy().into_owned())
     }
@@ -82,7 +82,7 @@ impl Text {
 
 /// Moves bytes between the caller's memory and live blocks, whose bounds have been checked.
 pub fn copy(from: usize, to: usize, len: usize) {
-    // SAFETY: each range is one that the caller vouched for, or lies in a block that its command keeps alive.
+    // SAFETY: each range is one that the caller provided, or lies in a block that its command keeps alive.
     unsafe { std::ptr::copy(from as *const u8, to as *mut u8, len) }
 }
 

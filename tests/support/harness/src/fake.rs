@@ -134,7 +134,7 @@ impl Fake {
 ///
 /// The library must be safe to load, and `F` must be the function's type.
 unsafe fn symbol<F: Copy>(library: PathBuf, name: &str) -> F {
-    // SAFETY: the caller vouches for both, and the library is never closed.
+    // SAFETY: the caller guarantees both, and the library is never closed.
     unsafe {
         let library = std::mem::ManuallyDrop::new(
             Library::new(library).expect("a library that the tests need"),
