@@ -18,8 +18,8 @@ const TUPLE: usize = 16;
 const TAKEN_PATTERNS: [&str; 5] = ["None", "Some", "Ok", "Err", "SOURCE"];
 
 /// The end of the documentation of an `unsafe` launcher.
-pub const UNSAFE_LAUNCH: &str = "\n\n# Safety\nAs for `KernelFunctor::call`: over this range and with these arguments, the kernel \
-           must stay within the memory that it is given.";
+pub const UNSAFE_LAUNCH: &str = "\n\n# Safety\nMeet the requirements of `KernelFunctor::call`. Above all, with \
+    this range and these arguments, the kernel must stay within the memory that it is given.";
 
 pub fn launcher(plan: &Plan, launcher: &Launcher) -> TokenStream {
     let (range, names) = parameter_names(plan, launcher);
@@ -68,7 +68,7 @@ pub fn documentation(launcher: &Launcher) -> String {
     };
     let errors = absence(launcher).map(|cause| {
         format!(
-            "\n\n# Errors\n`Unsupported` if this build lacks the kernel: {}.",
+            "\n\n# Errors\nIt returns `Unsupported` if this build lacks the kernel: {}.",
             to_markdown(&cause)
         )
     });

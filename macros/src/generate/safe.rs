@@ -150,7 +150,7 @@ fn safe_launcher(plan: &Plan, index: usize, checks: &[Vec<Check>]) -> Result<Tok
     let errors = if absence(launcher).is_some() { "\n\n" } else { "\n\n# Errors\n" };
     let documentation = documentation(launcher)
         + errors
-        + "`InvalidInput`, with nothing enqueued, if the kernel could go out of bounds with these arguments and this range.";
+        + "It returns `InvalidInput`, and enqueues nothing, if the kernel could go out of bounds with these arguments and this range.";
     let (name, kernel) = (&launcher.name, field(launcher, index));
     Ok(quote! {
         #[doc = #documentation]
