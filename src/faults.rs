@@ -99,6 +99,7 @@ faults! {
     ReleaseDoesNotFlush: Rusticl 0..NOW => "does not flush a queue when it is released";
     CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW
         => "crashes if the process exits while commands run";
+    MemoryDestroyedEarly: Rusticl 0..26 => "reports a buffer as destroyed while a kernel still uses it";
     EventsNeedTheirQueue: Rocm 0..NOW, Clvk 0..NOW => "frees a queue that its events still use";
     SubBufferReleaseRace: Pocl 7..NOW
         => "crashes if a sub-buffer is freed while a command on its parent starts";
@@ -113,6 +114,8 @@ faults! {
         => "crashes on a query for a device that is not the program's";
     BinariesOfPartialBuild: Rusticl 0..24
         => "gives binaries only of a program that is built for every device";
+    Migration: Nvidia 0..NOW => "may crash on a migration of memory objects";
+    ImageArrayInHostMemory: Nvidia 0..NOW => "may crash on an image1d_array_t that lives in host memory";
     SliceGaps: Nvidia 0..NOW => "ignores gaps between a new image's slices; use `write_pitched`";
     ImageArrayBufferCopy: Nvidia 0..NOW
         => "copies only the first layer of an image1d_array_t to or from a buffer";

@@ -2,6 +2,7 @@
 
 use super::{Enqueue, enqueue, issue};
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::Memory;
 use crate::loader::{api, count};
 use crate::values::MigrationFlags;
@@ -28,6 +29,10 @@ impl Memory {
                     return common.nothing();
                 }
                 objects.iter().try_for_each(|&object| common.ensure_same_driver(object))?;
+                // A migration is a hint, so leaving it out changes no result.
+                if Fault::Migration.affects(common.queue)? {
+                    return common.nothing();
+                }
                 issue!(common, migrate, count(objects)?, handles.as_ptr(), flags.bits())
             })
         }

@@ -6,9 +6,9 @@ use crate::error::{Result, error};
 use crate::faults::Fault;
 use crate::loader::reply::{self, Getter, Query, getter, raw_query};
 use crate::loader::{Raw, RawPlatform, api, call, start};
-use crate::state::exit;
 use crate::state::platform::{self, PlatformState};
 use crate::state::table::{self, Parents, Record};
+use crate::state::{exit, in_flight};
 use crate::values::{FromWire, Version};
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -305,7 +305,8 @@ impl QueueId {
         let platform = platform::of(context.as_raw());
         if platform.is_some_and(|it| it.has(Fault::CommandsAtExit) && it.version >= Version::V1_2) {
             // SAFETY: `before_last_release` tells when the queue goes.
-            unsafe { exit::wait_for_queue(self.as_raw()) };
+            unsafe { in_flight::add_queue(self.as_raw()) };
+            exit::install();
         }
         Some((platform, Box::<QueueParents>::new((context, device))))
     }
@@ -315,7 +316,7 @@ impl QueueId {
     #[cold]
     unsafe fn before_last_release(self) {
         if Fault::CommandsAtExit.is_in_use() {
-            exit::queue_dropped(self.as_raw());
+            in_flight::queue_dropped(self.as_raw());
         }
         if Fault::ReleaseDoesNotFlush.is_in_use() {
             // SAFETY: the queue is alive.

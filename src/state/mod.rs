@@ -6,6 +6,7 @@
 pub(crate) mod exit;
 pub(crate) mod extension;
 pub(crate) mod gate;
+pub(crate) mod in_flight;
 pub(crate) mod platform;
 pub(crate) mod poll;
 #[cfg(feature = "engine")]

@@ -13,8 +13,11 @@ use crate::info::{MemInfo, Param, Value, get, mem};
 use crate::loader::reply::{self, getter};
 use crate::loader::{api, call, callback};
 use crate::state::OnPlatform;
+use crate::state::in_flight::Checkpoint;
+use crate::state::poll;
 use crate::state::table;
 use crate::values::{MemObjectType, Version};
+use std::mem::ManuallyDrop;
 
 impl Memory {
     /// Returns the result of the query `P`, one of those in [`info::mem`](crate::info::mem). Calls
@@ -50,10 +53,13 @@ impl Memory {
         callback: impl FnOnce() + Send + 'static,
     ) -> Result<()> {
         let register = api::clSetMemObjectDestructorCallback().on(self)?;
+        let early = Fault::MemoryDestroyedEarly.affects(self)?;
         // SAFETY: the object is alive, and the callback only looks its key up.
         callback::once(
             worker,
-            |_| callback(),
+            move |_| {
+                if early { after_all_commands(worker, Box::new(callback)) } else { callback() }
+            },
             |key| unsafe { call!(register, self.as_raw(), callback::object_gone, key) },
         )
     }
@@ -98,6 +104,16 @@ impl Memory {
         ensure!(found == expected, InvalidInput, "{self:?} is a {found}, not a {expected}");
         Ok(())
     }
+}
+
+/// Runs `callback` on `worker` once every command that is enqueued now has ended.
+#[cold]
+fn after_all_commands(worker: &'static callback::Worker, callback: Box<dyn FnOnce() + Send>) {
+    // Without a thread it leaks, since dropping it could free memory that is still in use.
+    let (commands, mut callback) = (Checkpoint::now(), ManuallyDrop::new(Some(callback)));
+    let _ = poll::until_done(move || {
+        callback.take_if(|_| commands.is_reached()).map(|callback| worker.post(callback)).is_some()
+    });
 }
 
 /// What a typed memory object has in common with the [`Memory`] in its field `memory`: identity,

@@ -115,6 +115,30 @@ fn owned_memory_is_freed_while_a_callback_blocks() {
 }
 
 #[test]
+fn owned_memory_outlives_the_kernel_that_uses_it() {
+    alone(|| {
+        let (rig, (sender, freed)) = (Rig::new()?, channel());
+        let kernel = rig.kernel("kernel void k(global uchar *x) { x[0] = 1; }")?;
+        let buffer = Buffer::builder(&rig.context).owning(Reporting(vec![0; 64], sender))?;
+        // SAFETY: the kernel writes one element. Releasing the buffer while the launch waits for a user
+        // event is undefined by the letter, but is the only way to hold a launch back for certain.
+        let gate = unsafe {
+            let gate = UserEvent::new(&rig.context)?;
+            kernel.set_arg(0, &buffer).and_then(|()| kernel.launch_task(rig.queue.after(&gate)))?;
+            gate
+        };
+        drop((buffer, kernel));
+        let early = freed.recv_timeout(std::time::Duration::from_millis(300)).is_ok();
+        assert!(!early, "the memory was freed before the kernel ran");
+        gate.complete()?;
+        rig.queue.finish()?;
+        drop(rig);
+        received(&freed);
+        Ok(())
+    });
+}
+
+#[test]
 fn a_future_is_dropped_before_its_transfer_has_ended() {
     alone(|| {
         let Rig { context, queue, .. } = Rig::new()?;

@@ -132,6 +132,8 @@ fn describe(program: &Program) -> String {
     let messages = log.lines().filter(|line| !line.contains("TEXT("));
     found.extend(messages.filter_map(|line| Some(line.split_once(" is <")?.1.to_owned())));
     found.sort();
+    // PoCL repeats messages when it finds the program in its cache.
+    found.dedup();
     found.join(" ")
 }
 

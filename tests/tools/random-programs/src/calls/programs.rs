@@ -26,7 +26,7 @@ pub fn build(world: &mut World) -> Outcome {
     let features = world.root.get_info::<device::OpenclCFeatures>().unwrap_or_default();
     let globals =
         features.iter().any(|it| it.name() == "__opencl_c_program_scope_global_variables");
-    let counts = world.random.one_in(3) && globals;
+    let counts = world.random.one_in(2) && globals;
     let (source, options) = if counts { (COUNT, "-cl-std=CL3.0") } else { (ADD, "") };
     let way = *world.random.pick(&["build", "cache", "cache", "background", "abandoned"]);
     say!(world, "kernel{} = {way} in {context}, with a global variable: {counts}", world.step);
