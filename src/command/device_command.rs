@@ -186,7 +186,14 @@ impl<'a> DeviceCommand<'a> {
                     issue!(common, fill, image.as_raw(), color.as_ptr().cast(), origin, size)
                 }
                 Self::Launch { kernel, grid } => {
-                    let (dimensions, [offset, global, local]) = grid.pointers();
+                    // Copies, so that the grid's own address never escapes, and the compiler
+                    // remembers across calls which ranges it has.
+                    let Grid { global, local, offset } = *grid;
+                    let sizes = |range: Option<NDRange>| range.unwrap_or(global).sizes();
+                    let (items, group, first) = (global.sizes(), sizes(local), sizes(offset));
+                    let local = if local.is_some() { group.as_ptr() } else { ptr::null() };
+                    let offset = if offset.is_some() { first.as_ptr() } else { ptr::null() };
+                    let (dimensions, global) = (global.len() as u32, items.as_ptr());
                     let launch = api::clEnqueueNDRangeKernel();
                     issue!(common, launch, kernel.as_raw(), dimensions, offset, global, local)
                 }
@@ -218,7 +225,9 @@ impl<'a> DeviceCommand<'a> {
         }
         match (self, self.memory()) {
             // SAFETY: the caller keeps the arguments alive.
-            (Self::Launch { kernel, grid }, _) => unsafe { launch(error, queue, kernel, grid) },
+            (Self::Launch { kernel, grid }, _) => unsafe {
+                launch(error, queue, kernel, &{ *grid })
+            },
             (_, [Some(first), second]) => explain::copy_or_fill(error, queue, first, second),
             _ => error,
         }
