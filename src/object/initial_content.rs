@@ -48,7 +48,7 @@ impl<M> MemoryBuilder<'_, M> {
         if Fault::LateAllocationAborts.affects(self.context).ok()? {
             return None;
         }
-        let queue = spare_queue(self.context)?;
+        let queue = spare_queue(self.context, size)?;
         let object = uninit().ok()?;
         write(&queue, self.context, &object, content).ok()?;
         // After a failure the queue is dropped instead, since it may be unusable.
@@ -62,15 +62,19 @@ fn with_parts<R>(context: &Context, work: impl FnOnce(&mut ContextParts) -> R) -
     table::find(context.as_raw())?.with_attached(work)
 }
 
-/// A queue that no other thread uses. `None` for a CPU, whose memory is the host's.
+/// A queue that no other thread uses. `None` for a CPU, whose memory is the host's, and for a size
+/// past the device's limit.
 #[inline]
-fn spare_queue(context: &Context) -> Option<SpareQueue> {
+fn spare_queue(context: &Context, size: usize) -> Option<SpareQueue> {
+    let device = context.devices().ok()?.swap_remove(0);
+    let is_cpu = device.get_info::<device::Type>().ok()?.contains(DeviceType::CPU);
+    if is_cpu
+        || size as u64 > device.get_info::<device::MaxMemAllocSize>().ok()?
+        || !context.platform_has(Version::V1_2).ok()?
+    {
+        return None;
+    }
     with_parts(context, |parts| parts.spare_queues.pop())?.or_else(|| {
-        let device = context.devices().ok()?.swap_remove(0);
-        let is_cpu = device.get_info::<device::Type>().ok()?.contains(DeviceType::CPU);
-        if is_cpu || !device.platform_has(Version::V1_2).ok()? {
-            return None;
-        }
         let queue = CommandQueue::new(context, &device).ok()?;
         // SAFETY: `into_raw` gives up the queue's one reference.
         Some(unsafe { SpareQueue::new(queue.into_raw()) })

@@ -7,7 +7,7 @@ use crate::loader::{Raw, RawPlatform, lock, newest_callable, oldest_installed};
 use crate::values::Version;
 use std::any::Any;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Mutex, OnceLock, RwLock};
 
 /// Resolved once for each platform. Platforms never go away, so neither does this.
@@ -80,20 +80,20 @@ pub(crate) fn of(object: Raw) -> Option<&'static PlatformState> {
 static FIRST_IN_USE: OnceLock<&PlatformState> = OnceLock::new();
 static OLDEST_IN_USE: AtomicU32 = AtomicU32::new(u32::MAX);
 static FAULTS_IN_USE: AtomicU64 = AtomicU64::new(0);
-static CHECKS: AtomicU8 = AtomicU8::new(0);
+static CHECKS: AtomicU32 = AtomicU32::new(0);
 
 /// Several platforms are in use, so an object could be another driver's.
-pub(crate) const CHECK_DRIVER: u8 = 1;
+pub(crate) const CHECK_DRIVER: u32 = 1;
 /// Dispatch tables do not tell those platforms apart, so it takes a query.
-pub(crate) const CHECK_BY_QUERY: u8 = 2;
+pub(crate) const CHECK_BY_QUERY: u32 = 2;
 /// A platform with [`Fault::ForeignEventInWaitList`] has had several contexts.
-pub(crate) const CHECK_EVENTS: u8 = 4;
+pub(crate) const CHECK_EVENTS: u32 = 4;
 
 /// A platform in use, or the library, is older than OpenCL 1.2.
-pub(crate) const CHECK_VERSION: u8 = 8;
+pub(crate) const CHECK_VERSION: u32 = 8;
 
 /// Writes only what changes, since every command on every thread reads these.
-fn widen_summary(version: Version, faults: u64, checks: u8) {
+fn widen_summary(version: Version, faults: u64, checks: u32) {
     let version = version.min(newest_callable());
     let (checks, version) =
         (if version < Version::V1_2 { checks | CHECK_VERSION } else { checks }, version.as_raw());
@@ -132,6 +132,6 @@ pub(crate) fn faults_in_use() -> u64 {
 
 /// The `CHECK_*` bits that this process needs.
 #[inline(always)]
-pub(crate) fn checks() -> u8 {
+pub(crate) fn checks() -> u32 {
     CHECKS.load(Relaxed)
 }

@@ -16,7 +16,7 @@ use crate::state::table;
 /// An object that lives in a context.
 pub(crate) trait InContext: std::fmt::Debug + Sized {
     /// The `CHECK_*` bits under which such an object is checked before the driver sees it.
-    const CHECKED_UNDER: u8 = CHECK_DRIVER | CHECK_BY_QUERY;
+    const CHECKED_UNDER: u32 = CHECK_DRIVER | CHECK_BY_QUERY;
 
     fn handle(&self) -> Raw;
 
@@ -131,7 +131,7 @@ in_context! {
 }
 
 impl InContext for Event {
-    const CHECKED_UNDER: u8 = CHECK_DRIVER | CHECK_BY_QUERY | CHECK_EVENTS;
+    const CHECKED_UNDER: u32 = CHECK_DRIVER | CHECK_BY_QUERY | CHECK_EVENTS;
 
     #[inline(always)]
     fn handle(&self) -> Raw {

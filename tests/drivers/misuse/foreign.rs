@@ -48,25 +48,26 @@ fn events(own: &Rig, other: &Rig) -> Result<()> {
         (own.counting(4)?, other.counting(1)?.fill(other.queue.with_event(), .., 0)?);
     theirs.wait()?;
     let (after, image) = (own.queue.after(&theirs), Image2D::zeroed(&own.context, RGBA8, [1, 1])?);
-    rejected(Event::wait_all(&[own.queue.marker()?, theirs.clone()]));
-    invalid(after.marker());
-    invalid(after.barrier());
-    invalid(buffer.read(after, 0, &mut [0]));
-    invalid(buffer.read(after, 0, &mut []));
-    invalid(buffer.write(after, 0, &[0]));
-    invalid(buffer.fill(after, .., 0));
-    invalid(buffer.copy_to(after, ..1, &buffer, 1));
-    invalid(buffer.read_rect(after, 1, TIGHT, &mut [0], TIGHT));
-    invalid(Memory::migrate_all(after, &[&buffer], MigrationFlags::empty()));
-    invalid(image.read(after, image.whole(), &mut [0_u32]));
-    invalid(image.fill(after, image.whole(), [0_u32; 4]));
+    // NVIDIA waits for both.
+    returns(Event::wait_all(&[own.queue.marker()?, theirs.clone()]));
+    rejected(after.marker());
+    rejected(after.barrier());
+    rejected(buffer.read(after, 0, &mut [0]));
+    rejected(buffer.read(after, 0, &mut []));
+    rejected(buffer.write(after, 0, &[0]));
+    rejected(buffer.fill(after, .., 0));
+    rejected(buffer.copy_to(after, ..1, &buffer, 1));
+    rejected(buffer.read_rect(after, 1, TIGHT, &mut [0], TIGHT));
+    rejected(Memory::migrate_all(after, &[&buffer], MigrationFlags::empty()));
+    rejected(image.read(after, image.whole(), &mut [0_u32]));
+    rejected(image.fill(after, image.whole(), [0_u32; 4]));
     if let Ok(mut svm) = Svm::<_>::from_slice_on(&own.queue, &[1_u32]) {
-        invalid(svm.write(after, 0, &[0]));
-        invalid(svm.fill_range(after, .., 0));
-        invalid(svm.migrate(after, .., MigrationFlags::HOST));
-        invalid(svm.map(after, ..));
-        invalid(svm.map(&own.queue, ..)?.unmap(after));
-        invalid(svm.free(after));
+        rejected(svm.write(after, 0, &[0]));
+        rejected(svm.fill_range(after, .., 0));
+        rejected(svm.migrate(after, .., MigrationFlags::HOST));
+        rejected(svm.map(after, ..));
+        rejected(svm.map(&own.queue, ..)?.unmap(after));
+        rejected(svm.free(after));
     }
     Ok(())
 }
