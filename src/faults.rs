@@ -82,7 +82,7 @@ faults! {
         => "misplaces a sub-buffer in a rectangular or image copy";
     NoCallbackOnFailure: Pocl 0..7, Rusticl 0..26, Untested 0..NOW
         => "may not call back for a command that failed";
-    CallbackHidesFailure: Pocl 7..NOW, Untested 0..NOW
+    CallbackHidesFailure: Pocl 7..NOW, Nvidia 0..NOW, Untested 0..NOW
         => "may call back with success for a command that failed";
     ImageBufferSize: Rusticl 0..23 => "takes the pixels of an image1d_buffer_t for bytes";
     ImageArrayMap: Rusticl 0..23 => "maps the wrong layer of an image1d_array_t";
