@@ -3,6 +3,8 @@
 use super::options::{definitions, options_of};
 use crate::error::{Result, error};
 use crate::handle::objects::Program;
+use crate::info::{build, program};
+use crate::values::program::BuildStatus;
 use crate::values::status::Status;
 use crate::{Error, KernelFunctor, KernelParam};
 use std::any::Any;
@@ -36,15 +38,29 @@ impl Entry {
             made = (self.make)(program, name);
         }
         match made {
-            Err(error) if self.is_optional && is_absent(&error) => Ok(None),
+            Err(error) if self.is_optional && is_absent(&error) && is_built(program)? => Ok(None),
             made => made.map(Some),
         }
     }
 }
 
-/// Whether the program lacks the kernel, on all its devices or on some.
+fn is_built(program: &Program) -> Result<bool> {
+    let status = |device| program.get_build_info::<build::Status>(device).ok();
+    let devices = program.get_info::<program::Devices>()?;
+    Ok(devices.iter().any(|device| status(device) == Some(BuildStatus::SUCCESS)))
+}
+
+/// Whether a built program lacks the kernel, on all its devices or on some. To rusticl, a program
+/// that has no kernel at all has no executable.
 pub(crate) fn is_absent(error: &Error) -> bool {
-    matches!(error.status(), Some(Status::INVALID_KERNEL_NAME | Status::INVALID_KERNEL_DEFINITION))
+    matches!(
+        error.status(),
+        Some(
+            Status::INVALID_KERNEL_NAME
+                | Status::INVALID_KERNEL_DEFINITION
+                | Status::INVALID_PROGRAM_EXECUTABLE
+        )
+    )
 }
 
 /// The functors of a table, to be taken in its order.

@@ -28,14 +28,14 @@ clhpp::kernels! {
         typedef struct __attribute__((packed)) { char tag; int2 pair; span_info span; short last; } HEADER_T;
         typedef struct { int x; } __attribute__((aligned(32))) kernels;
         typedef struct { int y; } own;
-        typedef struct { own first; char _padding_5; } Q;
+        typedef struct { char _padding_1; own first; } Q;
 
         kernel void fill(global struct body *b, span_info span) {
             b[1].type = 1, b[1].at.z = 2, b[1].grid[1][0] = 3, b[1].spans[1] = span;
             b[1].inner.wide = 4, b[1].f = 1, b[1].answer = YES, b[1].one[0] = 5;
         }
         kernel void pack(global HEADER_T *h, kernels k, Q q) {
-            h[1].pair = (int2)(k.x, q.first.y), h[1].last = q._padding_5;
+            h[1].pair = (int2)(k.x, q.first.y), h[1].last = q._padding_1;
         }
     " {
         type own = SpanInfo;
@@ -80,7 +80,7 @@ fn generated_structs_have_the_devices_layout() -> Result<()> {
     assert_eq!((align_of::<shapes::SpanInfo>(), align_of::<shapes::Kernels_>()), (8, 32));
 
     let aligned = shapes::Kernels_ { x: 6, ..Default::default() };
-    let mixed = shapes::Q { first: SpanInfo(7), _padding_5: 8, ..Default::default() };
+    let mixed = shapes::Q { first: SpanInfo(7), _padding_1: 8, ..Default::default() };
     let packed =
         launch!(rig, [shapes::HeaderT::default(); 2], |x| kernels.pack(x, aligned, mixed))?;
     assert_eq!(packed[1], shapes::HeaderT { pair: [6, 7], last: 8, ..Default::default() });

@@ -77,6 +77,8 @@ fn a_second_set_of_kernels_shares_the_program_and_nothing_else() -> Result<()> {
 fn a_module_builds_where_it_has_no_kernel_and_keeps_its_line_numbers() -> Result<()> {
     let rig = Rig::new()?;
     assert!(!nothing::Kernels::build(&rig.context)?.try_clone()?.has_absent());
+    let unbuilt = Program::from_source(&rig.context, nothing::SOURCE)?;
+    fails_with(nothing::Kernels::from_program(&unbuilt), &["clCreateKernel", "`absent`"]);
     let line =
         include_str!("programs.rs").lines().position(|line| line.contains("no_such_type")).unwrap()
             + 1;
