@@ -7,6 +7,7 @@ use crate::faults::Fault;
 use crate::handle::Memory;
 use crate::info::mem;
 use crate::loader::{Function, Raw, api};
+use crate::object::explain;
 use crate::object::{Buffer, Image, ImageKind, Pixels};
 use crate::values::memory::MemObjectType as Type;
 use crate::values::{Color, Pitch, RectLayout, Region, bytes, padded};
@@ -236,6 +237,7 @@ impl<K: ImageKind> Image<K> {
                 ensure_takes_image(common.queue, self)?;
                 let image = self.as_raw();
                 issue!(common, function, image, blocking, origin, size, row, slice, host)
+                    .map_err(|error| explain::command(error, common.queue, self))
             })
         }
     }

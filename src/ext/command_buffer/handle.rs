@@ -54,7 +54,7 @@ impl Handle {
         let (context, first) = (queues[0].context()?, queues[0].get_info::<queue::Device>()?);
         let functions = Functions::of(&first)?;
         for queue in queues {
-            queue.ensure_in(&context)?;
+            queue.ensure_in(context)?;
             ensure_able(&queue.get_info::<queue::Device>()?, flags, queues.len())?;
         }
         let mutable = flags.contains(Flags::MUTABLE).then(|| MutableFunctions::of(&first));

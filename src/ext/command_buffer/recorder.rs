@@ -241,12 +241,9 @@ impl<Y, const WAITS: bool> Recording<'_, Y, WAITS> {
         };
         // SAFETY: the contexts were compared, a recorder is not `Sync`, and the caller guarantees
         // a launch.
-        Ok(SyncPoint {
-            owner: handle.serial,
-            number: unsafe {
-                place.record(command).map_err(|error| command.explain(error, queue))
-            }?,
-        })
+        let number =
+            unsafe { place.record(command).map_err(|error| command.explain(error, queue)) }?;
+        Ok(SyncPoint { owner: handle.serial, number })
     }
 }
 

@@ -1,10 +1,18 @@
-//! Why a kernel could not be made, or an argument not be set.
+//! Why a program could not be built, a kernel not be made, or an argument not be set.
 
 use crate::error::{Cause, Error, because};
 use crate::handle::{Device, Kernel, Program};
 use crate::info::{arg, build, kernel, program};
 use crate::values::{AddressQualifier, BinaryType, BuildStatus, Status};
 use std::fmt;
+
+/// For `clBuildProgram` and `clCompileProgram`, whose log is often empty for these statuses.
+#[cold]
+#[inline(never)]
+pub(crate) fn options(error: Error, options: &str) -> Error {
+    let statuses = [Status::INVALID_BUILD_OPTIONS, Status::INVALID_COMPILER_OPTIONS];
+    error.explained(&statuses, &|| because!("the options were {options:?}"))
+}
 
 /// For `clCreateKernel` and `clCreateKernelsInProgram`. The program must not be locked.
 #[cold]

@@ -11,7 +11,7 @@ mod memory;
 mod unset_arguments;
 
 pub(crate) use event::{profiling, wait_list};
-pub(crate) use kernel::{Given, argument, new_kernel};
+pub(crate) use kernel::{Given, argument, new_kernel, options};
 pub(crate) use launch::launch;
 pub(crate) use memory::{
     allocation, command, copy_or_fill, new_buffer, new_image, new_queue, sub_buffer,

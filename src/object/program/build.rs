@@ -9,6 +9,7 @@ use crate::handle::{Context, Device, Program};
 use crate::info::{build, device, program};
 use crate::loader::{api, call, callback, count, created, lock, or_null};
 use crate::object::InContext;
+use crate::object::explain;
 use crate::state::table::{self, Record};
 use crate::state::{OnPlatform, exit};
 use crate::values::{BinaryType, BuildStatus, Version};
@@ -41,7 +42,7 @@ impl Program {
     #[inline]
     pub fn build_for(&self, devices: &[Device], options: &str) -> Result<()> {
         let context = self.context()?;
-        let options = Options::new(&context, options)?;
+        let (text, options) = (options, Options::new(&context, options)?);
         if !devices.is_empty() {
             ensure_members(&context, devices)?;
         }
@@ -55,7 +56,7 @@ impl Program {
             call!(build, self.as_raw(), length, list, options.as_ptr(), None, ptr::null_mut())
         };
         drop(building);
-        built.map_err(|error| self.with_logs(error, devices))
+        built.map_err(|error| self.with_logs(explain::options(error, text), devices))
     }
 
     /// Builds the program on a new thread, which then calls `done` with the program and the result.
@@ -106,7 +107,7 @@ impl Program {
     ) -> Result<()> {
         let compile = api::clCompileProgram().on(self)?;
         let context = self.context()?;
-        let options = Options::new(&context, options)?;
+        let (text, options) = (options, Options::new(&context, options)?);
         ensure_members(&context, devices)?;
         let mut names = Vec::new();
         for (name, header) in headers {
@@ -128,7 +129,7 @@ impl Program {
             call!(compile, raw, length, list, text, headers, programs, names, None, none)
         };
         drop(compiling);
-        compiled.map_err(|error| self.with_logs(error, devices))
+        compiled.map_err(|error| self.with_logs(explain::options(error, text), devices))
     }
 
     /// Links compiled programs and libraries into a new program for `devices`. An empty list means

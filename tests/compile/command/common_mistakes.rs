@@ -36,7 +36,7 @@ fn signatures(program: &Program) {
     let _ = KernelFunctor::<(&Buffer<f32>, u32)>::new(program, "k");
     //~^ E0277 cannot be a kernel parameter ... `Buffer<T>` without `&`
     let _ = KernelFunctor::<(Buffer<f32>, usize)>::new(program, "k");
-    //~^ E0277 `usize` cannot be a kernel parameter ... in place of `usize`
+    //~^ E0277 usize)` cannot be a kernel parameter ... in place of `usize`
 }
 
 struct Tensor(Buffer<f32>);

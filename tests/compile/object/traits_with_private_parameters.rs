@@ -5,7 +5,7 @@ impl clhpp::Target for Mine { //~ E0046 `submit`
     type Output = ();
 }
 
-impl clhpp::KernelArg for Mine {} //~ E0046 `set` ... `spell`
+impl clhpp::KernelArg for Mine {} //~ E0046 `set` ... `push_values`
 
 impl clhpp::KernelParam for Mine {} //~ E0046 `describe`
 

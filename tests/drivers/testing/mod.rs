@@ -1,5 +1,8 @@
 //! A machine that is simulated from this driver's `clinfo` report answers as the driver does.
 
+// Under Wine, qemu or 32 bits, the installed clinfo sees another driver than the test does.
+#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
+
 use clhpp::info::{DeviceInfo, PlatformInfo, Query, Value, device};
 use clhpp::testing::Machine;
 use clhpp::*;

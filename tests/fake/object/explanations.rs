@@ -24,8 +24,8 @@ fn an_explanation_that_fails_leaves_the_plain_error() {
 fn a_refusal_without_a_visible_cause_gets_none() {
     with_rig(|rig| {
         let kernel = rig.kernel(EMPTY_KERNEL)?;
-        rig.driver.reply("CL_KERNEL_COMPILE_WORK_GROUP_SIZE", Reply::bytes(&[0; 24]));
-        rig.driver.reply("CL_KERNEL_LOCAL_MEM_SIZE", Reply::bytes(&[0; 8]));
+        rig.driver.reply("CL_KERNEL_COMPILE_WORK_GROUP_SIZE", Reply::bytes([0; 24]));
+        rig.driver.reply("CL_KERNEL_LOCAL_MEM_SIZE", Reply::bytes([0; 8]));
         rig.driver.fail("clEnqueueNDRangeKernel", OUT_OF_RESOURCES);
         // SAFETY: the kernel does nothing.
         let error = unsafe { kernel.launch(EnqueueArgs::new(&rig.queue, 9).local(2)) }.unwrap_err();
@@ -53,9 +53,9 @@ fn limits_of_a_launch() {
         let words = |sizes: &[usize]| Reply::bytes(bytemuck::cast_slice(sizes));
         rig.driver.reply("CL_KERNEL_COMPILE_WORK_GROUP_SIZE", words(&[0; 3]));
         rig.driver.reply("CL_KERNEL_WORK_GROUP_SIZE", words(&[64]));
-        rig.driver.reply("CL_KERNEL_LOCAL_MEM_SIZE", Reply::bytes(&[0; 8]));
+        rig.driver.reply("CL_KERNEL_LOCAL_MEM_SIZE", Reply::bytes([0; 8]));
         rig.driver.reply("CL_DEVICE_MAX_WORK_ITEM_SIZES", words(&[64, 64, 4]));
-        rig.driver.reply("CL_DEVICE_ADDRESS_BITS", Reply::bytes(&32_u32.to_ne_bytes()));
+        rig.driver.reply("CL_DEVICE_ADDRESS_BITS", Reply::bytes(32_u32.to_ne_bytes()));
         let new = |global: NDRange| EnqueueArgs::new(&rig.queue, global);
         for (status, range, cause) in [
             ("CL_OUT_OF_RESOURCES", new(128.into()).local(128), "this kernel's limit is 64"),
@@ -84,6 +84,21 @@ fn a_device_that_is_left_out() {
         // SAFETY: the kernel does nothing.
         let launched = unsafe { Kernel::new(&program, "empty")?.launch_task(&rig.queue) };
         assert_fails(launched, ErrorKind::Driver, "Fake device 0.0, the program is not built");
+        Ok(())
+    });
+}
+
+#[test]
+fn options_and_an_image_transfer() {
+    with_rig(|rig| {
+        let program = Program::from_source(&rig.context, EMPTY_KERNEL)?;
+        rig.driver.fail("clBuildProgram", spec::status("CL_INVALID_BUILD_OPTIONS"));
+        assert_fails(program.build("-cl-fast"), ErrorKind::Driver, "options were \"-cl-fast\"");
+        let builder = Image2D::builder(&rig.context).flags(MemFlags::HOST_NO_ACCESS);
+        let image = builder.zeroed(RGBA8, [1, 1])?;
+        rig.driver.fail("clEnqueueWriteImage", spec::status("CL_INVALID_OPERATION"));
+        let written = image.write(&rig.queue, Region::new([0, 0], [1, 1]), &[0_u32]);
+        assert_fails(written, ErrorKind::Driver, "HOST_NO_ACCESS`, so the host cannot write it");
         Ok(())
     });
 }

@@ -61,7 +61,7 @@ fn borrowed_events_are_passed_without_being_retained() {
             passed["event_wait_list"].ints(),
             [&b, &a, &b].map(|event| event.as_raw() as u64)
         );
-        assert_eq!(rig.queue.with_event().after(&[&a]).wait_list(), [a.clone()]);
+        assert_eq!(rig.queue.with_event().after(&[&a]).wait_list(), std::slice::from_ref(&a));
         Ok(())
     });
 }
