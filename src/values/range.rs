@@ -47,8 +47,8 @@ impl NDRange {
     }
 }
 
-/// What can be the global size, local size or offset of a launch: a `usize`, an array of up to three,
-/// or anything else that is `Into<NDRange>`.
+/// A value that can be the global size, local size or offset of a launch: a `usize`, an array of up
+/// to three, or anything else that is `Into<NDRange>`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the global size, local size or offset of a launch",
     label = "write a `usize`, or an array of them such as `[width, height]`",
