@@ -3,7 +3,7 @@
 # Long steps come first, so that the cores are busy to the end.
 drivers='pocl7 pocl rusticl intel fake'
 declare -A groups=(
-    [all]="install valgrind lint i686 windows $drivers suites no_exceptions users cost api features oclgrind macos licences coverage"
+    [all]="install valgrind lint i686 windows $drivers suites no_exceptions users cost api features oclgrind proofs macos licences coverage"
     [tests]="$drivers suites coverage"
     [memory]='valgrind oclgrind'
     [targets]='windows i686 macos'
@@ -40,7 +40,7 @@ build() {
         sed -n 's/.*"test":true},"features".*"executable":"\([^"]*\)".*/\1/p' >"$logs/test-programs"
     cargo build -p call-log
     # A later build may replace these.
-    mkdir "$logs/bin" && cp -rl target/debug/{libcall_log.so,call-report,examples} "$logs/bin"
+    mkdir "$logs/bin" && cp -rl target/debug/{libcall_log.so,call-report,random-kernels,examples} "$logs/bin"
 }
 
 # Steps start the test programs themselves, since Cargo would wait for any other step that builds.
@@ -197,6 +197,14 @@ step_oclgrind() {
         echo "oclgrind: $example"
         oclgrind --check-api --data-races --log "$logs/oclgrind.txt" "$CLHPP_TEST_EXAMPLES/"$example
         [ ! -s "$logs/oclgrind.txt" ] || { cat "$logs/oclgrind.txt" && false; }
+    done
+}
+
+# Runs what safe launches accept, of the listed kernels and of random ones, where a bad access is seen.
+step_proofs() {
+    need_build
+    for launches in 0 1000; do
+        oclgrind --log "$logs/proofs.txt" "$logs/bin/random-kernels" "$logs/proofs.txt" 1 $launches
     done
 }
 

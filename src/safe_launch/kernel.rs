@@ -10,9 +10,11 @@ use crate::loader::lock;
 use crate::macro_support::is_absent;
 use crate::object::InContext;
 use crate::object::kernel::arg::ArgSlot;
+use crate::state::table;
 use crate::values::padded;
 use crate::{Enqueue, EnqueueArgs, KernelArg, Program, Target};
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Drivers start each block of local memory at a multiple of the widest type's size, at most.
 const LOCAL_ALIGN: u64 = 128;
@@ -122,8 +124,9 @@ impl ProvedKernel {
         passed: &mut Vec<i128>,
         run: impl FnOnce(&mut Machine<'_>) -> Option<()>,
     ) -> Result<()> {
-        if queue.context_address()? != self.context {
-            return Err(foreign_queue(check));
+        if !matches!(table::find(queue.as_raw()), Some(record) if record.context.load(Relaxed) == self.context)
+        {
+            self.admit_queue(check, queue)?;
         }
         let mut local_bytes = self.limits.own_local_bytes;
         each(
@@ -135,11 +138,10 @@ impl ProvedKernel {
                         local_bytes.checked_next_multiple_of(LOCAL_ALIGN).unwrap_or(u64::MAX);
                     local_bytes = start.saturating_add(argument.size() as u64);
                 }
-                check.uses.get(index).map_or(
-                    Ok(()),
-                    #[cfg_attr(not(debug_assertions), inline(always))]
-                    |used| argument.admit(check, used, self.context, &self.limits),
-                )
+                match check.uses.get(index) {
+                    Some(used) => argument.admit(check, used, self.context, &self.limits),
+                    None => Ok(()),
+                }
             },
         )?;
         if local_bytes > self.limits.local_bytes {
@@ -169,11 +171,25 @@ impl ProvedKernel {
         }
     }
 
+    /// Notes the queue's context where later launches find it without a lock.
+    #[cold]
+    fn admit_queue(&self, check: &Check, queue: &CommandQueue) -> Result<()> {
+        let context = queue.context_address()?;
+        ensure!(
+            context == self.context,
+            InvalidInput,
+            "kernel `{}` was given a queue of another context",
+            check.kernel
+        );
+        table::find(queue.as_raw()).inspect(|record| record.context.store(context, Relaxed));
+        Ok(())
+    }
+
     #[inline(always)]
     fn space(&self, check: &Check, grid: &mut Grid) -> Result<Space> {
         let Limits { size_max, group_size, private_group_size, .. } = self.limits;
         let (kernel, global) = (check.kernel, grid.global.sizes());
-        let offset = grid.offset.map_or([0; 3], |offset| padded(&offset, 0));
+        let offset = if let Some(offset) = grid.offset { padded(&offset, 0) } else { [0; 3] };
         if let Some(required) = check.required_size {
             let local = grid.local.get_or_insert(grid.global.with_sizes(required)).sizes();
             ensure!(
@@ -221,11 +237,6 @@ fn each<'a>(
     }
     first!(0 1 2 3 4 5 6 7 8 9 10 11);
     (12..arguments.len()).try_for_each(|index| visit(index, arguments[index]))
-}
-
-#[cold]
-fn foreign_queue(check: &Check) -> Error {
-    error!(InvalidInput, "kernel `{}` was given a queue of another context", check.kernel)
 }
 
 #[cold]

@@ -26,6 +26,8 @@ pub(crate) struct Record {
     pub build_lock: Mutex<()>,
     /// How many kernels a program has.
     pub kernels: AtomicUsize,
+    /// Of a queue: the address of its context, once a safe launch has asked.
+    pub context: AtomicUsize,
     /// Whether a buffer has had a sub-buffer or an image.
     pub has_views: AtomicBool,
 }
@@ -121,6 +123,7 @@ pub(crate) fn register(
         if let Some((platform, parents)) = description.take() {
             let Node { key, record, .. } = bucket.free_node();
             record.owners.store(1, Relaxed);
+            record.context.store(0, Relaxed);
             record.has_views.store(false, Relaxed);
             record.platform.store(<*const ()>::cast_mut(platform), Release);
             *lock(&record.parents) = parents;

@@ -4,7 +4,7 @@
 pub const TREE_DEPTH: usize = 400;
 /// Levels of statements, operators and calls together, and of values computed from each other.
 pub const RECURSION: usize = 600;
-/// Expressions followed for one kernel, with calls inlined and short loops unrolled.
+/// Expressions followed and values made for one kernel, with calls inlined and short loops unrolled.
 pub const TRACE_STEPS: usize = 400_000;
 /// Steps of reasoning for one kernel.
 pub const PROOF_STEPS: usize = 400_000;

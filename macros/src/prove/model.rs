@@ -63,7 +63,7 @@ pub struct Carried {
     pub next: Term,
     /// A guess at what each round adds, if that seems the same in all of them.
     pub step: Option<Term>,
-    /// Whether it is an integer in an array that is written by an index.
+    /// Whether it is in an array that is written by an index.
     pub is_blurred: bool,
 }
 

@@ -94,7 +94,7 @@ pub enum Node {
     Select(Term, Term, Term),
     /// A pointer: an index into the objects, and an offset in bytes.
     Address(usize, Term),
-    /// Not initialised. It is `true` for a variable, and `false` for an element of one.
+    /// Not initialised. It is `true` if a compiler can tell, as it cannot of what an index selects.
     Unset(bool),
     /// Any value of its type that is computed from these.
     Opaque(Rc<[Term]>),

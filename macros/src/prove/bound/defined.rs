@@ -139,7 +139,9 @@ impl Prover<'_> {
             Node::Carried(_) | Node::Iteration(_) => {
                 return self.invariant(term, context).is_defined;
             }
-            Node::Opaque(ref operands) if self.trace.terms.integer(term).is_none() => {
+            Node::Opaque(ref operands) | Node::OneOf(ref operands)
+                if self.trace.terms.integer(term).is_none() =>
+            {
                 let mut operands = operands.to_vec();
                 operands.retain(|&operand| self.traits.has(operand, UNSET));
                 return self.ask_all(Question::Defined, &operands, context);

@@ -31,6 +31,7 @@ impl Prover<'_> {
         let related =
             related(unknowns, path.iter().map(|&condition| self.traits.unknowns(condition)));
         let mut assumed = (context, NO);
+        self.steps += path.len();
         for &condition in path {
             let is_cheap = self.traits.unknowns(condition) & super::INDUCTIVE == 0;
             if (is_cheap && !self.trace.terms.is_data(condition))
@@ -159,6 +160,18 @@ impl Prover<'_> {
             .flat_map(|side| self.fact_lists.get(side.0.facts).to_vec())
             .collect();
         new.retain(|fact| !old.contains(fact));
+        // Nothing may be said of a loop's variable on a side that may not have entered the loop.
+        let speaks_of = |side: Assumed, atom: &Term| {
+            self.fact_lists
+                .get(side.0.facts)
+                .iter()
+                .any(|&fact| self.facts[fact].atoms.contains(atom))
+        };
+        let exists = |atom: &Term| {
+            !self.traits.has(*atom, super::traits::LOOPS)
+                || (speaks_of(one, atom) && speaks_of(other, atom))
+        };
+        new.retain(|&fact| self.facts[fact].atoms.iter().all(exists));
         let mut joined = context;
         for index in new.into_iter().take(FROM_ALTERNATIVES) {
             let form = self.facts[index].form.clone();

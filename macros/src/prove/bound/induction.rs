@@ -123,7 +123,12 @@ impl Prover<'_> {
     fn weight(&mut self, term: Term) -> usize {
         match *self.node(term) {
             // Each element of an array that is written by index depends on all the others.
-            Node::Carried(index) if self.trace.carried[index].is_blurred => SUPPOSED,
+            Node::Carried(index)
+                if self.trace.carried[index].is_blurred
+                    && self.trace.terms.integer(term).is_some() =>
+            {
+                SUPPOSED
+            }
             Node::Carried(_) => self.is_atom(term).into(),
             _ => 0,
         }
@@ -292,6 +297,8 @@ impl Prover<'_> {
         let falls = self.code.contains(Interval { least: whole.least, ..start }, falling);
         let rises = self.code.contains(seeds[1], rising);
         let otherwise = self.code.choose(rises, rising, whole);
-        self.code.choose(falls, falling, otherwise)
+        let Interval { least, most } = self.code.choose(falls, falling, otherwise);
+        // If no work-item enters the loop, an empty range would seem to say that none exists.
+        Interval { least, most: self.code.max(least, most) }
     }
 }

@@ -10,8 +10,11 @@ pub const VARIES: u8 = 1;
 pub const DIVERGES: u8 = 2;
 /// It may come from something uninitialised.
 pub const UNSET: u8 = 4;
-/// It may come straight from a whole variable that is uninitialised.
+/// It may come straight from a variable that a compiler can tell is uninitialised.
 pub const UNSET_VARIABLE: u8 = 8;
+
+/// It comes from a loop's variable, and so has no value in a work-item that does not enter the loop.
+pub const LOOPS: u8 = 16;
 
 /// A set of the unknowns in a term, one bit each. Bits are shared, so it only guides the search.
 pub type Unknowns = u128;
@@ -119,6 +122,7 @@ impl Traits {
                     Node::Iteration(index) => {
                         let repeated = &trace.loops[index];
                         VARIES
+                            | LOOPS
                             | (all(repeated.back.get(repeated.entry..).unwrap_or_default())
                                 & DIVERGES)
                     }
@@ -128,6 +132,11 @@ impl Traits {
                     }
                     _ => 0,
                 };
+            let is_indexed = match *trace.terms.node(Term(index as u32)) {
+                Node::Carried(index) => trace.carried[index].is_blurred,
+                ref other => matches!(other, Node::OneOf(_)),
+            };
+            let flags = if is_indexed { flags & !UNSET_VARIABLE } else { flags };
             has_changed |= std::mem::replace(&mut self.flags[index], flags) != flags;
         }
         has_changed

@@ -73,7 +73,35 @@ pub fn screen(mut tokens: &[Token], symbols: &Symbols) -> Result<Vec<Token>> {
         kept.push(*token);
         tokens = rest;
     }
-    Ok(kept)
+    refuse_stray_tags(&kept).map(|()| kept)
+}
+
+/// Refuses a tag or an enum that is defined in parentheses, where it has a scope of its own, and an
+/// attribute on a tag that is not defined there, which the scanner's parser would drop.
+fn refuse_stray_tags(tokens: &[Token]) -> Result<()> {
+    let mut depth = 0_usize;
+    for (at, token) in tokens.iter().enumerate() {
+        depth = (depth + usize::from(token.is(b'('))).saturating_sub(token.is(b')').into());
+        let Kind::Word(keyword @ (Word::Struct | Word::Union | Word::Enum)) = token.kind else {
+            continue;
+        };
+        let mut rest = &tokens[at + 1..];
+        let has_attribute =
+            rest.first().is_some_and(|next| next.kind == Kind::Word(Word::Attribute));
+        while rest.first().is_some_and(|next| next.kind == Kind::Word(Word::Attribute)) {
+            rest = &rest[group_end(rest, 1).unwrap_or(1)..];
+        }
+        let has_tag = rest.first().is_some_and(Token::is_word);
+        let is_defined = rest.get(usize::from(has_tag)).is_some_and(|next| next.is(b'{'));
+        if if is_defined { depth > 0 && (has_tag || keyword == Word::Enum) } else { has_attribute }
+        {
+            return Err(Fault::new(
+                token.place,
+                "a type must be defined, with its attributes, in a declaration of its own",
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a function's body that declares a name for a type. Whether a name is a type's decides how

@@ -9,7 +9,7 @@ use crate::scan::fault::{Fault, Result};
 use crate::scan::parse::Parser;
 use crate::scan::readings::Reading;
 use crate::scan::split::Packing;
-use crate::scan::syntax::{Declaration, Derivation, Rank, Scope};
+use crate::scan::syntax::{Base, Declaration, Derivation, Rank, Scope};
 use crate::scan::token::{Kind, Place, Symbol, Symbols, Token};
 use crate::scan::words::Word;
 
@@ -17,6 +17,8 @@ pub struct Function {
     /// The name, and the type of the result.
     pub result: Declaration,
     pub parameters: Vec<Declaration>,
+    /// Whether its parameters, and whether its variables, may be `restrict`.
+    pub restricts: [bool; 2],
     /// The operands of `reqd_work_group_size`.
     pub required_size: Option<Expression>,
     /// A fault matters only if a proved kernel reaches the function.
@@ -30,6 +32,9 @@ pub struct Unit<'a> {
     pub variables: HashMap<Symbol, Variable>,
     /// The places of the structs under `#pragma pack`.
     pub packed: Vec<Place>,
+    /// Whether a `char` may be a `signed char`, which is another type to the compiler.
+    pub spells_signed: bool,
+    has_restrict_typedef: bool,
 }
 
 impl<'a> Unit<'a> {
@@ -46,7 +51,16 @@ impl<'a> Unit<'a> {
         let packed = starts.filter(|start| is_packed(start.0)).map(|start| start.1.place).collect();
         let tokens = screen(&reading.tokens, symbols)?;
         let (scope, functions, variables) = Default::default();
-        let mut unit = Self { symbols, scope, functions, variables, packed };
+        let spells_signed = tokens.iter().any(|token| token.kind == Kind::Word(Word::Signed));
+        let mut unit = Self {
+            symbols,
+            scope,
+            functions,
+            variables,
+            packed,
+            spells_signed,
+            has_restrict_typedef: false,
+        };
         let mut rest = &tokens[..];
         while let [first, after @ ..] = rest {
             rest = if first.is(b';') { after } else { &rest[rest.len() - unit.item(rest)?..] };
@@ -83,6 +97,15 @@ impl<'a> Unit<'a> {
         let specified = grammar.parser.specifiers(0)?;
         let specifiers = &tokens[..tokens.len() - grammar.parser.cursor.rest.len()];
         let is_typedef = specifiers.iter().any(|token| token.kind == Kind::Word(Word::Typedef));
+        if matches!(specified.base, Base::Tag(_)) && grammar.is_at(b';') && specifiers.len() > 2 {
+            return Err(Fault::new(specified.place, "a forward declaration can have no attribute"));
+        }
+        let restricts = |tokens: &[Token]| {
+            tokens.iter().any(|token| {
+                token.kind == Kind::Word(Word::Inert)
+                    && symbols.text(token.symbol).contains("restrict")
+            })
+        };
         while !grammar.parser.cursor.eat(b';') {
             let mut declaration = grammar.parser.declarator(specified.clone(), 0)?;
             let place = declaration.place;
@@ -90,10 +113,14 @@ impl<'a> Unit<'a> {
             let text = symbols.text(name);
             let twice = || Fault::new(place, format!("`{text}` is defined twice"));
             if is_typedef {
+                self.has_restrict_typedef |=
+                    restricts(&tokens[..tokens.len() - grammar.parser.cursor.rest.len()]);
                 // C allows a second typedef only of the same type.
                 grammar.parser.scope.typedefs.declare(name, Rank::Read, declaration);
-            } else if text.starts_with('_') && !text[1..].starts_with(char::is_lowercase)
-                || ["_cl_", "_pocl", "pocl_"].iter().any(|prefix| text.starts_with(prefix))
+            } else if text.starts_with('_') && !text.contains(char::is_lowercase)
+                || ["__", "_Z", "_cl_", "_pocl", "pocl_"]
+                    .iter()
+                    .any(|prefix| text.starts_with(prefix))
             {
                 // The linker could take it for one of the driver's own functions or variables.
                 return Err(Fault::new(
@@ -111,9 +138,16 @@ impl<'a> Unit<'a> {
                     let (left, body) =
                         (grammar.parser.cursor.rest.len(), &start[..inside.len() + 2]);
                     grammar.parser.cursor.rest = body;
+                    let restricts =
+                        [header, body].map(|part| self.has_restrict_typedef || restricts(part));
                     let body = refuse_named_types(body).and_then(|()| grammar.block());
-                    let function =
-                        Function { result: declaration, parameters, required_size, body };
+                    let function = Function {
+                        result: declaration,
+                        parameters,
+                        restricts,
+                        required_size,
+                        body,
+                    };
                     return self
                         .functions
                         .insert(name, function)

@@ -82,6 +82,22 @@ const NAMES: [(Builtin, &str); 13] = [
 /// These also come with `native_` and `half_` before them.
 const APPROXIMATE: &str = "cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt tan";
 
+/// How the names of the other built-in functions start.
+const OTHERS: &str = "amd_ arm_ async_work_group_ atomic_compare_ atomic_fetch_ atomic_flag_ bit_reverse bitfield_ capture_event_ \
+    clock_read_ commit_read_ commit_write_ create_user_event dot_4x8 dot_acc_sat enqueue_ get_default_queue get_enqueued_ get_fence \
+    get_global_ get_image_ get_kernel_ get_local_ get_max_sub_ get_num_sub_ get_pipe_ get_sub_group_ ilogb img_ intel_ is_valid_ \
+    nan ndrange_ printf qcom_ read_pipe release_event reserve_read_ reserve_write_ retain_event set_user_event_ shuffle sub_group_ \
+    to_global to_local to_private upsample work_group_ write_pipe";
+
+/// Whether a compiler may have a function of this name, and prefer it to the source's.
+pub fn may_be_built_in(name: &str) -> bool {
+    let names = |known: &str| match known.ends_with(['_', '8']) {
+        true => name.starts_with(known),
+        false => name.trim_end_matches('2') == known,
+    };
+    find(name).is_some() || OTHERS.split_whitespace().any(names)
+}
+
 pub fn without_rounding(name: &str) -> &str {
     ["_rte", "_rtz", "_rtp", "_rtn"].iter().find_map(|mode| name.strip_suffix(mode)).unwrap_or(name)
 }
@@ -141,7 +157,17 @@ impl Tracer<'_> {
             if let Scalar::Float(_) = scalar { scalar } else { Scalar::Float(4) },
             lanes,
         );
+        let is_whole = |argument: &Value| matches!(argument.ty, Type::Number(Scalar::Integer(_), count) if count == lanes);
         match (builtin, &arguments[..]) {
+            _ if arguments.iter().any(|argument| argument.ty.lanes() > lanes) => self.misuse(name),
+            // The compiler might choose the overload for integers.
+            (Builtin::Arithmetic | Builtin::Bits, _)
+                if scalar.integer().is_none()
+                    && (arguments.iter().any(is_whole)
+                        || !matches!(name, "min" | "max" | "clamp" | "bitselect")) =>
+            {
+                self.misuse(name)
+            }
             (Builtin::Math, _) if name == "cross" || name.ends_with("normalize") => {
                 Ok(self.unknown(float, &all))
             }
@@ -260,6 +286,11 @@ impl Tracer<'_> {
         }
         let mut types: Vec<Integer> =
             arguments.iter().map(|argument| self.trace.terms.ty(argument.parts[0])).collect();
+        if self.unit.spells_signed && types.contains(&Integer::Char) {
+            return self.refuse(format!(
+                "`{name}` takes a `signed char` as an `int`, so cast its arguments to `int`"
+            ));
+        }
         if name.ends_with("24") {
             // There are only `int` and `uint`, and a wider argument suits both equally.
             types.retain(|ty| ty.most_bits() <= 32);

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::memory::Target;
+use super::memory::{Location, Target};
 use super::{Storage, Tracer};
 use crate::prove::term::{Node, Term};
 use crate::prove::types::{Content, Leaf, Scalar};
+use crate::scan::fault::Result;
 
 /// The cells that an access may touch.
 struct Overlap {
@@ -17,6 +18,8 @@ struct Overlap {
 impl Tracer<'_> {
     fn overlap(&mut self, target: &Target, leaf: &Leaf) -> Overlap {
         let leaves = &self.slots[target.object].leaves;
+        self.steps +=
+            if self.trace.terms.value(target.offset).is_some() { 0 } else { leaves.len() / 4 };
         let offset =
             self.trace.terms.value(target.offset).and_then(|offset| u64::try_from(offset).ok());
         let Some(start) = offset.and_then(|offset| offset.checked_add(leaf.offset)) else {
@@ -49,10 +52,10 @@ impl Tracer<'_> {
             }
             _ => covered == slot.ty.size(),
         };
-        let is_alike = matches!(leaf.content, Content::Scalar(Scalar::Integer(_)))
+        let is_alike = matches!(leaf.content, Content::Scalar(_))
             && touched.iter().all(|cell| cell.content == leaf.content);
         if start.is_none() && is_alike && is_dense {
-            self.blurred += 1;
+            self.blurred += usize::from(ty.is_some());
             return self.terms().one_of(target.offset, held);
         }
         // Padding is never initialised. No float is taken to be read from there.
@@ -61,6 +64,32 @@ impl Tracer<'_> {
         }
         held.push(self.terms().opaque(&[target.offset], None));
         self.terms().opaque(&held, ty)
+    }
+
+    /// A store may write its type's padding too, which must not lie over a followed leaf.
+    pub(super) fn refuse_padding_over_cells(&mut self, location: &Location) -> Result<()> {
+        let (leaves, size) = (location.ty.leaves(), location.ty.size());
+        let ends = leaves.iter().map(|leaf| leaf.offset + leaf.size);
+        let starts = leaves.iter().skip(1).map(|leaf| leaf.offset).chain([size]);
+        for (offset, end) in ends.zip(starts).filter(|gap| gap.0 < gap.1) {
+            for target in self.targets(location.pointer)? {
+                let Overlap { cells, start } = self.overlap(
+                    &target,
+                    &Leaf { offset, size: end - offset, content: Content::Bytes },
+                );
+                let slot = &self.slots[target.object];
+                let is_own = start.is_none() && *slot.ty.innermost() == location.ty;
+                let is_followed = |cell: &Leaf| cell.content != Content::Bytes;
+                if matches!(slot.storage, Storage::Cells(_))
+                    && !is_own
+                    && slot.leaves[cells].iter().any(is_followed)
+                {
+                    return self
+                        .refuse("this store's padding may lie over a part of a private variable");
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn write_cell(&mut self, first: usize, target: &Target, leaf: &Leaf, value: Term) {
@@ -79,7 +108,7 @@ impl Tracer<'_> {
             }
             let new = match cell.content {
                 _ if start.is_some_and(|offset| cell == Leaf { offset, ..*leaf }) => value,
-                Content::Scalar(Scalar::Integer(_)) if cell.content == leaf.content => {
+                Content::Scalar(_) if cell.content == leaf.content => {
                     terms.one_of(target.offset, vec![old, value])
                 }
                 // A compiler may assume that a store of another type leaves an integer as it was.

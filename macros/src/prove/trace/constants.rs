@@ -7,8 +7,8 @@ use crate::prove::types::Type;
 use crate::scan::words::driver_may_define;
 
 const INTEGERS: [(&str, i128, Integer); 17] = [
-    ("true", 1, Int),
-    ("false", 0, Int),
+    ("true", 1, Integer::Bool),
+    ("false", 0, Integer::Bool),
     ("CHAR_BIT", 8, Int),
     ("CHAR_MIN", i8::MIN as i128, Int),
     ("CHAR_MAX", i8::MAX as i128, Int),

@@ -74,9 +74,9 @@ impl Tracer<'_> {
         declared.space = declaration.qualifiers.space.or(declared.space);
         declared.is_const |= declaration.qualifiers.is_const;
         for (at, derivation) in declaration.derivations.iter().enumerate() {
-            if matches!(declared.ty, Type::Image(_) | Type::Sampler) {
+            if matches!(declared.ty, Type::Pointer(..) | Type::Image(_) | Type::Sampler) {
                 return self.refuse(
-                    "an array of images or samplers, or a pointer to one, is not understood",
+                    "an array of pointers, images or samplers, or a pointer to one, is not understood",
                 );
             }
             let element = Rc::new(declared.ty);
@@ -223,9 +223,11 @@ impl Tracer<'_> {
 
     /// The value of an enum's constant. One that is too large for an `int` has its enum's type.
     pub(super) fn enum_constant(&mut self, name: Symbol) -> Result<Option<Value>> {
-        let Some(value) = self.enumerator(name)?.filter(|_| !is_reserved(self.text(name))) else {
-            return Ok(None);
-        };
+        let Some(value) = self.enumerator(name)? else { return Ok(None) };
+        if is_reserved(self.text(name)) {
+            return self
+                .refuse(format!("the name `{}` is reserved for the driver", self.text(name)));
+        }
         let own = self.unit.scope.compounds.iter().find_map(|compound| match &compound.members {
             Members::Enum(names) if !Integer::Int.holds(value) && names.contains(&name) => {
                 Some(names)

@@ -158,9 +158,10 @@ impl Tracer<'_> {
             }
             Form::Prefix("&", target) => {
                 match self.operand(target).and_then(|target| self.location(target))? {
-                    Location { ty: Type::Image(_) | Type::Sampler, .. }
-                    | Location { lanes: Some(_), .. } => self
-                        .refuse("the address of an image, a sampler or a lane is not understood"),
+                    Location { ty: Type::Pointer(..) | Type::Image(_) | Type::Sampler, .. }
+                    | Location { lanes: Some(_), .. } => self.refuse(
+                        "the address of a pointer, an image, a sampler or a lane is not understood",
+                    ),
                     Location { ty, pointer, .. } => {
                         Ok(Value::one(Type::Pointer(ty.into(), None), pointer))
                     }
@@ -337,11 +338,13 @@ impl Tracer<'_> {
             (Form::Group(items), &Type::Number(scalar, lanes @ 2..)) => {
                 let mut parts = Vec::new();
                 for item in self.values(items)? {
+                    if items.len() == 1 && item.ty.lanes() == 1 {
+                        return self.convert(item, ty);
+                    }
                     let ty = Type::Number(scalar, item.ty.lanes());
                     parts.extend(self.convert(item, &ty)?.parts);
                 }
                 match parts.len() {
-                    1 => Ok(Value { ty: ty.clone(), parts: vec![parts[0]; lanes] }),
                     count if count == lanes => Ok(Value { ty: ty.clone(), parts }),
                     count => self.refuse(format!("this vector has {lanes} lanes, not {count}")),
                 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::builtins::{Builtin, may_be_built_in};
 use super::declarations::Declared;
 use super::{Jumps, State, Storage, Tracer, Value};
 use crate::prove::integer::Integer;
@@ -127,7 +128,7 @@ impl Tracer<'_> {
     }
 
     pub(super) fn call(&mut self, name: Symbol, arguments: &[Expression]) -> Result<Value> {
-        let (place, unit) = (self.place, self.unit);
+        let (place, unit, writes) = (self.place, self.unit, self.writes.len());
         let arguments = self.values(arguments)?;
         self.place = place;
         for argument in arguments.iter().filter(|argument| !matches!(argument.ty, Type::Record(_)))
@@ -139,13 +140,37 @@ impl Tracer<'_> {
             _ if self.names.iter().any(|known| known.0 == name) => {
                 self.refuse(format!("`{text}` is a variable"))
             }
-            (Some(function), None) => self.enter(name, function, arguments),
-            (None, Some(builtin)) => self.builtin(text, builtin, arguments),
-            (Some(_), Some(_)) => {
+            (Some(_), _) if may_be_built_in(text) => {
                 self.refuse(format!("the source defines `{text}`, which is also built in"))
             }
+            (Some(function), _) => {
+                self.refuse_aliases(function, &arguments)?;
+                self.enter(name, function, arguments)
+            }
+            (None, Some(Builtin::Assume)) if self.writes.len() > writes => {
+                self.refuse("`__builtin_assume` does not evaluate its argument")
+            }
+            (None, Some(builtin)) => self.builtin(text, builtin, arguments),
             (None, None) => self.refuse(format!("the function `{text}` is not understood")),
         }
+    }
+
+    /// Under `restrict`, the compiler does not see a store through one parameter through another.
+    fn refuse_aliases(&mut self, function: &Function, arguments: &[Value]) -> Result<()> {
+        let mut reached = Vec::new();
+        for pointer in arguments
+            .iter()
+            .filter(|argument| function.restricts[0] && matches!(argument.ty, Type::Pointer(..)))
+        {
+            let variables = self.variables_behind(pointer.parts[0])?;
+            if variables.iter().any(|variable| reached.contains(variable)) {
+                return self.refuse(
+                    "two pointers to one variable are passed to a function that uses `restrict`",
+                );
+            }
+            reached.extend(variables);
+        }
+        Ok(())
     }
 
     fn enter(&mut self, name: Symbol, function: &Function, arguments: Vec<Value>) -> Result<Value> {

@@ -185,8 +185,7 @@ impl Tracer<'_> {
     /// Gives the cell a term that stands for its value in any round.
     fn carry(&mut self, cell: usize, change: Change, in_loop: usize) {
         let first = self.carried_part(self.state.cells[cell], change);
-        let is_blurred =
-            self.blurred_cells.contains(&cell) && self.trace.terms.integer(first).is_some();
+        let is_blurred = self.blurred_cells.contains(&cell);
         let (node, terms) = (Node::Carried(self.trace.carried.len()), &mut self.trace.terms);
         let term = terms.unique(node, terms.integer(first), terms.is_data(first));
         self.state.cells[cell] = match change {

@@ -142,6 +142,17 @@ impl Tracer<'_> {
         })
     }
 
+    /// The private variables that a pointer may point into.
+    pub(super) fn variables_behind(&mut self, pointer: Term) -> Result<Vec<usize>> {
+        let is_known =
+            matches!(self.trace.terms.node(pointer), Node::Address(..) | Node::Select(..));
+        let targets = if is_known { self.targets(pointer)? } else { Vec::new() };
+        let objects = targets.into_iter().map(|target| target.object);
+        Ok(objects
+            .filter(|&object| matches!(self.slots[object].storage, Storage::Cells(_)))
+            .collect())
+    }
+
     /// Refuses a cast that claims another address space than the pointer's object has.
     pub(super) fn check_space(&mut self, pointer: Term, space: Space) -> Result<()> {
         if let Node::Address(..) | Node::Select(..) = self.trace.terms.node(pointer) {
@@ -256,6 +267,7 @@ impl Tracer<'_> {
 
     /// `value` has the location's type.
     pub(super) fn store(&mut self, location: &Location, value: &Value) -> Result<()> {
+        self.refuse_padding_over_cells(location)?;
         let span = self.span(location);
         self.write(&span, &Self::chosen_leaves(location), &value.parts)
     }

@@ -131,7 +131,9 @@ impl Tracer<'_> {
     /// Runs `step` one level deeper, within the limits on depth and on work.
     fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.steps += 1;
-        if self.steps > limits::TRACE_STEPS || self.depth >= limits::RECURSION {
+        if self.steps + self.trace.terms.next().0 as usize > limits::TRACE_STEPS
+            || self.depth >= limits::RECURSION
+        {
             return self
                 .refuse("with its calls inlined, the kernel is too large or too deep to prove");
         }
@@ -142,6 +144,7 @@ impl Tracer<'_> {
     }
 
     fn claim(&mut self, that: Demand) {
+        self.steps += self.state.path.len() / 2;
         if !self.state.path.contains(&FALSE) {
             let path =
                 self.state.path.iter().copied().filter(|&condition| condition != TRUE).collect();

@@ -33,13 +33,33 @@ impl Tracer<'_> {
         match (from, to) {
             (Scalar::Integer(_), Scalar::Integer(to)) => self.terms().convert(lane, to),
             (Scalar::Float(_), Scalar::Float(_)) => lane,
-            _ => self.terms().opaque(&[lane], to.integer()),
+            _ => {
+                // A compiler sees through an integer's way to a float and back.
+                let mut operands = vec![lane];
+                if let (Scalar::Float(_), Node::Opaque(inner)) = (from, self.trace.terms.node(lane))
+                {
+                    operands.extend(inner.iter().filter(|_| inner.len() == 1));
+                }
+                self.terms().opaque(&operands, to.integer())
+            }
         }
     }
 
     /// Converts as an assignment or a cast does.
     pub(super) fn convert(&mut self, value: Value, ty: &Type) -> Result<Value> {
         let constant = value.parts.first().and_then(|&part| self.trace.terms.value(part));
+        if let (Type::Pointer(from, _), Type::Pointer(to, _)) = (&value.ty, ty)
+            && !self.variables_behind(value.parts[0])?.is_empty()
+        {
+            let function = self.callers.last().and_then(|name| self.unit.functions.get(name));
+            if function.is_some_and(|function| function.restricts[1]) {
+                return self.refuse("a pointer to a private variable is not understood in a function that declares a `restrict` one");
+            }
+            // The compiler may assume that a struct does not overlap one of another type.
+            if from != to && matches!(to.innermost(), Type::Record(_)) {
+                return self.refuse("a pointer to a private variable is cast to a struct's");
+            }
+        }
         let parts = match (&value.ty, ty, constant) {
             (_, Type::Void, _) => Vec::new(),
             (from, to, _) if from == to && !matches!(to, Type::Array(..)) => value.parts,
@@ -308,7 +328,6 @@ impl Tracer<'_> {
                 )?,
             )
         };
-        let is_null = matches!(chosen.parts[..], [only] if matches!(self.trace.terms.node(only), Node::Address(NULL, _)));
         let ty = match (&chosen.ty, &other.ty) {
             (Type::Number(..), Type::Number(..)) => match self.common(&chosen.ty, &other.ty)? {
                 Type::Number(scalar @ Scalar::Float(_), 1) => Type::Number(scalar, lanes),
@@ -316,15 +335,8 @@ impl Tracer<'_> {
                 Type::Number(_, 1) if lanes > 1 => return self.refuse(MISMATCH),
                 ty => ty,
             },
-            (Type::Pointer(one, _), Type::Pointer(two, _))
-                if one != two && !is_null && **two != Type::Void =>
-            {
-                return self.refuse(MISMATCH);
-            }
-            (Type::Pointer(..), Type::Pointer(two, _))
-                if is_null || (**two == Type::Void && other.parts[0] != self.address(NULL)) =>
-            {
-                other.ty.clone()
+            (Type::Pointer(one, _), Type::Pointer(two, _)) if one != two => {
+                Type::Pointer(Type::Void.into(), None)
             }
             (Type::Number(..), ty) | (ty, _) => ty.clone(),
         };

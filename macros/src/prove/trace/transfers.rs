@@ -48,11 +48,14 @@ pub fn atomic_operands(name: &str) -> Option<usize> {
     }
 }
 
-/// The scalar or vector that a pointer points to.
+/// The scalar or vector that a pointer points to. Compilers choose an overload by the other arguments
+/// if the pointer suits none, and then only warn. So those must agree with it.
 fn pointee(pointer: &Value) -> Option<(Scalar, usize)> {
     match &pointer.ty {
         Type::Pointer(target, _) if target.is_portable() => match **target {
-            Type::Number(scalar, lanes) => Some((scalar, lanes)),
+            Type::Number(scalar, lanes) if scalar != Scalar::Integer(Integer::Natural) => {
+                Some((scalar, lanes))
+            }
             _ => None,
         },
         _ => None,
@@ -91,7 +94,7 @@ impl Tracer<'_> {
         let ty = Type::Number(if is_half { Scalar::Float(4) } else { scalar }, lanes);
         match (verb, data) {
             (Verb::Read, []) => Ok(Value { ty, parts: self.read(&span, &leaves)? }),
-            (Verb::Write, [data]) => {
+            (Verb::Write, [data]) if is_half || data.ty == ty => {
                 let data = self.convert(data.clone(), &ty)?;
                 self.write(&span, &leaves, &data.parts).map(|()| Value::VOID)
             }
@@ -103,12 +106,25 @@ impl Tracer<'_> {
         let (Some(count), [pointer, rest @ ..]) = (atomic_operands(name), &arguments[..]) else {
             return self.misuse(name);
         };
-        let is_fit = rest.len() >= count
-            && rest.iter().all(|operand| matches!(operand.ty, Type::Number(_, 1)));
-        let Some((scalar, 1)) = pointee(pointer).filter(|target| is_fit && target.0.size() >= 4)
-        else {
+        let Some((scalar, 1)) = pointee(pointer).filter(|target| target.0.size() >= 4) else {
             return self.misuse(name);
         };
+        let suits = |operand: &Value| match (&operand.ty, scalar) {
+            (Type::Number(Scalar::Integer(own), 1), Scalar::Integer(target)) => {
+                own.most_bits() <= target.bits()
+            }
+            (ty, _) => {
+                *ty == Type::Number(scalar, 1) && name.starts_with("atomic_") && scalar.size() == 4
+            }
+        };
+        let are_numbers = rest.iter().all(|operand| matches!(operand.ty, Type::Number(_, 1)));
+        let has_operand = count > 0 || scalar.integer().is_some();
+        if !(are_numbers
+            && has_operand
+            && rest.get(..count).is_some_and(|operands| operands.iter().all(suits)))
+        {
+            return self.misuse(name);
+        }
         let location = Location::new(pointer.parts[0], Type::Number(scalar, 1));
         let old = self.load(&location)?;
         if !name.starts_with("atomic_load") {
@@ -132,6 +148,11 @@ impl Tracer<'_> {
         else {
             return self.misuse(name);
         };
+        let is_float = matches!(name, "fract" | "modf" | "sincos");
+        let wanted = if is_float { Scalar::Float(*bytes) } else { Scalar::Integer(Integer::Int) };
+        if scalar != wanted || operands.iter().any(|operand| operand.ty.lanes() != lanes) {
+            return self.misuse(name);
+        }
         let operands: Vec<Term> =
             operands.iter().flat_map(|operand| operand.parts.clone()).collect();
         let second = self.unknown(Type::Number(scalar, lanes), &operands);
@@ -191,6 +212,9 @@ impl Tracer<'_> {
             ("wait_group_events", [count, list]) => return self.wait(name, count, list),
             _ => return self.misuse(name),
         };
+        if pointee(to) != pointee(from) {
+            return self.misuse(name);
+        }
         // The stride applies to the side in global memory.
         let mut strides = [one; 2];
         for (side, pointer) in strides.iter_mut().zip([to, from]) {

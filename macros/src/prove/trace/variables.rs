@@ -19,6 +19,7 @@ impl Tracer<'_> {
         storage: Storage,
     ) -> usize {
         let Declared { ty, space, is_const, align } = declared;
+        self.steps += if ty.is_bytes() { 0 } else { ty.scalars() as usize };
         let (space, unit) = (space.unwrap_or(Space::Private), ty.innermost().size());
         let (length, align) = (self.terms().exact(ty.size() / unit), align.unwrap_or(ty.align()));
         self.trace.objects.push(Object {
@@ -61,9 +62,10 @@ impl Tracer<'_> {
         };
         let object = self.add_object(text, declared, storage);
         if let Storage::Cells(_) = self.slots[object].storage {
-            let is_whole = !matches!(declared.ty, Type::Array(..) | Type::Record(_));
             for leaf in self.slots[object].leaves.clone().iter() {
-                let unset = self.terms().make(Node::Unset(is_whole), leaf.content.integer());
+                let unset = self
+                    .terms()
+                    .make(Node::Unset(leaf.content != Content::Bytes), leaf.content.integer());
                 self.state.cells.push(unset);
             }
         }
@@ -109,7 +111,13 @@ impl Tracer<'_> {
             _ => return self.refuse("a variable in this address space is not understood here"),
         }
         if let Some(initialiser) = &variable.initialiser {
+            let writes = self.writes.len();
             let value = self.initial_value(initialiser, &declared.ty)?;
+            // The compiler builds the value in place.
+            if matches!(self.slots[object].storage, Storage::Cells(first) if self.writes[writes..].iter().any(|cells| cells.end > first))
+            {
+                return self.refuse("this initialiser writes to its own variable");
+            }
             self.initialise(object, value.parts);
         }
         Ok(())

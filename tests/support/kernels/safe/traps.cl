@@ -608,3 +608,132 @@ kernel void k(global int *x, int n) { __builtin_assume(n < 2); if (n < 2) x[n] =
 // rejects packed struct
 typedef struct __attribute__((packed)) { char c; int i; } tight;
 kernel void k(global int *x) { ((global tight *)x)[1].i = 0; }
+
+// ---- Where compilers read a text otherwise than it looks
+
+// refuses 16 : [4] 28 ! `x[15]`
+int f(int i, int n) { int j = i; for (int t = 0; t < n; t++) j = max(j, t); return j; }
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (i < n || f(i, n) > i) x[i] = 7; }
+
+// rejects `sincos`
+kernel void k(global float *x) { float4 s = sincos((float4)(1.0f), x + 3); x[0] = s.x; }
+
+// rejects `frexp`
+kernel void k(global char *x) { x[0] = frexp(8.0f, x + 15); }
+
+// rejects `vstore4`
+kernel void k(global float *x) { vstore4((double4)(1.0), 0, x); }
+
+// rejects `max`
+kernel void k(global int *x) { int2 v = (int2)(0, 9); int2 r = max(v, 0.0f); if (r.x >= 0 && r.x < 4) x[r.y] = 7; }
+
+// rejects a `bool` that becomes
+kernel void k(global int *x) { int2 v = true; x[v.x] = 7; }
+
+// rejects a `bool` that becomes
+kernel void k(global int *x) { int2 v = (int2)true; x[v.x] = 7; }
+
+// rejects does not evaluate
+kernel void k(global int *x) { int i = 9; __builtin_assume((i = 0) == 0); x[i] = 7; }
+
+// rejects uses `restrict`
+__attribute__((noinline)) int f(int *restrict a, int *restrict b) { *a = 9; *b = 0; return *a; }
+kernel void k(global int *x) { int i; x[f(&i, &i)] = 7; }
+
+// rejects also built in
+int upsample(int a, int b) { return 0; }
+kernel void k(global int *x) { x[upsample((char)0, (uchar)9)] = 7; }
+
+// rejects cast to a struct's
+typedef struct { int a; long b; } S;
+kernel void k(global int *x) { int4 v = 0; x[0] = 0; x[1] = 9; *(S *)&v = *(global S *)x; x[v.y] = 7; }
+
+// rejects cast to a struct's
+typedef struct { char a; int b; } S;
+kernel void k(global int *x) { char8 v = 0; x[0] = 0x0900; *(S *)&v = *(global S *)x; x[v.s1] = 7; }
+
+// rejects padding may lie
+kernel void k(global int *x) { int4 v = 0, w = 9; *(int3 *)&v = *(int3 *)&w; x[v.w] = 7; }
+
+// rejects a declaration of its own
+void f(enum { N = 0 } e);
+enum { N = 9 };
+kernel void k(global int *x) { x[N] = 7; }
+
+// rejects a declaration of its own
+constant int N = 0;
+int f(enum { N = 9 } e) { return N; }
+kernel void k(global int *x) { x[f(0)] = 7; }
+
+// rejects a declaration of its own
+void f(struct S { char c; } *e);
+struct S { char c[9]; };
+kernel void k(global int *x) { x[sizeof(struct S)] = 7; }
+
+// rejects a declaration of its own
+struct __attribute__((aligned(16))) S;
+struct S { char a; };
+kernel void k(global int *x) { x[sizeof(struct S)] = 7; }
+
+// rejects a declaration of its own
+struct __attribute__((packed)) S;
+struct S { char a; int b; };
+kernel void k(global int *x) { x[3 * (8 - sizeof(struct S))] = 7; }
+
+// rejects reserved for the driver
+#undef CHAR_BIT
+enum { CHAR_BIT = 100 };
+kernel void k(global int *x) { x[CHAR_BIT - 8] = 7; }
+
+// rejects are not understood
+kernel void k(global int *x) { global void *z = 0; int n = 1; *(global int *)((n ? x + 4 : z) - 1) = 7; }
+
+// rejects overflow
+kernel void k(global int *x) { int a = x[0] + 0u + 65535; int j = (double)(a * a); if (j >= 0 && j < 4) x[j] = 7; }
+
+// rejects not initialised
+kernel void k(global int *x) { int i = get_global_id(0); int t[2]; if (i >= 4) { if (t[0]) x[0] = 1; return; } x[i] = 7; }
+
+// rejects not understood
+kernel void k(global int *x) { constant int *const p = 0; int t[2] = {0}; int *const q = t + 9; *(int **)&q = t; *q = 1; x[0] = t[0]; }
+
+// refuses 16 : [4] 28 ! `x[15]`
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (i >= n) { int j = i; for (int t = 0; t < n; t++) j = max(j, t); if (j <= i) return; } x[i] = 7; }
+
+// rejects `signed char`
+kernel void k(global int *x) { signed char a = -1; x[abs(a) - 2 > 0 ? 9 : 0] = 7; }
+
+// rejects `signed char`
+kernel void k(global int *x) { signed char a = 127; x[add_sat(a, a) - 127] = 7; }
+
+// rejects `atom_add`
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+kernel void k(global int *x) { atom_add((global float *)x + 3, 1L); }
+
+// rejects its own variable
+typedef struct { int a, b; } S;
+kernel void k(global int *x) { S s = {0, (s.a = 9)}; x[s.a] = 7; }
+
+// rejects its own variable
+typedef struct { int a, b; } S;
+S f(S *p) { S r; r.a = 0; p->a = 9; r.b = 0; return r; }
+kernel void k(global int *x) { S s = f(&s); x[s.a] = 7; }
+
+// rejects declares a `restrict` one
+kernel void k(global int *x) { int i, *restrict p = &i; *p = 9; i = 0; x[*p] = 7; }
+
+// rejects cast to a struct's
+typedef struct { int a, b; } pair;
+kernel void k(global int *x) { int t[3] = {0, 9, 0}; *(pair *)(t + 1) = *(pair *)t; x[t[1]] = 7; }
+
+// ---- Input past the limits
+
+// rejects too large or too deep
+#define TWICE(outer, inner) void outer(int n) { inner(n); inner(n); }
+void a(int n) { int t[256] = {0}; t[n] = n; }
+TWICE(b, a) TWICE(c, b) TWICE(d, c) TWICE(e, d) TWICE(f, e) TWICE(g, f) TWICE(h, g) TWICE(i, h) TWICE(j, i) TWICE(l, j) TWICE(m, l)
+kernel void k(int n) { m(n); }
+
+// rejects nest more than
+#define TEN(a) a + a + a + a + a + a + a + a + a + a
+kernel void k(global int *x, int n) { x[0] = TEN(TEN(TEN(n))); }

@@ -12,22 +12,32 @@ __attribute__((cold, noreturn)) static void fail(int line, cl_int status) {
     exit(1);
 }
 
-static cl_kernel kernel;
+static cl_kernel kernel, product_kernel;
 
 void plain_prepare(const struct shared *s) {
     cl_int status;
     kernel = clCreateKernel(s->program, "axpy", &status);
     CHECK(status);
+    product_kernel = clCreateKernel(s->program, "product", &status);
+    CHECK(status);
 }
 
-static inline void launch(const struct shared *s, cl_uint waits, cl_event *event) {
+static inline void launch(const struct shared *s, size_t global, cl_uint waits, cl_event *event) {
     float a = 2;
-    size_t global = LENGTH;
     CHECK(clSetKernelArg(kernel, 0, sizeof a, &a));
     CHECK(clSetKernelArg(kernel, 1, sizeof s->x, &s->x));
     CHECK(clSetKernelArg(kernel, 2, sizeof s->y, &s->y));
     CHECK(clSetKernelArg(kernel, 3, sizeof s->out, &s->out));
     CHECK(clEnqueueNDRangeKernel(s->queue, kernel, 1, NULL, &global, NULL, waits, waits ? s->events : NULL, event));
+}
+
+static inline void product(const struct shared *s, int n) {
+    size_t global[] = {8, 8}, local[] = {4, 4};
+    CHECK(clSetKernelArg(product_kernel, 0, sizeof s->x, &s->x));
+    CHECK(clSetKernelArg(product_kernel, 1, sizeof s->y, &s->y));
+    CHECK(clSetKernelArg(product_kernel, 2, sizeof s->out, &s->out));
+    CHECK(clSetKernelArg(product_kernel, 3, sizeof n, &n));
+    CHECK(clEnqueueNDRangeKernel(s->queue, product_kernel, 2, NULL, global, local, 0, NULL, NULL));
 }
 
 static inline void fill(const struct shared *s, cl_uint waits) {
@@ -87,12 +97,12 @@ void plain_run(const struct shared *s, enum operation operation, size_t count) {
         }
         break;
     case LAUNCH:
-        REPEAT launch(s, 0, NULL);
+        REPEAT launch(s, LENGTH, 0, NULL);
         break;
     case LAUNCH_EVENT:
         REPEAT {
             cl_event event;
-            launch(s, 0, &event);
+            launch(s, LENGTH, 0, &event);
             KEEP(event);
             clReleaseEvent(event);
         }
@@ -123,7 +133,16 @@ void plain_run(const struct shared *s, enum operation operation, size_t count) {
         }
         break;
     case LAUNCH_AFTER:
-        REPEAT launch(s, 4, NULL);
+        REPEAT launch(s, LENGTH, 4, NULL);
+        break;
+    case SAFE_LAUNCH:
+        REPEAT launch(s, LENGTH - left % 8, 0, NULL);
+        break;
+    case SAFE_PRODUCT:
+        REPEAT product(s, 8);
+        break;
+    case SAFE_NEW_PRODUCT:
+        REPEAT product(s, 8 - left % 2);
         break;
     case FILL:
         REPEAT fill(s, 0);

@@ -5,7 +5,8 @@
 enum { LENGTH = 64, READ_LENGTH = 16 };
 
 enum operation { SCALAR, NAME, DEVICES, CLONE, LAUNCH, LAUNCH_EVENT, READ, CREATE,
-                 CLONE_QUEUE, LAUNCH_AFTER, FILL, FILL_AFTER, COPY, WAIT };
+                 CLONE_QUEUE, LAUNCH_AFTER, FILL, FILL_AFTER, COPY, WAIT,
+                 SAFE_LAUNCH, SAFE_PRODUCT, SAFE_NEW_PRODUCT };
 
 struct shared {
     cl_device_id device;

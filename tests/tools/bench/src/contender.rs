@@ -26,11 +26,18 @@ pub enum Operation {
     FillAfter,
     Copy,
     Wait,
+    SafeLaunch,
+    SafeProduct,
+    SafeNewProduct,
 }
 
 impl Operation {
     pub fn enqueues(self) -> bool {
-        matches!(self, Self::Launch | Self::LaunchEvent)
+        matches!(self, Self::Launch | Self::LaunchEvent) || self.is_safe()
+    }
+
+    pub fn is_safe(self) -> bool {
+        matches!(self, Self::SafeLaunch | Self::SafeProduct | Self::SafeNewProduct)
     }
 }
 
@@ -50,10 +57,18 @@ pub const OPERATIONS: &[(Operation, &str, f64)] = &[
     (Operation::FillAfter, "A fill after four events", 1.10),
     (Operation::Copy, "Copy", 1.10),
     (Operation::Wait, "Wait for four events", 1.10),
+    (Operation::SafeLaunch, "A safe launch, of changing size", 1.3),
+    (Operation::SafeProduct, "A safe tiled product", 3.0),
+    (Operation::SafeNewProduct, "The same, of changing size", 60.0),
 ];
 
 /// The operations that the other libraries are measured on too.
 pub const COMPARED: &[(Operation, &str, f64)] = OPERATIONS.split_at(8).0;
+
+/// The operations that are timed, with their indices in [`OPERATIONS`].
+pub fn timed() -> impl Iterator<Item = (usize, &'static (Operation, &'static str, f64))> {
+    OPERATIONS.iter().enumerate().filter(|(index, row)| *index < COMPARED.len() || row.0.is_safe())
+}
 
 /// One way to do one operation.
 pub struct Entry {

@@ -1,6 +1,6 @@
 //! All entries, side by side.
 
-use crate::contender::{COMPARED, Entry, LENGTH, Objects, Outcome};
+use crate::contender::{Entry, LENGTH, Objects, Outcome, timed};
 use crate::{with_clhpp, with_native, with_ocl, with_opencl3};
 
 pub const LIBRARIES: [&str; 5] = ["C", "clhpp", "opencl.hpp", "opencl3", "ocl"];
@@ -35,9 +35,8 @@ impl Field {
     /// Checks that each launch on the shared buffers computes `2 * 1 + 3`.
     pub fn check_launches(&self) -> Outcome {
         let Objects { queue, out, .. } = &self.objects;
-        for entry in
-            self.entries.iter().filter(|entry| entry.operation.enqueues() && entry.library != "ocl")
-        {
+        let is_axpy = |entry: &&Entry| entry.operation.enqueues() && !entry.operation.is_safe();
+        for entry in self.entries.iter().filter(is_axpy).filter(|entry| entry.library != "ocl") {
             out.fill(queue, .., 0.0)?;
             (entry.run)(1)?;
             if out.read_to_vec(queue)? != [5.0; LENGTH] {
@@ -67,7 +66,7 @@ pub fn baseline(cells: &[Cell], operation: usize) -> f64 {
 /// Prints C's values in `unit`, and the others' as multiples of them.
 pub fn print_table(cells: &[Cell], unit: &str) {
     println!("| Operation | C, {unit} | {} |\n|{}", LIBRARIES[1..].join(" | "), "---|".repeat(6));
-    for (operation, (_, title, _)) in COMPARED.iter().enumerate() {
+    for (operation, (_, title, _)) in timed() {
         let columns = LIBRARIES.map(|library| {
             let own =
                 cells.iter().filter(|cell| cell.operation == operation && cell.library == library);

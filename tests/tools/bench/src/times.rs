@@ -1,6 +1,6 @@
 //! Times on the default device.
 
-use crate::contender::{COMPARED, Outcome};
+use crate::contender::{Outcome, timed};
 use crate::field::{Cell, Field, print_table};
 use clhpp::info::device;
 use std::time::{Duration, Instant};
@@ -14,7 +14,7 @@ pub fn measure() -> Outcome {
     let field = Field::new()?;
     field.check_launches()?;
     let (mut cells, mut seed) = (Vec::new(), 1_u64);
-    for (index, &(operation, ..)) in COMPARED.iter().enumerate() {
+    for (index, &(operation, ..)) in timed() {
         let entries: Vec<_> =
             field.entries.iter().filter(|entry| entry.operation == operation).collect();
         let mut samples = vec![Vec::new(); entries.len()];

@@ -3,9 +3,12 @@
 use crate::contender::{Entry, LENGTH, Objects, Outcome, READ_LENGTH, entries};
 use clhpp::info::{context, device};
 use clhpp::{Buffer, EnqueueArgs, Event, Kernel, KernelFunctor, Target};
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 
-clhpp::kernels! { mod generated = "native/axpy.cl"; }
+clhpp::kernels! {
+    mod generated = "native/axpy.cl";
+    safe mod proved = "native/axpy.cl";
+}
 
 type Axpy = (f32, Buffer<f32>, Buffer<f32>, Buffer<f32>);
 
@@ -14,6 +17,8 @@ struct State {
     kernel: Kernel,
     functor: KernelFunctor<Axpy>,
     kernels: generated::Kernels,
+    safe: proved::Kernels,
+    launches: Cell<usize>,
     data: UnsafeCell<[f32; READ_LENGTH]>,
 }
 
@@ -55,12 +60,28 @@ impl State {
     }
 }
 
+impl State {
+    /// A number below `count` that changes with each call.
+    #[inline(always)]
+    fn next(&self, count: usize) -> usize {
+        self.launches.replace(self.launches.get() + 1) % count
+    }
+
+    #[inline(always)]
+    fn product(&self, n: usize) -> clhpp::Result<()> {
+        let Objects { queue, x, y, out, .. } = &self.o;
+        self.safe.product(EnqueueArgs::new(queue, [8, 8]).local([4, 4]), x, y, out, n as i32)
+    }
+}
+
 pub fn entries(objects: &Objects) -> Outcome<Vec<Entry>> {
     let state = State {
         o: objects.clone(),
         kernel: Kernel::new(&objects.program, "axpy")?,
         functor: KernelFunctor::new(&objects.program, "axpy")?,
         kernels: generated::Kernels::from_program(&objects.program)?,
+        safe: proved::Kernels::build(&objects.context)?,
+        launches: Cell::new(0),
         data: UnsafeCell::default(),
     };
     Ok(entries! {
@@ -86,5 +107,8 @@ pub fn entries(objects: &Objects) -> Outcome<Vec<Entry>> {
         FillAfter: |s| s.o.out.fill(s.o.queue.after(&s.o.events), .., 0.0)?;
         Copy: |s| s.o.x.copy_to(&s.o.queue, .., &s.o.out, 0)?;
         Wait: |s| Event::wait_all(&s.o.events)?;
+        SafeLaunch: |s| s.safe.axpy(EnqueueArgs::new(&s.o.queue, LENGTH - s.next(8)), 2.0, &s.o.x, &s.o.y, &s.o.out)?;
+        SafeProduct: |s| s.product(8)?;
+        SafeNewProduct: |s| s.product(8 - s.next(2))?;
     })
 }

@@ -37,7 +37,7 @@ impl<'a> Generator<'a> {
             this.expression(1)
         );
         this.pointers = ["a", "a", "b", "l"].map(String::from).to_vec();
-        let first = this.declaration(format!("get_global_id(0)"));
+        let first = this.declaration("get_global_id(0)".into());
         let body = this.statements(3, 4);
         format!(
             "{}{SIGNATURE} {{\nfloat fuel = 0; int t[5] = {{0, 3, 1, 2, 4}}; local int s[8];\n{first}{body}}}\n",
@@ -226,6 +226,11 @@ impl<'a> Generator<'a> {
             3 => format!("{variable}--"),
             4 => format!("{variable} {} 2", self.pick(&["*=", "/=", ">>=", "+=", "-="])),
             5 => format!("{variable} = {}", self.expression(2)),
+            6 if self.random.one_in(2) => format!(
+                "{variable} = {}((int){variable}, (int){})",
+                self.pick(&["min", "max"]),
+                self.leaf()
+            ),
             _ => format!("{variable} {} {}", self.pick(&["+=", "+=", "-="]), self.leaf()),
         }
     }
@@ -248,7 +253,7 @@ impl<'a> Generator<'a> {
 
     fn statement(&mut self, depth: usize) -> String {
         let variable = self.variable();
-        match self.random.range(0..if depth == 0 { 12 } else { 21 }) {
+        match self.random.range(0..if depth == 0 { 12 } else { 23 }) {
             0..4 => {
                 let value = self.expression(2);
                 self.declaration(value)
@@ -289,6 +294,19 @@ impl<'a> Generator<'a> {
                     .map(|()| format!("{{\n{}}} {}", self.block(0), self.pick(&["break;", ""])));
                 format!(
                     "switch ({variable}) {{\ncase 1: {one}\ndefault: {other}\ncase 2: {two}\n}}\n"
+                )
+            }
+            // A loop that some launches never enter, whose result then decides a jump.
+            17 | 18 => {
+                let (entry, other, known) =
+                    (self.condition(0), self.variable(), self.variables.len());
+                let start = self.declaration(other.clone());
+                let own = self.variables[known].clone();
+                let change = self.change(&own);
+                self.variables.truncate(known);
+                format!(
+                    "if ({entry}) {{\n{start}for (int t = 0; t < n % 8; t++) {change};\nif ({own} {} {other}) return;\n}}\n",
+                    self.pick(&["<=", "<", ">", "=="])
                 )
             }
             _ => self.repeat(depth),

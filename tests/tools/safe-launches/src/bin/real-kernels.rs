@@ -52,7 +52,10 @@ fn request(folder: &str, words: &str) -> Request {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (folder, list, runs) = match &arguments[..] {
-        [folder] => return Ok(prove_all(folder.into())),
+        [folder] => {
+            prove_all(folder.into());
+            return Ok(());
+        }
         [folder, list] => (folder, list, false),
         [folder, list, run] if run == "--run" => (folder, list, true),
         _ => return Err("usage: FOLDER [LIST] [--run]".into()),
