@@ -86,7 +86,9 @@ faults! {
         => "may call back with success for a command that failed";
     ImageBufferSize: Rusticl 0..23 => "takes the pixels of an image1d_buffer_t for bytes";
     ImageArrayMap: Rusticl 0..23 => "maps the wrong layer of an image1d_array_t";
-    ImageArrayCopy: Rusticl 0..23 => "copies the wrong layer of an image1d_array_t";
+    ImageArrayCopy: Rusticl 0..NOW => "copies the wrong layer of an image1d_array_t";
+    CopyToImageOverBuffer: Rusticl 26..NOW
+        => "copies too few bytes from a buffer to an image over a buffer";
     ImageToBufferOffset: Rusticl 26..NOW
         => "copies an image to the right place only at the start of a buffer";
     OptionSplitting: Rusticl 0..NOW

@@ -167,6 +167,11 @@ impl<K: ImageKind> Image<K> {
         offset: usize,
     ) -> Result<Q::Output> {
         let (pixels, from, start) = self.locate_with(region, from, offset)?;
+        if Fault::CopyToImageOverBuffer.affects(&**self)?
+            && self.get_info::<mem::AssociatedMemobject>()?.is_some()
+        {
+            Fault::CopyToImageOverBuffer.refuse_on(&**self)?;
+        }
         let command = DeviceCommand::BufferToImage { from: (&from, start), to: (self, pixels) };
         submit(queue, pixels, command)
     }

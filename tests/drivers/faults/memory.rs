@@ -60,13 +60,19 @@ fn with_views() -> Result<Option<(Rig, usize)>> {
     Ok((unit > 0).then_some((rig, unit)))
 }
 
+/// rusticl has images over buffers, but no views of images.
+fn unless_viewless(view: Result<Image2D>) -> Option<Image2D> {
+    crate::rig::unless_refused(view, Status::INVALID_IMAGE_DESCRIPTOR)
+}
+
 #[test]
 fn a_view_of_a_read_only_image_inherits_its_flags() {
     alone(|| {
         let Some((Rig { context, queue, .. }, _)) = with_views()? else { return Ok(()) };
         let builder = Image2D::builder(&context).flags(MemFlags::READ_ONLY);
         let parent = builder.from_slice(RGBA, [2, 1], &[7_u32, 8])?;
-        let (view, mut pixels) = (Image2D::builder(&context).view_of(SRGBA, &parent)?, [0_u32; 2]);
+        let made = Image2D::builder(&context).view_of(SRGBA, &parent);
+        let (Some(view), mut pixels) = (unless_viewless(made), [0_u32; 2]) else { return Ok(()) };
         view.read(&queue, view.whole(), &mut pixels)?;
         assert_eq!(pixels, [7, 8]);
         Ok(())
@@ -79,7 +85,8 @@ fn a_view_has_the_pitch_of_its_parent() -> Result<()> {
     let (pitch, builder) = (4 * unit, || Image2D::builder(&rig.context));
     let buffer = rig.counting(2 * pitch as u32)?;
     let parent = builder().pitch(Pitch::new(pitch, 0)).over_buffer(RGBA, [2, 2], &buffer)?;
-    let (view, mut pixels) = (builder().view_of(SRGBA, &parent)?, [0_u32; 4]);
+    let made = builder().flags(MemFlags::READ_ONLY).view_of(SRGBA, &parent);
+    let (Some(view), mut pixels) = (unless_viewless(made), [0_u32; 4]) else { return Ok(()) };
     view.read(&rig.queue, view.whole(), &mut pixels)?;
     assert_eq!(pixels.map(|pixel| pixel as usize), [0, 1, pitch, pitch + 1]);
     Ok(())

@@ -3,7 +3,6 @@
 use crate::rig::Rig;
 use clhpp::info::{context, mem, queue};
 use clhpp::{Buffer, CommandQueue, Context, Device, Event};
-use harness::Fake;
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
 use opencl3::types::CL_BLOCKING;
 use std::mem::ManuallyDrop;
@@ -73,6 +72,11 @@ fn from_opencl3(device: &Device) {
     // Our queue holds the context too.
     assert_eq!(counts(), [before[0] + 2, before[1] + 1, before[2] + 1]);
     drop(ours);
+    // On some drivers the crate holds a dropped queue until it has seen its commands end.
+    let start = std::time::Instant::now();
+    while counts() != before && start.elapsed().as_secs() < 60 {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
     assert_eq!(counts(), before);
 
     // SAFETY: their wrappers are never dropped, so their references pass on. The buffer is written
@@ -95,8 +99,9 @@ fn handles_go_both_ways() {
 
 /// The fake driver fails the test on any leak, double release or use after release.
 #[test]
+#[cfg(target_os = "linux")]
 fn every_reference_is_released_once() {
-    Fake::new().run(|_| {
+    harness::Fake::new().run(|_| {
         let Rig { context, queue, .. } = Rig::new().unwrap();
         to_opencl3(&context, &queue);
         from_opencl3(Device::get_default().unwrap());
