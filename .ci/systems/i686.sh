@@ -25,7 +25,7 @@ END
 
 enter() {
     # conda-forge has no standard library for this target, so Cargo builds one.
-    export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind
+    export CARGO_UNSTABLE_BUILD_STD=std,panic_unwind
     for_target LINKER "$root/i686-gcc"
     for_target RUNNER "$root/start"
 }

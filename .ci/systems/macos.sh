@@ -6,5 +6,5 @@ install() { need_rust rust-src; }
 
 enter() {
     # conda-forge has no standard library for this target and version, so Cargo builds one.
-    export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std
+    export CARGO_UNSTABLE_BUILD_STD=std
 }
