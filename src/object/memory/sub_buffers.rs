@@ -11,6 +11,8 @@ use crate::loader::lock;
 use crate::state::poll;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::thread::sleep;
+use std::time::Duration;
 
 /// A buffer with the sub-buffers that it has had.
 struct Family {
@@ -28,11 +30,7 @@ static FAMILIES: Mutex<BTreeMap<usize, Family>> = Mutex::new(BTreeMap::new());
 pub(super) fn keep(parent: &Memory, part: &Memory) -> Result<()> {
     let (part, mut families) = (part.try_clone()?, lock(&FAMILIES));
     if let Some(family) = families.get_mut(&parent.as_raw().addr()) {
-        // Looking only when the number has doubled keeps the cost for each sub-buffer constant.
-        if family.parts.len() >= 2 * family.in_use {
-            family.parts.retain(|part| !has_references(part, 1));
-            family.in_use = family.parts.len();
-        }
+        family.release_unused_parts();
         family.parts.push(part);
         return Ok(());
     }
@@ -48,6 +46,26 @@ pub(super) fn keep(parent: &Memory, part: &Memory) -> Result<()> {
         Family { parent: parent.try_clone()?, parts: vec![part], in_use: 0 },
     );
     Ok(())
+}
+
+impl Family {
+    /// Up to this many parts, each call looks at all. Past it, only one that finds their number doubled.
+    const FEW: usize = 32;
+
+    fn release_unused_parts(&mut self) {
+        let before = self.parts.len();
+        if before >= Self::FEW && before < 2 * self.in_use {
+            return;
+        }
+        // The parent's latest command holds every part, and costs the square of their number. In a
+        // loop there always is such a command, so it is given a moment to end.
+        if before >= Self::FEW {
+            let busy = |_: &usize| !has_references(&self.parts[before - 2], 1);
+            (0..before.min(100)).take_while(busy).for_each(|_| sleep(Duration::from_millis(1)));
+        }
+        self.parts.retain(|part| !has_references(part, 1));
+        self.in_use = self.parts.len();
+    }
 }
 
 /// Releases each family that no handle or command uses, and says whether none is left.

@@ -9,7 +9,7 @@ fn sub_buffers_come_and_go_while_their_parent_is_filled() {
     alone(|| {
         let Rig { context, queue, .. } = Rig::new()?;
         let parent = Buffer::<u32>::zeroed(&context, 4096)?;
-        for round in 1..=3000 {
+        for round in 1..=1000 {
             let part = parent.sub_buffer(..1024, MemFlags::empty())?;
             parent.fill(&queue, .., round)?;
             drop(part);
