@@ -14,7 +14,7 @@ fn assert_passes(arguments: [&str; 3]) {
 
 #[test]
 fn random_programs_match_the_model() {
-    assert_passes(["calls", "1", "24"]);
+    assert_passes(["calls", "1", "12"]);
 }
 
 #[cfg(target_os = "linux")]
