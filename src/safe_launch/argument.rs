@@ -107,8 +107,20 @@ impl<'a> Argument<'a> {
         }
     }
 
-    /// Checks that it is of the kernel's context, and may be used as the kernel uses it.
+    /// Whether [`admit`](Self::admit) would pass, as far as can be told without asking the driver.
     #[inline(always)]
+    pub(super) fn is_known_to_suit(self, used: &Use, context: usize, limits: &Limits) -> bool {
+        match self.0 {
+            Kind::Buffer { rights, bytes, .. } => {
+                rights.allow(context, used.reads, used.writes)
+                    && (!used.is_constant || bytes as u64 <= limits.constant_bytes)
+            }
+            Kind::Image { .. } | Kind::Sampler(_) => false,
+            Kind::Value(_) | Kind::Null | Kind::Local { .. } => true,
+        }
+    }
+
+    /// Checks that it is of the kernel's context, and may be used as the kernel uses it.
     pub(super) fn admit(
         self,
         check: &Check,
@@ -117,12 +129,8 @@ impl<'a> Argument<'a> {
         limits: &Limits,
     ) -> Result<()> {
         match self.0 {
-            Kind::Buffer { memory, rights, bytes } => {
-                let is_known =
-                    rights.allow(context, used.reads, used.writes) && used.align <= limits.align;
-                if !is_known {
-                    admit_memory(memory, check, used, context, limits.align)?;
-                }
+            Kind::Buffer { memory, bytes, .. } => {
+                admit_memory(memory, check, used, context, limits.align)?;
                 ensure!(
                     !used.is_constant || bytes as u64 <= limits.constant_bytes,
                     InvalidInput,
@@ -164,8 +172,6 @@ impl<'a> Argument<'a> {
     }
 }
 
-/// Asks the driver what the wrapper does not remember.
-#[inline(never)]
 fn admit_memory(
     memory: &Memory,
     check: &Check,

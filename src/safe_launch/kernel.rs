@@ -26,6 +26,9 @@ pub struct ProvedKernel {
     /// With it come the inputs with which its check last passed.
     kernel: Mutex<(Kernel, Vec<i128>)>,
     context: usize,
+    /// The context again if the kernel asks no more than any buffer and device of it gives, and otherwise
+    /// no context's address. Most launches then need only compare addresses.
+    known_context: usize,
     limits: Limits,
 }
 
@@ -51,9 +54,13 @@ impl ProvedKernel {
     pub fn new(kernel: Kernel, check: &Check) -> Result<Self> {
         let context = kernel.context()?;
         let limits = Limits::new(&context, &kernel, check)?;
+        let context = context.as_raw().addr();
+        let is_modest = limits.own_local_bytes <= limits.local_bytes
+            && check.uses.iter().all(|used| used.align <= limits.align);
         Ok(Self {
             kernel: Mutex::new((kernel, Vec::with_capacity(check.inputs + 1))),
-            context: context.as_raw().addr(),
+            context,
+            known_context: if is_modest { context } else { usize::MAX },
             limits,
         })
     }
@@ -124,28 +131,29 @@ impl ProvedKernel {
         passed: &mut Vec<i128>,
         run: impl FnOnce(&mut Machine<'_>) -> Option<()>,
     ) -> Result<()> {
-        if !matches!(table::find(queue.as_raw()), Some(record) if record.context.load(Relaxed) == self.context)
-        {
-            self.admit_queue(check, queue)?;
-        }
-        let mut local_bytes = self.limits.own_local_bytes;
+        let mut is_known = matches!(table::find(queue.as_raw()), Some(record) if record.context.load(Relaxed) == self.known_context);
+        let mut local_bytes = None;
         each(
             arguments.as_ref(),
             #[cfg_attr(not(debug_assertions), inline(always))]
             |index, argument| {
                 if let Kind::Local { .. } = argument.0 {
-                    let start =
-                        local_bytes.checked_next_multiple_of(LOCAL_ALIGN).unwrap_or(u64::MAX);
-                    local_bytes = start.saturating_add(argument.size() as u64);
+                    let before = local_bytes.unwrap_or(self.limits.own_local_bytes);
+                    let start = before.checked_next_multiple_of(LOCAL_ALIGN).unwrap_or(u64::MAX);
+                    local_bytes = Some(start.saturating_add(argument.size() as u64));
                 }
-                match check.uses.get(index) {
-                    Some(used) => argument.admit(check, used, self.context, &self.limits),
-                    None => Ok(()),
+                if let Some(used) = check.uses.get(index) {
+                    is_known = is_known
+                        && argument.is_known_to_suit(used, self.known_context, &self.limits);
                 }
+                Ok(())
             },
         )?;
-        if local_bytes > self.limits.local_bytes {
-            return Err(too_much_local_memory(check, local_bytes, self.limits.local_bytes));
+        if !is_known {
+            self.ask_driver(check, queue, { arguments }.as_ref())?;
+        }
+        if let Some(bytes) = local_bytes {
+            self.admit_local(check, bytes)?;
         }
         if !grid.has_work()? {
             return Ok(());
@@ -171,9 +179,15 @@ impl ProvedKernel {
         }
     }
 
-    /// Notes the queue's context where later launches find it without a lock.
+    /// Checks what the queue and the arguments do not remember.
     #[cold]
-    fn admit_queue(&self, check: &Check, queue: &CommandQueue) -> Result<()> {
+    #[inline(never)]
+    fn ask_driver(
+        &self,
+        check: &Check,
+        queue: &CommandQueue,
+        arguments: &[Argument<'_>],
+    ) -> Result<()> {
         let context = queue.context_address()?;
         ensure!(
             context == self.context,
@@ -182,7 +196,15 @@ impl ProvedKernel {
             check.kernel
         );
         table::find(queue.as_raw()).inspect(|record| record.context.store(context, Relaxed));
-        Ok(())
+        self.admit_local(check, self.limits.own_local_bytes)?;
+        let mut pairs = arguments.iter().zip(check.uses);
+        pairs.try_for_each(|(argument, used)| argument.admit(check, used, context, &self.limits))
+    }
+
+    #[inline(always)]
+    fn admit_local(&self, check: &Check, bytes: u64) -> Result<()> {
+        let most = self.limits.local_bytes;
+        if bytes <= most { Ok(()) } else { Err(too_much_local_memory(check, bytes, most)) }
     }
 
     #[inline(always)]

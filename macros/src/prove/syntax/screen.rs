@@ -18,12 +18,14 @@ const HINTS: [&str; 9] = [
 ];
 pub const REQUIRED_SIZE: &str = "reqd_work_group_size";
 
-/// The name and the operands of each attribute in the `__attribute__((..))` that starts `tokens`, and
-/// its length.
+/// A name, and its operands.
+type Attribute<'a> = (&'a str, &'a [Token]);
+
+/// The attributes in the `__attribute__((..))` that starts `tokens`, and its length.
 pub fn attributes<'a>(
     tokens: &'a [Token],
     symbols: &'a Symbols,
-) -> Result<(Vec<(&'a str, &'a [Token])>, usize)> {
+) -> Result<(Vec<Attribute<'a>>, usize)> {
     let malformed = || Fault::new(tokens[0].place, "this attribute is not understood");
     let end = group_end(tokens, 1).filter(|&end| group_end(tokens, 2) == Some(end - 1));
     let (end, mut found) = (end.ok_or_else(malformed)?, Vec::new());
