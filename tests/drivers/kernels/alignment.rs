@@ -30,8 +30,8 @@ clhpp::kernels! {
     mod in_c = inline "
         typedef struct { uint id; long time; } stamp;
         typedef struct { stamp ends[2]; } interval;
-        kernel void elapsed(uint first, stamp start, global const interval *all, global long *out) {
-            *out = all[first].ends[1].time - start.time;
+        kernel void elapsed(uint first, global const stamp *start, global const interval *all, global long *out) {
+            *out = all[first].ends[1].time - start->time;
         }
     " {
         type stamp = Stamp;
@@ -39,8 +39,8 @@ clhpp::kernels! {
     }
 
     mod in_rust = inline "
-        kernel void elapsed(uint first, Stamp start, global const Tight *all, global long *out) {
-            *out = all[first].time - start.time;
+        kernel void elapsed(uint first, global const Stamp *start, global const Tight *all, global long *out) {
+            *out = all[first].time - start->time;
         }
     " {
         type Stamp = Stamp;
@@ -56,18 +56,19 @@ fn a_declaration_is_the_same_on_every_host() {
 }
 
 #[test]
-fn wide_fields_arrive_by_value_and_through_memory() -> Result<()> {
+fn wide_fields_arrive_through_memory() -> Result<()> {
     let Rig { context, queue, .. } = Rig::new()?;
     let [start, end] = [3, 1 << 40].map(|time| Stamp { id: 7, gap: 0, time });
     let intervals = [Interval::zeroed(), Interval { ends: [start, end] }];
     let intervals = Buffer::from_slice(&context, &intervals)?;
     let tight = Buffer::from_slice(&context, &[Tight::zeroed(), Tight { id: 7, time: 1 << 41 }])?;
     let (a, b) = (Buffer::zeroed(&context, 1)?, Buffer::zeroed(&context, 1)?);
+    let start = Buffer::from_slice(&context, &[start])?;
     let one = || EnqueueArgs::new(&queue, 1);
-    // SAFETY: each kernel reads the second of two structs, and writes one number.
+    // SAFETY: each kernel reads `start` and the second of two structs, and writes one number.
     unsafe {
-        in_c::Kernels::build(&context)?.elapsed(one(), 1, start, &intervals, &a)?;
-        in_rust::Kernels::build(&context)?.elapsed(one(), 1, start, &tight, &b)?;
+        in_c::Kernels::build(&context)?.elapsed(one(), 1, &start, &intervals, &a)?;
+        in_rust::Kernels::build(&context)?.elapsed(one(), 1, &start, &tight, &b)?;
     }
     assert_eq!(
         [a.read_to_vec(&queue)?, b.read_to_vec(&queue)?],

@@ -57,6 +57,7 @@ clhpp::kernels! {
 }
 
 #[test]
+#[cfg_attr(target_arch = "x86", ignore = "PoCL for i386 garbles some structs passed by value")]
 fn generated_structs_have_the_devices_layout() -> Result<()> {
     let rig = Rig::new()?;
     let kernels = shapes::Kernels::build_with_options(&rig.context, "-cl-kernel-arg-info")?;

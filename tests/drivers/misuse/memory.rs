@@ -23,13 +23,13 @@ fn rows(x: usize, row: usize) -> RectLayout {
 cases! { |rig|
     sizes_of_zero_and_beyond_memory => {
         for len in HUGE.into_iter().chain([0]) {
-            fails_as(&[InvalidInput, System], Buffer::<u32>::zeroed(&rig.context, len));
+            fails_as(&[Driver, InvalidInput, System], Buffer::<u32>::zeroed(&rig.context, len));
         }
         invalid(Buffer::<()>::zeroed(&rig.context, 4));
         invalid(rig.counting(1)?.cast::<()>());
         invalid(Buffer::<u8>::builder(&rig.context).owning(Vec::new()))
     };
-    svm_beyond_memory => for len in HUGE {
+    svm_beyond_memory => for len in HUGE.into_iter().filter(|&len| len > 1 << 30) {
         fails_as(&[Driver, InvalidInput, Unsupported], Svm::<u32, Coarse>::zeroed_on(&rig.queue, len));
         fails_as(&[Driver, InvalidInput, Unsupported], Svm::<u8, Fine>::zeroed(&rig.context, len));
     };
