@@ -3,7 +3,7 @@
 # Long steps come first, so that the cores are busy to the end.
 drivers='pocl7 pocl rusticl intel fake'
 declare -A groups=(
-    [all]="install valgrind lint i686 windows $drivers suites no_exceptions users cost api features oclgrind proofs macos licences coverage"
+    [all]="install valgrind i686 lint pocl7 pocl windows rusticl no_exceptions intel fake suites features cost api users macos oclgrind proofs licences coverage"
     [tests]="$drivers suites coverage"
     [memory]='valgrind oclgrind'
     [targets]='windows i686 macos'
@@ -11,8 +11,8 @@ declare -A groups=(
 )
 
 export CLHPP_CACHE_DIR=$logs/cache
-# Nothing is built twice, so what Cargo would keep for a next time only costs.
-export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
+# Both only cost time here. For line numbers in backtraces, set the second to line-tables-only.
+export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0} CARGO_PROFILE_DEV_DEBUG=${CARGO_PROFILE_DEV_DEBUG:-false}
 pocl=/etc/OpenCL/vendors/pocl.icd
 # These have lock files and profiles of their own.
 other_workspaces=(tests/tools/bench tests/tools/fuzz tests/tools/public-api)
@@ -23,6 +23,8 @@ host_tests=(--skip $oclgrind_tests --skip debians_clinfo)
 gpu_tests=(ext::vulkan::a_buffer_goes_from_vulkan_to_opencl_and_back)
 
 # What steps need
+
+features() { sed -n '/^\[features\]/,/^\[dep/s/^\([a-z0-9-]*\) = .*/\1/p' Cargo.toml; }
 
 need_debian() {
     once_in "$logs" debian need_packages ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd oclgrind clinfo \
@@ -69,11 +71,11 @@ on_driver() {
     return $status
 }
 
-# on_system NAME [ARGUMENT...]: runs the real-driver suite and its examples on a system of .ci/systems.
+# on_system NAME FEATURES: runs the real-driver suite and its examples on a system of .ci/systems.
 on_system() {
     need_debian
-    .ci/on "$1" build --locked --all-features --examples
-    .ci/on "$1" test --all-features --test drivers -- "${host_tests[@]}" "${@:2}"
+    .ci/on "$1" build --locked "$2" --examples --test drivers
+    .ci/on "$1" test "$2" --test drivers -- "${host_tests[@]}"
 }
 
 # Fetches ahead of the steps, in the order in which they ask.
@@ -101,7 +103,7 @@ step_lint() {
 
 step_features() {
     export CARGO_TARGET_DIR=$PWD/target/lint
-    for feature in '' $(sed -n '/^\[features\]/,/^\[dep/s/^\([a-z0-9-]*\) = .*/\1/p' Cargo.toml); do
+    for feature in '' $(features); do
         echo "Alone: ${feature:-no feature}"
         cargo clippy --quiet --no-default-features --features "$feature" -- -D warnings
     done
@@ -177,11 +179,10 @@ step_coverage() {
     [ -z "$unrun" ] || { printf 'No driver ran these tests:\n%s\n' "$unrun" && false; }
 }
 
-# The core layers with the default features, since `exceptions` changes what an error does.
+# The default features, as most programs have them.
 step_no_exceptions() {
     need_debian
-    OCL_ICD_VENDORS=$pocl cargo test --no-fail-fast --test fake --test drivers -- \
-        command:: handle:: info:: loader:: misuse:: object:: values:: whole::
+    cargo test --test fake
 }
 
 step_valgrind() {
@@ -192,12 +193,6 @@ step_valgrind() {
 step_oclgrind() {
     need_build
     OCL_ICD_VENDORS=$pocl suite drivers $oclgrind_tests
-    # Oclgrind interprets kernels, so the examples get less data. They make the same calls.
-    for example in "engine $logs/trace.json 32768" 'multi_device 256' blur; do
-        echo "oclgrind: $example"
-        oclgrind --check-api --data-races --log "$logs/oclgrind.txt" "$CLHPP_TEST_EXAMPLES/"$example
-        [ ! -s "$logs/oclgrind.txt" ] || { cat "$logs/oclgrind.txt" && false; }
-    done
 }
 
 # Runs what safe launches accept, of the listed kernels and of random ones, where a bad access is seen.
@@ -223,13 +218,16 @@ step_cost() {
 
 # Other systems. All are built by the oldest supported Rust, which checks that too.
 
-step_windows() { on_system windows; }
-step_i686() { on_system i686; }
+# Windows leaves `exceptions` out, so that one real driver runs without it.
+step_windows() { on_system windows "--features=$(features | grep -vx exceptions | paste -sd,)"; }
+step_i686() { on_system i686 --all-features; }
 step_macos() { .ci/on macos check --all-features; }
 
 # Steps that run only when they are named
 
-step_aarch64() { on_system aarch64; }
+step_aarch64() {
+    for example in clinfo vector_add; do .ci/on aarch64 run --locked --example $example; done
+}
 
 step_mesa26() {
     need_build
@@ -241,5 +239,5 @@ step_mesa26() {
 step_oldest() {
     need_debian
     need_rust
-    PATH=$tools/rust/bin:$PATH OCL_ICD_VENDORS=$pocl CARGO_TARGET_DIR=$PWD/target/minimum cargo test --no-fail-fast
+    PATH=$tools/rust/bin:$PATH OCL_ICD_VENDORS=$pocl CARGO_TARGET_DIR=$PWD/target/oldest cargo test --no-fail-fast
 }

@@ -58,7 +58,7 @@ pub struct Argument<'a>(pub(super) Kind<'a>);
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Kind<'a> {
     Value(&'a [u8]),
-    Buffer { memory: &'a Memory, rights: Rights, bytes: usize },
+    Buffer { memory: &'a Memory, rights: Rights, len: usize, unit: usize },
     Null,
     Local { len: usize, unit: usize },
     Image { memory: &'a Memory, size: [usize; 3] },
@@ -79,16 +79,20 @@ impl<'a> Argument<'a> {
 
     #[inline(always)]
     fn buffer<T: Pod>(buffer: &'a Buffer<T>) -> Self {
-        // SAFETY: the buffer was made with this many bytes.
-        let bytes = unsafe { buffer.len().unchecked_mul(size_of::<T>()) };
-        Self(Kind::Buffer { memory: buffer, rights: buffer.rights(), bytes })
+        Self(Kind::Buffer {
+            memory: buffer,
+            rights: buffer.rights(),
+            len: buffer.len(),
+            unit: size_of::<T>(),
+        })
     }
 
     /// The size of a buffer or of local memory.
     #[inline(always)]
     pub(super) fn size(self) -> usize {
         match self.0 {
-            Kind::Buffer { bytes, .. } => bytes,
+            // SAFETY: the buffer was made with this many bytes.
+            Kind::Buffer { len, unit, .. } => unsafe { len.unchecked_mul(unit) },
             Kind::Local { len, unit } => len.saturating_mul(unit),
             _ => 0,
         }
@@ -111,9 +115,9 @@ impl<'a> Argument<'a> {
     #[inline(always)]
     pub(super) fn is_known_to_suit(self, used: &Use, context: usize, limits: &Limits) -> bool {
         match self.0 {
-            Kind::Buffer { rights, bytes, .. } => {
+            Kind::Buffer { rights, .. } => {
                 rights.allow(context, used.reads, used.writes)
-                    && (!used.is_constant || bytes as u64 <= limits.constant_bytes)
+                    && (!used.is_constant || self.size() as u64 <= limits.constant_bytes)
             }
             Kind::Image { .. } | Kind::Sampler(_) => false,
             Kind::Value(_) | Kind::Null | Kind::Local { .. } => true,
@@ -129,7 +133,8 @@ impl<'a> Argument<'a> {
         limits: &Limits,
     ) -> Result<()> {
         match self.0 {
-            Kind::Buffer { memory, bytes, .. } => {
+            Kind::Buffer { memory, .. } => {
+                let bytes = self.size();
                 admit_memory(memory, check, used, context, limits.align)?;
                 ensure!(
                     !used.is_constant || bytes as u64 <= limits.constant_bytes,
