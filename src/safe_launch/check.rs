@@ -152,6 +152,11 @@ impl Machine<'_> {
             );
         };
         let mut text = check.messages[message].to_owned();
+        let uses_groups =
+            (0..check.inputs).any(|index| matches!(self.fields(index)[0] as u8, b'l' | b'L'));
+        if uses_groups && self.space.local.is_none() {
+            text += "; no local size was given, so the driver may choose any: set one with `.local(..)`";
+        }
         for register in [b, c] {
             text = text.replacen('\0', &self.registers[register].to_string(), 1);
         }

@@ -75,7 +75,7 @@ kernel void k(global int *x, float f) { x[(int)clamp(f, 0.0f, 3.0f)] = 0; }
 // refuses 8+3 : [10] ! `x[10]`
 kernel void k(global int *x) { x[get_global_id(0)] = 0; }
 
-// refuses 64 : [63] ! `x[63]`
+// refuses 64 : [63] ! `x[63]` at test.cl:3, but `x` has 63 elements; no local size was given
 // accepts 64/16 : [16]
 kernel void k(global int *x) { x[get_local_id(0)] = 0; }
 
