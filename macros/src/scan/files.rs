@@ -141,7 +141,7 @@ fn guard_name(test: &[Token], definition: &[Token], symbols: &Symbols) -> Option
     (tested.is_word() && tested.symbol == defined.symbol).then_some(defined.symbol)
 }
 
-/// As [`guard_name`], but only if the macro has no value of interest and is not an extension's.
+/// As `guard_name`, but only if the macro has no value of interest and is not an extension's.
 pub fn own_guard(test: &[Token], definition: &[Token], symbols: &Symbols) -> Option<Symbol> {
     guard_name(test, definition, symbols).filter(|&guard| {
         matches!(&*symbols.spell(&definition[3..]), "" | "1")
