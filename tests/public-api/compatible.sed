@@ -17,7 +17,7 @@ s/^pub fn KernelFunctor<S>::new\(.*/& where S: KernelParam/
 s/^(impl<T> Sync for Failed<T>) where T: Sync$/\1/
 
 # Every `Into<NDRange>` is an `IntoNDRange`, which has a better compile error.
-s/impl Into<NDRange>/impl IntoNDRange/g
+/ (EnqueueArgs|ext::command_buffer::Change)</ s/impl Into<NDRange>/impl IntoNDRange/g
 
 # `&Buffer<T>` and every `KernelValue` are `AsArg`, so these cover them.
 s/^impl<T: bytemuck::pod::Pod> (ArgFor<Buffer<Void>>) for &Buffer<T>$/impl<A: AsArg<Targetobject::kernel::arg::AnyBuffer>> \1 for A/

@@ -47,12 +47,12 @@ pub fn try_file(launcher: &Launcher, path: &Path, runs: bool) -> (Vec<String>, u
         for (verb, rest) in
             case.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(' '))
         {
-            let launch = |text: &str| {
+            let launch = |text: &str, program| {
                 kernel
                     .clone()
-                    .map(|(module, kernel)| launcher.launch(module, kernel, program.as_ref(), text))
+                    .map(|(module, kernel)| launcher.launch(module, kernel, program, text))
             };
-            let refuses = |text: &str, words: &str| match launch(text)? {
+            let refuses = |text: &str, words: &str| match launch(text, None)? {
                 Err(error)
                     if error.kind() == ErrorKind::InvalidInput
                         && error.to_string().contains(words) =>
@@ -61,7 +61,7 @@ pub fn try_file(launcher: &Launcher, path: &Path, runs: bool) -> (Vec<String>, u
                 }
                 other => Err(format!("`{text}` gave {other:?}")),
             };
-            let accepts = || launch(rest)?.map_err(|error| error.to_string());
+            let accepts = || launch(rest, program.as_ref())?.map_err(|error| error.to_string());
             let outcome = match verb {
                 "accepts" => accepts(),
                 "exactly" => accepts().and_then(|()| {

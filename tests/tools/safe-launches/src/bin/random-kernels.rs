@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             check_log(name).map(|()| println!("{name}: {count} cases hold"))?;
         }
     }
-    let (mut kernels, mut rejected, mut accepted, mut refused) = (0, 0, 0, 0);
+    let (mut kernels, mut rejected, mut unrun, mut accepted, mut refused) = (0, 0, 0, 0, 0);
     for seed in seed.parse::<u64>()?.. {
         if accepted >= wanted {
             break;
@@ -70,13 +70,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let program = program.get_or_insert_with(|| {
                 launcher.build(&proved.module).unwrap_or_else(|error| panic!("{source}\n{error}"))
             });
+            // Oclgrind lacks some of the intrinsics that its optimiser makes, and then has no kernel.
+            if clhpp::Kernel::new(program, "k").is_err() {
+                unrun += 1;
+                break;
+            }
             launcher.launch(&proved.module, kernel, Some(program), &text(lengths))?;
             check_log(&format!("seed {seed}: {}\n{source}", text(lengths)))?;
             accepted += 1;
         }
     }
     println!(
-        "{kernels} kernels, of which {rejected} did not compile; {accepted} launches accepted and {refused} refused"
+        "{kernels} kernels, of which {rejected} did not compile and {unrun} could not be run; \
+         {accepted} launches accepted and {refused} refused"
     );
     Ok(())
 }
