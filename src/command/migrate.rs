@@ -5,6 +5,7 @@ use crate::error::{Result, ensure};
 use crate::faults::Fault;
 use crate::handle::Memory;
 use crate::loader::{api, count};
+use crate::object::InContext;
 use crate::values::MigrationFlags;
 
 impl Memory {
@@ -31,6 +32,8 @@ impl Memory {
                 objects.iter().try_for_each(|&object| common.ensure_same_driver(object))?;
                 // A migration is a hint, so leaving it out changes no result.
                 if Fault::Migration.affects(common.queue)? {
+                    let context = common.queue.context()?;
+                    objects.iter().try_for_each(|object| object.ensure_in(context))?;
                     return common.nothing();
                 }
                 issue!(common, migrate, count(objects)?, handles.as_ptr(), flags.bits())

@@ -79,14 +79,17 @@ impl Machine<'_> {
     }
 
     /// Runs one operation. `None` if a requirement is not met, or a number overflows.
+    ///
+    /// `OPERATOR` is the operation's, or else 0. Knowing it saves the compiler most of the work of folding.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn step(&mut self, index: usize) -> Option<()> {
+    pub fn step<const OPERATOR: u8>(&mut self, index: usize) -> Option<()> {
         // The instances of a generic module share a launcher, which runs the most steps of any.
         if index >= self.check.operations.len() / 10 {
             return Some(());
         }
         let ([operator, result, a, b, c], space) = (self.fields(index), &self.space);
-        let value = match operator as u8 {
+        let operator = if OPERATOR == 0 { operator as u8 } else { OPERATOR };
+        let value = match operator {
             b'!' => return (self.registers[a] != 0).then_some(()),
             b'?' => {
                 if self.registers[a] != 0 {
@@ -98,7 +101,7 @@ impl Machine<'_> {
             b'c' => self.check.constants[a],
             b'i' | b'u' => {
                 let Kind::Value(bytes) = self.arguments.get(a)?.0 else { return None };
-                integer(bytes.get(b..b + c)?, operator as u8 == b'i')?
+                integer(bytes.get(b..b + c)?, operator == b'i')?
             }
             b'n' => (self.arguments.get(a)?.size() / self.check.constants[b] as usize) as i128,
             b'e' => {
@@ -124,13 +127,13 @@ impl Machine<'_> {
     #[inline(never)]
     pub fn run(&mut self) -> Option<()> {
         let (inputs, count) = (self.check.inputs, self.check.operations.len() / 10);
-        (0..inputs).try_for_each(|index| self.step(index))?;
+        (0..inputs).try_for_each(|index| self.step::<0>(index))?;
         // Register 0 is among them, so that none at all differs from no inputs.
         if self.registers[..=inputs] != self.passed[..] {
             let mut own = std::mem::take(self.passed);
             own.clear();
             own.extend(&self.registers[..=inputs]);
-            let outcome = (inputs..count).try_for_each(|index| self.step(index));
+            let outcome = (inputs..count).try_for_each(|index| self.step::<0>(index));
             own.truncate(if outcome.is_some() { inputs + 1 } else { 0 });
             *self.passed = own;
             return outcome;
@@ -143,8 +146,9 @@ impl Machine<'_> {
     #[inline(never)]
     pub(super) fn refusal(&mut self) -> Error {
         let (check, count) = (self.check, self.check.operations.len() / 10);
-        let failed =
-            (0..count).find(|&index| self.step(index).is_none()).map(|index| self.fields(index));
+        let failed = (0..count)
+            .find(|&index| self.step::<0>(index).is_none())
+            .map(|index| self.fields(index));
         let Some([_, message, _, b, c]) = failed.filter(|fields| fields[0] == b'!'.into()) else {
             return error!(
                 InvalidInput,

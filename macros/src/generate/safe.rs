@@ -1,6 +1,8 @@
 //! Writes the `Kernels` of a `safe mod`. It hands out no kernel and takes no program, so its launchers
 //! run only the text that was proved.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -17,7 +19,7 @@ use crate::scan::words::Object;
 
 /// The most operations of a check that an optimised build turns into plain code. Longer checks are
 /// interpreted, which keeps that build short.
-const UNROLLED: usize = 96;
+const UNROLLED: usize = 320;
 
 /// Whether `unchecked` names the kernel.
 fn is_unchecked(plan: &Plan, launcher: &Launcher) -> bool {
@@ -142,9 +144,15 @@ fn safe_launcher(plan: &Plan, index: usize, checks: &[Vec<Check>]) -> Result<Tok
     };
     let (registers, count) =
         (most(|check| check.registers), most(|check| check.operations.len() / 10));
-    let steps = 0..count;
+    let steps = (0..count).map(|step| {
+        let operators = BTreeSet::from_iter(
+            checks.iter().filter_map(|checks| checks[index].operations.get(step * 10)),
+        );
+        let operator = operators.first().filter(|_| operators.len() == 1).map_or(0, |only| **only);
+        quote!(step::<#operator>(#step))
+    });
     let run = match count {
-        ..=UNROLLED => quote!(#(__machine.step(#steps)?;)* ::core::option::Option::Some(())),
+        ..=UNROLLED => quote!(#(__machine.#steps?;)* ::core::option::Option::Some(())),
         _ => quote!(__machine.run()),
     };
     let errors = if absence(launcher).is_some() { "\n\n" } else { "\n\n# Errors\n" };

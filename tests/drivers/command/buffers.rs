@@ -224,7 +224,11 @@ fn migration_keeps_the_content() -> Result<()> {
     let (a, b) = (rig.counting(2)?, rig.counting(3)?);
     for flags in [MigrationFlags::HOST, MigrationFlags::empty()] {
         let moved = Memory::migrate_all(queue.with_event(), &[&a, &b], flags)?;
-        assert_eq!(moved.get_info::<event::CommandType>()?, CommandType::MIGRATE_MEM_OBJECTS);
+        // On NVIDIA the crate leaves the migration out.
+        let is_left_out = rig.ask::<device::Vendor>().contains("NVIDIA");
+        let expected =
+            if is_left_out { CommandType::MARKER } else { CommandType::MIGRATE_MEM_OBJECTS };
+        assert_eq!(moved.get_info::<event::CommandType>()?, expected);
         assert_eq!(b.read_to_vec(queue.after(&moved))?, [0, 1, 2]);
     }
     Ok(())

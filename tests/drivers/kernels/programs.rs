@@ -33,8 +33,13 @@ fn the_program_of_another_module_is_refused_as_source_and_as_binary() -> Result<
     let from_binary =
         unsafe { Program::from_binaries(&rig.context, &[(&rig.device, &binaries[0][..])]) }?;
     from_binary.build("")?;
-    for program in [from_source, from_binary] {
-        refused(reals::Kernels::from_program(&program), "another module than `reals`");
+    let keeps_hash = String::from_utf8_lossy(&binaries[0]).contains("clhpp_signatures_");
+    for (program, has_hash) in [(from_source, true), (from_binary, keeps_hash)] {
+        if has_hash {
+            refused(reals::Kernels::from_program(&program), "another module than `reals`");
+        } else {
+            harness::skip("the driver's binaries drop unused functions");
+        }
         twin::Kernels::from_program(&program)?;
         let kernels = integers::Kernels::from_program(&program)?;
         assert_eq!(launch!(rig, [0], |x| kernels.set(x, 4))?, [4]);
