@@ -255,7 +255,13 @@ fn constructors(plan: &Plan) -> TokenStream {
 
             /// Creates a second set of kernels, whose launches do not wait for those of this set.
             pub fn #try_clone(&self) -> ::clhpp::Result<Self> {
-                kernels_of(self.program.try_clone()?)
+                let program = self.program.try_clone()?;
+                // Only its kernels keep a program from being built again with other options.
+                if self.kernels.iter().all(::core::option::Option::is_none) {
+                    let kernels = ::std::boxed::Box::new(::core::array::from_fn(|_| ::core::option::Option::None));
+                    return ::core::result::Result::Ok(Kernels { kernels, program, types: self.types });
+                }
+                kernels_of(program)
             }
         }
     }

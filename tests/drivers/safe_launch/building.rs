@@ -15,6 +15,11 @@ clhpp::kernels! {
         kernel void absent(global uint *x) { x[0] = 1; }
         #endif
     " { unchecked scatter; }
+
+    safe mod gated = inline "
+        #ifdef cl_no_such_extension
+        kernel void absent(global uint *x) { x[get_global_id(0)] = 1; }
+        #endif";
 }
 
 fn first(rig: &Rig, kernels: &mixed::Kernels) -> Result<Vec<u32>> {
@@ -60,6 +65,14 @@ fn an_unchecked_kernel_has_an_unsafe_launcher_and_an_absent_one_an_error() -> Re
         kernels.absent(EnqueueArgs::new(&rig.queue, 1), &x).unwrap_err().kind(),
         ErrorKind::Unsupported
     );
+    Ok(())
+}
+
+#[test]
+fn a_program_without_kernels_gains_none_by_being_built_again() -> Result<()> {
+    let kernels = gated::Kernels::build(&Rig::new()?.context)?;
+    kernels.program()?.build("-Dcl_no_such_extension")?;
+    assert!(!kernels.try_clone()?.has_absent());
     Ok(())
 }
 

@@ -10,6 +10,7 @@ mod forms;
 mod induction;
 mod polynomial;
 mod ranges;
+mod relations;
 mod traits;
 
 use std::collections::HashMap;

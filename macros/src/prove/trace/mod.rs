@@ -1,6 +1,7 @@
 //! Follows a kernel's body once for all work-items, with calls inlined, and notes each claim on the
 //! way. Whatever is not on a list here is refused.
 
+mod arithmetic;
 mod builtins;
 mod cells;
 mod constants;
