@@ -57,7 +57,8 @@ pub fn under_oclgrind(name: &str, arguments: &[&str]) -> Option<String> {
     oclgrind.args(["--check-api", "--data-races", "--log", "kernels.log"]).arg(path_of(name));
     oclgrind.args(arguments).current_dir(&folder).env("TMPDIR", folder.path());
     let output = installed(oclgrind.env_remove("LD_PRELOAD"))?;
-    assert_eq!(std::fs::read_to_string(folder.path().join("kernels.log")).unwrap(), "");
+    // Oclgrind makes the log only once there is a context.
+    assert_eq!(std::fs::read_to_string(folder.path().join("kernels.log")).unwrap_or_default(), "");
     // Wrong calls are reported on standard error. A query that OpenCL 1.2 does not know is among
     // them, and so is the first try at a long reply.
     let log = String::from_utf8_lossy(&output.stderr).into_owned();
