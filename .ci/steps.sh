@@ -156,7 +156,7 @@ step_fake() {
     on_driver fake $pocl suite fake
     # A preloaded library would change the tests of loading, and the slow ones add no function.
     on_driver fake $pocl counted fake command:: handle:: info:: object:: loader::callbacks loader::old_drivers \
-        --skip at_random --skip random_ --skip failures::
+        unloads_the_compiler --skip at_random --skip random_ --skip failures::
     # No real driver in CI has what these need.
     on_driver fake "$driver" suite drivers semaphore:: nvidia_attributes pci_address by_affinity
 }
