@@ -101,7 +101,7 @@ faults! {
     ReleaseDoesNotFlush: Rusticl 0..NOW => "does not flush a queue when it is released";
     CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW
         => "crashes if the process exits while commands run";
-    MemoryDestroyedEarly: Rusticl 0..26 => "reports a buffer as destroyed while a kernel still uses it";
+    MemoryDestroyedEarly: Rusticl 0..NOW => "reports a buffer as destroyed while a kernel still uses it";
     EventsNeedTheirQueue: Rocm 0..NOW, Clvk 0..NOW => "frees a queue that its events still use";
     SubBufferReleaseRace: Pocl 7..NOW
         => "crashes if a sub-buffer is freed while a command on its parent starts";

@@ -62,7 +62,9 @@ fn a_specialization_constant_changes_the_result() -> Result<()> {
     let rig = Rig::new()?;
     let Some(program) = load(&rig) else { return Ok(()) };
     let unknown = program.set_specialization_constant(4, 1_u32).unwrap_err();
-    assert_eq!(unknown.status(), Some(Status::INVALID_SPEC_ID), "{unknown}");
+    // rusticl 26 gives the second.
+    let statuses = [Status::INVALID_SPEC_ID, Status::INVALID_VALUE].map(Some);
+    assert!(statuses.contains(&unknown.status()), "{unknown}");
     let short = program.set_specialization_constant(3, 1_u8).unwrap_err();
     assert_eq!(short.kind(), ErrorKind::Driver, "{short}");
     program.set_specialization_constant(3, 99_u32)?;
