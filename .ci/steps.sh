@@ -168,7 +168,7 @@ step_suites() {
     for other in $(grep -vE '/deps/(drivers|fake)-' "$logs/test-programs"); do
         on_driver others $pocl "$other" || status=1
     done
-    OCL_ICD_VENDORS=$pocl cargo test --workspace --all-features --no-fail-fast --doc
+    OCL_ICD_VENDORS=$pocl tests/run --doc
     return $status
 }
 
