@@ -147,6 +147,7 @@ static IGNORED: AtomicU64 = AtomicU64::new(0);
 /// # Safety
 /// Safe calls may then crash the driver.
 #[doc(hidden)]
+#[inline]
 pub unsafe fn __ignore_fault(name: &str) -> bool {
     let row = ROWS.iter().find(|row| format!("{:?}", row.fault) == name);
     row.map(|row| IGNORED.fetch_or(row.fault.bit(), Relaxed)).is_some()

@@ -69,6 +69,7 @@ impl Kernel {
 
 /// # Safety
 /// `block` must be the driver's copy of a key and its addresses.
+#[inline]
 unsafe extern "system" fn run(block: Raw) {
     // SAFETY: the block has these words, though the driver's copy need not be aligned.
     let word = |index| unsafe { block.cast::<Raw>().add(index).read_unaligned() };

@@ -43,7 +43,6 @@ pub(super) fn wait_for_all(events: &[Event]) -> WaitOutcome {
 }
 
 /// A wait that fails says nothing about the command, so its status and its queue are asked too.
-#[inline]
 fn wait_one(event: &Event) -> WaitOutcome {
     let status = || event.get_info::<event::CommandExecutionStatus>().map(|status| status.as_raw());
     let error = match event.wait().map(|()| status()) {

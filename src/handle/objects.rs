@@ -30,6 +30,7 @@ macro_rules! object {
             /// `raw` must be this kind of object, and you must own a reference to it, which you
             /// give up. Never pass the object to a call together with objects of another platform.
             #[doc = $safety]
+            #[inline]
             pub unsafe fn from_raw(raw: *mut c_void) -> Result<Self> {
                 // SAFETY: the caller gives up its reference.
                 unsafe { $id::from_raw(raw).inspect(|id| id.note_import()).map(|id| Self::adopt(id.0)) }
@@ -41,6 +42,7 @@ macro_rules! object {
             /// # Safety
             /// Meet the requirements of [`from_raw`](Self::from_raw), except that you need not own
             /// a reference. The object only has to be alive.
+            #[inline]
             pub unsafe fn retain(raw: *mut c_void) -> Result<Self> {
                 // SAFETY: the caller keeps the object alive.
                 unsafe { Self::share($id::from_raw(raw).inspect(|id| id.note_import())?.0) }

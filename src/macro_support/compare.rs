@@ -6,6 +6,7 @@ use crate::struct_layout::{Field, Layout, Shape};
 type Message = Text<512>;
 
 /// The first way in which `rust` differs from `c`, if there is one.
+#[inline]
 pub const fn difference(c: &Layout, rust: &Layout) -> Option<Message> {
     if let Some(message) = inner_difference(c, rust) {
         return Some(message);
@@ -43,12 +44,14 @@ pub const fn device_alignment(layout: &Layout) -> usize {
     if is_natural { on_device } else { layout.align }
 }
 
+#[inline]
 const fn heading(c: &Layout, rust: &Layout) -> Message {
     let mut message = Message::new();
     message.push(&["`", rust.name, "` does not have the layout of `", c.name, "`: "]);
     message
 }
 
+#[inline]
 const fn inner_difference(c: &Layout, rust: &Layout) -> Option<Message> {
     let mut message = heading(c, rust);
     if let Shape::Struct(mut c_fields) = c.shape {
@@ -101,6 +104,7 @@ const fn inner_difference(c: &Layout, rust: &Layout) -> Option<Message> {
 
 /// The Rust field of the same name, so that swapped fields are noticed; or else the one at the same
 /// offset. Any Rust field that is left over lies in C's padding.
+#[inline]
 const fn counterpart<'a>(field: &Field, mut candidates: &'a [Field]) -> Option<&'a Field> {
     let (mut by_name, mut by_offset) = (None, None);
     while let [candidate, rest @ ..] = candidates {
@@ -117,6 +121,7 @@ const fn counterpart<'a>(field: &Field, mut candidates: &'a [Field]) -> Option<&
 }
 
 /// Vectors and arrays are alike if they hold the same scalars in the same room.
+#[inline]
 const fn same_type(c: &Layout, rust: &Layout) -> bool {
     c.size == rust.size
         && match (c.element().shape, rust.element().shape) {

@@ -26,12 +26,14 @@ pub struct Description {
 }
 
 /// A macro's name without its parameters.
+#[inline]
 fn bare(name: &str) -> &str {
     name.split_once('(').map_or(name, |(name, _)| name)
 }
 
 impl Description {
     /// The source, built for every device of `context`.
+    #[inline]
     pub fn build(&self, context: &Context, options: &str) -> Result<Program> {
         self.ensure_not_overridden(options)?;
         let program = Program::from_source(context, self.source)?;
@@ -39,6 +41,7 @@ impl Description {
     }
 
     /// Fails if the source would silently override one of `options`.
+    #[inline]
     fn ensure_not_overridden(&self, options: &str) -> Result<()> {
         for (name, value) in definitions(options) {
             let own = match self.defines.iter().rfind(|define| bare(define.0) == bare(&name)) {
@@ -57,6 +60,7 @@ impl Description {
     }
 
     /// Fails unless the kernels of `program` have the module's signatures, as far as can be known.
+    #[inline]
     pub fn ensure_own(&self, program: &Program) -> Result<()> {
         // Drivers differ on what they answer for a program that has no source.
         let source = program.get_info::<program::Source>().unwrap_or_default();
@@ -89,6 +93,7 @@ impl Description {
     }
 
     /// Has the driver compile `source`, which no module made, together with this module's checks.
+    #[inline]
     fn ensure_same_signatures(&self, program: &Program, source: &str) -> Result<()> {
         let checks = &self.source[self.source.len() - self.checks_length..];
         let context = program.get_info::<program::Context>()?;

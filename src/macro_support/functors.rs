@@ -27,6 +27,7 @@ impl Entry {
         }
     }
 
+    #[inline]
     fn functor(&self, program: &Program) -> Result<Option<Box<dyn Any>>> {
         let mut made = (self.make)(program, self.name);
         // A kernel's name may be a macro that an option defines.
@@ -44,6 +45,7 @@ impl Entry {
     }
 }
 
+#[inline]
 fn is_built(program: &Program) -> Result<bool> {
     let status = |device| program.get_build_info::<build::Status>(device).ok();
     let devices = program.get_info::<program::Devices>()?;
@@ -52,6 +54,7 @@ fn is_built(program: &Program) -> Result<bool> {
 
 /// Whether a built program lacks the kernel, on all its devices or on some. To rusticl, a program
 /// that has no kernel at all has no executable.
+#[inline]
 pub(crate) fn is_absent(error: &Error) -> bool {
     matches!(
         error.status(),
@@ -69,6 +72,7 @@ pub struct Functors(std::vec::IntoIter<Option<Box<dyn Any>>>);
 
 impl Functors {
     /// Makes a functor for each of `entries`.
+    #[inline]
     pub fn new(program: &Program, entries: &[Entry]) -> Result<Self> {
         let functors: Result<Vec<_>> = entries.iter().map(|entry| entry.functor(program)).collect();
         Ok(Self(functors?.into_iter()))

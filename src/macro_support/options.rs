@@ -5,6 +5,7 @@ use crate::handle::objects::Program;
 use crate::info::{build, program};
 
 /// The options that `program` was built with, for each of its devices that says.
+#[inline]
 pub(super) fn options_of(program: &Program) -> Result<Vec<String>> {
     let devices = program.get_info::<program::Devices>()?;
     Ok(devices
@@ -14,6 +15,7 @@ pub(super) fn options_of(program: &Program) -> Result<Vec<String>> {
 }
 
 /// The name and the value of each macro that `options` define.
+#[inline]
 pub(super) fn definitions(options: &str) -> Vec<(String, String)> {
     let mut is_quoted = false;
     let is_separator = |character: char| {

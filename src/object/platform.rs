@@ -73,6 +73,7 @@ impl Platform {
 
     /// Returns whether the platform lists the extension `name`. A platform lists the extensions
     /// that all its devices have.
+    #[inline]
     pub fn has_extension(&self, name: &str) -> Result<bool> {
         Ok(self.get_info::<platform::Extensions>()?.contains(name))
     }

@@ -163,6 +163,7 @@ impl<'a> Argument<'a> {
 
     /// Where a sampler may read: 2 for anywhere, as it clamps or wraps; 1 for just the pixel that
     /// integer coordinates name; and 0 otherwise.
+    #[inline]
     pub(super) fn sampling(self) -> Option<i128> {
         let Kind::Sampler(sampler) = self.0 else { return None };
         let is_normalized = sampler.get_info::<sampler::NormalizedCoords>().ok()?;

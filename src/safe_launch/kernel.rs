@@ -51,6 +51,7 @@ impl ProvedKernel {
     }
 
     /// Takes a kernel that has no argument set yet.
+    #[inline]
     pub fn new(kernel: Kernel, check: &Check) -> Result<Self> {
         let context = kernel.context()?;
         let limits = Limits::new(&context, &kernel, check)?;

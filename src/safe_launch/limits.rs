@@ -28,6 +28,7 @@ pub struct Limits {
 
 impl Limits {
     /// `kernel` has no argument set yet.
+    #[inline]
     pub fn new(context: &Context, kernel: &Kernel, check: &Check) -> Result<Self> {
         let mut limits = Self {
             size_max: usize::MAX,

@@ -29,6 +29,7 @@ const EVEN_GROUPS: &str = "-cl-uniform-work-group-size";
 const NUMBERED: [&str; 2] = ["-cl-nv-maxrregcount=", "-cl-nv-opt-level="];
 
 /// The options with which to build a safe module whose user asks for `options`.
+#[inline]
 pub fn safe_options(options: &str) -> Result<String> {
     let mut words: Vec<&str> = options.split_whitespace().collect();
     for word in &words {

@@ -16,6 +16,7 @@ const FOR_COMMANDS: Duration = Duration::from_secs(10);
 static DELAYS: Mutex<Vec<(Weak<()>, Duration)>> = Mutex::new(Vec::new());
 
 /// Makes the exit wait until the result is dropped, but no longer than `limit`.
+#[inline]
 pub(crate) fn delay(limit: Duration) -> Arc<()> {
     install();
     let (token, mut delays) = (Arc::new(()), lock(&DELAYS));

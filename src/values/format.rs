@@ -71,6 +71,7 @@ impl FromWire for ImageFormat {
 }
 
 impl ToValue for ImageFormat {
+    #[inline]
     fn to_value(&self) -> Value {
         let (order, channel_type) = (self.order.to_value(), self.channel_type.to_value());
         Value::Record(vec![("order", order), ("channel_type", channel_type)])

@@ -144,6 +144,7 @@ impl Display for VersionString {
 }
 
 impl ToValue for VersionString {
+    #[inline]
     fn to_value(&self) -> Value {
         self.text.to_value()
     }
@@ -205,6 +206,7 @@ impl fmt::Debug for NameVersion {
 }
 
 impl ToValue for NameVersion {
+    #[inline]
     fn to_value(&self) -> Value {
         let name = Value::Text(self.name().into());
         Value::Record(vec![("name", name), ("version", self.version.to_value())])

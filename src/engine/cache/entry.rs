@@ -6,10 +6,12 @@ use hmac_sha256::Hash as Sha256;
 const MAGIC: &[u8] = b"CLHPPBIN";
 const VERSION: u32 = 1;
 
+#[inline]
 fn header(key: &Key) -> Vec<u8> {
     [MAGIC, &VERSION.to_le_bytes(), key].concat()
 }
 
+#[inline]
 pub(super) fn encode(key: &Key, binary: &[u8]) -> Vec<u8> {
     let mut entry = [&header(key)[..], &(binary.len() as u64).to_le_bytes(), binary].concat();
     entry.extend(Sha256::hash(&entry));
@@ -17,6 +19,7 @@ pub(super) fn encode(key: &Key, binary: &[u8]) -> Vec<u8> {
 }
 
 /// The binary, if `entry` is whole, of this version and for `key`.
+#[inline]
 pub(super) fn decode<'a>(key: &Key, entry: &'a [u8]) -> Option<&'a [u8]> {
     let (content, checksum) = entry.split_last_chunk::<32>()?;
     let (length, binary) = content.strip_prefix(&header(key)[..])?.split_first_chunk()?;

@@ -13,6 +13,7 @@ const WORDS: [&str; 6] =
 /// How the options begin that are known to name no file.
 const PLAIN_OPTIONS: [&str; 7] = ["-D", "-U", "-cl-", "-O", "-w", "-W", "-g"];
 
+#[inline]
 pub(super) fn ensure_none_in_source(source: &str) -> Result<()> {
     let (text, splices) = join_continued_lines(source);
     for word in WORDS {
@@ -38,6 +39,7 @@ pub(super) fn ensure_none_in_source(source: &str) -> Result<()> {
     Ok(())
 }
 
+#[inline]
 pub(super) fn ensure_none_in_options(options: &str) -> Result<()> {
     for word in options.replace(['"', '\'', '\\'], "").split_whitespace() {
         let plain = PLAIN_OPTIONS.iter().any(|start| word.starts_with(start))
@@ -54,11 +56,13 @@ pub(super) fn ensure_none_in_options(options: &str) -> Result<()> {
 }
 
 /// Clang passes over Unicode's spaces too.
+#[inline]
 fn is_space(c: char) -> bool {
     !c.is_ascii_graphic() && c != '\n' && c != '\r'
 }
 
 /// `source` without the line ends that follow a backslash, and the offsets at which they were.
+#[inline]
 fn join_continued_lines(source: &str) -> (String, Vec<usize>) {
     let source = source.replace("??/", "\\");
     let mut pieces = source.split('\\');

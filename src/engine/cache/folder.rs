@@ -22,10 +22,12 @@ pub(super) struct Folder<'a> {
 }
 
 impl Folder<'_> {
+    #[inline]
     fn path_of(&self, key: &Key) -> PathBuf {
         self.path.join(key.map(|byte| format!("{byte:02x}")).concat() + EXTENSION)
     }
 
+    #[inline]
     pub fn read(&self, key: &Key) -> io::Result<Vec<u8>> {
         let path = self.path_of(key);
         // Opening a named pipe would block.
@@ -44,11 +46,13 @@ impl Folder<'_> {
         Ok(entry)
     }
 
+    #[inline]
     pub fn ensure_writable(&self) -> Result<()> {
         self.temp_file().map(drop).map_err(|cause| self.refusal(cause))
     }
 
     /// Nothing is synced: after a power cut, the checksum tells.
+    #[inline]
     pub fn write(&self, key: &Key, entry: &[u8]) -> Result<()> {
         let (size, bound) = (entry.len() as u64, self.max_bytes);
         ensure!(size <= bound, InvalidInput, "{size} bytes are more than the cache's {bound}");
@@ -58,12 +62,14 @@ impl Folder<'_> {
         written.and_then(|()| self.make_room(&path, size)).map_err(|cause| self.refusal(cause))
     }
 
+    #[inline]
     fn temp_file(&self) -> io::Result<TempFile> {
         fs::create_dir_all(self.path)?;
         TempFileBuilder::new().in_dir(self.path).prefix("draft-").suffix(EXTENSION).build()
     }
 
     /// Evicts after a write of `size` bytes to `kept`, unless a recent listing showed room for it.
+    #[inline]
     fn make_room(&self, kept: &Path, size: u64) -> io::Result<()> {
         /// For each folder, how many more entries this process may write unchecked, and its size.
         static LISTED: Mutex<Vec<(PathBuf, usize, u128)>> = Mutex::new(Vec::new());
@@ -84,6 +90,7 @@ impl Folder<'_> {
 
     /// Removes the oldest files but `kept`, until the rest fit. The temporary files of killed writers
     /// count. It gives the number of writes that one listing serves, and the size that remains.
+    #[inline]
     fn evict(&self, kept: &Path) -> io::Result<(usize, u128)> {
         let describe = |item: io::Result<fs::DirEntry>| {
             let item = item.ok()?;
@@ -113,12 +120,14 @@ impl Folder<'_> {
         Ok((writes, total))
     }
 
+    #[inline]
     fn refusal(&self, cause: io::Error) -> Error {
         error!(System, "cannot write to {}: {cause}", self.path.display())
     }
 }
 
 /// Opens a file for writing, and takes every other user's access away.
+#[inline]
 fn open_private(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
@@ -131,6 +140,7 @@ fn open_private(path: &Path) -> io::Result<File> {
 
 /// Whether only this user or root can have written the file.
 #[cfg(unix)]
+#[inline]
 fn is_trusted(file: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
     // SAFETY: the call takes nothing and cannot fail.
@@ -139,6 +149,7 @@ fn is_trusted(file: &Metadata) -> bool {
 
 /// The folder's access list decides.
 #[cfg(not(unix))]
+#[inline]
 fn is_trusted(_: &Metadata) -> bool {
     true
 }

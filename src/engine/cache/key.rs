@@ -22,6 +22,7 @@ pub(super) struct Inputs(Sha256);
 
 impl Inputs {
     /// Fails if the build may depend on anything else.
+    #[inline]
     pub fn new(source: &str, options: &str) -> Result<Self> {
         external_inputs::ensure_none_in_source(source)?;
         external_inputs::ensure_none_in_options(options)?;
@@ -39,6 +40,7 @@ impl Inputs {
         Ok(Self(hash))
     }
 
+    #[inline]
     pub fn key(&self, device: &Device) -> Result<Key> {
         let (mut hash, platform) = (self.0, device.get_info::<device::Platform>()?);
         add(&mut hash, platform.get_info::<platform::Name>()?);
@@ -54,6 +56,7 @@ impl Inputs {
 }
 
 /// With its length first, so that bytes cannot pass from one field to the next.
+#[inline]
 fn add(hash: &mut Sha256, field: impl AsRef<[u8]>) {
     hash.update((field.as_ref().len() as u64).to_le_bytes());
     hash.update(field);

@@ -67,6 +67,7 @@ pub enum CacheOutcome {
 impl ProgramCache {
     /// Opens the cache in the folder that `CLHPP_CACHE_DIR` names, or else in `clhpp` under the
     /// user's cache folder.
+    #[inline]
     pub fn new() -> Self {
         let chosen = std::env::var_os("CLHPP_CACHE_DIR").filter(|path| !path.is_empty());
         let usual = || etcetera::base_strategy::choose_native_strategy().ok();
@@ -75,17 +76,20 @@ impl ProgramCache {
     }
 
     /// Opens the cache in `folder`, which is created when it is first needed.
+    #[inline]
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
         Self { folder: Some(folder.into()), ..Self::new() }
     }
 
     /// Limits the total size of all entries. The default is 256 MiB. The least recently used
     /// entries are removed to make room.
+    #[inline]
     pub fn max_bytes(self, max_bytes: u64) -> Self {
         Self { max_bytes, ..self }
     }
 
     /// Returns the folder that holds the entries, or `None` if the user has no home folder.
+    #[inline]
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
     }
@@ -95,11 +99,13 @@ impl ProgramCache {
     ///
     /// # Errors
     /// It fails only where [`Program::from_source`] or [`Program::build`] would.
+    #[inline]
     pub fn build(&self, context: &Context, source: &str, options: &str) -> Result<Program> {
         Ok(self.build_with_outcome(context, source, options)?.0)
     }
 
     /// Works like [`build`](Self::build), and also reports what the cache did.
+    #[inline]
     pub fn build_with_outcome(
         &self,
         context: &Context,
@@ -124,6 +130,7 @@ impl ProgramCache {
         Ok((program, outcome))
     }
 
+    #[inline]
     fn open(&self) -> Result<Folder<'_>> {
         let path = self.folder().filter(|path| !path.as_os_str().is_empty());
         let path = path.ok_or_else(|| error!(System, "there is no folder; set CLHPP_CACHE_DIR"))?;
@@ -132,12 +139,14 @@ impl ProgramCache {
 }
 
 impl Default for ProgramCache {
+    #[inline]
     fn default() -> Self {
         Self::new()
     }
 }
 
 /// `None` unless every device has a sound entry that its driver accepts.
+#[inline]
 fn load(folder: &Folder, inputs: &Inputs, context: &Context, options: &str) -> Option<Program> {
     let devices = context.devices().ok()?;
     let read = |device| {
@@ -152,6 +161,7 @@ fn load(folder: &Folder, inputs: &Inputs, context: &Context, options: &str) -> O
     program.build(options).ok().map(|()| program)
 }
 
+#[inline]
 fn store(folder: &Folder, inputs: &Inputs, program: &Program) -> Result<()> {
     // First, because PoCL compiles every kernel when it is asked for the binaries.
     folder.ensure_writable()?;
@@ -165,6 +175,7 @@ fn store(folder: &Folder, inputs: &Inputs, program: &Program) -> Result<()> {
 }
 
 /// Fails if the options ask for argument info that the loaded program does not have.
+#[inline]
 fn ensure_argument_info(program: &Program, options: &str) -> Result<()> {
     const OPTION: &str = "-cl-kernel-arg-info";
     if !options.contains(OPTION) {

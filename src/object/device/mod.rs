@@ -103,6 +103,7 @@ impl Device {
     }
 
     /// Whether the device itself has `version`. It can be older than its platform.
+    #[inline]
     pub(crate) fn has_version(&self, version: Version) -> Result<bool> {
         Ok(self.get_info::<device::Version>()?.at_least(version))
     }

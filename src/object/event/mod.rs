@@ -145,6 +145,7 @@ impl Event {
     }
 
     /// Whether the command's queue profiles. `None` if that queue is gone.
+    #[inline]
     pub(crate) fn queue_profiles(&self) -> Result<Option<bool>> {
         let Some(id) = self.get_info::<event::CommandQueue>()? else { return Ok(None) };
         if_owned(id.as_raw(), || {

@@ -7,7 +7,7 @@ use crate::values::{CommandType, ExecutionStatus, Status};
 
 /// For `clGetEventProfilingInfo`.
 #[cold]
-#[inline(never)]
+#[inline]
 pub(crate) fn profiling(error: Error, event: &Event) -> Error {
     error.explained(&[Status::PROFILING_INFO_NOT_AVAILABLE], &|| {
         if event.get_info::<event::CommandType>()? == CommandType::USER {

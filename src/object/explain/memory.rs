@@ -57,6 +57,7 @@ fn conflict(flags: MemFlags) -> Cause {
 }
 
 /// Why an object that shares the memory of `parent` cannot have `flags`.
+#[inline]
 fn wider_than_parent(flags: MemFlags, parent: &Memory) -> Cause {
     let inherited = parent.get_info::<mem::Flags>()?;
     let (own, of_parent) = (flags & KERNEL_ACCESS, inherited & KERNEL_ACCESS);
@@ -74,7 +75,7 @@ fn wider_than_parent(flags: MemFlags, parent: &Memory) -> Cause {
 
 /// For `clCreateSubBuffer`, from byte `start` of a buffer whose elements have `unit` bytes.
 #[cold]
-#[inline(never)]
+#[inline]
 pub(crate) fn sub_buffer(
     error: Error,
     parent: &Memory,
@@ -94,6 +95,7 @@ pub(crate) fn sub_buffer(
     )
 }
 
+#[inline]
 fn misaligned(device: &Device, start: usize) -> Cause {
     let alignment = device.get_info::<device::MemBaseAddrAlign>()? as usize / 8;
     if start.checked_rem(alignment).is_some_and(|rest| rest != 0) {
@@ -107,7 +109,7 @@ fn misaligned(device: &Device, start: usize) -> Cause {
 
 /// For `clCreateImage`. `size` is in bytes, and zero if it is not known.
 #[cold]
-#[inline(never)]
+#[inline]
 pub(crate) fn new_image(
     error: Error,
     context: &Context,

@@ -107,6 +107,7 @@ fn ensure_within_limits<K: ImageKind>(context: &Context, size: K::Coords) -> Res
 }
 
 /// Checks the `pitch` of an image over a buffer. It and `pixel_size` count bytes.
+#[inline]
 fn ensure_pitch_is_aligned(context: &Context, pitch: usize, pixel_size: usize) -> Result<()> {
     for device in context.devices()? {
         let unit = device.capability::<device::ImagePitchAlignment>()?.max(1) as usize;

@@ -62,6 +62,7 @@ conversions! {
 }
 
 impl fmt::Debug for AnyArg<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "AnyArg({})", Vec::from_iter(self.shapes.iter().map(Shape::to_string)).join(", "))
     }

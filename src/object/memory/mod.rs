@@ -108,6 +108,7 @@ impl Memory {
 
 /// Runs `callback` on `worker` once every command that is enqueued now has ended.
 #[cold]
+#[inline]
 fn after_all_commands(worker: &'static callback::Worker, callback: Box<dyn FnOnce() + Send>) {
     // Without a thread it leaks, since dropping it could free memory that is still in use.
     let (commands, mut callback) = (Checkpoint::now(), ManuallyDrop::new(Some(callback)));

@@ -27,6 +27,7 @@ static FAMILIES: Mutex<BTreeMap<usize, Family>> = Mutex::new(BTreeMap::new());
 
 /// Keeps `part`, which was just made of `parent`.
 #[cold]
+#[inline]
 pub(super) fn keep(parent: &Memory, part: &Memory) -> Result<()> {
     let (part, mut families) = (part.try_clone()?, lock(&FAMILIES));
     if let Some(family) = families.get_mut(&parent.as_raw().addr()) {
@@ -52,6 +53,7 @@ impl Family {
     /// Up to this many parts, each call looks at all. Past it, only one that finds their number doubled.
     const FEW: usize = 32;
 
+    #[inline]
     fn release_unused_parts(&mut self) {
         let before = self.parts.len();
         if before >= Self::FEW && before < 2 * self.in_use {
@@ -69,6 +71,7 @@ impl Family {
 }
 
 /// Releases each family that no handle or command uses, and says whether none is left.
+#[inline]
 fn release_unused(families: &mut BTreeMap<usize, Family>) -> bool {
     // Each part has a reference to its parent.
     families.retain(|_, Family { parent, parts, .. }| {
@@ -77,6 +80,7 @@ fn release_unused(families: &mut BTreeMap<usize, Family>) -> bool {
     families.is_empty()
 }
 
+#[inline]
 fn has_references(memory: &Memory, count: usize) -> bool {
     memory.get_info::<mem::ReferenceCount>().is_ok_and(|found| found as usize <= count)
 }

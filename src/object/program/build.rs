@@ -39,7 +39,6 @@ impl Program {
     /// program's devices. Calls [`clBuildProgram`].
     ///
     /// [`clBuildProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clBuildProgram
-    #[inline]
     pub fn build_for(&self, devices: &[Device], options: &str) -> Result<()> {
         let context = self.context()?;
         let (text, options) = (options, Options::new(&context, options)?);
@@ -191,7 +190,6 @@ impl Program {
     }
 
     /// What the binaries for `devices` are good for. Before OpenCL 1.2 the list is empty.
-    #[inline]
     pub(crate) fn binary_types(&self, devices: &[Device]) -> Result<Vec<BinaryType>> {
         if !self.platform_has(Version::V1_2)? {
             return Ok(Vec::new());
@@ -199,7 +197,6 @@ impl Program {
         devices.iter().map(|device| self.get_build_info::<build::BinaryType>(device)).collect()
     }
 
-    #[inline]
     fn ensure_buildable(&self) -> Result<()> {
         let (context, devices) = (self.context()?, self.get_info::<program::Devices>()?);
         // Intel's runtime accepts it, and crashes on a later query.
@@ -231,7 +228,6 @@ impl Program {
     }
 
     /// The specification forbids a build under a program's kernels, but not every driver checks.
-    #[inline]
     fn lock_for_build(&self) -> Result<impl Sized> {
         let guard = self.lock();
         let unused = self.record().kernels.load(Relaxed) == 0;
@@ -240,7 +236,6 @@ impl Program {
     }
 
     /// Adds the log of each of `devices`, or of all. What goes wrong here never replaces `error`.
-    #[inline]
     fn with_logs(&self, error: Error, devices: &[Device]) -> Error {
         let all = self.get_info::<program::Devices>().unwrap_or_default();
         let misplaced = Fault::LogIgnoresLineDirectives.affects(self).unwrap_or(false);

@@ -23,7 +23,6 @@ pub(crate) fn header_name(name: &str) -> Result<CString> {
 }
 
 /// The handles of `devices`, each once. Intel's runtime and PoCL 7.1 fail or hang on a repeat.
-#[inline]
 pub(crate) fn distinct(devices: &[Device]) -> Vec<Raw> {
     let first_times =
         devices.iter().enumerate().filter(|(at, device)| !devices[..*at].contains(device));
@@ -31,7 +30,6 @@ pub(crate) fn distinct(devices: &[Device]) -> Vec<Raw> {
 }
 
 /// Intel's runtime crashes on a device that is not the context's.
-#[inline]
 pub(crate) fn ensure_members(context: &Context, devices: &[Device]) -> Result<()> {
     let members = context.devices()?;
     for device in devices.iter().filter(|device| !members.contains(device)) {
@@ -42,7 +40,6 @@ pub(crate) fn ensure_members(context: &Context, devices: &[Device]) -> Result<()
     Ok(())
 }
 
-#[inline]
 pub(crate) fn root(device: &Device) -> Result<Device> {
     device.capability::<device::ParentDevice>()?.map_or_else(|| device.try_clone(), |up| root(&up))
 }

@@ -2,7 +2,6 @@
 
 /// Rewrites each place `<kernel>:LINE:` in `log` as the `#line` before it says. It leaves the log alone
 /// unless `source` starts with one, as that of `kernels!` does.
-#[inline]
 pub(crate) fn follow_directives(log: String, source: &str) -> String {
     if !source.starts_with("#line ") {
         return log;

@@ -30,7 +30,6 @@ impl Program {
     /// Calls [`clCreateProgramWithSource`].
     ///
     /// [`clCreateProgramWithSource`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateProgramWithSource
-    #[inline]
     pub fn from_sources(context: &Context, sources: &[&str]) -> Result<Self> {
         ensure!(!sources.is_empty(), InvalidInput, "a program needs at least one source");
         // Terminated, because a length of zero tells the driver to look for a NUL.
@@ -235,7 +234,6 @@ impl Program {
     }
 
     /// Checks that the driver survives a query of this program or its kernels for `device`.
-    #[inline]
     pub(crate) fn ensure_can_ask_about(&self, device: &Device) -> Result<()> {
         ensure_same_platform(self, device)?;
         if Fault::DeviceOfQueryUnchecked.affects(self)? {
@@ -251,7 +249,6 @@ impl Program {
     }
 
     /// The same program built again, to be asked in its place where `query` would spoil this one.
-    #[inline]
     fn twin_for(&self, query: &Query) -> Result<Option<Self>> {
         use opencl_sys::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES};
         let spoils = matches!(query.id(), CL_PROGRAM_BINARIES | CL_PROGRAM_BINARY_SIZES)
@@ -277,7 +274,6 @@ impl Program {
 
     /// Waits for a running build before a query of text, of a list or of the compiled code, and checks
     /// that the driver can answer. The status and the other numbers can be polled.
-    #[inline]
     fn prepare_for(&self, query: &Query) -> Result<Option<MutexGuard<'_, ()>>> {
         use opencl_sys::*;
         let of_code = matches!(
@@ -295,7 +291,6 @@ impl Program {
     }
 
     /// Drivers abort when asked for the binaries of a program that has none.
-    #[inline]
     fn ensure_built(&self) -> Result<()> {
         // SAFETY: the program is alive. `get_info` would wait for the lock that the caller holds.
         let devices =

@@ -30,7 +30,6 @@ const BEFORE_A_VALUE: &[&str] = &[
 pub(crate) struct Options(CString);
 
 impl Options {
-    #[inline]
     pub fn new(context: &Context, options: &str) -> Result<Self> {
         let mut text = on_one_line(options.trim_start_matches('\u{feff}'));
         if Fault::OptionWithoutValue.affects(context)? {
@@ -53,14 +52,12 @@ impl Options {
     }
 
     /// No options are passed as null, since PoCL then keeps the argument info.
-    #[inline]
     pub fn as_ptr(&self) -> *const c_char {
         if self.0.is_empty() { ptr::null() } else { self.0.as_ptr() }
     }
 }
 
 /// Turns tabs and line breaks outside double quotes into spaces. Drivers ignore what follows them.
-#[inline]
 fn on_one_line(options: &str) -> String {
     let mut quoted = false;
     let space = |c: char| {
@@ -71,7 +68,6 @@ fn on_one_line(options: &str) -> String {
 }
 
 /// Splits at the spaces outside double quotes, and removes the quotes. `\"` stands for a quote.
-#[inline]
 fn words(text: &str) -> Result<Vec<String>> {
     let (mut words, mut word, mut quoted) = (Vec::new(), String::new(), false);
     let mut rest = text.chars().chain([' ']).peekable();
@@ -87,7 +83,6 @@ fn words(text: &str) -> Result<Vec<String>> {
     Ok(words)
 }
 
-#[inline]
 fn ensure_no_stray_word(words: &[String]) -> Result<()> {
     let mut rest = words.iter().map(String::as_str);
     while let Some(word) = rest.next() {
@@ -101,7 +96,6 @@ fn ensure_no_stray_word(words: &[String]) -> Result<()> {
 
 /// The options for a driver that starts a new word at every quote, and reads the first two bytes of
 /// each word as text. It is `None` if that driver cannot take them in any spelling.
-#[inline]
 fn quoted_whole(words: &[String]) -> Option<String> {
     let (mut rest, mut pieces) = (words.iter().map(String::as_str), Vec::new());
     while let Some(word) = rest.next() {

@@ -33,7 +33,6 @@ impl CommandQueue {
     /// [`clCreateCommandQueueWithProperties`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueueWithProperties
     /// [`clCreateCommandQueue`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandQueue
     #[doc(alias("clCreateCommandQueueWithProperties", "clCreateCommandQueue"))]
-    #[inline]
     pub fn with_properties(
         context: &Context,
         device: &Device,
@@ -230,7 +229,6 @@ impl CommandQueue {
     }
 }
 
-#[inline]
 fn ensure_host_properties(device: &Device, properties: QueueProperties) -> Result<()> {
     let on_device = QueueProperties::ON_DEVICE | QueueProperties::ON_DEVICE_DEFAULT;
     let on_host = !properties.intersects(on_device);
