@@ -99,6 +99,8 @@ faults! {
     BlockingCallReturnsEarly: Rusticl 0..24
         => "does not wait for commands that were already flushed";
     ReleaseDoesNotFlush: Rusticl 0..NOW => "does not flush a queue when it is released";
+    BusyOutOfOrderQueue: IntelCpu 0..NOW
+        => "crashes or hangs if an out-of-order queue is released with commands in flight";
     CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW
         => "crashes if the process exits while commands run";
     MemoryDestroyedEarly: Rusticl 0..NOW => "reports a buffer as destroyed while a kernel still uses it";
@@ -108,6 +110,7 @@ faults! {
     ImagesOnSubDevice: Pocl 0..NOW => "has no image commands on a sub-device's queue";
     ImageOverSubBuffer: Pocl 0..NOW => "makes no image over a sub-buffer; use its parent";
     LocalMemoryUnchecked: Pocl 0..7 => "aborts on a launch with too much local memory";
+    OverlappingRanges: Pocl 0..6 => "aborts if one kernel runs over two ranges at the same time";
     LateAllocationAborts: Pocl 0..NOW => "crashes if memory runs out at a buffer's first use";
     BinariesSpoilVariables: Pocl 4..NOW
         => "does not initialise a program's variables once its binaries were read";

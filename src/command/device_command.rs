@@ -133,7 +133,8 @@ impl<'a> DeviceCommand<'a> {
                 check_each(queue, wait, one, other, is_fill)?;
             }
         }
-        self.ensure_runs_on(queue)
+        // `guarded_launch` does this, so that a launch tests for all its faults at once.
+        if matches!(self, Self::Launch { .. }) { Ok(()) } else { self.ensure_runs_on(queue) }
     }
 
     /// # Safety

@@ -1,13 +1,15 @@
 //! Where a command goes, and how every command gets there.
 
 use super::common_args::private::Completion as _;
+use super::overlap::launch_apart;
 use super::tracker::{self, Tracker};
-use super::{CommonArgs, Completion, DeviceCommand, with_common_args};
+use super::{CommonArgs, Completion, DeviceCommand, Grid, with_common_args};
 use crate::error::Result;
 use crate::faults::Fault;
-use crate::handle::{CommandQueue, Event};
+use crate::handle::{CommandQueue, Event, Kernel};
 use crate::loader::returned_null;
 use crate::object::InContext;
+use crate::state::platform::faults_in_use;
 
 /// Something that accepts the commands that use no host memory: a `&CommandQueue`, a
 /// [`Submission`](crate::Submission), or the recorder of a command buffer.
@@ -117,6 +119,13 @@ impl Transfer<'_> for &CommandQueue {
 pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> Result<Q::Output> {
     let (given, wait) = (queue.queue(), queue.wait_list());
     command.check(given, wait)?;
+    if let DeviceCommand::Launch { kernel, grid } = command
+        && faults_in_use() & (Fault::LocalMemoryUnchecked.bit() | Fault::OverlappingRanges.bit()) != 0
+        // SAFETY: the caller's promise is passed on. The copy keeps the grid's address from escaping.
+        && let Some(event) = unsafe { guarded_launch(given, wait, kernel, &{ *grid }) }?
+    {
+        return Q::Output::from_event(Some(event));
+    }
     // SAFETY: the command has been checked, and the caller's promise is passed on.
     Q::Output::from_event(unsafe {
         with_common_args(
@@ -127,6 +136,25 @@ pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> R
             |common| command.issue(common),
         )
     }?)
+}
+
+/// Checks a launch for the faults of its driver. If one of them needs it, this also enqueues the
+/// launch, and returns its event.
+///
+/// # Safety
+/// As for [`Kernel::launch`].
+#[cold]
+#[inline(never)]
+unsafe fn guarded_launch(
+    queue: &CommandQueue,
+    wait: &[Event],
+    kernel: &Kernel,
+    grid: &Grid,
+) -> Result<Option<Event>> {
+    DeviceCommand::Launch { kernel, grid }.ensure_runs_on(queue)?;
+    let is_needed = Fault::OverlappingRanges.affects(queue)?;
+    // SAFETY: the caller's promise is passed on.
+    is_needed.then(|| unsafe { launch_apart(queue, wait, kernel, grid) }).transpose()
 }
 
 /// Runs a command that keeps no borrow after the call.

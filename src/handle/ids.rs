@@ -318,10 +318,32 @@ impl QueueId {
         if Fault::CommandsAtExit.is_in_use() {
             in_flight::queue_dropped(self.as_raw());
         }
+        // SAFETY: the queue is alive.
+        if Fault::BusyOutOfOrderQueue.is_in_use() && unsafe { self.must_be_idle() } {
+            // SAFETY: as above.
+            let _ = unsafe { call!(api::clFinish(), self.as_raw()) };
+        }
         if Fault::ReleaseDoesNotFlush.is_in_use() {
             // SAFETY: the queue is alive.
             let _ = unsafe { call!(api::clFlush(), self.as_raw()) };
         }
+    }
+
+    /// Whether this is an out-of-order queue of a driver with [`Fault::BusyOutOfOrderQueue`].
+    ///
+    /// # Safety
+    /// The queue must be alive.
+    unsafe fn must_be_idle(self) -> bool {
+        // SAFETY: the queue is alive.
+        let get = unsafe { getter!(api::clGetCommandQueueInfo(), self.as_raw()) };
+        // The queue has left the table by now, but its parents still hold its context.
+        let context = reply::address(raw_query!(clGetCommandQueueInfo, CL_QUEUE_CONTEXT), get);
+        let platform =
+            context.ok().and_then(|it| platform::of(std::ptr::without_provenance_mut(it)));
+        platform.is_some_and(|it| it.has(Fault::BusyOutOfOrderQueue))
+            && reply::fixed(raw_query!(clGetCommandQueueInfo, CL_QUEUE_PROPERTIES), get).is_ok_and(
+                |bits: u64| bits & opencl_sys::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0,
+            )
     }
 }
 

@@ -71,4 +71,5 @@ extern "C" fn wait() {
     {
         std::thread::sleep(Duration::from_millis(1));
     }
+    super::poll::stop();
 }

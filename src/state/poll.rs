@@ -13,6 +13,15 @@ type Task = Box<dyn FnMut() -> bool + Send>;
 /// The tasks that the thread has not taken yet. It is `None` while the thread is not running.
 static NEW: Mutex<Option<Vec<Task>>> = Mutex::new(None);
 
+/// Held while the tasks run. It says whether they still may.
+static MAY_RUN: Mutex<bool> = Mutex::new(true);
+
+/// Runs no task from now on. A task may release the last object of a driver, which must not happen
+/// while the process destroys that driver's global variables.
+pub(crate) fn stop() {
+    *lock(&MAY_RUN) = false;
+}
+
 /// Calls `is_done` every 100 ms until it returns true.
 pub(crate) fn until_done(is_done: impl FnMut() -> bool + Send + 'static) -> Result<()> {
     add(Box::new(is_done))
@@ -32,7 +41,11 @@ fn run() {
     loop {
         std::thread::sleep(INTERVAL);
         tasks.extend(lock(&NEW).replace(Vec::new()).into_iter().flatten());
-        contain_panic(|| tasks.retain_mut(|is_done| !is_done()));
+        if let may_run = lock(&MAY_RUN)
+            && *may_run
+        {
+            contain_panic(|| tasks.retain_mut(|is_done| !is_done()));
+        }
         if tasks.is_empty() && lock(&NEW).take_if(|new| new.is_empty()).is_some() {
             return;
         }

@@ -9,7 +9,7 @@ use std::any::Any;
 use std::ptr;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize};
 
 /// What an object keeps alive until its last owner has released it.
 pub type Parents = Option<Box<dyn Any + Send>>;
@@ -28,6 +28,8 @@ pub(crate) struct Record {
     pub kernels: AtomicUsize,
     /// Of a queue: the address of its context, once a safe launch has asked.
     pub context: AtomicUsize,
+    /// Of a kernel: hashes of its name and source, once `command::overlap` has asked.
+    pub identity: AtomicU32,
     /// Whether a buffer has had a sub-buffer or an image.
     pub has_views: AtomicBool,
 }
@@ -124,6 +126,7 @@ pub(crate) fn register(
             let Node { key, record, .. } = bucket.free_node();
             record.owners.store(1, Relaxed);
             record.context.store(0, Relaxed);
+            record.identity.store(0, Relaxed);
             record.has_views.store(false, Relaxed);
             record.platform.store(<*const ()>::cast_mut(platform), Release);
             *lock(&record.parents) = parents;

@@ -1,9 +1,11 @@
 //! Events that the host completes.
 
 use crate::error::{Result, ensure};
+use crate::faults::Fault;
 use crate::handle::{Context, Event};
 use crate::loader::{Function, Raw, api, call, create};
 use crate::values::Status;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// An event that holds commands back until the host sets its status. It is created by
 /// [`clCreateUserEvent`].
@@ -29,6 +31,15 @@ pub struct UserEvent {
     event: Event,
     /// Taken when the status is set, which may happen only once.
     set: Option<Function<unsafe extern "system" fn(Raw, i32) -> i32>>,
+    /// Whether it is counted in [`UNSET`].
+    is_counted: bool,
+}
+
+/// How many user events have no status yet, on drivers with [`Fault::OverlappingRanges`].
+static UNSET: AtomicUsize = AtomicUsize::new(0);
+
+pub(crate) fn any_user_event_is_unset() -> bool {
+    UNSET.load(Relaxed) > 0
 }
 
 impl UserEvent {
@@ -47,7 +58,11 @@ impl UserEvent {
             (api::clCreateUserEvent().on(context)?, api::clSetUserEventStatus().on(context)?);
         // SAFETY: the context is alive, and the event comes with one reference.
         let event = unsafe { Event::adopt(create!(new, context.as_raw())?) };
-        Ok(Self { event, set: Some(set) })
+        let is_counted = Fault::OverlappingRanges.affects(context)?;
+        if is_counted {
+            UNSET.fetch_add(1, Relaxed);
+        }
+        Ok(Self { event, set: Some(set), is_counted })
     }
 
     /// Marks the event as complete, which lets the waiting commands run. Calls
@@ -82,6 +97,9 @@ impl Drop for UserEvent {
     #[inline]
     fn drop(&mut self) {
         let _ = self.set(opencl_sys::CL_INVALID_OPERATION);
+        if self.is_counted {
+            UNSET.fetch_sub(1, Relaxed);
+        }
     }
 }
 

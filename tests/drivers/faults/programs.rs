@@ -112,3 +112,34 @@ fn a_kernel_with_the_name_of_a_built_in_function_is_found_or_explained() -> Resu
     }
     Ok(())
 }
+
+#[test]
+fn one_kernel_runs_over_growing_ranges_on_several_queues_and_contexts() {
+    const SOURCE: &str = "kernel void k(global uint *x) {
+        for (volatile int i = 0; i < 200; i++) {}
+        x[get_global_id(0)] += 1;
+    }";
+    alone(|| {
+        let rigs = [Rig::new()?, Rig::new()?];
+        let work = |thread: usize| -> Result<()> {
+            let rig = &rigs[thread / 3];
+            let (kernel, queue) = (rig.kernel(SOURCE)?, rig.another_queue());
+            for round in 1..=40 {
+                // An odd thread leaves the first group out.
+                let (items, offset) = (8 * (200 * round + thread), 8 * (thread % 2));
+                let x = Buffer::<u32>::zeroed(&rig.context, offset + items)?;
+                // SAFETY: there is one element for each work-item.
+                unsafe {
+                    kernel.set_arg(0, &x)?;
+                    kernel.launch(EnqueueArgs::new(&queue, items).local(8).offset(offset))?;
+                }
+                assert_eq!(x.read_to_vec(&queue)?.iter().sum::<u32>() as usize, items);
+            }
+            Ok(())
+        };
+        std::thread::scope(|threads| {
+            let all = [0, 1, 2, 3].map(|thread| threads.spawn(move || work(thread)));
+            all.into_iter().try_for_each(|thread| thread.join().unwrap())
+        })
+    });
+}

@@ -75,3 +75,42 @@ fn only_a_driver_that_returns_early_is_waited_for_again() {
         });
     }
 }
+
+#[test]
+fn only_an_old_pocl_orders_launches_over_different_ranges() {
+    for (version, ordered) in [("3.1", 1), ("6.0", 0)] {
+        with_driver(Fake::new(), |driver| {
+            driver.reply("CL_PLATFORM_NAME", Reply::text("Portable Computing Language"));
+            driver.reply("CL_DRIVER_VERSION", Reply::text(version));
+            driver.progress(Progress::Held);
+            let rig = Rig::new(driver, 0)?;
+            let second = CommandQueue::new(&rig.context, &rig.device)?;
+            let (kernel, other) =
+                (rig.kernel("kernel void k() {}")?, rig.kernel("kernel void k() {;}")?);
+            let waits = |kernel: &Kernel, queue, items: usize| -> Result<usize> {
+                // SAFETY: the kernels do nothing.
+                unsafe { kernel.launch(EnqueueArgs::new(queue, items)) }?;
+                Ok(driver.last_call("clEnqueueNDRangeKernel")["num_events_in_wait_list"].int()
+                    as usize)
+            };
+            assert_eq!(waits(&kernel, &rig.queue, 8)?, 0);
+            assert_eq!(waits(&kernel, &second, 8)?, 0, "the range is the same");
+            assert_eq!(waits(&other, &second, 16)?, 0, "the source is another");
+            assert_eq!(waits(&kernel, &second, 16)?, ordered);
+            assert_eq!(waits(&kernel, &rig.queue, 16)?, ordered, "`second` also runs 8 items");
+            // SAFETY: no command waits for it.
+            let gate = unsafe { UserEvent::new(&rig.context) }?;
+            assert_eq!(waits(&kernel, &rig.queue, 32)?, 0, "the wait could be for ever");
+            gate.complete()?;
+            driver.complete_all();
+            assert_eq!(waits(&kernel, &second, 64)?, 0, "the others have ended");
+            driver.progress(Progress::AtOnce);
+            drop((kernel, other, second, rig));
+            driver.complete_all();
+            while !driver.leaks().is_empty() {
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+            Ok(())
+        });
+    }
+}

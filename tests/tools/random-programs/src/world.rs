@@ -4,7 +4,6 @@ use crate::calls::{self, images::Pixels, programs::Kernels, svm::Shared, waiting
 use crate::model::{Command, Named, Object, Part, Queue, Words};
 use crate::plan::{Ending, Plan};
 use clhpp::engine::BufferPool;
-use clhpp::info::{device, platform};
 use clhpp::{CommandQueue, Context, Device, ErrorKind, Event, Status};
 use harness::Random;
 use std::any::Any;
@@ -115,7 +114,6 @@ impl World {
         if plan.ending == Ending::Check {
             self.check();
         }
-        self.all::<Queue>().iter().for_each(|queue| expect_success(self.finish_if_needed(queue)));
         let mut objects = std::mem::take(&mut self.objects);
         objects.sort_by_key(|(id, _)| Random::new(plan.seed ^ *id as u64).u64());
         match plan.ending {
@@ -262,18 +260,7 @@ impl World {
                 last.event = Some(queue.handle.marker()?);
             }
         }
-        self.finish_if_needed(&queue)?;
         self.remove(&queue);
-        Ok(())
-    }
-
-    /// Follows the manual: Intel's CPU runtime needs an out-of-order queue to be idle when it is
-    /// dropped or its thread ends.
-    fn finish_if_needed(&self, queue: &Queue) -> Outcome {
-        let platform = self.root.get_info::<device::Platform>()?.get_info::<platform::Name>()?;
-        if !queue.in_order && platform == "Intel(R) OpenCL" {
-            queue.handle.finish()?;
-        }
         Ok(())
     }
 }

@@ -54,11 +54,11 @@ pub fn launch(world: &mut World) -> Outcome {
     let kernel = world.pick_if::<Kernels>(|kernel| kernel.context == queue.context)?;
     let len = if kernel.count.is_some() { 1 } else { buffer.handle.len().min(20_000) };
     let by = world.random.u64() as u32;
-    say!(world, "launch {kernel} on {queue} over {len} words of {buffer}");
-    // The range never varies: PoCL before 6 aborts if a kernel runs over two ranges at the same time.
+    let items = 8 * world.random.range(1..world.step + 1);
+    say!(world, "launch {items} of {kernel} on {queue} over {len} words of {buffer}");
     // SAFETY: one work-item uses each word, all objects share a context, and nothing is mapped.
     submit!(world, queue, [&buffer.part], |on| unsafe {
-        kernel.functor.call(EnqueueArgs::new(on, 64).local(8), (&buffer.handle, len as u32, by))
+        kernel.functor.call(EnqueueArgs::new(on, items).local(8), (&buffer.handle, len as u32, by))
     });
     let mut words = buffer.part.get(0..len);
     if let Some(count) = &kernel.count {
