@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use crate::reader::{Error, Reader, Result, plain};
 use crate::scan::request::{Request, Source};
+use crate::scan::words::Numeric;
 
 /// One `mod` item.
 pub struct ModuleInput {
@@ -24,6 +25,8 @@ pub struct ModuleInput {
     pub constants: Vec<(Ident, Constant)>,
     /// The C name and the Rust type of each of `request.mapped`.
     pub types: Vec<(Ident, TokenStream)>,
+    /// The types of `type uchar = _;`. A pointer to one takes a buffer of any element.
+    pub untyped: Vec<Numeric>,
 }
 
 /// The value of a `define`.
@@ -66,7 +69,7 @@ fn module(reader: &mut Reader) -> Result<ModuleInput> {
     };
     let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
     let request = Request { is_safe, ..Request::new(root, source) };
-    let (unchecked, constants, types) = Default::default();
+    let (unchecked, constants, types, untyped) = Default::default();
     let mut module = ModuleInput {
         attributes,
         visibility,
@@ -77,6 +80,7 @@ fn module(reader: &mut Reader) -> Result<ModuleInput> {
         unchecked,
         constants,
         types,
+        untyped,
     };
     if let Some(mut settings) = reader.group(Delimiter::Brace) {
         while !settings.is_empty() {
@@ -144,8 +148,15 @@ fn setting(reader: &mut Reader, module: &mut ModuleInput) -> Result<()> {
     } else if reader.eat("type").is_some() {
         let name = reader.ident()?;
         reader.expect("=")?;
-        request.mapped.push(plain(&name));
-        module.types.push((name, reader.rust_type(';')?));
+        if reader.eat("_").is_some() {
+            let message = "`= _` is for a built-in type, as in `type uchar = _;`";
+            module
+                .untyped
+                .push(Numeric::named(&plain(&name)).ok_or(Error::new(name.span(), message))?);
+        } else {
+            request.mapped.push(plain(&name));
+            module.types.push((name, reader.rust_type(';')?));
+        }
     } else if reader.eat("declare").is_some() {
         request.declared.push(string(reader)?);
     } else if reader.eat("skip").is_some() {

@@ -376,6 +376,14 @@ impl EventId {
     }
 }
 
+/// What a program keeps for as long as it has an owner.
+pub(crate) struct ProgramParts {
+    /// The text that it was built from, if the cache loaded it. A binary need not show that.
+    #[cfg_attr(not(any(feature = "cache", feature = "macros")), allow(dead_code))]
+    pub cached_source: Option<String>,
+    _context: Wrapper<ContextId>,
+}
+
 impl ProgramId {
     /// # Safety
     /// The program must be alive.
@@ -384,7 +392,8 @@ impl ProgramId {
         // SAFETY: the program is alive, and the query names a context.
         let context =
             unsafe { parent(ContextId, query, getter!(api::clGetProgramInfo(), self.as_raw())) }?;
-        Some((platform::of(context.as_raw()), Box::new(context)))
+        let platform = platform::of(context.as_raw());
+        Some((platform, Box::new(ProgramParts { cached_source: None, _context: context })))
     }
 }
 

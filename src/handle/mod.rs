@@ -12,6 +12,8 @@ mod wrapper;
 
 pub(crate) use objects::*;
 
+#[cfg(any(feature = "cache", feature = "macros"))]
+pub(crate) use ids::ProgramParts;
 pub use ids::{
     ContextId, DeviceId, EventId, KernelId, MemoryId, PlatformId, ProgramId, QueueId, SamplerId,
 };

@@ -2,8 +2,10 @@
 
 use super::options::{definitions, options_of};
 use crate::error::{Result, ensure, error};
+use crate::handle::ProgramParts;
 use crate::handle::objects::{Context, Program};
 use crate::info::program;
+use crate::state::table;
 
 /// What every module's fingerprint starts with.
 const FINGERPRINT_PREFIX: &str = "clhpp_signatures_";
@@ -62,8 +64,12 @@ impl Description {
     /// Fails unless the kernels of `program` have the module's signatures, as far as can be known.
     #[inline]
     pub fn ensure_own(&self, program: &Program) -> Result<()> {
+        let cached = table::find(program.as_raw()).and_then(|record| {
+            record.with_attached(|it: &mut ProgramParts| it.cached_source.clone())?
+        });
         // Drivers differ on what they answer for a program that has no source.
-        let source = program.get_info::<program::Source>().unwrap_or_default();
+        let source =
+            cached.or_else(|| program.get_info::<program::Source>().ok()).unwrap_or_default();
         let binaries = match &*source {
             "" => program.get_info::<program::Binaries>().unwrap_or_default(),
             _ => Vec::new(),

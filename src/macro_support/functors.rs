@@ -1,6 +1,7 @@
 //! Makes the functors of a module from a table.
 
 use super::options::{definitions, options_of};
+use crate::command::functor::AnyFunctor;
 use crate::error::{Result, error};
 use crate::handle::objects::Program;
 use crate::info::{build, program};
@@ -14,7 +15,7 @@ use std::any::Any;
 pub struct Entry {
     name: &'static str,
     is_optional: bool,
-    make: fn(&Program, &str) -> Result<Box<dyn Any>>,
+    make: fn(&Program, &str) -> Result<AnyFunctor>,
 }
 
 impl Entry {
@@ -28,7 +29,7 @@ impl Entry {
     }
 
     #[inline]
-    fn functor(&self, program: &Program) -> Result<Option<Box<dyn Any>>> {
+    fn functor(&self, program: &Program) -> Result<Option<AnyFunctor>> {
         let mut made = (self.make)(program, self.name);
         // A kernel's name may be a macro that an option defines.
         if made.as_ref().is_err_and(is_absent)
@@ -67,8 +68,7 @@ pub(crate) fn is_absent(error: &Error) -> bool {
 }
 
 /// The functors of a table, to be taken in its order.
-#[derive(Debug)]
-pub struct Functors(std::vec::IntoIter<Option<Box<dyn Any>>>);
+pub struct Functors(std::vec::IntoIter<Option<AnyFunctor>>);
 
 impl Functors {
     /// Makes a functor for each of `entries`.
@@ -81,7 +81,8 @@ impl Functors {
     /// The next functor, if the program has its kernel.
     #[inline(never)]
     pub fn optional<S: 'static>(&mut self) -> Option<KernelFunctor<S>> {
-        Some(*self.0.next()??.downcast().expect("the table has the signatures of the fields"))
+        let functor: Box<dyn Any> = self.0.next()??;
+        Some(*functor.downcast().expect("the table has the signatures of the fields"))
     }
 
     /// The next functor, whose entry is not optional.
@@ -89,12 +90,25 @@ impl Functors {
     pub fn required<S: 'static>(&mut self) -> KernelFunctor<S> {
         self.optional().expect("the table has an entry for each field")
     }
+
+    /// Lets `holder` keep the functors that have no field, for [`companion`].
+    pub fn give_rest_to<S>(self, holder: &mut KernelFunctor<S>) {
+        holder.companions = self.0.collect();
+    }
+}
+
+/// Number `index` of the functors that `holder` was given, if the program has its kernel.
+#[inline]
+pub fn companion<H, S: 'static>(
+    holder: &KernelFunctor<H>,
+    index: usize,
+) -> Option<&KernelFunctor<S>> {
+    let functor: &dyn Any = holder.companions.get(index)?.as_deref()?;
+    functor.downcast_ref()
 }
 
 /// The kernel `name`, or an error that gives the `cause` of its absence.
 #[inline]
-pub fn present<'a, F>(functor: &'a Option<F>, name: &str, cause: &str) -> Result<&'a F> {
-    functor
-        .as_ref()
-        .ok_or_else(|| error!(Unsupported, "this build has no kernel `{name}`: {cause}"))
+pub fn present<'a, F>(functor: Option<&'a F>, name: &str, cause: &str) -> Result<&'a F> {
+    functor.ok_or_else(|| error!(Unsupported, "this build has no kernel `{name}`: {cause}"))
 }

@@ -16,6 +16,6 @@ pub use compare::difference;
 pub use declare::{declaration, with_declarations};
 pub use description::Description;
 pub(crate) use functors::is_absent;
-pub use functors::{Entry, Functors, present};
+pub use functors::{Entry, Functors, companion, present};
 pub use member::{Member, layout_of, sum};
 pub use text::Text;

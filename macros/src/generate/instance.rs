@@ -183,6 +183,7 @@ pub fn descriptions(plan: &Plan) -> TokenStream {
             (generics::key(chosen.collect()), mapped::source(instance), definitions(index));
         let types = plan.types.associated_definitions(index, &plan.generics);
         quote! {
+            impl types::ClhppListed for #key {}
             impl Instance for #key {
                 const SOURCE: &'static str = #source;
                 #definitions
@@ -194,7 +195,7 @@ pub fn descriptions(plan: &Plan) -> TokenStream {
         |InstanceConstant { name, rust_type, .. }| quote!(#[doc(hidden)] const #name: #rust_type;),
     );
     let types = plan.types.associated_declarations();
-    let parent = (plan.generics.names.len() == 1).then(|| quote!(: ::clhpp::KernelValue));
+    let parent = (plan.generics.names.len() == 1).then(|| quote!(+ ::clhpp::KernelValue));
     let message = format!(
         "`{{Self}}` is not among the types that `mod {}` lists in `kernels!`",
         plan.input.name
@@ -202,7 +203,7 @@ pub fn descriptions(plan: &Plan) -> TokenStream {
     quote! {
         /// A type that this module is made for, or a tuple of types if it has several parameters.
         #[diagnostic::on_unimplemented(message = #message, note = "add the type to the list after the module's name")]
-        pub trait Instance #parent {
+        pub trait Instance: types::ClhppListed #parent {
             #[doc = #documentation]
             const SOURCE: &'static str;
             #(#declarations)*

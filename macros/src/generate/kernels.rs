@@ -18,18 +18,45 @@ fn program_field(plan: &Plan) -> Option<Ident> {
     program_holder(plan).is_none().then(|| plan.free_names(&["program".into()]).remove(0))
 }
 
+/// Whether the holder of the program keeps this kernel too, in place of a field. A pattern then needs
+/// to name only the kernels that a build without options has.
+fn is_companion(plan: &Plan, launcher: &Launcher) -> bool {
+    launcher.kernel.gate.as_ref().is_some_and(|gate| gate.needs_option)
+        && program_holder(plan).is_some()
+}
+
+fn with_fields<'a>(plan: &'a Plan) -> impl Iterator<Item = &'a Launcher<'a>> {
+    plan.launchers.iter().filter(|launcher| !is_companion(plan, launcher))
+}
+
+fn companions<'a>(plan: &'a Plan) -> impl Iterator<Item = &'a Launcher<'a>> {
+    plan.launchers.iter().filter(|launcher| is_companion(plan, launcher))
+}
+
+/// The kernel's functor. For an optional kernel, it is an `Option` of a reference.
+fn functor(plan: &Plan, launcher: &Launcher) -> TokenStream {
+    let name = &launcher.name;
+    match program_holder(plan).filter(|_| is_companion(plan, launcher)) {
+        Some(Launcher { name: holder, .. }) => {
+            let index = companions(plan).take_while(|other| other.name != *name).count();
+            let signature = signature(plan, launcher);
+            quote!(::clhpp::macro_support::companion::<_, #signature>(&self.#holder, #index))
+        }
+        None if launcher.is_optional() => quote!(self.#name.as_ref()),
+        None => quote!(self.#name),
+    }
+}
+
 /// The struct `Kernels`, with all its methods.
 pub fn kernels(plan: &Plan) -> TokenStream {
-    let launchers = plan.launchers.iter().map(|each| launcher(plan, each)).collect();
-    let methods = methods(plan, launchers, |index| {
-        let name = &plan.launchers[index].name;
-        quote!(self.#name)
-    });
+    let launchers =
+        plan.launchers.iter().map(|each| launcher(plan, each, functor(plan, each))).collect();
+    let methods = methods(plan, launchers, |index| functor(plan, &plan.launchers[index]));
     TokenStream::from_iter([definition(plan), debug(plan), constructors(plan), methods])
 }
 
 fn definition(plan: &Plan) -> TokenStream {
-    let fields = plan.launchers.iter().map(|launcher| {
+    let fields = with_fields(plan).map(|launcher| {
         let (name, signature) = (&launcher.name, signature(plan, launcher));
         let functor = quote!(::clhpp::KernelFunctor<#signature>);
         let field =
@@ -71,12 +98,12 @@ pub fn debug(plan: &Plan) -> TokenStream {
 /// All that can fail runs in a loop over a table, since a `?` for each field would cost the compiler
 /// the square of their number.
 fn assembly(plan: &Plan) -> TokenStream {
-    let entries = plan.launchers.iter().map(|launcher| {
+    let entries = with_fields(plan).chain(companions(plan)).map(|launcher| {
         let (c_name, signature, is_optional) =
             (&launcher.kernel.name, signature(plan, launcher), launcher.is_optional());
         quote!(::clhpp::macro_support::Entry::new::<#signature>(#c_name, #is_optional))
     });
-    let fields = plan.launchers.iter().map(|launcher| {
+    let fields = with_fields(plan).map(|launcher| {
         let name = &launcher.name;
         if launcher.is_optional() {
             quote!(#name: functors.optional())
@@ -85,14 +112,18 @@ fn assembly(plan: &Plan) -> TokenStream {
         }
     });
     let program = program_field(plan).into_iter().collect::<Vec<_>>();
+    let holder = program_holder(plan).map(|launcher| &launcher.name).into_iter();
     let (list, bounds) = (plan.generics.list(), plan.generics.bounds(true));
     quote! {
         fn kernels_of #list(program: &::clhpp::Program) -> ::clhpp::Result<Kernels #list> #bounds {
             let mut functors = ::clhpp::macro_support::Functors::new(program, const { &[#(#entries),*] })?;
-            ::core::result::Result::Ok(Kernels {
+            #[allow(unused_mut)]
+            let mut kernels = Kernels {
                 #(#program: (program.try_clone()?, ::core::marker::PhantomData),)*
                 #(#fields,)*
-            })
+            };
+            #(functors.give_rest_to(&mut kernels.#holder);)*
+            ::core::result::Result::Ok(kernels)
         }
     }
 }

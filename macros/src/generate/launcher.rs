@@ -21,12 +21,17 @@ const TAKEN_PATTERNS: [&str; 5] = ["None", "Some", "Ok", "Err", "SOURCE"];
 pub const UNSAFE_LAUNCH: &str = "\n\n# Safety\nMeet the requirements of `KernelFunctor::call`. Above all, with \
     this range and these arguments, the kernel must stay within the memory that it is given.";
 
-pub fn launcher(plan: &Plan, launcher: &Launcher) -> TokenStream {
+/// `functor` gives the kernel's functor, or an `Option` of a reference to it if the kernel is optional.
+pub fn launcher(plan: &Plan, launcher: &Launcher, functor: TokenStream) -> TokenStream {
     let (range, names) = parameter_names(plan, launcher);
     let types = argument_types(plan, launcher, &names);
     let arguments = nest(names.iter().map(|name| quote!(#name)).collect());
     let documentation = documentation(launcher) + UNSAFE_LAUNCH;
-    let (name, queue, functor) = (&launcher.name, &plan.queue, field(launcher));
+    let (name, c_name, queue) = (&launcher.name, &launcher.kernel.name, &plan.queue);
+    let functor = match absence(launcher) {
+        Some(cause) => quote!(::clhpp::macro_support::present(#functor, #c_name, #cause)?),
+        None => functor,
+    };
     quote! {
         #[doc = #documentation]
         #[inline]
@@ -37,15 +42,6 @@ pub fn launcher(plan: &Plan, launcher: &Launcher) -> TokenStream {
         ) -> ::clhpp::Result<#queue::Output> {
             unsafe { #functor.call(#range, #arguments) }
         }
-    }
-}
-
-/// The kernel's field. Where the build lacks the kernel, this returns an error.
-pub fn field(launcher: &Launcher) -> TokenStream {
-    let (name, c_name) = (&launcher.name, &launcher.kernel.name);
-    match absence(launcher) {
-        Some(cause) => quote!(::clhpp::macro_support::present(&self.#name, #c_name, #cause)?),
-        None => quote!(self.#name),
     }
 }
 

@@ -30,6 +30,9 @@ pub fn aliases(input: &ModuleInput) -> TokenStream {
         mod types {
             use super::super::*;
             #(#aliases)*
+
+            /// No other code can implement `Instance`, whose constants a launcher trusts.
+            pub trait ClhppListed {}
         }
     }
 }

@@ -64,7 +64,13 @@ impl<'a> Plan<'a> {
         let (mut types, mut launchers) = (Types::new(instances), Vec::new());
         for ((kernel, variants), name) in all.into_iter().zip(rust_idents(&c_names, &TAKEN_METHODS))
         {
-            let data = parameter_types(kernel, &variants, instances, &mut types)?;
+            let mut data = parameter_types(kernel, &variants, instances, &mut types)?;
+            for (data, parameter) in data.iter_mut().zip(&kernel.parameters) {
+                data.take_if(|data| {
+                    matches!(parameter.passing, Passing::Pointer(..))
+                        && matches!(data, Type::Numeric(it) if input.untyped.contains(it))
+                });
+            }
             if !cfg!(feature = "half") && data.iter().flatten().any(|&data| types.holds_half(data))
             {
                 let name = &kernel.name;

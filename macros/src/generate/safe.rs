@@ -199,7 +199,7 @@ fn unchecked_launcher(plan: &Plan, index: usize) -> TokenStream {
 /// The kernel. Where the build lacks it, this returns an error.
 fn field(launcher: &Launcher, index: usize) -> TokenStream {
     let (name, cause) = (&launcher.kernel.name, absence(launcher).unwrap_or_default());
-    quote!(__support::present(&self.kernels[#index], #name, #cause)?)
+    quote!(__support::present(self.kernels[#index].as_ref(), #name, #cause)?)
 }
 
 fn constructors(plan: &Plan) -> TokenStream {

@@ -170,7 +170,8 @@ fn gated_kernel(
         }
     }
     let branches = branches.iter().map(|branch| branch.number).collect();
-    Ok(Kernel { gate: Some(Gate { branches, condition: files.describe(condition) }), ..first })
+    let gate = Gate { branches, condition: files.describe(condition), needs_option: false };
+    Ok(Kernel { gate: Some(gate), ..first })
 }
 
 fn kernel(

@@ -102,14 +102,18 @@ fn add_kernels_of_options(request: &Request, text: &Text, kernels: &mut Vec<Kern
     let Ok((_, other, found)) = read_kernels(request, false) else { return };
     let known: HashSet<String> = kernels.iter().map(|kernel| kernel.name.clone()).collect();
     let is_plain = |data| matches!(data, Data::Numeric(numeric) if !numeric.is_half());
-    kernels.extend(found.kernels.into_iter().filter(|kernel| {
+    let added = found.kernels.into_iter().filter(|kernel| {
         let is_marked =
             |gate: &Gate| gate.branches.iter().all(|branch| text.marked.contains(branch));
         other.branches_seen == text.branches_seen
             && !known.contains(&kernel.name)
             && kernel.gate.as_ref().is_some_and(is_marked)
             && kernel.data().all(is_plain)
-    }));
+    });
+    for mut kernel in added {
+        kernel.gate.iter_mut().for_each(|gate| gate.needs_option = true);
+        kernels.push(kernel);
+    }
 }
 
 /// Every text that a driver may make of the source that `request` names. [`scan`] gives the same for

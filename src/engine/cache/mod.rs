@@ -6,8 +6,9 @@ mod folder;
 mod key;
 
 use crate::error::{Result, ensure, error};
-use crate::handle::{Context, Device, Kernel, Program};
+use crate::handle::{Context, Device, Kernel, Program, ProgramParts};
 use crate::info::{arg, kernel, program};
+use crate::state::table;
 use etcetera::BaseStrategy;
 use folder::Folder;
 use key::Inputs;
@@ -116,6 +117,10 @@ impl ProgramCache {
         if let Ok((folder, inputs)) = &place
             && let Some(program) = load(folder, inputs, context, options)
         {
+            if let Some(record) = table::find(program.as_raw()) {
+                record
+                    .with_attached(|it: &mut ProgramParts| it.cached_source = Some(source.into()));
+            }
             match ensure_argument_info(&program, options) {
                 Ok(()) => return Ok((program, CacheOutcome::Loaded)),
                 Err(error) => place = Err(error),

@@ -43,20 +43,21 @@ fn a_sub_device_and_its_queue_are_dropped_with_work_in_flight() {
 fn out_of_order_queues_are_dropped_with_work_in_flight() {
     alone(|| {
         let Rig { context, device, queue } = Rig::new()?;
-        let parts: Result<Vec<_>> = (0..8).map(|_| Buffer::zeroed(&context, 1 << 19)).collect();
-        let parts = parts?;
-        for round in 1..=100_u32 {
-            let made =
-                CommandQueue::with_properties(&context, &device, QueueProperties::OUT_OF_ORDER);
-            let Some(busy) = supported(made) else { return Ok(()) };
-            let fills = parts.iter().map(|part| part.fill(busy.with_event(), .., round));
-            let fills = fills.collect::<Result<Vec<_>>>()?;
-            busy.flush()?;
-            drop(busy);
-            let mut last = [0];
-            parts[7].read(queue.after(&fills), (1 << 19) - 1, &mut last)?;
-            assert_eq!(last, [round]);
+        let buffer = Buffer::<u32>::zeroed(&context, 1 << 19)?;
+        // The fills are not ordered, but all write the same value.
+        for _ in 0..120 {
+            let mut last_fills = Vec::new();
+            for _ in 0..3 {
+                let made =
+                    CommandQueue::with_properties(&context, &device, QueueProperties::OUT_OF_ORDER);
+                let Some(busy) = supported(made) else { return Ok(()) };
+                (0..8).try_for_each(|_| buffer.fill(&busy, .., 7))?;
+                last_fills.push(buffer.fill(busy.with_event(), .., 7)?);
+                busy.flush()?;
+            }
+            last_fills.iter().try_for_each(Event::wait)?;
         }
+        assert!(buffer.read_to_vec(&queue)? == vec![7; 1 << 19]);
         Ok(())
     });
 }

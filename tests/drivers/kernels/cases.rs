@@ -8,6 +8,8 @@ use crate::rig::{Rig, assert_unsupported, refused};
 clhpp::kernels! {
     mod with_bool = "tests/support/kernels/cases/bool_in_struct.cl";
     mod bytes = "tests/support/kernels/cases/byte_pointer.cl";
+    mod any_bytes = "tests/support/kernels/cases/byte_pointer.cl" { type uchar = _; }
+    safe mod safe_bytes = "tests/support/kernels/cases/byte_pointer.cl" { type uchar = _; }
     mod stepped = "tests/support/kernels/cases/define_overrides_option.cl" { define STEP = 1; }
     mod table = "tests/support/kernels/cases/device_dependent_parameter.cl" { undef cl_qcom_reqd_sub_group_size; }
     mod gated = "tests/support/kernels/cases/device_gated_kernel.cl";
@@ -100,6 +102,17 @@ fn structs_and_bytes_need_no_setting() -> Result<()> {
 }
 
 #[test]
+fn a_pointer_to_bytes_can_take_a_buffer_of_any_type() -> Result<()> {
+    let rig = Rig::new()?;
+    let kernels = any_bytes::Kernels::build(&rig.context)?;
+    assert_eq!(launch!(rig, [9.0_f32; 2], |x| kernels.zero_row(x, 4))?, [9.0, 0.0]);
+    let kernels = safe_bytes::Kernels::build(&rig.context)?;
+    assert_eq!(after(&rig, &[9.0_f32; 2], |one, x| kernels.zero_row(one, x, 4))?, [9.0, 0.0]);
+    refused(after(&rig, &[9.0_f32; 2], |one, x| kernels.zero_row(one, x, 8)), "could write");
+    Ok(())
+}
+
+#[test]
 fn conditions_are_settled_by_define_and_undef() -> Result<()> {
     let rig = Rig::new()?;
     let kernels = metal::Kernels::build(&rig.context)?;
@@ -144,6 +157,8 @@ fn an_option_or_a_driver_may_add_or_name_a_kernel() -> Result<()> {
     assert!(!hidden::Kernels::build(&rig.context)?.has_extra());
     let kernels = hidden::Kernels::build_with_options(&rig.context, "-DWITH_EXTRA")?;
     assert_eq!(launch!(rig, [0], |x| kernels.extra(x))?, [2]);
+    assert!(kernels.try_clone()?.has_extra());
+    let hidden::Kernels { base: _only_field } = kernels;
     let kernels = tuned::Kernels::build(&rig.context)?;
     assert_eq!(
         clhpp::Kernel::all(&kernels.program()?)?.len(),

@@ -93,3 +93,22 @@ fn a_module_builds_where_it_has_no_kernel_and_keeps_its_line_numbers() -> Result
     );
     Ok(())
 }
+
+#[cfg(feature = "cache")]
+#[test]
+fn a_cached_program_is_known_by_its_source() -> Result<()> {
+    use clhpp::engine::{CacheOutcome, ProgramCache};
+    let (rig, folder) = (Rig::new()?, tempfile::tempdir().unwrap());
+    let cache = ProgramCache::in_folder(folder.path());
+    // No binary of this has a module's hash, as on a driver that drops unused functions.
+    let source = "kernel void set(global int *x, int value) { *x = 2 * value; }";
+    cache.build(&rig.context, source, "")?;
+    let (program, outcome) = cache.build_with_outcome(&rig.context, source, "")?;
+    if outcome != CacheOutcome::Loaded {
+        harness::skip(format_args!("the program was not cached: {outcome:?}"));
+    }
+    refused(reals::Kernels::from_program(&program), "do not have the signatures of `mod reals`");
+    let kernels = integers::Kernels::from_program(&program)?;
+    assert_eq!(launch!(rig, [0], |x| kernels.set(x, 4))?, [8]);
+    Ok(())
+}

@@ -10,6 +10,9 @@ clhpp::kernels! {
     mod settled = inline "#ifdef __APPLE__\n#include \"absent.h\"\n#endif\nkernel void k() {}" { undef __APPLE__; }
 }
 
+impl blas::Instance for u8 {} //~ E0277 ClhppListed
+//~^ E0046 not all trait items
+
 fn unlisted<T: blas::Instance>() {
     unlisted::<f64>(); //~ E0277 `f64` is not among the types that `mod blas` lists
 }

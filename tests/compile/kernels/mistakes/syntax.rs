@@ -16,3 +16,5 @@ clhpp::kernels! { mod h<T> = inline "kernel void k() {}"; }
 //~^ error expected the types that it may be, as in `T: [f32, f64]`
 clhpp::kernels! { mod i = inline "kernel void k() {}" { unchecked k; } }
 //~^ error only a `safe mod` checks its kernels
+clhpp::kernels! { mod j = inline "kernel void k() {}" { type point = _; } }
+//~^ error `= _` is for a built-in type, as in `type uchar = _;`

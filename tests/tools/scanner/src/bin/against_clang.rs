@@ -53,7 +53,7 @@ impl Unit<'_> {
                 Some((before, inside)) if before.trim().len() < 3 => {
                     inside[..inside.rfind(')').unwrap_or(0)].replace("\\n", "\n")
                 }
-                _ => text.replace("\nR\"(", "\n").replace("\n)\"", "\n"),
+                _ => format!("\n{text}").replace("\nR\"(", "\n").replace("\n)\"", "\n"),
             }
         });
         each.collect::<Vec<_>>().join("\n")
