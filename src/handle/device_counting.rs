@@ -4,7 +4,9 @@ use crate::error::Result;
 use crate::loader::reply::{self, getter, raw_query};
 use crate::loader::{
     Function, Optional, Raw, RawPlatform, all_platforms_have, api, call, if_supported,
+    newest_callable,
 };
+use crate::state::table;
 use crate::values::{NameList, Version, name_text};
 
 type Count = unsafe extern "system" fn(Raw) -> i32;
@@ -24,9 +26,9 @@ pub(super) unsafe fn count(
     if crate::loader::simulated::is_simulated(device) {
         return Ok(());
     }
-    if all_platforms_have(Version::V1_2) {
+    if all_platforms_have(Version::V1_2) || table::find(device).is_some() {
         let Optional { name, pointer, .. } = core();
-        // SAFETY: 1.2 is counted only if the library has both functions.
+        // SAFETY: 1.2 is counted, and a device has a record, only if the library has both functions.
         unsafe { call!(Function { name, pointer: pointer.unwrap_unchecked() }, device) }
     } else {
         // SAFETY: the caller's promise is passed on.
@@ -49,6 +51,11 @@ unsafe fn count_beside_old_platforms(
         let platform = RawPlatform::of_device(device)?;
         match if_supported(core().on(&platform))? {
             None if made_by_fission(device)? => platform.function::<Count>(fission).map(Some),
+            Some(function) if newest_callable() >= Version::V1_2 && is_root(device) => {
+                // A root device never goes away, so neither does its record.
+                table::register(device, &|| (std::ptr::null(), None));
+                Ok(Some(function))
+            }
             function => Ok(function),
         }
     };
@@ -56,6 +63,14 @@ unsafe fn count_beside_old_platforms(
     let function = find().or_else(|_| find())?;
     // SAFETY: the platform has the function, and the caller's promise is passed on.
     function.map_or(Ok(()), |function| unsafe { call!(function, device) })
+}
+
+/// # Safety
+/// `device` must be alive, and have OpenCL 1.2.
+unsafe fn is_root(device: Raw) -> bool {
+    // SAFETY: the device is alive.
+    let ask = unsafe { getter!(api::clGetDeviceInfo(), device) };
+    matches!(reply::address(raw_query!(clGetDeviceInfo, CL_DEVICE_PARENT_DEVICE), ask), Ok(0))
 }
 
 /// # Safety

@@ -6,8 +6,8 @@ use crate::faults::{Driver, Fault};
 use crate::loader::{Raw, RawPlatform, lock, newest_callable, oldest_installed};
 use crate::values::Version;
 use std::any::Any;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, OnceLock, RwLock};
 
 /// Resolved once for each platform. Platforms never go away, so neither does this.
@@ -16,6 +16,8 @@ pub(crate) struct PlatformState {
     pub raw: RawPlatform,
     pub version: Version,
     faults: u64,
+    /// The address of its first context, once that is in the summary.
+    first_context: AtomicUsize,
     /// Builds read it, and unloading the compiler writes it.
     pub compiler: RwLock<()>,
     /// The tables of extension functions that have been looked up.
@@ -31,8 +33,15 @@ impl PlatformState {
         let (version, driver) = (raw.version()?, Driver::named(&raw.name()?));
         let faults =
             driver.faults(if driver == Driver::Untested { 0 } else { raw.driver_version()? });
-        let (compiler, functions) = Default::default();
-        let new = Box::into_raw(Box::new(Self { raw, version, faults, compiler, functions }));
+        let (first_context, compiler, functions) = Default::default();
+        let new = Box::into_raw(Box::new(Self {
+            raw,
+            version,
+            faults,
+            first_context,
+            compiler,
+            functions,
+        }));
         table::register(raw.as_raw(), &|| (new.cast_const().cast(), None));
         // Another thread may have been first.
         Ok(of(raw.as_raw()).expect("the platform is registered"))
@@ -45,27 +54,33 @@ impl PlatformState {
 
     /// Called before the crate uses a context of this platform, whoever made it.
     pub fn note_context(&'static self, context: Raw) {
-        /// Each platform in use, with its first context and its dispatch table.
-        static IN_USE: Mutex<Vec<(RawPlatform, usize, Option<usize>)>> = Mutex::new(Vec::new());
-        let (mut in_use, mut checks) = (lock(&IN_USE), 0);
-        FIRST_IN_USE.get_or_init(|| self);
-        match in_use.iter().find(|(platform, ..)| *platform == self.raw) {
-            Some(&(_, first, _))
-                if first != context.addr() && self.has(Fault::ForeignEventInWaitList) =>
-            {
-                checks = CHECK_EVENTS
-            }
-            Some(_) => {}
-            None => {
-                let own = self.raw.dispatch_table();
-                for &(.., other) in &*in_use {
-                    let distinct = own.zip(other).is_some_and(|(own, other)| own != other);
-                    checks |= if distinct { CHECK_DRIVER } else { CHECK_DRIVER | CHECK_BY_QUERY };
-                }
-                in_use.push((self.raw, context.addr(), own));
-            }
+        if self.first_context.load(Acquire) == 0 {
+            self.note_first_context(context);
         }
+        if self.first_context.load(Acquire) != context.addr()
+            && self.has(Fault::ForeignEventInWaitList)
+        {
+            widen_summary(self.version, self.faults, CHECK_EVENTS);
+        }
+    }
+
+    fn note_first_context(&'static self, context: Raw) {
+        /// The dispatch table of each platform in use.
+        static IN_USE: Mutex<Vec<Option<usize>>> = Mutex::new(Vec::new());
+        let (mut in_use, mut checks) = (lock(&IN_USE), 0);
+        // Another thread may have been first.
+        if self.first_context.load(Relaxed) != 0 {
+            return;
+        }
+        FIRST_IN_USE.get_or_init(|| self);
+        let own = self.raw.dispatch_table();
+        for &other in &*in_use {
+            let distinct = own.zip(other).is_some_and(|(own, other)| own != other);
+            checks |= if distinct { CHECK_DRIVER } else { CHECK_DRIVER | CHECK_BY_QUERY };
+        }
+        in_use.push(own);
         widen_summary(self.version, self.faults, checks);
+        self.first_context.store(context.addr(), Release);
     }
 }
 

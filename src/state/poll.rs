@@ -4,9 +4,11 @@
 use crate::error::Result;
 use crate::loader::callback::{contain_panic, lock, spawn};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-const INTERVAL: Duration = Duration::from_millis(100);
+/// The shortest and the longest pause. In between, the thread pauses 50 times as long as it last worked,
+/// so that very many tasks do not slow the program's own calls into the driver.
+const PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
 
 type Task = Box<dyn FnMut() -> bool + Send>;
 
@@ -22,7 +24,7 @@ pub(crate) fn stop() {
     *lock(&MAY_RUN) = false;
 }
 
-/// Calls `is_done` every 100 ms until it returns true.
+/// Calls `is_done` every 100 ms, or less often among thousands of tasks, until it returns true.
 pub(crate) fn until_done(is_done: impl FnMut() -> bool + Send + 'static) -> Result<()> {
     add(Box::new(is_done))
 }
@@ -37,15 +39,17 @@ fn add(task: Task) -> Result<()> {
 }
 
 fn run() {
-    let mut tasks = Vec::new();
+    let (mut tasks, mut worked) = (Vec::new(), Duration::ZERO);
     loop {
-        std::thread::sleep(INTERVAL);
+        std::thread::sleep((worked * 50).clamp(PAUSES[0], PAUSES[1]));
+        let start = Instant::now();
         tasks.extend(lock(&NEW).replace(Vec::new()).into_iter().flatten());
         if let may_run = lock(&MAY_RUN)
             && *may_run
         {
             contain_panic(|| tasks.retain_mut(|is_done| !is_done()));
         }
+        worked = start.elapsed();
         if tasks.is_empty() && lock(&NEW).take_if(|new| new.is_empty()).is_some() {
             return;
         }
