@@ -33,8 +33,8 @@ fn truth(holds: bool) -> Term {
 impl Condition {
     /// Reads the `#if`, `#elif`, `#ifdef` or `#ifndef` in `tokens`, which is directive number `index`.
     pub fn read(tokens: &[Token], index: usize, path: &Path, shared: &mut Shared) -> Result<Self> {
-        let mut condition =
-            Self { atoms: Vec::new(), spelling: String::new(), place: tokens[0].place };
+        let spelling = format!("@{} ", path.drivers_history);
+        let mut condition = Self { atoms: Vec::new(), spelling, place: tokens[0].place };
         let mut rest = &tokens[2..];
         match shared.symbols.word(tokens.get(1)) {
             "ifdef" => condition.push_defined(rest.first(), path, shared)?,

@@ -33,6 +33,10 @@ pub fn check(source: &str, lexed: &Lexed, symbols: &Symbols) -> Result<()> {
     }
     for (index, token) in lexed.tokens.iter().enumerate() {
         let next = lexed.tokens.get(index + 1).filter(|next| !next.follows_space);
+        if token.is(b'\\') && symbols.word(next).starts_with(['u', 'U']) {
+            let message = "`\\` cannot stand here, where a compiler reads it as a part of a name";
+            return Err(Fault::new(token.place, message));
+        }
         hazard(token, next, symbols).map_or(Ok(()), |what| refused(token.place, what))?;
     }
     for directive in &lexed.directives {
@@ -42,6 +46,9 @@ pub fn check(source: &str, lexed: &Lexed, symbols: &Symbols) -> Result<()> {
         match symbols.word(tokens.get(1)) {
             _ if text.contains('\x0c') => return refused(place, "a form feed in a directive"),
             "elifdef" | "elifndef" => return refused(place, "`#elifdef` or `#elifndef`"),
+            "line" if directive.last_line != place.line => {
+                return refused(place, "a `#line` that takes more than one line");
+            }
             "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" | "define" | "undef" => {}
             // Some compilers take the rest of such a line as it is, and see no comment in it.
             _ if directive.last_line != place.line && text.contains('*') => {

@@ -14,7 +14,7 @@ mod names;
 mod output;
 mod path;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::expand::Fuel;
 use super::fault::{Fault, Result};
@@ -96,6 +96,10 @@ fn read_into(source: &str, files: &mut Files) -> Result<(Vec<Reading>, String)> 
         if readings.len() > limits::READINGS {
             return Err(too_many(ORIGIN, limits::READINGS));
         }
+    }
+    let words = readings.iter().flat_map(|reading| &reading.tokens).filter(|token| token.is_word());
+    for name in words.map(|word| word.symbol).collect::<HashSet<_>>() {
+        shared.assumptions.take_as_own(shared.symbols.text(name));
     }
     Ok((readings, shared.assumptions.preamble()))
 }

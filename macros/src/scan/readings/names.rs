@@ -6,7 +6,10 @@ use crate::scan::words::{Word, driver_may_define, is_other_keyword};
 
 /// Whether `name` may be a macro that the driver needs. Any other name can be undefined at will.
 pub fn is_the_drivers(name: &str) -> bool {
-    driver_may_define(name) || Word::of(name) != Word::Name || is_other_keyword(name)
+    driver_may_define(name)
+        || may_be_built_on(name)
+        || Word::of(name) != Word::Name
+        || is_other_keyword(name)
 }
 
 /// Whether the driver's macros may expand to `name` although it is no macro itself, as `as_int`
@@ -20,7 +23,8 @@ pub fn is_never_definable(name: &str) -> bool {
 }
 
 /// Whether `name` may be a macro on which others of the driver's are built, as `CHAR_MAX` is on
-/// `SCHAR_MAX`. The constants of floating-point types do not count, since they decide no address.
+/// `SCHAR_MAX` and `NAN` on `as_float`. The constants of floating-point types do not count, since they
+/// decide no address.
 pub fn may_be_built_on(name: &str) -> bool {
     let starts_with = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
     let is_integer_limit = (name.ends_with("_MAX") || name.ends_with("_MIN"))
@@ -29,7 +33,7 @@ pub fn may_be_built_on(name: &str) -> bool {
         ]);
     let is_reserved =
         starts_with(&["__", "_CL", "CLK_", "POCL_"]) || matches!(name, "CHAR_BIT" | "NULL");
-    driver_may_define(name) && (is_integer_limit || is_reserved)
+    (driver_may_define(name) && (is_integer_limit || is_reserved)) || name == "as_float"
 }
 
 /// The names that were taken to be no macros of the driver's.
@@ -44,6 +48,14 @@ impl Assumptions {
     pub fn take_as_undefined(&mut self, name: &str) {
         if !self.undefined.contains(name) && !self.is_guard(name) && name != "defined" {
             self.undefined.insert(name.to_owned());
+        }
+    }
+
+    /// Drivers leave macros with ordinary names behind, such as PoCL's `INTTYPE`. No built-in function
+    /// or type starts with a capital, so such a name in the text is the source's own.
+    pub fn take_as_own(&mut self, name: &str) {
+        if name.starts_with(|first: char| first.is_ascii_uppercase()) && !is_the_drivers(name) {
+            self.take_as_undefined(name);
         }
     }
 

@@ -35,6 +35,8 @@ pub struct Path {
     history: usize,
     /// Whether a `#line` was skipped, and none obeyed since.
     lines_are_unsure: bool,
+    /// The `history` at the last `#undef` of a macro on which the driver's may be built.
+    pub drivers_history: usize,
 }
 
 impl Path {
@@ -47,6 +49,7 @@ impl Path {
             branches,
             history: 0,
             lines_are_unsure: false,
+            drivers_history: 0,
         }
     }
 
@@ -108,11 +111,26 @@ impl Path {
         self.record_effect(first, shared)?;
         shared.fuel.spend(tokens.len(), first.place)?;
         let expanded = self.expanded(tokens, shared)?;
+        self.refuse_freed_names(&expanded, shared)?;
         let mut rest = &expanded[..];
         while let Some(operands) = self.output.push_up_to_pragma(&mut rest, shared.symbols)? {
             self.pragma(&operands, first, shared)?;
         }
         Ok(())
+    }
+
+    /// After `#undef SCHAR_MAX`, a declaration of that name would change the driver's `CHAR_MAX`.
+    fn refuse_freed_names(&self, tokens: &[Token], shared: &Shared) -> Result<()> {
+        let freed = tokens.iter().find(|token| {
+            token.is_word()
+                && self.definitions.status(token.symbol).is_some()
+                && may_be_built_on(shared.symbols.text(token.symbol))
+        });
+        freed.map_or(Ok(()), |name| {
+            let text = shared.symbols.text(name.symbol);
+            let message = format!("`{text}` is reserved for the driver, whose macros may use it");
+            Err(Fault::new(name.place, message))
+        })
     }
 
     /// Obeys a pragma, and tells whether it had an effect.
@@ -240,6 +258,10 @@ impl Path {
             ));
         }
         self.definitions.set(name, definition, None);
-        self.record_effect(&tokens[0], shared)
+        self.record_effect(&tokens[0], shared)?;
+        if !has_body && may_be_built_on(shared.symbols.text(name)) {
+            self.drivers_history = self.history;
+        }
+        Ok(())
     }
 }

@@ -85,6 +85,12 @@ fn the_text_makes_true_what_was_assumed() {
 }
 
 #[test]
+fn no_stray_macro_of_a_driver_replaces_a_name_of_the_source() {
+    let preamble = read("typedef long INTTYPE; INTTYPE n = min(INT_MAX, 1);").preamble;
+    assert_eq!(preamble, "#undef INTTYPE\n");
+}
+
+#[test]
 fn tokens_know_their_line_and_packing() {
     let read = read("a;\n#pragma pack(push, 2)\nb;\n#pragma pack(pop)\nc;");
     let reading = &read.readings[0];

@@ -609,6 +609,42 @@ kernel void k(global int *x, int n) { __builtin_assume(n < 2); if (n < 2) x[n] =
 typedef struct __attribute__((packed)) { char c; int i; } tight;
 kernel void k(global int *x) { ((global tight *)x)[1].i = 0; }
 
+// rejects takes more than one line
+kernel void k(global int *x) {
+#line 3 \
+    "other.cl"
+    x[__LINE__] = 0; }
+
+// rejects a part of a name
+#define CAF\u00e9 1
+#ifdef CAF
+#define AT 0
+#else
+#define AT 9
+#endif
+kernel void k(global int *x) { x[AT] = 0; }
+
+// rejects reserved for the driver
+#undef SCHAR_MAX
+enum { SCHAR_MAX = 200 };
+kernel void k(global int *x) { x[CHAR_MAX - 127] = 0; }
+
+// rejects out of bounds
+kernel void k(global int *x) { int i = 0;
+#if CHAR_MAX
+    i += 9;
+#endif
+#undef SCHAR_MAX
+#if CHAR_MAX
+    i -= 9;
+#endif
+    x[i] = 0; }
+
+// rejects cannot redefine `as_float`
+#undef as_float
+#define as_float(bits) (i = 9)
+kernel void k(global int *x) { int i = 0; float f = NAN; x[i] = 0; }
+
 // ---- Where compilers read a text otherwise than it looks
 
 // refuses 16 : [4] 28 ! `x[15]`
