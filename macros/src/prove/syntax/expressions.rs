@@ -185,6 +185,10 @@ impl Grammar<'_> {
         self.parser.cursor.take();
         let specified = self.local_specifiers()?;
         let declaration = self.parser.declarator(specified, 0)?;
+        // The parser takes the last word of `long double` or `unsigned __int128` for a name.
+        if declaration.name.is_some() {
+            return Err(Fault::new(declaration.place, "this type is not understood"));
+        }
         self.parser.cursor.expect(b')')?;
         Ok(Some(Box::new(declaration)))
     }

@@ -32,7 +32,13 @@ pub fn attributes<'a>(
     let mut list = &tokens[3..end - 2];
     while let [name, rest @ ..] = list {
         let (operands, rest) = rest.split_at(group_end(rest, 0).unwrap_or(0));
-        found.push((symbols.word(Some(name)).trim_matches('_'), operands));
+        // Braces would declare a type, or an enum's constants, in the scope around the attribute.
+        if operands.iter().any(|token| token.is(b'{')) {
+            return Err(malformed());
+        }
+        let name = symbols.word(Some(name));
+        let bare = name.strip_prefix("__").and_then(|name| name.strip_suffix("__"));
+        found.push((bare.unwrap_or(name), operands));
         list = match rest {
             [comma, rest @ ..] if comma.is(b',') => rest,
             [] => rest,

@@ -13,6 +13,10 @@ use crate::scan::syntax::{Base, Declaration, Derivation, Rank, Scope};
 use crate::scan::token::{Kind, Place, Symbol, Symbols, Token};
 use crate::scan::words::Word;
 
+/// How the names of the functions and variables start that drivers link with a program.
+const DRIVERS_SYMBOLS: &str = "__ _Z _cl_ _pocl pocl_ _global_offset_ _group_id_ _local_id_ _local_size_ \
+    _num_groups_ _printf_buffer _work_dim";
+
 pub struct Function {
     /// The name, and the type of the result.
     pub result: Declaration,
@@ -118,9 +122,7 @@ impl<'a> Unit<'a> {
                 // C allows a second typedef only of the same type.
                 grammar.parser.scope.typedefs.declare(name, Rank::Read, declaration);
             } else if text.starts_with('_') && !text.contains(char::is_lowercase)
-                || ["__", "_Z", "_cl_", "_pocl", "pocl_"]
-                    .iter()
-                    .any(|prefix| text.starts_with(prefix))
+                || DRIVERS_SYMBOLS.split(' ').any(|prefix| text.starts_with(prefix))
             {
                 // The linker could take it for one of the driver's own functions or variables.
                 return Err(Fault::new(

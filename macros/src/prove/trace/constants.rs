@@ -3,8 +3,8 @@
 use super::{Tracer, Value};
 use crate::prove::integer::Integer::{self, Int, Long, UInt, ULong};
 use crate::prove::term::{SAMPLES_ANYWHERE, SAMPLES_INSIDE, SAMPLES_NOWHERE};
-use crate::prove::types::Type;
-use crate::scan::words::driver_may_define;
+use crate::prove::types::{Type, is_device_type};
+use crate::scan::words::{Word, driver_may_define, is_other_keyword};
 
 const INTEGERS: [(&str, i128, Integer); 17] = [
     ("true", 1, Integer::Bool),
@@ -54,14 +54,17 @@ pub fn sampling(flags: i128) -> i128 {
     }
 }
 
-/// Whether a driver may have a macro of this name, which would replace a variable's.
+/// Whether a driver may have a macro, a type or a keyword of this name, so that a declaration of it
+/// would not mean what it seems to.
 pub fn is_reserved(name: &str) -> bool {
     let is_users = name
         .strip_prefix('_')
         .is_some_and(|rest| !rest.starts_with(|next: char| next == '_' || next.is_uppercase()));
     (driver_may_define(name) && !is_users)
         || name.starts_with("_cl_")
-        || matches!(name, "true" | "false")
+        || Word::of(name) != Word::Name
+        || is_device_type(name)
+        || (is_other_keyword(name) && name != "uniform")
 }
 
 impl Tracer<'_> {

@@ -175,6 +175,12 @@ impl Tracer<'_> {
                     "a member must have a name, a size that no device changes, and no `const`",
                 );
             };
+            if is_reserved(self.text(name)) {
+                return self.refuse(format!(
+                    "`{}` cannot name a member, since a type or the driver may have that name",
+                    self.text(name)
+                ));
+            }
             let wanted = member.ty.align().max(member.align.unwrap_or(1));
             let offset = if is_union { 0 } else { size.next_multiple_of(wanted) };
             (size, align) = (size.max(offset + member.ty.size()), align.max(wanted));

@@ -762,6 +762,31 @@ kernel void k(global int *x) { int i, *restrict p = &i; *p = 9; i = 0; x[*p] = 7
 typedef struct { int a, b; } pair;
 kernel void k(global int *x) { int t[3] = {0, 9, 0}; *(pair *)(t + 1) = *(pair *)t; x[t[1]] = 7; }
 
+// rejects cannot name a variable
+kernel void k(global int *x) { int uchar = 8; x[(uchar) + 1] = 7; }
+
+// rejects cannot name a member
+typedef struct { int _CL_READNONE; int a; } S;
+kernel void k(global int *x) { x[8 - sizeof(S)] = 7; }
+
+// rejects this type is not understood
+kernel void k(global int *x) { x[(unsigned __int128)9 >> 32 ? 0 : 9] = 7; }
+
+// rejects this type is not understood
+kernel void k(global int *x) { x[sizeof(long double) - 8] = 7; }
+
+// rejects attribute `__aligned`
+typedef struct { char c __attribute__((__aligned(16))); } S;
+kernel void k(global int *x) { x[16 - sizeof(S)] = 7; }
+
+// rejects this attribute is not understood
+enum { N = 0 };
+kernel void k(global int *x) { __attribute__((opencl_unroll_hint(sizeof(enum { N = 9 })))) for (int i = 0; i < 2; i++) x[N] = 7; }
+
+// rejects reserved for the driver
+constant size_t _local_id_x = 9;
+kernel void k(global int *x) { x[get_local_id(0)] = 7; }
+
 // ---- Input past the limits
 
 // rejects too large or too deep
