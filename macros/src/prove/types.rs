@@ -107,10 +107,14 @@ pub fn is_device_type(name: &str) -> bool {
 
 impl Type {
     pub const INT: Self = Self::integer(Integer::Int);
-    pub const FLOAT: Self = Self::Number(Scalar::Float(4), 1);
 
     pub const fn integer(integer: Integer) -> Self {
         Self::Number(Scalar::Integer(integer), 1)
+    }
+
+    /// The type of a constant. Where a driver makes it narrower, it chooses no wider overload.
+    pub fn float(is_single: bool) -> Self {
+        Self::Number(Scalar::Float(if is_single { 4 } else { 8 }), 1)
     }
 
     pub fn numeric(numeric: Numeric) -> Self {

@@ -143,7 +143,10 @@ impl Tracer<'_> {
             _ => {}
         }
         // Scalars are widened to the vectors beside them, and integers to the floats.
-        let rank = |ty: &&Type| (matches!(ty, Type::Number(Scalar::Float(_), _)), ty.lanes());
+        let rank = |ty: &&Type| match ty {
+            Type::Number(Scalar::Float(bytes), lanes) => (true, *lanes, *bytes),
+            _ => (false, ty.lanes(), 0),
+        };
         let Some(&Type::Number(scalar, lanes)) =
             arguments.iter().rev().map(|argument| &argument.ty).max_by_key(rank)
         else {
@@ -153,10 +156,8 @@ impl Tracer<'_> {
             Type::Number(scalar, lanes),
             arguments.iter().flat_map(|argument| argument.parts.clone()).collect(),
         );
-        let float = Type::Number(
-            if let Scalar::Float(_) = scalar { scalar } else { Scalar::Float(4) },
-            lanes,
-        );
+        let real = if let Scalar::Float(_) = scalar { scalar } else { Scalar::Float(4) };
+        let float = Type::Number(real, lanes);
         let is_whole = |argument: &Value| matches!(argument.ty, Type::Number(Scalar::Integer(_), count) if count == lanes);
         match (builtin, &arguments[..]) {
             _ if arguments.iter().any(|argument| argument.ty.lanes() > lanes) => self.misuse(name),
@@ -172,7 +173,7 @@ impl Tracer<'_> {
                 Ok(self.unknown(float, &all))
             }
             (Builtin::Math, _) => Ok(self.by_lanes(float, &arguments)),
-            (Builtin::Measure, _) => Ok(self.unknown(Type::FLOAT, &all)),
+            (Builtin::Measure, _) => Ok(self.unknown(Type::Number(real, 1), &all)),
             (Builtin::Test, _) => {
                 let conditions = self
                     .by_lanes(Type::Number(Scalar::Integer(Integer::Bool), lanes), &arguments)

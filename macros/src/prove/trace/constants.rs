@@ -85,7 +85,10 @@ impl Tracer<'_> {
         } else if name == "NULL" {
             Value::one(Type::Pointer(Type::Void.into(), None), self.address(super::functions::NULL))
         } else if is_float {
-            self.unknown(Type::FLOAT, &[])
+            let is_double = name.starts_with("DBL_")
+                || name == "HUGE_VAL"
+                || (name.starts_with("M_") && !name.ends_with("_F") && !name.ends_with("_H"));
+            self.unknown(Type::float(!is_double), &[])
         } else if is_flag {
             self.unknown(Type::INT, &[])
         } else {

@@ -144,6 +144,14 @@ impl Tracer<'_> {
                 }
             }
         };
+        let is_stand_in = match base {
+            Base::Builtin(_, Spelling::Word(word)) => self.text(word).starts_with("atomic_"),
+            Base::Compound(_) | Base::Tag(_) => matches!(ty, Type::Number(..)),
+            _ => false,
+        };
+        if is_stand_in && !self.stand_ins.contains(&ty) {
+            self.stand_ins.push(ty.clone());
+        }
         Ok(Declared::private(ty))
     }
 

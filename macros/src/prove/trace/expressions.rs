@@ -143,7 +143,8 @@ impl Tracer<'_> {
                     Ok(Value::one(Type::integer(ty), self.terms().constant(value, ty)))
                 }
                 (None, text) if integer::is_float_literal(text) => {
-                    Ok(self.unknown(Type::FLOAT, &[]))
+                    let ty = Type::float(text.ends_with(['f', 'F', 'h', 'H']));
+                    Ok(self.unknown(ty, &[]))
                 }
                 (None, text) => self.refuse(format!("the constant {text} is not understood")),
             },

@@ -43,6 +43,7 @@ pub fn follow(unit: &Unit, name: Symbol, kernel: &Function) -> Result<Trace> {
         names: Vec::new(),
         globals: Default::default(),
         records: Default::default(),
+        stand_ins: Vec::new(),
         private_bytes: Default::default(),
         callers: Vec::new(),
         loops: Vec::new(),

@@ -100,6 +100,9 @@ struct Tracer<'a> {
     /// The variables at file scope that were used; `None` while the initialiser is followed.
     globals: HashMap<Symbol, Option<usize>>,
     records: HashMap<usize, Rc<Record>>,
+    /// The types that have stood for an enum or an atomic type. Two pointers to one of them may
+    /// differ for the compiler.
+    stand_ins: Vec<Type>,
     private_bytes: HashMap<*const Variable, u64>,
     callers: Vec<Symbol>,
     /// The loops around this point that are not unrolled.

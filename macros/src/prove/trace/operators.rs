@@ -310,6 +310,7 @@ impl Tracer<'_> {
     pub(super) fn conditional(&mut self, operands: &[Expression; 3]) -> Result<Value> {
         let condition = self.value(&operands[0])?;
         let lanes = condition.ty.lanes();
+        let lane_bytes = condition.ty.size() / lanes.next_power_of_two() as u64;
         let (conditions, (chosen, other)) = if lanes > 1 {
             let (writes, arms) =
                 (self.writes.len(), (self.value(&operands[1])?, self.value(&operands[2])?));
@@ -330,12 +331,17 @@ impl Tracer<'_> {
         };
         let ty = match (&chosen.ty, &other.ty) {
             (Type::Number(..), Type::Number(..)) => match self.common(&chosen.ty, &other.ty)? {
-                Type::Number(scalar @ Scalar::Float(_), 1) => Type::Number(scalar, lanes),
+                // Floats must be as wide as the lanes of a vector's condition.
+                Type::Number(Scalar::Float(_), 1) if lanes > 1 => {
+                    Type::Number(Scalar::Float(lane_bytes), lanes)
+                }
                 // Compilers differ on the type that scalars get under a vector's condition.
                 Type::Number(_, 1) if lanes > 1 => return self.refuse(MISMATCH),
                 ty => ty,
             },
-            (Type::Pointer(one, _), Type::Pointer(two, _)) if one != two => {
+            (Type::Pointer(one, _), Type::Pointer(two, _))
+                if one != two || self.stand_ins.contains(one.innermost()) =>
+            {
                 Type::Pointer(Type::Void.into(), None)
             }
             (Type::Number(..), ty) | (ty, _) => ty.clone(),

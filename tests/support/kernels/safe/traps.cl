@@ -787,6 +787,26 @@ kernel void k(global int *x) { __attribute__((opencl_unroll_hint(sizeof(enum { N
 constant size_t _local_id_x = 9;
 kernel void k(global int *x) { x[get_local_id(0)] = 7; }
 
+// rejects `vstore4`
+kernel void k(global float *x) { long4 c = (long4)(get_global_id(0)); vstore4(c < 1 ? 1.1 : 2.1, 0, x); }
+
+// rejects `sincos`
+kernel void k(volatile global float *x) { x[0] = sincos(1.1, x + 3); }
+
+// rejects `modf`
+kernel void k(volatile global float *x, double2 v) { x[0] = modf(dot(v, v), x + 3); }
+
+// rejects `atomic_exchange`
+kernel void k(global float *x) { atomic_exchange(x + 3, M_PI); }
+
+// rejects are not understood
+typedef enum { A } one;
+typedef enum { B } two;
+kernel void k(global int *x, int n) { *(global int *)((n ? (global one *)x - 1 : (global two *)x - 1) + 1) = 7; }
+
+// rejects are not understood
+kernel void k(global int *x, int n) { *(global int *)((n ? (global atomic_int *)x - 1 : x - 1) + 1) = 7; }
+
 // ---- Input past the limits
 
 // rejects too large or too deep
