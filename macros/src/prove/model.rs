@@ -73,6 +73,8 @@ pub struct Store {
     pub object: usize,
     pub path: Path,
     pub value: Term,
+    /// The loads that were made before this term cannot come after the store.
+    pub since: Term,
 }
 
 /// Something that must be true whenever a work-item follows `path`.

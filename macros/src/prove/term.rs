@@ -94,8 +94,10 @@ pub enum Node {
     Select(Term, Term, Term),
     /// A pointer: an index into the objects, and an offset in bytes.
     Address(usize, Term),
-    /// Not initialised. It is `true` if a compiler can tell, as it cannot of what an index selects.
-    Unset(bool),
+    /// Not initialised.
+    Unset,
+    /// A value that a kernel may test, but that bounds nothing.
+    Unreliable,
     /// Any value of its type that is computed from these.
     Opaque(Rc<[Term]>),
     /// One of these but the first, on which the choice depends.

@@ -133,7 +133,7 @@ impl Prover<'_> {
     fn is_defined(&mut self, term: Term, context: Context) -> Number {
         let ty = self.trace.terms.ty(term);
         let own = match *self.node(term) {
-            Node::Unset(_) => return NO,
+            Node::Unset | Node::Unreliable => return NO,
             Node::Load(_) if self.traits.has(term, UNSET) => return NO,
             Node::Load(object) => return self.stores_defined(object, context),
             Node::Carried(_) | Node::Iteration(_) => {
@@ -213,10 +213,10 @@ impl Prover<'_> {
         }
     }
 
-    /// Whether it does not come straight from a variable that was never set.
+    /// Whether it does not come from a variable that was never set.
     fn is_initialised(&mut self, term: Term, context: Context) -> Number {
         match self.node(term) {
-            Node::Unset(_) | Node::Carried(_) => NO,
+            Node::Unset | Node::Carried(_) | Node::Load(_) => NO,
             _ => self.ask_operands(Question::Initialised, term, context),
         }
     }

@@ -8,9 +8,9 @@ use crate::scan::words::Space;
 pub const VARIES: u8 = 1;
 /// It may differ between two work-items of one group.
 pub const DIVERGES: u8 = 2;
-/// It may come from something uninitialised.
+/// It may come from something uninitialised or unreliable.
 pub const UNSET: u8 = 4;
-/// It may come straight from a variable that a compiler can tell is uninitialised.
+/// It may come from something private that is uninitialised, also by way of memory.
 pub const UNSET_VARIABLE: u8 = 8;
 
 /// It comes from a loop's variable, and so has no value in a work-item that does not enter the loop.
@@ -101,10 +101,14 @@ impl Traits {
             .map(|object| if is_own_local(object) { UNSET } else { 0 })
             .collect();
         trace.stores.iter().for_each(|store| loaded[store.object] = 0);
-        trace
-            .stores
-            .iter()
-            .for_each(|store| loaded[store.object] |= self.flags[store.value.0 as usize] & UNSET);
+        // For each object, the first load that may get what an uninitialised variable held.
+        let mut spoiled = vec![u32::MAX; loaded.len()];
+        for store in &trace.stores {
+            loaded[store.object] |= self.flags[store.value.0 as usize] & UNSET;
+            if self.has(store.value, UNSET_VARIABLE) {
+                spoiled[store.object] = spoiled[store.object].min(store.since.0);
+            }
+        }
         let mut has_changed = false;
         for (index, operands) in operands.iter().enumerate() {
             let all = |terms: &[Term]| {
@@ -114,11 +118,16 @@ impl Traits {
                 | match *trace.terms.node(Term(index as u32)) {
                     Node::Query(Query::GlobalId | Query::LocalId, _) => VARIES | DIVERGES,
                     Node::Query(Query::GroupId, _) | Node::Opaque(_) | Node::OneOf(_) => VARIES,
-                    Node::Unset(is_whole) => {
-                        VARIES | DIVERGES | UNSET | if is_whole { UNSET_VARIABLE } else { 0 }
-                    }
+                    Node::Unset => VARIES | DIVERGES | UNSET | UNSET_VARIABLE,
+                    Node::Unreliable => VARIES | DIVERGES | UNSET,
                     // Another kernel may write even constant memory while this one runs.
-                    Node::Load(object) => VARIES | DIVERGES | loaded[object],
+                    Node::Load(object) => {
+                        let is_spoiled = index as u32 >= spoiled[object];
+                        VARIES
+                            | DIVERGES
+                            | loaded[object]
+                            | if is_spoiled { UNSET_VARIABLE } else { 0 }
+                    }
                     Node::Iteration(index) => {
                         let repeated = &trace.loops[index];
                         VARIES
@@ -132,11 +141,6 @@ impl Traits {
                     }
                     _ => 0,
                 };
-            let is_indexed = match *trace.terms.node(Term(index as u32)) {
-                Node::Carried(index) => trace.carried[index].is_blurred,
-                ref other => matches!(other, Node::OneOf(_)),
-            };
-            let flags = if is_indexed { flags & !UNSET_VARIABLE } else { flags };
             has_changed |= std::mem::replace(&mut self.flags[index], flags) != flags;
         }
         has_changed

@@ -198,6 +198,17 @@ impl Tracer<'_> {
                 {
                     self.convert_lanes(name, from, to, false)
                 }
+                // Three lanes take the room of four, and the last is never initialised.
+                to if lanes == 3 && to.lanes() != 3 => {
+                    let (mut value, unset) =
+                        (self.unknown(to, &all), self.terms().make(Node::Unset, None));
+                    let first = value.parts.len() * 3 / 4;
+                    for part in &mut value.parts[first..] {
+                        let ty = self.trace.terms.integer(*part);
+                        *part = self.terms().opaque(&[unset], ty);
+                    }
+                    Ok(value)
+                }
                 to => Ok(self.unknown(to, &all)),
             },
             (Builtin::Fence, _) => Ok(Value::VOID),
@@ -208,11 +219,11 @@ impl Tracer<'_> {
             (Builtin::Collective, [_]) => {
                 self.claim_together(name, Vec::new());
                 // The result holds the values of other work-items, which may have overflowed.
-                let unset = self.terms().make(Node::Unset(false), None);
+                let unreliable = self.terms().make(Node::Unreliable, None);
                 let is_test = name.ends_with("all") || name.ends_with("any");
                 Ok(self.unknown(
                     if is_test { Type::INT } else { self.common(&ty, &ty)? },
-                    &[all[0], unset],
+                    &[all[0], unreliable],
                 ))
             }
             (Builtin::Assume, [condition]) => {

@@ -60,7 +60,7 @@ impl Tracer<'_> {
         }
         // Padding is never initialised. No float is taken to be read from there.
         if held.is_empty() || (!is_dense && ty.is_some()) {
-            held.push(self.terms().make(Node::Unset(false), None));
+            held.push(self.terms().make(Node::Unset, None));
         }
         held.push(self.terms().opaque(&[target.offset], None));
         self.terms().opaque(&held, ty)
@@ -112,7 +112,10 @@ impl Tracer<'_> {
                     terms.one_of(target.offset, vec![old, value])
                 }
                 // A compiler may assume that a store of another type leaves an integer as it was.
-                Content::Scalar(Scalar::Integer(_)) => terms.make(Node::Unset(false), ty),
+                Content::Scalar(Scalar::Integer(_)) => {
+                    let unreliable = terms.make(Node::Unreliable, None);
+                    terms.opaque(&[unreliable, value, if is_covered { value } else { old }], ty)
+                }
                 _ if is_covered => terms.opaque(&[value], ty),
                 _ => {
                     let chooser = terms.opaque(&[target.offset], None);

@@ -2,7 +2,7 @@
 
 use super::{Tracer, Value};
 use crate::prove::integer::Integer;
-use crate::prove::model::{Demand, Store, Verb};
+use crate::prove::model::{Demand, Verb};
 use crate::prove::term::{Input, Node, SAMPLES_ANYWHERE, SAMPLES_INSIDE, Term};
 use crate::prove::types::{Scalar, Type};
 use crate::scan::fault::Result;
@@ -35,7 +35,7 @@ impl Tracer<'_> {
             (Some("write"), [at, color]) => {
                 self.inside(name, Verb::Write, object, axes, at)?;
                 for value in self.convert(color.clone(), &pixel)?.parts {
-                    self.trace.stores.push(Store { object, path: self.state.path.clone(), value });
+                    self.note_store(object, value);
                 }
                 self.claim(Demand::Uses(Verb::Write, object));
                 return Ok(Value::VOID);

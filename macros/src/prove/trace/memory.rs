@@ -75,7 +75,7 @@ impl Tracer<'_> {
                 Ok(all)
             }),
             // It is an error only if a work-item gets here.
-            Node::Unset(_) => {
+            Node::Unset => {
                 Ok(vec![Target { condition: TRUE, object: NULL, offset: self.terms().exact(0) }])
             }
             _ => self.refuse("a loop makes this point to different objects"),
@@ -201,14 +201,23 @@ impl Tracer<'_> {
         Ok(targets)
     }
 
+    fn load_leaf(&mut self, object: usize, leaf: &Leaf) -> Term {
+        let (terms, ty) = (self.terms(), leaf.content.integer());
+        let loaded = terms.unknown(Node::Load(object), ty);
+        if ty != Some(Integer::Bool) {
+            return loaded;
+        }
+        // A compiler takes the byte to be 0 or 1, but local memory starts with any bytes.
+        let unreliable = terms.make(Node::Unreliable, None);
+        terms.opaque(&[loaded, unreliable], ty)
+    }
+
     pub(super) fn read(&mut self, span: &Span, leaves: &[Leaf]) -> Result<Vec<Term>> {
         let mut parts: Vec<Term> = Vec::new();
         for target in self.reach(Verb::Read, span)?.iter().rev() {
             for (at, leaf) in leaves.iter().enumerate() {
                 let part = match self.slots[target.object].storage {
-                    Storage::Memory => {
-                        self.terms().unknown(Node::Load(target.object), leaf.content.integer())
-                    }
+                    Storage::Memory => self.load_leaf(target.object, leaf),
                     _ => self.read_cell(target, leaf),
                 };
                 match parts.get(at) {
@@ -227,15 +236,17 @@ impl Tracer<'_> {
             for (leaf, &value) in leaves.iter().zip(parts) {
                 match self.slots[target.object].storage {
                     Storage::Cells(first) => self.write_cell(first, &target, leaf, value),
-                    _ => self.trace.stores.push(Store {
-                        object: target.object,
-                        path: self.state.path.clone(),
-                        value,
-                    }),
+                    _ => self.note_store(target.object, value),
                 }
             }
         }
         Ok(())
+    }
+
+    pub(super) fn note_store(&mut self, object: usize, value: Term) {
+        let outermost = self.loops.first().map(|&index| self.trace.loops[index].iteration);
+        let since = outermost.unwrap_or(self.trace.terms.next());
+        self.trace.stores.push(Store { object, path: self.state.path.clone(), value, since });
     }
 
     /// A compiler loads and stores a whole vector for any of its lanes.

@@ -63,9 +63,7 @@ impl Tracer<'_> {
         let object = self.add_object(text, declared, storage);
         if let Storage::Cells(_) = self.slots[object].storage {
             for leaf in self.slots[object].leaves.clone().iter() {
-                let unset = self
-                    .terms()
-                    .make(Node::Unset(leaf.content != Content::Bytes), leaf.content.integer());
+                let unset = self.terms().make(Node::Unset, leaf.content.integer());
                 self.state.cells.push(unset);
             }
         }
@@ -202,7 +200,7 @@ impl Tracer<'_> {
                 (Content::Handle, _) => self.address(super::functions::NULL),
                 // An initialiser sets only the first member of a union.
                 (Content::Bytes, _) if !is_filled(ty) => {
-                    self.terms().make(Node::Unset(false), Some(Integer::ULong))
+                    self.terms().make(Node::Unset, Some(Integer::ULong))
                 }
                 (_, Some(integer)) => self.terms().constant(0, integer),
                 (_, None) => self.terms().opaque(&[], None),

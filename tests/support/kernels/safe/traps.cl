@@ -331,6 +331,33 @@ kernel void k(global float *x, int n) { int i = get_global_id(0); float f; if (i
 // rejects uninitialised
 kernel void k(global int *x) { int3 v = 0; x[((int *)&v)[3] & 3] = 0; }
 
+// rejects not initialised
+kernel void k(global int *x) { int i = get_global_id(0), t[300]; if (i >= 4) { if (t[0]) x[0] = 1; return; } x[i] = 7; }
+
+// rejects not initialised
+kernel void k(global int *x) { int i = get_global_id(0); union { int a; float f; } u; if (i >= 4) { if (u.a) x[0] = 1; return; } x[i] = 7; }
+
+// rejects not initialised
+kernel void k(global int *x, int n) { int i = get_global_id(0), t[4]; t[n & 1] = 1; if (i >= 4) { if (t[3]) x[0] = 1; return; } x[i] = 7; }
+
+// rejects not initialised
+kernel void k(global int *x, int n) { int i = get_global_id(0), t[2]; ((char *)t)[n & 3] = 1; if (i >= 4) { if (t[1]) x[0] = 1; return; } x[i] = 7; }
+
+// rejects not initialised
+kernel void k(global int *x) { int i = get_global_id(0), u; if (i >= 4) { x[1] = u; if (x[1]) x[0] = 1; return; } x[i] = 7; }
+
+// rejects not initialised
+kernel void k(global int *x) { int i = get_global_id(0); int3 v = i; if (i >= 4) { if (((int *)&v)[3]) x[0] = 1; return; } x[i] = 7; }
+
+// rejects not initialised
+kernel void k(global int *x) { int i = get_global_id(0); if (i >= 4) { if (as_int4(vload3(0, x)).w) x[0] = 1; return; } x[i] = 7; }
+
+// rejects uninitialised
+kernel void k(global int *x, int n) { local bool t[64]; t[n & 63] = n; x[t[(n + 5) & 63]] = 7; }
+
+// rejects not initialised
+kernel void k(global int *x, int n) { int u; for (int i = get_global_id(0); i < n; i++) { if (x[1]) x[0] = 1; x[1] = u; } }
+
 // ---- Loops
 
 // refuses 1 : [10] 10 ! `x[10]`
