@@ -27,7 +27,7 @@ pub struct Check {
     pub required_size: Option<[usize; 3]>,
     /// Of the kernel's own `local` variables.
     pub local_bytes: u64,
-    /// Of one work-item's arrays and structs.
+    /// Of one work-item's private memory.
     pub private_bytes: u64,
 }
 

@@ -6,7 +6,7 @@ use crate::handle::{Context, Kernel};
 use crate::info::{device, work_group};
 use crate::values::DeviceType;
 
-/// The most bytes of private arrays in one work-group on a CPU. No query gives a limit, and its driver
+/// The most bytes of private memory in one work-group on a CPU. No query gives a limit, and its driver
 /// keeps them on the stack of one thread.
 const CPU_PRIVATE_BYTES: u64 = 2 << 20;
 

@@ -12,5 +12,9 @@ pub const PROOF_STEPS: usize = 400_000;
 pub const OPERATIONS: usize = 60_000;
 /// Numbers that the check of one launch holds at once, on the stack.
 pub const REGISTERS: usize = 4096;
-/// Bytes of private arrays and structs in one work-item.
+/// Bytes of private memory in one work-item.
 pub const PRIVATE_BYTES: u64 = 64 << 10;
+/// Bytes of scalars, vectors, parameters and temporary values that do not count as private memory.
+pub const FREE_BYTES: u64 = 1 << 10;
+/// Drivers align local memory for the widest vector, and may ignore a greater alignment.
+pub const LOCAL_ALIGN: u64 = 128;

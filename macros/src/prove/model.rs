@@ -18,7 +18,7 @@ pub struct Trace {
     pub required_size: Option<[u64; 3]>,
     /// Of the kernel's own `local` variables.
     pub local_bytes: u64,
-    /// Of its private arrays and structs.
+    /// Of one work-item's private memory.
     pub private_bytes: u64,
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::declarations::Declared;
 use super::memory::Location;
 use super::{Tracer, Value};
 use crate::prove::integer::{self, Integer};
@@ -178,7 +179,12 @@ impl Tracer<'_> {
             }
             Form::Assign(operator, operands) => self.assign(*operator, operands),
             Form::Conditional(operands) => self.conditional(operands),
-            Form::Call(name, arguments) => self.call(*name, arguments),
+            Form::Call(name, arguments) => {
+                let outer = self.frame.enter(expression);
+                let result = self.call(*name, arguments);
+                self.frame.leave(outer);
+                result
+            }
             Form::Cast(declaration, operand) => {
                 self.declared(declaration).and_then(|declared| self.cast(operand, &declared.ty))
             }
@@ -249,7 +255,10 @@ impl Tracer<'_> {
     }
 
     fn member(&mut self, whole: &Expression, name: Symbol) -> Result<Operand> {
-        let (whole, text) = (self.operand(whole)?, self.unit.symbols.text(name));
+        let (node, whole, text) = (whole, self.operand(whole)?, self.unit.symbols.text(name));
+        if let Operand::Value(Value { ty: ty @ Type::Record(_), .. }) = &whole {
+            self.frame.add_value(node, &Declared::private(ty.clone()));
+        }
         let ty = match &whole {
             Operand::Location(location) => location.value_type(),
             Operand::Value(value) => value.ty.clone(),
@@ -335,7 +344,10 @@ impl Tracer<'_> {
             first = inner;
         }
         match (&operand.form, ty) {
-            (Form::Braces(_), _) => self.initial_value(operand, ty),
+            (Form::Braces(_), _) => {
+                self.frame.add_value(operand, &Declared::private(ty.clone()));
+                self.initial_value(operand, ty)
+            }
             (Form::Group(items), &Type::Number(scalar, lanes @ 2..)) => {
                 let mut parts = Vec::new();
                 for item in self.values(items)? {

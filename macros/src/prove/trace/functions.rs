@@ -44,7 +44,7 @@ pub fn follow(unit: &Unit, name: Symbol, kernel: &Function) -> Result<Trace> {
         globals: Default::default(),
         records: Default::default(),
         stand_ins: Vec::new(),
-        private_bytes: Default::default(),
+        frame: Default::default(),
         callers: Vec::new(),
         loops: Vec::new(),
         reads: Vec::new(),
@@ -66,11 +66,20 @@ pub fn follow(unit: &Unit, name: Symbol, kernel: &Function) -> Result<Trace> {
     tracer.enter(name, kernel, arguments)?;
 
     tracer.place = kernel.result.place;
-    tracer.trace.private_bytes = tracer.private_bytes.values().sum();
+    tracer.trace.private_bytes = tracer.frame.bytes();
     if tracer.trace.private_bytes > limits::PRIVATE_BYTES {
         return tracer.refuse(format!(
             "its private variables take more than {} KiB",
             limits::PRIVATE_BYTES >> 10
+        ));
+    }
+    let is_overaligned =
+        |object: &&Object| object.space == Space::Local && object.align > limits::LOCAL_ALIGN;
+    if let Some(object) = tracer.trace.objects.iter().find(is_overaligned) {
+        return tracer.refuse(format!(
+            "`{}` is in local memory, which drivers align to at most {} bytes",
+            object.name,
+            limits::LOCAL_ALIGN
         ));
     }
     if !tracer.state.copies.is_empty() {
@@ -191,10 +200,12 @@ impl Tracer<'_> {
         let logged = [self.reads.len(), self.writes.len()];
         self.callers.push(name);
         let value = self.scope(|this| {
-            let ty = this.declared(&function.result)?.ty;
-            this.jumps.result = this.add_variable(None, &Declared::private(ty))?;
+            let result = Declared::private(this.declared(&function.result)?.ty);
+            this.frame.add_value(&function.result, &result);
+            this.jumps.result = this.add_variable(None, &result)?;
             for (parameter, argument) in function.parameters.iter().zip(arguments) {
                 let declared = this.parameter(parameter)?;
+                this.frame.add_value(parameter, &declared);
                 this.place = place;
                 let argument = this.convert(argument, &declared.ty)?;
                 let object = this.add_variable(parameter.name, &declared)?;

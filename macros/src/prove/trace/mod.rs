@@ -7,6 +7,7 @@ mod cells;
 mod constants;
 mod declarations;
 mod expressions;
+mod frame;
 mod functions;
 mod images;
 mod loops;
@@ -23,11 +24,13 @@ use std::rc::Rc;
 use super::integer::Integer;
 use super::limits;
 use super::model::{Claim, Demand, Path, Trace};
-use super::syntax::{Unit, Variable};
+use super::syntax::Unit;
 use super::term::{FALSE, Node, TRUE, Term, Terms};
 use super::types::{Leaf, Record, Type};
 use crate::scan::fault::{Fault, Result};
 use crate::scan::token::{Place, Symbol};
+
+use frame::Frame;
 
 pub use functions::follow;
 
@@ -103,7 +106,7 @@ struct Tracer<'a> {
     /// The types that have stood for an enum or an atomic type. Two pointers to one of them may
     /// differ for the compiler.
     stand_ins: Vec<Type>,
-    private_bytes: HashMap<*const Variable, u64>,
+    frame: Frame,
     callers: Vec<Symbol>,
     /// The loops around this point that are not unrolled.
     loops: Vec<usize>,

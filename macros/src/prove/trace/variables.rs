@@ -99,13 +99,7 @@ impl Tracer<'_> {
                     declared.ty.size().next_multiple_of(declared.align.unwrap_or(1));
             }
             (Some(Space::Constant), Some(_)) => {}
-            (None | Some(Space::Private), _)
-                if matches!(declared.ty, Type::Array(..) | Type::Record(_)) =>
-            {
-                self.private_bytes
-                    .insert(variable, declared.ty.size().max(declared.align.unwrap_or(0)));
-            }
-            (None | Some(Space::Private), _) => {}
+            (None | Some(Space::Private), _) => self.frame.add_variable(variable, &declared),
             _ => return self.refuse("a variable in this address space is not understood here"),
         }
         if let Some(initialiser) = &variable.initialiser {

@@ -525,6 +525,31 @@ kernel void k(local int *own) { own[0] = 0; }
 // rejects private variables take more
 kernel void k(global int *x) { int t[100000]; t[x[0] & 1] = 0; }
 
+// rejects private variables take more
+int f(global int *x) { int t[16000] = {0}; t[x[0] & 255] = 1; return t[x[1] & 255]; }
+kernel void k(global int *x) { x[0] = f(x); x[1] = f(x); }
+
+// rejects private variables take more
+typedef struct { int t[100000]; } big;
+int f(big b, int i) { b.t[i & 255] = 1; return b.t[3]; }
+kernel void k(global big *x, int n) { x->t[0] = f(*x, n); }
+
+// rejects private variables take more
+typedef struct { int a, t[100000]; } big;
+kernel void k(global big *x, int n) { x->a = (n ? x[0] : x[1]).a; }
+
+// rejects private variables take more
+kernel void k(global int *x) { volatile int i __attribute__((aligned(1 << 26))) = 1; x[0] = i; }
+
+// rejects private variables take more
+#define EIGHT(a) a; a; a; a; a; a; a; a
+void f(global long16 *x) { long16 v = x[0]; barrier(CLK_GLOBAL_MEM_FENCE); x[1] = v; }
+kernel void k(global long16 *x) { EIGHT(EIGHT(EIGHT(f(x)))); }
+
+// rejects drivers align to at most 128 bytes
+typedef struct __attribute__((aligned(4096))) { int a; } page;
+kernel void k(local page *own) { own->a = 0; }
+
 // ---- Images
 
 // refuses 4x4 : 4x3 ! where y is 3
