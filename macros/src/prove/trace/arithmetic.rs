@@ -133,7 +133,11 @@ impl Tracer<'_> {
                 let lane = self.saturate(lane, integer);
                 self.terms().convert(lane, integer)
             }
-            _ => self.convert_lane(lane, source, target),
+            _ if saturates => self.convert_lane(lane, source, target),
+            _ => {
+                self.claim_convertible(lane, source, target);
+                self.convert_lane(lane, source, target)
+            }
         });
         let parts = parts.collect();
         if count == lanes { Ok(Value { ty: to, parts }) } else { self.misuse(name) }

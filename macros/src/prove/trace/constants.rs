@@ -88,7 +88,9 @@ impl Tracer<'_> {
             let is_double = name.starts_with("DBL_")
                 || name == "HUGE_VAL"
                 || (name.starts_with("M_") && !name.ends_with("_F") && !name.ends_with("_H"));
-            self.unknown(Type::float(!is_double), &[])
+            let is_huge = name.starts_with("HUGE_VAL")
+                || matches!(name, "FLT_MAX" | "DBL_MAX" | "MAXFLOAT" | "INFINITY" | "NAN");
+            Value::one(Type::float(!is_double), self.float(&[], is_huge.then_some(f64::INFINITY)))
         } else if is_flag {
             self.unknown(Type::INT, &[])
         } else {

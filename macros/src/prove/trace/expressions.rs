@@ -145,7 +145,8 @@ impl Tracer<'_> {
                 }
                 (None, text) if integer::is_float_literal(text) => {
                     let ty = Type::float(text.ends_with(['f', 'F', 'h', 'H']));
-                    Ok(self.unknown(ty, &[]))
+                    let value = text.trim_end_matches(char::is_alphabetic).parse().ok();
+                    Ok(Value::one(ty, self.float(&[], value)))
                 }
                 (None, text) => self.refuse(format!("the constant {text} is not understood")),
             },

@@ -45,6 +45,7 @@ pub fn follow(unit: &Unit, name: Symbol, kernel: &Function) -> Result<Trace> {
         records: Default::default(),
         stand_ins: Vec::new(),
         frame: Default::default(),
+        floats: Default::default(),
         callers: Vec::new(),
         loops: Vec::new(),
         reads: Vec::new(),

@@ -7,6 +7,7 @@ mod cells;
 mod constants;
 mod declarations;
 mod expressions;
+mod folding;
 mod frame;
 mod functions;
 mod images;
@@ -107,6 +108,8 @@ struct Tracer<'a> {
     /// differ for the compiler.
     stand_ins: Vec<Type>,
     frame: Frame,
+    /// Roughly the values of the floats that are constants. No bound rests on them.
+    floats: HashMap<Term, f64>,
     callers: Vec<Symbol>,
     /// The loops around this point that are not unrolled.
     loops: Vec<usize>,

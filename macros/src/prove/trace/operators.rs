@@ -31,6 +31,10 @@ impl Tracer<'_> {
 
     pub(super) fn convert_lane(&mut self, lane: Term, from: Scalar, to: Scalar) -> Term {
         match (from, to) {
+            (Scalar::Integer(_), Scalar::Float(_)) if self.trace.terms.value(lane).is_some() => {
+                let value = self.trace.terms.value(lane).map(|value| value as f64);
+                self.float(&[lane], value)
+            }
             (Scalar::Integer(_), Scalar::Integer(to)) => self.terms().convert(lane, to),
             (Scalar::Float(_), Scalar::Float(_)) => lane,
             _ => {
@@ -68,6 +72,7 @@ impl Tracer<'_> {
                 if lanes > 1 && from == Scalar::Integer(Integer::Bool) {
                     return self.refuse("a `bool` that becomes a vector is not understood");
                 }
+                self.claim_convertible(value.parts[0], from, to);
                 vec![self.convert_lane(value.parts[0], from, to); lanes]
             }
             (&Type::Number(Scalar::Float(_), count), &Type::Number(Scalar::Float(_), lanes), _)
@@ -187,9 +192,9 @@ impl Tracer<'_> {
             "^" => Operation::Xor,
             _ => return self.refuse(MISMATCH),
         };
-        let terms = self.terms();
-        let parts = lanes.map(|(a, b)| {
-            if is_float { terms.opaque(&[a, b], None) } else { terms.binary(operation, a, b) }
+        let parts = lanes.map(|(a, b)| match is_float {
+            true => self.float_operation(operation, a, b),
+            false => self.integer_operation(operation, a, b),
         });
         Ok(Value { ty, parts: parts.collect() })
     }

@@ -219,6 +219,18 @@ kernel void k(global int *x) { x[sizeof(float3)] = 0; }
 // refuses 1 : [4] ! `x[4]`
 kernel void k(global int *x) { int i = 4; size_t size = sizeof(x[i--]); x[i] = size; }
 
+// rejects could divide by zero
+kernel void k(global int *x) { int i = get_global_id(0), none = 0; if (i >= 4) { if (i / none) x[0] = 1; return; } x[i] = 7; }
+
+// rejects the least integer by -1
+kernel void k(global int *x) { int i = get_global_id(0); if (i >= 4) { if (INT_MIN / -1 > x[1]) x[0] = 1; return; } x[i] = 7; }
+
+// rejects an integer that cannot hold it
+kernel void k(global int *x) { int i = get_global_id(0), best = INFINITY; if (i >= 4) { if (x[1] < best) x[0] = 1; return; } x[i] = 7; }
+
+// rejects an integer that cannot hold it
+kernel void k(global uint *x) { int i = get_global_id(0); if (i >= 4) { if (x[1] < (uint)(-2 * 1e3f)) x[0] = 1; return; } x[i] = 7; }
+
 // ---- Order of evaluation, scopes and aliases
 
 // rejects leaves their order open
