@@ -60,6 +60,9 @@ fn check(units: &[Unit], files: &Files, kernel: &str) -> Result<Check> {
         if !traces.is_empty() && check.required_size != trace.required_size {
             return Err(Fault::new(place, "its `reqd_work_group_size` depends on the driver"));
         }
+        if traces.first().is_some_and(|first: &Trace| first.parameters != trace.parameters) {
+            return Err(Fault::new(place, "its parameters depend on the driver"));
+        }
         bound::require_claims(&trace, &mut draft, |place| files.describe(place))?;
         check.uses.resize(check.uses.len().max(function.parameters.len()), Use::default());
         add_needs(&trace, &mut check);

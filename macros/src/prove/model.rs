@@ -2,7 +2,7 @@
 
 use super::term::{Term, Terms};
 use crate::scan::token::Place;
-use crate::scan::words::Space;
+use crate::scan::words::{self, Space};
 
 /// The conditions under which a work-item gets somewhere, in the order in which it tests them.
 pub type Path = Vec<Term>;
@@ -10,6 +10,7 @@ pub type Path = Vec<Term>;
 #[derive(PartialEq)]
 pub struct Trace {
     pub terms: Terms,
+    pub parameters: Vec<Parameter>,
     pub objects: Vec<Object>,
     pub claims: Vec<Claim>,
     pub loops: Vec<Loop>,
@@ -20,6 +21,16 @@ pub struct Trace {
     pub local_bytes: u64,
     /// Of one work-item's private memory.
     pub private_bytes: u64,
+}
+
+/// What the driver takes an argument for.
+#[derive(PartialEq)]
+pub enum Parameter {
+    /// So many bytes.
+    Value(u64),
+    Pointer(Option<Space>),
+    Image(words::Object),
+    Sampler,
 }
 
 /// A variable, or what a parameter points to.

@@ -7,7 +7,7 @@ use super::declarations::Declared;
 use super::{Jumps, State, Storage, Tracer, Value};
 use crate::prove::integer::Integer;
 use crate::prove::limits;
-use crate::prove::model::{Object, Trace};
+use crate::prove::model::{Object, Parameter, Trace};
 use crate::prove::syntax::{Expression, Form, Function, Unit};
 use crate::prove::term::{Input, Node, Term, Terms};
 use crate::prove::types::{Content, Scalar, Type};
@@ -27,6 +27,7 @@ pub fn follow(unit: &Unit, name: Symbol, kernel: &Function) -> Result<Trace> {
         unit,
         trace: Trace {
             terms,
+            parameters: Vec::new(),
             objects,
             claims,
             loops,
@@ -105,6 +106,12 @@ impl Tracer<'_> {
     fn argument(&mut self, parameter: usize, declaration: &Declaration) -> Result<Value> {
         let ty = self.parameter(declaration)?.ty;
         let name = declaration.name.map_or("", |name| self.text(name)).to_owned();
+        self.trace.parameters.push(match ty {
+            Type::Pointer(_, space) => Parameter::Pointer(space),
+            Type::Image(kind) => Parameter::Image(kind),
+            Type::Sampler => Parameter::Sampler,
+            _ => Parameter::Value(ty.size()),
+        });
         let (space, unit, align) = match &ty {
             Type::Pointer(target, Some(space)) if target.is_portable() => {
                 (*space, target.innermost().size(), target.align())

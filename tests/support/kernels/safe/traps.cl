@@ -709,6 +709,18 @@ kernel void k(global int *x) { int i = 0;
 #define as_float(bits) (i = 9)
 kernel void k(global int *x) { int i = 0; float f = NAN; x[i] = 0; }
 
+// rejects its parameters depend on the driver
+#ifndef __OPENCL_C_VERSION__
+#define __OPENCL_C_VERSION__ 1
+#endif
+#if __OPENCL_C_VERSION__ == 1
+#ifdef cl_khr_fp64
+kernel void k(long x) {}
+#endif
+#else
+kernel void k(global int *x) {}
+#endif
+
 // ---- Where compilers read a text otherwise than it looks
 
 // refuses 16 : [4] 28 ! `x[15]`
