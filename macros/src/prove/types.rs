@@ -1,5 +1,6 @@
 //! The types of OpenCL C that a proof understands, and how they lie in memory.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::integer::Integer;
@@ -54,6 +55,8 @@ pub struct Record {
     pub align: u64,
     /// How many scalars it holds.
     pub scalars: u64,
+    /// Whether it is a union, or holds one.
+    pub has_union: bool,
 }
 
 impl PartialEq for Record {
@@ -173,6 +176,33 @@ impl Type {
     /// Whether it is followed as one [`Content::Bytes`].
     pub fn is_bytes(&self) -> bool {
         matches!(self, Self::Record(record) if record.is_union) || self.scalars() > FOLLOWED_SCALARS
+    }
+
+    pub fn has_union(&self) -> bool {
+        matches!(self.innermost(), Self::Record(record) if record.has_union)
+    }
+
+    /// Whether it has a member or an element of type `part` at this offset, or is one.
+    pub fn has_at(&self, offset: u64, part: &Self) -> bool {
+        match self {
+            _ if self == part => offset == 0,
+            _ if offset >= self.size() => false,
+            Self::Array(element, _) => element.has_at(offset % element.size(), part),
+            // No bound rests on what a union holds.
+            Self::Record(record) if record.is_union => true,
+            Self::Record(record) => record.members.iter().any(|(_, start, ty)| {
+                offset.checked_sub(*start).is_some_and(|rest| ty.has_at(rest, part))
+            }),
+            _ => false,
+        }
+    }
+
+    /// The bytes that belong to no leaf.
+    pub fn padding(&self) -> Vec<Range<u64>> {
+        let leaves = self.leaves();
+        let ends = leaves.iter().map(|leaf| leaf.offset + leaf.size);
+        let starts = leaves.iter().skip(1).map(|leaf| leaf.offset).chain([self.size()]);
+        ends.zip(starts).map(|(from, to)| from..to).filter(|gap| !gap.is_empty()).collect()
     }
 
     pub fn leaves(&self) -> Vec<Leaf> {

@@ -192,6 +192,10 @@ impl Tracer<'_> {
             (Builtin::Convert(to, saturates), [from]) => {
                 self.convert_lanes(name, from, Type::numeric(to), saturates)
             }
+            // Clang makes -1 of a `true` here.
+            (Builtin::Reinterpret(_), _) if scalar == Scalar::Integer(Integer::Bool) => {
+                self.misuse(name)
+            }
             (Builtin::Reinterpret(to), [from]) => match Type::numeric(to) {
                 to @ Type::Number(Scalar::Integer(_), count)
                     if count == lanes && scalar.integer().is_some() && to.size() == ty.size() =>

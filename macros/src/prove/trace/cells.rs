@@ -68,11 +68,9 @@ impl Tracer<'_> {
 
     /// A store may write its type's padding too, which must not lie over a followed leaf.
     pub(super) fn refuse_padding_over_cells(&mut self, location: &Location) -> Result<()> {
-        let (leaves, size) = (location.ty.leaves(), location.ty.size());
-        let ends = leaves.iter().map(|leaf| leaf.offset + leaf.size);
-        let starts = leaves.iter().skip(1).map(|leaf| leaf.offset).chain([size]);
-        for (offset, end) in ends.zip(starts).filter(|gap| gap.0 < gap.1) {
+        for Range { start: offset, end } in location.ty.padding() {
             for target in self.targets(location.pointer)? {
+                self.note_padding(&target, offset..end);
                 let Overlap { cells, start } = self.overlap(
                     &target,
                     &Leaf { offset, size: end - offset, content: Content::Bytes },

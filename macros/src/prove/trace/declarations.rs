@@ -200,6 +200,7 @@ impl Tracer<'_> {
         }
         let record = Rc::new(Record {
             is_union,
+            has_union: is_union || members.iter().any(|member| member.2.has_union()),
             members,
             size: size.next_multiple_of(align),
             align,

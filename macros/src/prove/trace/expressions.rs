@@ -127,7 +127,8 @@ impl Tracer<'_> {
             }
             Form::Prefix("*", pointer) => {
                 let pointer = this.value(pointer)?;
-                this.pointee(pointer).map(Operand::Location)
+                let location = this.pointee(pointer)?;
+                this.refuse_stray_struct(&location).map(|()| Operand::Location(location))
             }
             Form::Index(operands) => this.index(operands).map(Operand::Location),
             Form::Member(whole, name) => this.member(whole, *name),
@@ -252,7 +253,11 @@ impl Tracer<'_> {
             length.and_then(|(index, length)| Some((*values[index].parts.first()?, length))),
         );
         let pointer = self.binary("+", values.remove(0), values.remove(0))?;
-        Ok(Location { subscripts, ..self.pointee(pointer)? })
+        let location = Location { subscripts, ..self.pointee(pointer)? };
+        if length.is_none() {
+            self.refuse_stray_struct(&location)?;
+        }
+        Ok(location)
     }
 
     fn member(&mut self, whole: &Expression, name: Symbol) -> Result<Operand> {

@@ -52,6 +52,7 @@ pub fn follow(unit: &Unit, name: Symbol, kernel: &Function) -> Result<Trace> {
         reads: Vec::new(),
         writes: Vec::new(),
         blurred: 0,
+        spoilings: 0,
         blurred_cells: Default::default(),
         place: kernel.result.place,
         depth: 0,
@@ -135,6 +136,7 @@ impl Tracer<'_> {
             }
         };
         let object = self.add_object("", &Declared::private(Type::Void), Storage::Memory);
+        self.slots[object].is_punned = matches!(&ty, Type::Pointer(to, _) if to.has_union());
         let length = self.input(Input::Length { parameter, unit });
         self.trace.objects[object] =
             Object { name, space, parameter: Some(parameter), unit, length, align };

@@ -129,7 +129,7 @@ impl Tracer<'_> {
             let (entry, back) = (self.state.path.len(), Vec::new());
             self.trace.loops.push(model::Loop { iteration, entry, back });
             changes.iter().for_each(|(&cell, &change)| self.carry(cell, change, index));
-            let top = self.state.clone();
+            let (top, spoilings) = (self.state.clone(), self.spoilings);
 
             self.loops.push(index);
             self.round(repeated)?;
@@ -144,7 +144,7 @@ impl Tracer<'_> {
                     false => Ok(true),
                 };
             };
-            if self.note_changes(&top, &back, changes) {
+            if self.note_changes(&top, &back, changes) || self.spoilings > spoilings {
                 continue;
             }
             if back.copies != top.copies {

@@ -220,6 +220,7 @@ impl Tracer<'_> {
                     Storage::Memory => self.load_leaf(target.object, leaf),
                     _ => self.read_cell(target, leaf),
                 };
+                let part = self.unless_padding(target, leaf, part);
                 match parts.get(at) {
                     Some(&otherwise) => {
                         parts[at] = self.terms().select(target.condition, part, otherwise)

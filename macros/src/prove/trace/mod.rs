@@ -14,6 +14,7 @@ mod images;
 mod loops;
 mod memory;
 mod operators;
+mod punning;
 mod statements;
 mod transfers;
 mod variables;
@@ -79,6 +80,10 @@ struct Slot {
     leaves: Rc<[Leaf]>,
     storage: Storage,
     is_const: bool,
+    /// Whether its bytes are seen as more than one type, through a cast or a union.
+    is_punned: bool,
+    /// The bytes that the padding of a stored value may have made uninitialised.
+    padding: Vec<Range<u64>>,
 }
 
 /// The states that wait at the targets of jumps.
@@ -120,6 +125,8 @@ struct Tracer<'a> {
     blurred: usize,
     /// The cells that were written in that way.
     blurred_cells: BTreeSet<usize>,
+    /// How often a slot's `is_punned` or `padding` has grown.
+    spoilings: usize,
     place: Place,
     depth: usize,
     steps: usize,

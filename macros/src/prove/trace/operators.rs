@@ -87,6 +87,9 @@ impl Tracer<'_> {
                 if from == to || (from.is_portable() && to.is_portable()) =>
             {
                 space.map_or(Ok(()), |space| self.check_space(value.parts[0], space))?;
+                if from != to {
+                    self.note_cast(value.parts[0])?;
+                }
                 value.parts
             }
             (Type::Number(_, 1), Type::Pointer(..), Some(0)) => vec![self.address(NULL)],

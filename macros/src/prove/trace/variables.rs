@@ -35,6 +35,8 @@ impl Tracer<'_> {
             leaves: ty.leaves().into(),
             storage,
             is_const: *is_const,
+            is_punned: ty.has_union(),
+            padding: Vec::new(),
         });
         self.slots.len() - 1
     }

@@ -368,3 +368,17 @@ kernel void k(write_only image2d_t to) {
     if (any(at >= get_image_dim(to))) return;
     write_imagef(to, at, 0.0f);
 }
+
+// exactly 4 : [4] [4]
+typedef union { float4 four; float3 three; float lanes[4]; } lanes;
+typedef struct { int least, most; } span;
+typedef struct { float3 at; span spans[2]; } body;
+int width(span *s) { return s->most - s->least; }
+kernel void k(global float3 *at, global int *x) {
+    size_t i = get_global_id(0);
+    lanes own = {0};
+    own.three = at[i];
+    at[i] *= 2;
+    body b = {at[i], {{0, 1}, {2, 3}}};
+    if (own.lanes[2] > 0 && at[i].x > 0) x[i * width(&b.spans[1])] = b.spans[i & 1].most;
+}

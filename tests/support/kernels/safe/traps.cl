@@ -370,6 +370,16 @@ kernel void k(global int *x, int n) { local bool t[64]; t[n & 63] = n; x[t[(n + 
 // rejects not initialised
 kernel void k(global int *x, int n) { int u; for (int i = get_global_id(0); i < n; i++) { if (x[1]) x[0] = 1; x[1] = u; } }
 
+// rejects not initialised
+kernel void k(global int *x) { int i = get_global_id(0); if (i >= 4) { *(global int3 *)x = i; if (((global int4 *)x)->w) x[0] = 1; return; } x[i] = 7; }
+
+// rejects not initialised
+typedef union { int4 four; int3 three; } U;
+kernel void k(global int *x) { int i = get_global_id(0); if (i >= 4) { U u = {0}; u.three = i; if (u.four.w) x[0] = 1; return; } x[i] = 7; }
+
+// rejects not initialised
+kernel void k(global int *x) { while (x[3]) *(global int3 *)x = 0; }
+
 // ---- Loops
 
 // refuses 1 : [10] 10 ! `x[10]`
@@ -882,6 +892,15 @@ kernel void k(global int *x, int n) { *(global int *)((n ? (global one *)x - 1 :
 
 // rejects are not understood
 kernel void k(global int *x, int n) { *(global int *)((n ? (global atomic_int *)x - 1 : x - 1) + 1) = 7; }
+
+// rejects `as_char`
+kernel void k(global int *x, int n) { bool b = n == 0; x[as_char(b)] = 7; }
+
+// rejects may lie over other members
+typedef struct { int a, b; } S;
+typedef struct { S s[1]; int c, d; } T;
+__attribute__((noinline)) int f(T *t, S *s) { t->d = 9; s->b = 0; return t->d; }
+kernel void k(global int *x) { T t = {0}; x[f(&t, t.s + 1)] = 7; }
 
 // ---- Input past the limits
 
