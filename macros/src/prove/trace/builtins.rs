@@ -243,6 +243,7 @@ impl Tracer<'_> {
     }
 
     pub(super) fn claim_together(&mut self, function: &str, operands: Vec<Term>) {
+        self.frame.spills = true;
         self.claim(Demand::Together {
             function: function.to_owned(),
             operands,

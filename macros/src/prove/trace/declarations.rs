@@ -73,6 +73,8 @@ impl Tracer<'_> {
         }
         declared.space = declaration.qualifiers.space.or(declared.space);
         declared.is_const |= declaration.qualifiers.is_const;
+        self.frame.spills |=
+            declaration.qualifiers.is_volatile && declaration.derivations.is_empty();
         for (at, derivation) in declaration.derivations.iter().enumerate() {
             if matches!(declared.ty, Type::Pointer(..) | Type::Image(_) | Type::Sampler) {
                 return self.refuse(

@@ -20,8 +20,12 @@ pub struct Frame {
     chains: HashMap<Site, usize>,
     /// The arrays and structs that are declared.
     arrays: HashMap<Site, u64>,
-    /// Other variables, parameters, results and temporary values.
+    /// Structs that are parameters, results or temporary values, and whatever asks for an alignment.
     values: HashMap<Site, u64>,
+    /// Other scalars and vectors.
+    registers: HashMap<Site, u64>,
+    /// Whether those may be kept in memory: across a barrier, behind a cast, or as `volatile`.
+    pub spills: bool,
 }
 
 fn bytes(declared: &Declared) -> u64 {
@@ -52,12 +56,15 @@ impl Frame {
     }
 
     pub fn add_value<T>(&mut self, node: &T, declared: &Declared) {
-        self.values.insert(self.site(node), bytes(declared));
+        let site = self.site(node);
+        let is_plain = declared.align.is_none() && !matches!(declared.ty, Type::Record(_));
+        if is_plain { &mut self.registers } else { &mut self.values }.insert(site, bytes(declared));
     }
 
     /// Few values fit any stack in any group, so most kernels need no check of their launches.
     pub fn bytes(&self) -> u64 {
-        let values: u64 = self.values.values().sum();
+        let spilled = self.registers.values().filter(|_| self.spills);
+        let values: u64 = self.values.values().chain(spilled).sum();
         self.arrays.values().sum::<u64>() + if values > limits::FREE_BYTES { values } else { 0 }
     }
 }

@@ -22,8 +22,9 @@ impl Tracer<'_> {
     pub(super) fn note_cast(&mut self, pointer: Term) -> Result<()> {
         if let Node::Address(..) | Node::Select(..) = self.trace.terms.node(pointer) {
             for target in self.targets(pointer)? {
-                let was = std::mem::replace(&mut self.slots[target.object].is_punned, true);
-                self.spoilings += usize::from(!was);
+                let slot = &mut self.slots[target.object];
+                self.spoilings += usize::from(!std::mem::replace(&mut slot.is_punned, true));
+                self.frame.spills |= matches!(slot.storage, Storage::Cells(_));
             }
         }
         Ok(())

@@ -572,6 +572,11 @@ kernel void k(global long16 *x) { EIGHT(EIGHT(EIGHT(f(x)))); }
 typedef struct __attribute__((aligned(4096))) { int a; } page;
 kernel void k(local page *own) { own->a = 0; }
 
+// rejects private variables take more
+#define EIGHT(a) a; a; a; a; a; a; a; a
+void f(global long16 *x) { volatile long16 v = x[0]; x[1] = v; }
+kernel void k(global long16 *x) { EIGHT(EIGHT(EIGHT(f(x)))); }
+
 // ---- Images
 
 // refuses 4x4 : 4x3 ! where y is 3
