@@ -16,6 +16,9 @@ clhpp::kernels! {
         #endif
     " { unchecked scatter; }
 
+    safe mod infinite = inline "
+        kernel void far(global float *x) { if (x[0] + INFINITY > 2) x[0] = 1; }";
+
     safe mod gated = inline "
         #ifdef cl_no_such_extension
         kernel void absent(global uint *x) { x[get_global_id(0)] = 1; }
@@ -50,6 +53,16 @@ fn options_that_could_change_the_text_are_refused() -> Result<()> {
     refused(kernels.program()?.build("-D AT=9"), "cannot be built again");
     assert_eq!(first(&rig, &kernels.try_clone()?)?, [5, 1]);
     Ok(())
+}
+
+#[test]
+fn a_source_that_names_infinity_is_not_built_for_finite_math() -> Result<()> {
+    let rig = Rig::new()?;
+    infinite::Kernels::build(&rig.context)?;
+    let error =
+        infinite::Kernels::build_with_options(&rig.context, "-cl-fast-relaxed-math").unwrap_err();
+    assert!(error.to_string().contains("names INFINITY"), "{error}");
+    mixed::Kernels::build_with_options(&rig.context, "-cl-fast-relaxed-math").map(drop)
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn read_into(source: &str, files: &mut Files) -> Result<(Vec<Reading>, String)> 
     }
     let words = readings.iter().flat_map(|reading| &reading.tokens).filter(|token| token.is_word());
     for name in words.map(|word| word.symbol).collect::<HashSet<_>>() {
-        shared.assumptions.take_as_own(shared.symbols.text(name));
+        shared.assumptions.note_word(shared.symbols.text(name));
     }
     Ok((readings, shared.assumptions.preamble()))
 }

@@ -36,12 +36,20 @@ pub fn may_be_built_on(name: &str) -> bool {
     (driver_may_define(name) && (is_integer_limit || is_reserved)) || name == "as_float"
 }
 
+/// With these options, Clang takes a branch on a sum with `INFINITY` as unreachable, and removes the
+/// guards that lead there.
+const FINITE_MATH: &str = "#if defined __FAST_RELAXED_MATH__ || __FINITE_MATH_ONLY__\n\
+    #error \"a safe module that names INFINITY, NAN or HUGE_VAL cannot be built with \
+    -cl-finite-math-only or -cl-fast-relaxed-math\"\n#endif\n";
+
 /// The names that were taken to be no macros of the driver's.
 #[derive(Default)]
 pub struct Assumptions {
     undefined: BTreeSet<String>,
     /// Include guards that are named like the driver's macros.
     guards: BTreeSet<String>,
+    /// Whether the text names a float that is not finite.
+    names_infinity: bool,
 }
 
 impl Assumptions {
@@ -51,9 +59,15 @@ impl Assumptions {
         }
     }
 
+    /// Notes a word that some reading holds.
+    pub fn note_word(&mut self, name: &str) {
+        self.names_infinity |= matches!(name, "INFINITY" | "NAN" | "HUGE_VAL" | "HUGE_VALF");
+        self.take_as_own(name);
+    }
+
     /// Drivers leave macros with ordinary names behind, such as PoCL's `INTTYPE`. No built-in function
     /// or type starts with a capital, so such a name in the text is the source's own.
-    pub fn take_as_own(&mut self, name: &str) {
+    fn take_as_own(&mut self, name: &str) {
         if name.starts_with(|first: char| first.is_ascii_uppercase()) && !is_the_drivers(name) {
             self.take_as_undefined(name);
         }
@@ -73,6 +87,6 @@ impl Assumptions {
         let guards = self.guards.iter().map(|name| {
             format!("#ifdef {name}\n#error \"the include guard {name} is a macro of this driver\"\n#endif\n")
         });
-        undefined.chain(guards).collect()
+        undefined.chain(guards).chain(self.names_infinity.then(|| FINITE_MATH.into())).collect()
     }
 }
