@@ -113,8 +113,12 @@ impl Condition {
                 _ if text == "defined" => return Err(refused("must not come from a macro")),
                 _ if text == "__COUNTER__" => return Err(refused("is not standard")),
                 _ if tokens.get(at).is_some_and(|next| next.is(b'(')) => {
-                    let end = group_end(tokens, at)
-                        .filter(|&end| end == at + 3 && text.starts_with("__has_"));
+                    // After `__has_include(<`, a compiler sees no comments.
+                    let end = group_end(tokens, at).filter(|&end| {
+                        end == at + 3
+                            && text.starts_with("__has_")
+                            && !tokens[at + 1].is_punctuation()
+                    });
                     at = end.ok_or_else(|| refused("is no macro with parameters"))?;
                     self.spelling += &shared.symbols.spell(&tokens[at - 3..at]);
                     Atom::Known(Term::Value(None))

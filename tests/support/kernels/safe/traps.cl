@@ -736,6 +736,16 @@ kernel void k(long x) {}
 kernel void k(global int *x) {}
 #endif
 
+// rejects `__has_include` in a condition
+#define AT 0
+#if __has_include(</*>)
+#endif
+#undef AT
+#define AT 9
+#if 0 // */)
+#endif
+kernel void k(global int *x) { x[AT] = 0; }
+
 // ---- Where compilers read a text otherwise than it looks
 
 // refuses 16 : [4] 28 ! `x[15]`
