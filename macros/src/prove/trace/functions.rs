@@ -86,7 +86,9 @@ pub fn follow(unit: &Unit, name: Symbol, kernel: &Function) -> Result<Trace> {
         ));
     }
     if !tracer.state.copies.is_empty() {
-        return tracer.refuse("it may end before it has waited for an asynchronous copy");
+        return tracer.refuse(
+            "it may end before it has waited for an asynchronous copy, or wait for one twice",
+        );
     }
     Ok(tracer.trace)
 }

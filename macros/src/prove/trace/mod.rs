@@ -57,7 +57,8 @@ struct State {
     /// The leaves of every private variable in scope.
     cells: Vec<Term>,
     path: Path,
-    /// The events of the asynchronous copies that it has not waited for.
+    /// The events of the asynchronous copies that it has not waited for. [`FALSE`] is among them once
+    /// paths that differ in this have joined, since no later wait suits both.
     copies: Vec<Term>,
 }
 
@@ -231,8 +232,11 @@ impl Tracer<'_> {
             {
                 *cell = terms.select(there, value, *cell);
             }
+            let count = other.copies.len();
             other.copies.retain(|copy| !here.copies.contains(copy));
-            here.copies.append(&mut other.copies);
+            if !other.copies.is_empty() || here.copies.len() != count {
+                here.copies.extend(other.copies.into_iter().chain([FALSE]));
+            }
             here.path.truncate(shared);
             here.path.extend(Some(terms.either(there, rest)).filter(|&either| either != TRUE));
         }

@@ -538,6 +538,9 @@ kernel void k(global int *x, local int *own) { event_t e = async_work_group_copy
 // rejects before it has waited
 kernel void k(global int *x, local int *own) { async_work_group_copy(own, x, 4, 0); }
 
+// rejects wait for one twice
+kernel void k(global int *x, local int *own, int n) { event_t e = async_work_group_copy(own, x, 4, 0); if (n) wait_group_events(1, &e); wait_group_events(1, &e); }
+
 // rejects with different arguments
 kernel void k(global int *x, local int *own) { event_t e = async_work_group_copy(own, x + get_local_id(0), 1, 0); wait_group_events(1, &e); }
 
