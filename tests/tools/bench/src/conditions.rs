@@ -40,8 +40,8 @@ pub const CONDITIONS: &[Condition] = &[
         title: "An unused 1.1 platform",
         platforms: "OpenCL 3.0 fake;OpenCL 1.1 fake",
         enter: |_| Ok(Platform::all()?[1].devices(DeviceType::ALL).map(forget)?),
-        // Each device is asked for its platform before it is retained or released.
-        limits: &[(&[Operation::Devices], 2.6)],
+        // Each device is looked up in the state table before it is retained or released.
+        limits: &[(&[Operation::Devices], 1.30)],
     },
     Condition {
         title: "A sub-buffer",
