@@ -8,13 +8,11 @@ use std::process::Command;
 
 const ROUNDS: usize = 3;
 
-/// For each crate: a program that asks one query, and one that builds and launches a kernel.
-const WITH_CLHPP: [&str; 2] =
-    [include_str!("../users/clhpp_query.rs"), include_str!("../users/clhpp_launch.rs")];
-const WITH_OPENCL3: [&str; 2] =
-    [include_str!("../users/opencl3_query.rs"), include_str!("../users/opencl3_launch.rs")];
-const WITH_OCL: [&str; 2] =
-    [include_str!("../users/ocl_query.rs"), include_str!("../users/ocl_launch.rs")];
+/// Programs that build and launch a kernel.
+const WITH_CLHPP: &str = include_str!("../users/clhpp.rs");
+const WITH_SAFE_MODULE: &str = include_str!("../users/clhpp_safe.rs");
+const WITH_OPENCL3: &str = include_str!("../users/opencl3.rs");
+const WITH_OCL: &str = include_str!("../users/ocl.rs");
 
 /// The user and system time of the children that have ended. Other processes do not change it much.
 fn cpu_seconds() -> Outcome<f64> {
@@ -33,6 +31,7 @@ pub fn measure() -> Outcome {
     let contenders = [
         ("clhpp, no default features", clhpp(", default-features = false"), WITH_CLHPP),
         ("clhpp, default features", clhpp(""), WITH_CLHPP),
+        ("The same, with a `safe mod`", clhpp(""), WITH_SAFE_MODULE),
         ("clhpp, all features", clhpp(&format!(", features = {features:?}")), WITH_CLHPP),
         ("opencl3", "opencl3 = \"0.12\"".into(), WITH_OPENCL3),
         ("ocl", "ocl = \"0.19\"".into(), WITH_OCL),
@@ -44,10 +43,9 @@ pub fn measure() -> Outcome {
             .env_remove("CARGO_TARGET_DIR")
             .args(arguments))
     };
-    for (index, (_, dependency, sources)) in contenders.iter().enumerate() {
-        fs::create_dir_all(folder(index).join("src/bin"))?;
-        fs::write(folder(index).join("src/bin/query.rs"), sources[0])?;
-        fs::write(folder(index).join("src/bin/launch.rs"), sources[1])?;
+    for (index, (_, dependency, source)) in contenders.iter().enumerate() {
+        fs::create_dir_all(folder(index).join("src"))?;
+        fs::write(folder(index).join("src/main.rs"), source)?;
         let package = "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]";
         fs::write(
             folder(index).join("Cargo.toml"),
@@ -57,28 +55,28 @@ pub fn measure() -> Outcome {
     }
     let mut times = vec![[Vec::new(), Vec::new()]; contenders.len()];
     for _ in 0..ROUNDS {
-        for (which, program) in ["query", "launch"].into_iter().enumerate() {
+        for (which, verb) in ["check", "build"].into_iter().enumerate() {
             for (index, times) in times.iter_mut().enumerate() {
                 cargo(index, &["clean", "-q"])?;
                 let start = cpu_seconds()?;
-                cargo(index, &["build", "-q", "--release", "--offline", "--bin", program])?;
+                cargo(index, &[verb, "-q", "--release", "--offline"])?;
                 times[which].push(cpu_seconds()? - start);
             }
         }
     }
     println!(
-        "| Dependency | Crates | One query, s | A launch, s | The latter, KiB |\n|---|---|---|---|---|"
+        "| Dependency | Crates | `cargo check`, s | `cargo build`, s | The program, KiB |\n|---|---|---|---|---|"
     );
     for (index, ((name, ..), times)) in contenders.iter().zip(times).enumerate() {
         let tree =
             cargo(index, &["tree", "-q", "-e", "no-dev", "--prefix", "none", "--no-dedupe"])?;
         let crates = tree.lines().skip(1).collect::<BTreeSet<_>>().len();
-        let size = fs::metadata(folder(index).join("target/release/launch"))?.len() / 1024;
-        let [query, launch] = times.map(|mut times| {
+        let size = fs::metadata(folder(index).join("target/release/user"))?.len() / 1024;
+        let [check, build] = times.map(|mut times| {
             times.sort_by(f64::total_cmp);
             times[ROUNDS / 2]
         });
-        println!("| {name} | {crates} | {query:.1} | {launch:.1} | {size} |");
+        println!("| {name} | {crates} | {check:.1} | {build:.1} | {size} |");
     }
     Ok(())
 }
