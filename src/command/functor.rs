@@ -39,6 +39,7 @@ pub struct KernelFunctor<S> {
     kernel: Kernel,
     checked: Box<[Checked]>,
     /// Kernels of the same `kernels!` module that have no field of their own.
+    #[cfg_attr(not(feature = "macros"), allow(dead_code))]
     pub(crate) companions: Box<[Option<AnyFunctor>]>,
     signature: PhantomData<fn(S)>,
 }
