@@ -101,8 +101,8 @@ faults! {
     ReleaseDoesNotFlush: Rusticl 0..NOW => "does not flush a queue when it is released";
     BusyOutOfOrderQueue: IntelCpu 0..NOW
         => "crashes or hangs if an out-of-order queue is released with commands in flight";
-    CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW
-        => "crashes if the process exits while commands run";
+    CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW
+        => "crashes or hangs if the process exits while commands run";
     MemoryDestroyedEarly: Rusticl 0..NOW => "reports a buffer as destroyed while a kernel still uses it";
     EventsNeedTheirQueue: Rocm 0..NOW, Clvk 0..NOW => "frees a queue that its events still use";
     SubBufferReleaseRace: Pocl 7..NOW

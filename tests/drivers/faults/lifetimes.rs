@@ -1,4 +1,4 @@
-//! Objects that are dropped with work in flight. The random tester covers the exit of the process.
+//! Objects that are dropped with work in flight. The random tester varies the exit of the process further.
 
 use super::sub_device;
 use crate::rig::*;
@@ -60,4 +60,26 @@ fn out_of_order_queues_are_dropped_with_work_in_flight() {
         assert!(buffer.read_to_vec(&queue)? == vec![7; 1 << 19]);
         Ok(())
     });
+}
+
+/// The check is the status of each child, which exits after the closure. On Windows the exit does not wait.
+#[cfg(unix)]
+#[test]
+fn the_process_exits_with_queues_that_were_never_dropped() {
+    for round in 0..24 {
+        alone(|| {
+            let Rig { context, device, queue } = Rig::new()?;
+            let made =
+                CommandQueue::with_properties(&context, &device, QueueProperties::OUT_OF_ORDER);
+            let queue = supported(made).unwrap_or(queue);
+            let buffer = Buffer::<u32>::zeroed(&context, 4096)?;
+            if round % 2 == 0 {
+                buffer.write(&queue, 0, &[7; 9])?;
+            } else {
+                (0..8).try_for_each(|_| buffer.fill(&queue, .., 7))?;
+            }
+            std::mem::forget((queue, buffer));
+            Ok(())
+        });
+    }
 }
