@@ -114,6 +114,8 @@ pub enum Demand {
     Holds(Term, &'static str),
     /// The coordinate has not overflowed.
     Defined(Term),
+    /// The divisor is not zero, or the compiler can do no harm by taking that for granted.
+    Divisor(Term),
     /// At least one of these lanes is initialised.
     Initialised(Vec<Term>),
     /// All work-items of a group get here equally often, with the same operands.

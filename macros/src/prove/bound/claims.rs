@@ -43,6 +43,11 @@ pub fn require_claims(
     let mut prover = Prover::new(trace, &mut draft.code);
     let (mut seen, mut samples, mut requirements) =
         (HashSet::new(), [Vec::new(), Vec::new()], Vec::new());
+    for (claim, _) in super::divisors::untested_loads(trace) {
+        if prover.keeps_load_unknown(claim) {
+            seen.insert((&claim.path, &claim.that));
+        }
+    }
     for claim in trace.claims.iter().filter(|claim| !prover.is_trivial(claim)).collect::<Vec<_>>() {
         if !seen.insert((&claim.path, &claim.that)) {
             continue;
@@ -146,7 +151,7 @@ impl Prover<'_> {
             Demand::Subscript { index: term, .. } | Demand::Coordinate { value: term, .. } => {
                 vec![*term]
             }
-            Demand::Holds(term, _) | Demand::Defined(term) => vec![*term],
+            Demand::Holds(term, _) | Demand::Defined(term) | Demand::Divisor(term) => vec![*term],
             Demand::Initialised(terms) | Demand::Together { operands: terms, .. } => terms.clone(),
             Demand::Uses(..) => Vec::new(),
         };
@@ -190,6 +195,10 @@ impl Prover<'_> {
                     "computes a coordinate or a size".into(),
                     &format!(" that {UNDEFINED}"),
                 )]
+            }
+            Demand::Divisor(term) => {
+                let is_met = self.can_divide_by(*term, claim, context);
+                vec![Part::new(is_met, "could divide an integer by zero".into(), "")]
             }
             Demand::Initialised(lanes) => {
                 let any = lanes.iter().fold(NO, |any, &lane| {

@@ -5,6 +5,7 @@
 
 mod claims;
 mod defined;
+mod divisors;
 mod facts;
 mod forms;
 mod induction;

@@ -373,7 +373,7 @@ impl Prover<'_> {
             Operation::Remainder => code.remainder(a, b),
             Operation::Add | Operation::Subtract | Operation::Multiply => return whole,
         };
-        // Division by zero gives any value, and a negative divisor is rare.
+        // A negative divisor is rare.
         let is_positive = code.is_positive(b);
         code.choose(is_positive, range, whole)
     }

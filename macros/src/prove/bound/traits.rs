@@ -1,5 +1,6 @@
 //! What each term depends on, through all operands, loops and memory.
 
+use super::divisors::untested_loads;
 use crate::prove::model::Trace;
 use crate::prove::term::{Node, Query, Term};
 use crate::scan::words::Space;
@@ -44,8 +45,9 @@ impl Traits {
         let operands: Vec<Vec<Term>> =
             terms().map(|term| trace.terms.node(term).operands()).collect();
         let mut traits = Self { flags: vec![0; operands.len()], unknowns: vec![0; operands.len()] };
+        let divisors = Vec::from_iter(untested_loads(trace).into_iter().map(|(_, buffer)| buffer));
         // A loop or a store feeds earlier terms, so this goes on until nothing changes.
-        while traits.spread(trace, &operands) {}
+        while traits.spread(trace, &operands, &divisors) {}
         for (term, operands) in terms().zip(&operands) {
             let (node, is_integer) = (trace.terms.node(term), trace.terms.integer(term).is_some());
             let matters = |operand: &&Term| {
@@ -89,8 +91,8 @@ impl Traits {
         unknowns
     }
 
-    /// Says whether a flag was added.
-    fn spread(&mut self, trace: &Trace, operands: &[Vec<Term>]) -> bool {
+    /// Says whether a flag was added. `divisors` are the buffers that untested divisors come from.
+    fn spread(&mut self, trace: &Trace, operands: &[Vec<Term>], divisors: &[usize]) -> bool {
         // A compiler takes a `local` variable that nothing stores to as uninitialised.
         let is_own_local = |object: &crate::prove::model::Object| {
             object.space == Space::Local && object.parameter.is_none()
@@ -101,6 +103,7 @@ impl Traits {
             .map(|object| if is_own_local(object) { UNSET } else { 0 })
             .collect();
         trace.stores.iter().for_each(|store| loaded[store.object] = 0);
+        divisors.iter().for_each(|&buffer| loaded[buffer] = UNSET);
         // For each object, the first load that may get what an uninitialised variable held.
         let mut spoiled = vec![u32::MAX; loaded.len()];
         for store in &trace.stores {

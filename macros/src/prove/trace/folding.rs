@@ -1,6 +1,7 @@
-//! Operations on constants that have no result.
+//! Operations that may have no result.
 //!
-//! OpenCL C gives them some value. Clang folds them to an undefined one, takes a branch on that as
+//! OpenCL C gives them some value. With constant operands, Clang folds them to an undefined one,
+//! takes a branch on that as
 //! unreachable, and removes the guards that lead there.
 
 use super::Tracer;
@@ -30,9 +31,14 @@ impl Tracer<'_> {
     pub(super) fn integer_operation(&mut self, operation: Operation, a: Term, b: Term) -> Term {
         let terms = &self.trace.terms;
         let is_least = terms.value(a) == Some(terms.ty(a).narrowest().0);
-        let has_no_quotient = terms.value(b) == Some(0) || (is_least && terms.value(b) == Some(-1));
-        if has_no_quotient && matches!(operation, Operation::Divide | Operation::Remainder) {
-            self.claim(Demand::Holds(FALSE, "could divide by zero, or the least integer by -1"));
+        if matches!(operation, Operation::Divide | Operation::Remainder) {
+            match terms.value(b) {
+                None | Some(0) => self.claim(Demand::Divisor(b)),
+                Some(-1) if is_least => {
+                    self.claim(Demand::Holds(FALSE, "could divide the least integer by -1"));
+                }
+                Some(_) => {}
+            }
         }
         self.terms().binary(operation, a, b)
     }

@@ -105,6 +105,52 @@ kernel void k(global float *x, global float *rows, global float *columns, int w)
     x[row * w + column] = rows[row] + columns[i - i / w * w];
 }
 
+// exactly 8 : [8] [8]=3 [8]=3 [8]=3
+kernel void k(global int *x, global int *a, global short *b, global uint *c) {
+    int i = get_global_id(0);
+    a[i] = 100 / a[i];
+    x[i] /= b[i];
+    if (c[i] != 0) x[i] += 7 % c[i] + 7 / (c[i] + 1);
+}
+
+// exactly 8 : [8] [8]=3 -2
+kernel void k(global int *x, global int *d, int n) {
+    int i = get_global_id(0), e = d[i], square = (uint)e * (uint)e, safe = square;
+    if (safe == 0) safe = 1;
+    x[i] = i / n + i / safe + i / max(square, 1) + (square ? i / square : 0);
+    if (e > 0 && e < 8) x[e] = i % e;
+    if (i != n + 5) x[i] /= i - (n + 5);
+}
+
+// exactly 8 : [8] [8] 8 2
+kernel void k(global int *mean, global int *x, int n, int radius) {
+    int i = get_global_id(0), sum = 0, count = 0;
+    for (int j = i - radius; j <= i + radius; j++) if (j >= 0 && j < n) { sum += x[j]; count++; }
+    mean[i] = sum / max(count, 1) + (count > 0 ? sum % count : 0);
+}
+
+// exactly 8x6 : [48] [48] 8 6 2
+kernel void k(global int *mean, global int *x, int w, int h, int radius) {
+    int i = get_global_id(0), left = max(i - radius, 0), right = min(i + radius, w - 1);
+    int j = get_global_id(1), top = max(j - radius, 0), bottom = min(j + radius, h - 1), sum = 0;
+    for (int row = top; row <= bottom; row++) for (int at = left; at <= right; at++) sum += x[row * w + at];
+    mean[j * w + i] = sum / ((right - left + 1) * (bottom - top + 1));
+}
+
+// exactly 8 : [8] 3
+kernel void k(global int *x, int digits) {
+    int i = get_global_id(0), found = 0;
+    for (int factor = 2; factor * factor <= i; factor++) found += i % factor == 0;
+    for (int digit = 0, power = 1; digit < digits; digit++, power *= 10) found += i / power % 10;
+    x[i] = found;
+}
+
+// exactly 1 : [1] 12 18
+kernel void k(global uint *x, uint a, uint b) {
+    for (int i = 0; i < 64 && b != 0; i++) { uint rest = a % b; a = b; b = rest; }
+    x[0] = a;
+}
+
 // exactly 64 : [60] 10 6
 kernel void k(global float *x, int w, int h) { int i = get_global_id(0); if (i / w < h) x[i] = 0; }
 

@@ -137,10 +137,10 @@ kernel void k(global int *x, uchar a) { x[~a] = 0; }
 // refuses 1 : [16] -3 ! `x[-3]`
 kernel void k(global int *x, int n) { x[n % 16] = 0; }
 
-// refuses 1 : [16] 0 ! has 16 elements
+// refuses 1 : [16] 0 ! by zero
 kernel void k(global int *x, uint n) { x[get_global_id(0) % n] = 0; }
 
-// refuses 4 : [16] 0 ! has 16 elements
+// refuses 4 : [16] 0 ! by zero
 // refuses 4 : [16] -1 ! has 16 elements
 kernel void k(global int *x, int n) { x[(int)get_global_id(0) / n] = 0; }
 
@@ -219,7 +219,7 @@ kernel void k(global int *x) { x[sizeof(float3)] = 0; }
 // refuses 1 : [4] ! `x[4]`
 kernel void k(global int *x) { int i = 4; size_t size = sizeof(x[i--]); x[i] = size; }
 
-// rejects could divide by zero
+// rejects could divide an integer by zero
 kernel void k(global int *x) { int i = get_global_id(0), none = 0; if (i >= 4) { if (i / none) x[0] = 1; return; } x[i] = 7; }
 
 // rejects the least integer by -1
@@ -230,6 +230,91 @@ kernel void k(global int *x) { int i = get_global_id(0), best = INFINITY; if (i 
 
 // rejects an integer that cannot hold it
 kernel void k(global uint *x) { int i = get_global_id(0); if (i >= 4) { if (x[1] < (uint)(-2 * 1e3f)) x[0] = 1; return; } x[i] = 7; }
+
+// ---- Divisors. Where one may be zero, LLVM can remove or rewrite a guard.
+
+// refuses 1 : [2] 2 0 ! by zero
+kernel void k(global int *x, uint a, uint d) { uint j = a / d; if (j > 0 && j < 3) x[j - 1] = 1; }
+
+// refuses 1 : [2] 2 0 ! by zero
+kernel void k(global int *x, uint a, uchar d) { x[0] = a % d; if (d != 0 && d < 3) x[d - 1] = 1; }
+
+// rejects by zero
+kernel void k(global int *x, int n) { int i = get_global_id(0); if (i >= 4) { if (i / (n - n)) x[0] = 1; return; } x[i] = 7; }
+
+// rejects by zero
+kernel void k(global int *x, int n) { int sum = 0, count = 0; for (int i = 0; i < n; i++) { sum += x[i]; count++; } x[0] = sum / count; }
+
+// refuses 8 : [4] 4 ! by zero
+kernel void k(global int *x, int n) {
+    int at = get_global_id(0), sum = 0, count = 0;
+    for (int i = 0; i < 2; i++) if (at + i < n) { sum += x[at + i]; count++; }
+    x[0] = sum / count;
+}
+
+// refuses 8 : [4] 4 ! by zero
+kernel void k(global int *x, int n) { int i = get_global_id(0), is_in = i < n; if (is_in) x[i] = 1; x[0] = n / (is_in ? i + 1 : 0); }
+
+// rejects overflow or be uninitialised
+kernel void k(global int *x, global uint *d) { uint j = 2 / d[0]; if (j > 0 && j < 3) x[j - 1] = 1; }
+
+// rejects overflow or be uninitialised
+kernel void k(global int *x, global uint *d) { x[0] = 2 / d[0]; uint e = d[0]; if (e != 0 && e < 3) x[e - 1] = 1; }
+
+// rejects overflow or be uninitialised
+kernel void k(global uint *x, global uint *d) { x[0] = 2 / d[0]; x[1] = d[0]; uint e = x[1]; if (e != 0 && e < 3) x[e - 1] = 1; }
+
+// rejects by zero
+kernel void k(global int *x) { int i = get_global_id(0); x[0] = 0; if (i >= 4) { if (i / x[0]) x[1] = 1; return; } x[i] = 7; }
+
+// rejects by zero
+kernel void k(global int *x, global int *d) { int i = get_global_id(0); if (d[0] == 0) { if (i >= 4) { if (i / d[0]) x[1] = 1; return; } x[i] = 7; } }
+
+// rejects by zero
+kernel void k(global int *x, global int *d) { x[0] = 2 / (d[0] - d[0]); }
+
+// rejects by zero
+constant int table[] = {0, 0};
+kernel void k(global int *x) { x[0] = 2 / table[1]; }
+
+// rejects by zero
+kernel void k(global int *x, global long *d) { long e = d[0]; if (e != 0) x[0] = 2 / (int)e; }
+
+// rejects by zero
+kernel void k(global int *x, global int *d) { int e = d[0]; if (e != 1) x[0] = 2 / e; }
+
+// rejects by zero
+kernel void k(global int *x, global int *d) { int e = d[0] * d[1]; if (e != 0 || d[2]) x[0] = 2 / e; }
+
+// rejects by zero
+kernel void k(global int *x, global int *d) { int e = d[0]; if (e >= 0) x[0] = 2 / e; }
+
+// rejects by zero
+kernel void k(global int *x, global int *d) { int e = d[0]; if (e < 1) x[0] = 2 / e; }
+
+// rejects by zero
+kernel void k(global int *x, global int *d) { x[0] = 2 / max(d[0], 0); }
+
+// rejects by zero
+kernel void k(global int *x, global int *d) { int a = d[0], b = d[1]; if (a == b) x[0] = 2 / (a - b); }
+
+// rejects by zero
+kernel void k(global int *x) { int side = 65536; x[0] /= side * side; }
+
+// refuses 1 : [1] 65536 ! by zero
+kernel void k(global uint *x, uint n) { x[0] /= n * n; }
+
+// refuses 1 : [1] 40 ! by zero
+kernel void k(global uint *x, int n) { uint p = 1; for (int i = 0; i < n; i++) { x[0] /= p; p *= 2; } }
+
+// refuses 1 : [1] 4 ! by zero
+kernel void k(global int *x, int n) { int p = 3; for (int i = 0; i < n; i++) { x[0] /= p; p += -1; } }
+
+// refuses 12 : [1] 8 2 ! by zero
+kernel void k(global int *x, int n, int r) { int i = get_global_id(0); x[0] /= min(i + r, n - 1) - max(i - r, 0) + 1; }
+
+// refuses 1 : [1] 0 ! by zero
+kernel void k(global int4 *x, int n) { x[0] %= (int4)(1, 2, n, 4); }
 
 // ---- Order of evaluation, scopes and aliases
 

@@ -305,7 +305,7 @@ impl<'a> Generator<'a> {
                 let change = self.change(&own);
                 self.variables.truncate(known);
                 format!(
-                    "if ({entry}) {{\n{start}for (int t = 0; t < n % 8; t++) {change};\nif ({own} {} {other}) return;\n}}\n",
+                    "if ({entry}) {{\n{start}for (int r = 0; r < n % 8; r++) {change};\nif ({own} {} {other}) return;\n}}\n",
                     self.pick(&["<=", "<", ">", "=="])
                 )
             }
