@@ -15,6 +15,7 @@ use clhpp::{
     Void,
 };
 
+use crate::margins::Margins;
 use crate::prove::limits::REGISTERS;
 use crate::scan::model::{self, Data, Element, Mapping, Module, Passing};
 use crate::scan::words::{Object, Space};
@@ -25,6 +26,7 @@ pub struct Launcher {
     queue: CommandQueue,
     /// Stands in for a kernel that is checked and not run, which saves building it.
     stand_in: Program,
+    margins: Option<Margins>,
 }
 
 /// An argument, which owns its objects or borrows them.
@@ -152,7 +154,17 @@ impl Launcher {
             (Context::get_default()?.clone(), CommandQueue::get_default()?.clone());
         let stand_in = Program::from_source(&context, "kernel void k(void) {}")?;
         stand_in.build("")?;
-        Ok(Self { context, queue, stand_in })
+        Ok(Self { context, queue, stand_in, margins: None })
+    }
+
+    /// Puts the buffers of each launch that runs between margins.
+    pub fn with_margins(self) -> Self {
+        Self { margins: Some(Margins::default()), ..self }
+    }
+
+    /// Whether a launch since the last call has written to a margin.
+    pub fn has_written_outside(&self) -> clhpp::Result<bool> {
+        self.margins.as_ref().map_or(Ok(false), |it| Ok(!it.are_untouched(&self.queue)?))
     }
 
     /// Builds a module's text.
@@ -184,9 +196,10 @@ impl Launcher {
                 match space {
                     Space::Local => Held::Local(Local::new(len * one.len())),
                     _ if len == 0 => Held::Buffer(None),
-                    _ if is_run => {
-                        Held::Buffer(Some(Buffer::from_slice(&self.context, &one.repeat(len))?))
-                    }
+                    _ if is_run => Held::Buffer(Some(match &self.margins {
+                        Some(margins) => margins.around(&self.queue, &one.repeat(len))?,
+                        None => Buffer::from_slice(&self.context, &one.repeat(len))?,
+                    })),
                     // SAFETY: nothing reads it.
                     _ => Held::Buffer(Some(unsafe {
                         Buffer::uninit(&self.context, len * one.len())

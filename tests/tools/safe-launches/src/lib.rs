@@ -3,6 +3,7 @@
 pub mod cases;
 pub mod generate;
 pub mod launch;
+mod margins;
 #[allow(missing_docs, reason = "these items are private in their own crate")]
 #[path = "../../../../macros/src/prove/mod.rs"]
 pub mod prove;

@@ -1,5 +1,8 @@
 //! `oclgrind --log LOG random-kernels LOG SEED LAUNCHES` runs random launches that the check accepts,
 //! each on the shortest buffers that it accepts, and fails if Oclgrind reports anything.
+//!
+//! `random-kernels margins SEED LAUNCHES` runs them on the default device, and fails if one writes just
+//! outside a buffer. That sees less, but tries the driver's own optimiser.
 
 use harness::Random;
 use safe_launches::Proved;
@@ -12,23 +15,32 @@ const LONGEST: usize = 1024;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, log, seed, wanted] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: LOG SEED LAUNCHES".into());
+        return Err("usage: LOG|margins SEED LAUNCHES".into());
     };
-    let (launcher, wanted) = (Launcher::new()?, wanted.parse::<usize>()?);
+    let (has_margins, wanted) = (log == "margins", wanted.parse::<usize>()?);
+    let launcher = if has_margins { Launcher::new()?.with_margins() } else { Launcher::new()? };
     let device = clhpp::Device::get_default()?.get_info::<clhpp::info::device::Name>()?;
-    assert!(device.contains("Oclgrind"), "only Oclgrind sees a bad access, and this is {device}");
-    let check_log = |what: &str| match std::fs::read_to_string(log)? {
-        report if report.is_empty() => Ok(()),
-        report => {
-            eprintln!("{what}\n{}", report.lines().take(12).collect::<Vec<_>>().join("\n"));
-            Err(Box::<dyn std::error::Error>::from("Oclgrind reported a launch that was accepted"))
+    assert!(
+        has_margins || device.contains("Oclgrind"),
+        "only Oclgrind writes a log, and this is {device}"
+    );
+    let check_accesses = |what: &str| -> Result<(), Box<dyn std::error::Error>> {
+        let report = match has_margins {
+            true if launcher.has_written_outside()? => "A margin was written.".into(),
+            true => String::new(),
+            false => std::fs::read_to_string(log)?,
+        };
+        if report.is_empty() {
+            return Ok(());
         }
+        eprintln!("{what}\n{}", report.lines().take(12).collect::<Vec<_>>().join("\n"));
+        Err("a launch that was accepted went wrong".into())
     };
     if wanted == 0 {
         for name in ["shapes.cl", "traps.cl"] {
             let (failures, count) = cases::try_file(&launcher, &cases::file(name), true);
             assert!(failures.is_empty(), "{}", failures.join("\n\n"));
-            check_log(name).map(|()| println!("{name}: {count} cases hold"))?;
+            check_accesses(name).map(|()| println!("{name}: {count} cases hold"))?;
         }
     }
     let (mut kernels, mut rejected, mut unrun, mut accepted, mut refused) = (0, 0, 0, 0, 0);
@@ -76,7 +88,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 break;
             }
             launcher.launch(&proved.module, kernel, Some(program), &text(lengths))?;
-            check_log(&format!("seed {seed}: {}\n{source}", text(lengths)))?;
+            check_accesses(&format!("seed {seed}: {}\n{source}", text(lengths)))?;
             accepted += 1;
         }
     }
