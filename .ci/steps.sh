@@ -201,6 +201,7 @@ step_proofs() {
     for launches in 0 1000; do
         oclgrind --log "$logs/proofs.txt" "$logs/bin/random-kernels" "$logs/proofs.txt" 1 $launches
     done
+    OCL_ICD_VENDORS=$pocl "$logs/bin/random-kernels" margins 1 60 | tail -n 1
 }
 
 # What users do

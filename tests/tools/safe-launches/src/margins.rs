@@ -27,3 +27,14 @@ impl Margins {
         })
     }
 }
+
+#[test]
+fn a_write_just_outside_is_seen() -> clhpp::Result<()> {
+    let (queue, margins) = (CommandQueue::get_default()?, Margins::default());
+    for (at, is_inside) in [(4095, false), (4096, true), (4098, true), (4099, false)] {
+        margins.around(queue, &[0; 3])?;
+        margins.0.borrow()[0].write(queue, at, &[1])?;
+        assert_eq!(margins.are_untouched(queue)?, is_inside, "byte {at}");
+    }
+    Ok(())
+}

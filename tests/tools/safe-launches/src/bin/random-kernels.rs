@@ -2,7 +2,8 @@
 //! each on the shortest buffers that it accepts, and fails if Oclgrind reports anything.
 //!
 //! `random-kernels margins SEED LAUNCHES` runs them on the default device, and fails if one writes just
-//! outside a buffer. That sees less, but tries the driver's own optimiser.
+//! outside a buffer. That sees less, but tries the driver's own optimiser. It prints each kernel
+//! and launch first, since the driver may crash.
 
 use harness::Random;
 use safe_launches::Proved;
@@ -78,6 +79,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                     tried[at] = (too_short + lengths[at]).div_ceil(2).min(too_short * 4 + 1);
                     if passes(tried) { lengths = tried } else { too_short = tried[at] }
                 }
+            }
+            if has_margins {
+                let source = if program.is_none() { &*source } else { "" };
+                println!("{source}seed {seed}: {}", text(lengths));
             }
             let program = program.get_or_insert_with(|| {
                 launcher.build(&proved.module).unwrap_or_else(|error| panic!("{source}\n{error}"))
