@@ -119,8 +119,12 @@ faults! {
         => "crashes on a query for a device that is not the program's";
     BinariesOfPartialBuild: Rusticl 0..24
         => "gives binaries only of a program that is built for every device";
-    Migration: Nvidia 0..NOW => "may crash on a migration of memory objects";
-    ImageArrayInHostMemory: Nvidia 0..NOW => "may crash on an image1d_array_t that lives in host memory";
+    Migration: Nvidia 0..NOW => "may crash or hang on a migration of memory objects";
+    OverlappingSubBuffers: Nvidia 0..NOW => "crashes when it frees a sub-buffer that overlaps another";
+    SubBufferWriteLost: Nvidia 0..NOW
+        => "can lose what was written through a dropped sub-buffer, if the parent is in host memory";
+    SvmFill: Nvidia 0..NOW => "uses freed memory in every fill of SVM that starts at once";
+    SvmFreeRace: Nvidia 0..NOW => "refuses to allocate SVM while another thread frees some";
     SliceGaps: Nvidia 0..NOW => "ignores gaps between a new image's slices; use `write_pitched`";
     ImageArrayBufferCopy: Nvidia 0..NOW
         => "copies only the first layer of an image1d_array_t to or from a buffer";

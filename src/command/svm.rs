@@ -7,13 +7,14 @@ use super::{
     transfer_nothing,
 };
 use crate::error::{Failed, Result};
+use crate::faults::Fault;
 use crate::handle::CommandQueue;
 use crate::loader::api;
-use crate::object::{Grain, InContext, Svm};
+use crate::object::{Buffer, Grain, InContext, Svm};
 use crate::state::svm::ensure_host_data;
 use crate::values::{MemFlags, MigrationFlags, resolve};
 use bytemuck::Pod;
-use std::ops::RangeBounds;
+use std::ops::{Range, RangeBounds};
 use std::ptr;
 
 impl<T: Pod, G: Grain> Svm<T, G> {
@@ -42,9 +43,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         if len > self.len {
             let mut larger = Self::allocate(&self.context, self.access, len)?;
             larger.len = len;
-            let (fill, all) = (api::clEnqueueSVMMemFill().on(queue)?, larger.part(queue, 0, len)?);
-            // SAFETY: nothing else has the allocation, and the call blocks.
-            unsafe { pointer::fill(&queue, fill, all, &[0]) }?;
+            larger.fill_with(queue, 0..len, &[0])?;
             self.copy_to(queue, .., &mut larger, 0)?;
             *self = larger;
         }
@@ -110,10 +109,33 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         range: impl RangeBounds<usize>,
         value: T,
     ) -> Result<Q::Output> {
-        let (range, pattern) = (resolve(range, self.len)?, fill_pattern(&value)?);
+        self.fill_with(queue, resolve(range, self.len)?, fill_pattern(&value)?)
+    }
+
+    fn fill_with<'host, Q: Transfer<'host>>(
+        &'host mut self,
+        queue: Q,
+        range: Range<usize>,
+        pattern: &[u8],
+    ) -> Result<Q::Output> {
         let to = self.part(queue.queue(), range.start, range.len())?;
-        // SAFETY: the range is in bounds, and borrowed exclusively for `'host`.
-        unsafe { pointer::fill(&queue, api::clEnqueueSVMMemFill().on(queue.queue())?, to, pattern) }
+        if range.is_empty() || !Fault::SvmFill.affects(&self.context)? {
+            let fill = api::clEnqueueSVMMemFill().on(queue.queue())?;
+            // SAFETY: the range is in bounds, and borrowed exclusively for `'host`.
+            return unsafe { pointer::fill(&queue, fill, to, pattern) };
+        }
+        let fill = api::clEnqueueFillBuffer().on(queue.queue())?;
+        let (offset, size) = (range.start * size_of::<T>(), range.len() * size_of::<T>());
+        let (bytes, unit) = (pattern.as_ptr().cast(), pattern.len());
+        let builder = Buffer::builder(&self.context).flags(self.access);
+        // SAFETY: a buffer over the start of SVM has that as its storage. Only the command uses the
+        // buffer, while the SVM is borrowed exclusively. The driver copies the pattern.
+        unsafe {
+            let buffer = builder.borrowing(self.address(), self.len)?;
+            transfer_and_wait(&queue, |common| {
+                issue!(common, fill, buffer.as_raw(), bytes, unit, offset, size)
+            })
+        }
     }
 
     /// Moves the elements in `range` to the queue's device, or to the host if `flags` has `HOST`.

@@ -1,4 +1,4 @@
-//! Giving a large buffer or image its first content on the device.
+//! Putting the first content of a buffer or an image on the device.
 //!
 //! With `CL_MEM_COPY_HOST_PTR`, a GPU's driver copies the data on the host and uploads that copy at the
 //! first use. A fill or a write is many times faster, but needs a queue. So a context keeps spare queues,
@@ -8,7 +8,7 @@ use super::MemoryBuilder;
 use crate::error::Result;
 use crate::faults::Fault;
 use crate::handle::{CommandQueue, Context, ContextParts, Event, Memory, SpareQueue};
-use crate::info::device;
+use crate::info::{device, mem};
 use crate::loader::{Raw, api, call, created};
 use crate::state::{OnPlatform, table};
 use crate::values::{DeviceType, MemFlags, Version};
@@ -54,6 +54,29 @@ impl<M> MemoryBuilder<'_, M> {
         // After a failure the queue is dropped instead, since it may be unusable.
         with_parts(self.context, |parts| parts.spare_queues.push(queue));
         Some(object)
+    }
+}
+
+impl Memory {
+    /// Moves a buffer whose first content came from the host to the first device of its context, and
+    /// waits until it is there.
+    #[cold]
+    #[inline]
+    pub(crate) fn move_from_host_to_device(&self) -> Result<()> {
+        let on_host = MemFlags::USE_HOST_PTR | MemFlags::ALLOC_HOST_PTR | MemFlags::COPY_HOST_PTR;
+        if !self.get_info::<mem::Flags>()?.intersects(on_host) {
+            return Ok(());
+        }
+        let context = self.get_info::<mem::Context>()?;
+        let Some(queue) = spare_queue(&context, 0) else { return Ok(()) };
+        let (migrate, mut event) = (api::clEnqueueMigrateMemObjects().on(self)?, null_mut());
+        // SAFETY: both objects are alive and of one context, and the event comes with one reference.
+        unsafe {
+            call!(migrate, queue.as_raw(), 1, &self.as_raw(), 0, 0, null(), &mut event)?;
+            Event::adopt(created("a command that was asked for an event", event, 0)?).wait()?;
+        }
+        with_parts(&context, |parts| parts.spare_queues.push(queue));
+        Ok(())
     }
 }
 

@@ -188,13 +188,6 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         size: K::Coords,
         host: H,
     ) -> Result<Image<K>, Failed<H>> {
-        let faulty = Fault::ImageArrayInHostMemory.affects(self.context).unwrap_or(false);
-        if faulty && K::TYPE == Type::IMAGE1D_ARRAY {
-            // SAFETY: these are the elements of `host`, which nothing else uses during the call.
-            return self.with_owned_host(host, |pointer, len| unsafe {
-                self.from_slice(format, size, std::slice::from_raw_parts(pointer, len))
-            });
-        }
         if K::TYPE != Type::IMAGE1D_BUFFER {
             // SAFETY: `with_owned_host` keeps the memory, untouched, until the image is destroyed.
             return self.with_owned_host(host, |pointer, len| unsafe {

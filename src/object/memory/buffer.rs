@@ -2,9 +2,8 @@
 
 use super::builder::{HostMemory, MemoryBuilder, Source, ensure_plain, zeros};
 use super::rights::Rights;
-use super::typed_memory;
+use super::{sub_buffer, typed_memory};
 use crate::error::{Error, Failed, Result, ensure};
-use crate::faults::Fault;
 use crate::handle::{Context, Memory};
 use crate::info::mem;
 use crate::loader::{api, create};
@@ -123,21 +122,19 @@ impl<T: Pod> Buffer<T> {
         );
         self.note_view();
         let kind = opencl_sys::CL_BUFFER_CREATE_TYPE_REGION;
-        // SAFETY: two sizes are a `cl_buffer_region`.
-        match unsafe { create!(new, self.as_raw(), flags.bits(), kind, region.as_ptr().cast()) } {
-            Ok(raw) => {
-                // SAFETY: the result comes with one reference.
-                let part = unsafe { Memory::adopt(raw) };
-                if Fault::SubBufferReleaseRace.affects(&self.memory)? {
-                    super::sub_buffers::keep(self, &part)?;
-                }
-                Ok(Self {
-                    root: self.root,
-                    ..Self::with_len(part, range.len(), self.rights.restricted(flags))
-                })
-            }
-            Err(error) => Err(explain::sub_buffer(error, self, flags, [region[0], size_of::<T>()])),
-        }
+        // SAFETY: two sizes are a `cl_buffer_region`, and the result comes with one reference.
+        let create = || unsafe {
+            create!(new, self.as_raw(), flags.bits(), kind, region.as_ptr().cast())
+                .map(|raw| Memory::adopt(raw))
+        };
+        let part = sub_buffer::with_workarounds(self, region[0]..region[0] + region[1], &create)
+            .map_err(|error| {
+                explain::sub_buffer(error, self, flags, [region[0], size_of::<T>()])
+            })?;
+        Ok(Self {
+            root: self.root,
+            ..Self::with_len(part, range.len(), self.rights.restricted(flags))
+        })
     }
 
     #[inline]

@@ -4,7 +4,7 @@ pub(crate) mod buffer;
 pub(crate) mod builder;
 pub(crate) mod pipe;
 pub(crate) mod rights;
-mod sub_buffers;
+mod sub_buffer;
 
 use crate::error::{Result, ensure};
 use crate::faults::Fault;

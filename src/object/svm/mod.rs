@@ -3,9 +3,10 @@
 pub mod grain;
 
 use crate::error::{Result, ensure, error};
+use crate::faults::Fault;
 use crate::handle::Context;
 use crate::info::device;
-use crate::loader::{Raw, api};
+use crate::loader::{Raw, api, lock};
 use crate::object::explain;
 use crate::object::{ArgValue, Buffer, HostMemory, Void, arguments, fits};
 use crate::state::svm as svm_ranges;
@@ -16,6 +17,7 @@ use grain::{Coarse, FineGrain, Grain};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
 use std::ptr::NonNull;
+use std::sync::Mutex;
 
 /// An array in shared virtual memory (SVM), which has the same address on the host and on devices.
 /// It has one owner. It is allocated by [`clSVMAlloc`] and freed by [`clSVMFree`].
@@ -90,7 +92,9 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         if size > 0 {
             let (context, flags) = (svm.context.as_raw(), (G::FLAGS | access).bits());
             // SAFETY: the context is alive, and its devices have this kind of SVM.
-            let raw = unsafe { (allocate.pointer)(context, flags, size, alignment::<T>()) };
+            let raw = one_at_a_time(&svm.context, || unsafe {
+                (allocate.pointer)(context, flags, size, alignment::<T>())
+            });
             let refused = || {
                 let error =
                     error!(Driver, "clSVMAlloc refused {size} bytes").in_call(allocate.name);
@@ -146,6 +150,13 @@ impl<T: Pod, G: Grain> Svm<T, G> {
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
     }
+}
+
+/// Runs `call`, which allocates or frees SVM, and keeps other such calls out if the driver needs that.
+fn one_at_a_time<R>(context: &Context, call: impl FnOnce() -> R) -> R {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = Fault::SvmFreeRace.affects(context).unwrap_or(true).then(|| lock(&TURN));
+    call()
 }
 
 /// The alignment to ask of SVM or USM. Zero is that of the largest built-in type, which is at least 64.
@@ -253,7 +264,9 @@ impl<T, G: Grain> Drop for Svm<T, G> {
         if self.capacity > 0 {
             svm_ranges::remove(self.pointer.addr().get(), self.capacity * size_of::<T>());
             // SAFETY: this context made the allocation, and no command may still use it.
-            unsafe { (self.free)(self.context.as_raw(), self.pointer.as_ptr().cast()) }
+            one_at_a_time(&self.context, || unsafe {
+                (self.free)(self.context.as_raw(), self.pointer.as_ptr().cast())
+            });
         }
     }
 }

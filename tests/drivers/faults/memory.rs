@@ -128,3 +128,20 @@ fn the_selector_finds_the_default_device() -> Result<()> {
     assert!(selector.ranked()?.contains(Device::get_default()?));
     Ok(())
 }
+
+#[test]
+fn threads_allocate_svm_while_others_free_it() -> Result<()> {
+    let rig = Rig::new()?;
+    let Some(_first) = supported(Svm::<u32>::zeroed_on(&rig.queue, 7)) else { return Ok(()) };
+    let churn = || {
+        let queue = rig.another_queue();
+        (0..200).try_for_each(|round| {
+            let (mut svm, mut all) = (Svm::<u32>::zeroed_on(&queue, 3)?, [9; 3]);
+            svm.fill_range(&queue, 1..2, round)?;
+            svm.read(&queue, 0, &mut all).map(|()| assert_eq!(all, [0, round, 0]))
+        })
+    };
+    std::thread::scope(|scope| {
+        [(); 3].map(|()| scope.spawn(churn)).into_iter().try_for_each(|it| it.join().unwrap())
+    })
+}

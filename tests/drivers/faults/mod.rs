@@ -3,6 +3,7 @@
 mod lifetimes;
 mod memory;
 mod programs;
+mod sub_buffers;
 mod waiting;
 
 use crate::rig::*;

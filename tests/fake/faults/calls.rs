@@ -76,20 +76,3 @@ fn rusticl_gets_each_option_as_one_word() {
         Ok(())
     });
 }
-
-#[test]
-fn nvidia_gets_no_migration_and_no_image_array_in_host_memory() {
-    for (name, faulty) in [("NVIDIA CUDA", true), ("Another driver", false)] {
-        posing_as(name, Fake::new(), |Rig { driver, context, queue, .. }| {
-            let image = Image1DArray::builder(context).owning(RGBA8, [1, 2], vec![7_u32, 8])?;
-            let flags = image.get_info::<clhpp::info::mem::Flags>()?;
-            assert_eq!(flags.contains(MemFlags::USE_HOST_PTR), !faulty);
-            let moved = Memory::migrate_all(queue.with_event(), &[&image], MigrationFlags::HOST)?;
-            assert_eq!(driver.calls("clEnqueueMigrateMemObjects"), u64::from(!faulty));
-            let mut pixels = [0_u32; 2];
-            image.read(queue.after(&moved), image.whole(), &mut pixels)?;
-            assert_eq!(pixels, [7, 8]);
-            Ok(())
-        });
-    }
-}

@@ -4,6 +4,7 @@
 mod calls;
 #[cfg(feature = "ext")]
 mod extensions;
+mod nvidia;
 mod waiting;
 
 use crate::rig::*;

@@ -4,9 +4,9 @@
 //! just freeing. So the crate keeps a reference, and gives it up only where no such command starts:
 //! while the parent makes another sub-buffer, or once the parent has no handle left.
 
+use super::parents::{has_references, is_dropped, is_time_to_search};
 use crate::error::Result;
 use crate::handle::Memory;
-use crate::info::mem;
 use crate::loader::lock;
 use crate::state::poll;
 use std::collections::BTreeMap;
@@ -38,8 +38,7 @@ pub(super) fn keep(parent: &Memory, part: &Memory) -> Result<()> {
     if families.is_empty() {
         poll::until_done(|| release_unused(&mut lock(&FAMILIES)))?;
     }
-    // A loop must not pile up parents until the thread next looks.
-    if families.len() < 64 || families.len().is_power_of_two() {
+    if is_time_to_search(families.len()) {
         release_unused(&mut families);
     }
     families.insert(
@@ -75,12 +74,7 @@ impl Family {
 fn release_unused(families: &mut BTreeMap<usize, Family>) -> bool {
     // Each part has a reference to its parent.
     families.retain(|_, Family { parent, parts, .. }| {
-        !(has_references(parent, 1 + parts.len()) && parts.iter().all(|it| has_references(it, 1)))
+        !(is_dropped(parent, 1 + parts.len()) && parts.iter().all(|it| has_references(it, 1)))
     });
     families.is_empty()
-}
-
-#[inline]
-fn has_references(memory: &Memory, count: usize) -> bool {
-    memory.get_info::<mem::ReferenceCount>().is_ok_and(|found| found as usize <= count)
 }

@@ -1,0 +1,30 @@
+//! Creating sub-buffers so that no driver crashes when they are dropped.
+
+mod edge_guards;
+mod late_release;
+mod parents;
+
+use crate::error::Result;
+use crate::faults::Fault;
+use crate::handle::Memory;
+use std::ops::Range;
+
+/// Runs `create`, which makes a sub-buffer of these `bytes` of `parent`.
+#[inline]
+pub(super) fn with_workarounds(
+    parent: &Memory,
+    bytes: Range<usize>,
+    create: &dyn Fn() -> Result<Memory>,
+) -> Result<Memory> {
+    if Fault::SubBufferWriteLost.affects(parent)? && !edge_guards::has_had_parts(parent) {
+        parent.move_from_host_to_device()?;
+    }
+    if Fault::OverlappingSubBuffers.affects(parent)? {
+        return edge_guards::create(parent, bytes, create);
+    }
+    let part = create()?;
+    if Fault::SubBufferReleaseRace.affects(parent)? {
+        late_release::keep(parent, &part)?;
+    }
+    Ok(part)
+}

@@ -1,0 +1,108 @@
+//! Sub-buffers that overlap, and that come and go while their parent stays.
+
+use crate::rig::*;
+use clhpp::info::device;
+use clhpp::*;
+use harness::Random;
+
+const INHERIT: MemFlags = MemFlags::empty();
+
+/// The rig, and the number of bytes to which the start of a sub-buffer is aligned.
+fn rig_and_unit() -> Result<(Rig, usize)> {
+    let rig = Rig::new()?;
+    let unit = rig.ask::<device::MemBaseAddrAlign>() as usize / 8;
+    Ok((rig, unit))
+}
+
+#[test]
+fn a_sub_buffer_is_dropped_before_one_that_lies_in_it() {
+    alone(|| {
+        let (Rig { context, queue, .. }, unit) = &rig_and_unit()?;
+        let parent = Buffer::from_slice(context, &vec![7_u8; 4 * unit])?;
+        let outer = parent.sub_buffer(..2 * unit, INHERIT)?;
+        let inner = parent.sub_buffer(..*unit, INHERIT)?;
+        assert_eq!(outer.read_to_vec(queue)?, vec![7; 2 * unit]);
+        assert_eq!(inner.read_to_vec(queue)?, vec![7; *unit]);
+        drop(outer);
+        assert_eq!(inner.read_to_vec(queue)?, vec![7; *unit]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_write_outlasts_the_sub_buffer_that_it_went_through() {
+    alone(|| {
+        let (Rig { context, queue, .. }, unit) = &rig_and_unit()?;
+        let parent = Buffer::from_slice(context, &vec![7_u8; 4 * unit])?;
+        parent.sub_buffer(..3 * unit, INHERIT)?.fill(queue, .., 9)?;
+        queue.finish()?;
+        let _later = parent.sub_buffer(*unit..2 * unit, INHERIT)?;
+        assert_eq!(parent.read_to_vec(queue)?, [vec![9; 3 * unit], vec![7; *unit]].concat());
+        Ok(())
+    });
+}
+
+#[test]
+fn sub_buffers_of_any_ranges_are_used_and_dropped_in_any_order() {
+    alone(|| {
+        let (Rig { context, queue, .. }, unit) = &rig_and_unit()?;
+        for seed in 0..300 {
+            let (mut random, mut model) = (Random::new(seed), vec![0_u8; 6 * unit]);
+            let parent = match seed % 3 {
+                0 => Buffer::builder(context).flags(MemFlags::ALLOC_HOST_PTR).from_slice(&model)?,
+                _ => Buffer::from_slice(context, &model)?,
+            };
+            let mut parts = [const { None }; 4];
+            for value in 1..60 {
+                let slot = &mut parts[random.range(0..4)];
+                match (random.range(0..6), &*slot) {
+                    (0, _) => assert!(parent.read_to_vec(queue)? == model, "seed {seed}"),
+                    (_, None) => {
+                        let first = random.range(0..6);
+                        // Half of the programs have ends that are one byte apart.
+                        let short = random.range(0..4) * (1 + seed as usize % 2);
+                        let range = first * unit..(random.range(first..6) + 1) * unit - short;
+                        *slot = Some((parent.sub_buffer(range.clone(), INHERIT)?, range));
+                    }
+                    (1 | 2, Some((part, range))) => {
+                        part.fill(queue, .., value)?;
+                        model[range.clone()].fill(value);
+                    }
+                    (3, Some((part, range))) => {
+                        assert!(part.read_to_vec(queue)? == model[range.clone()], "seed {seed}");
+                    }
+                    _ => *slot = None,
+                }
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_parent_is_destroyed_once_it_and_its_sub_buffers_are_dropped() -> Result<()> {
+    let (rig, unit) = rig_and_unit()?;
+    let (parent, (sender, destroyed)) = (rig.counting(unit as u32)?, std::sync::mpsc::channel());
+    parent.on_destroy(move || sender.send(()).unwrap())?;
+    let parts = [parent.sub_buffer(..8, INHERIT)?, parent.sub_buffer(..4, INHERIT)?];
+    drop(parent);
+    assert_eq!(parts[1].read_to_vec(&rig.queue)?, [0, 1, 2, 3]);
+    assert!(destroyed.try_recv().is_err());
+    drop(parts);
+    destroyed.recv_timeout(std::time::Duration::from_secs(60)).expect("the parent is destroyed");
+    Ok(())
+}
+
+#[cfg(feature = "engine")]
+#[test]
+fn a_buffer_that_had_sub_buffers_leaves_its_pool() -> Result<()> {
+    let Rig { context, queue, .. } = &Rig::new()?;
+    let pool = engine::BufferPool::new(context, 4096)?;
+    for round in 0..3_u8 {
+        let whole = pool.take::<u8>(queue, 4096)?;
+        let parts = [whole.sub_buffer(..8, INHERIT)?, whole.sub_buffer(..4, INHERIT)?];
+        parts[0].fill(queue, .., round)?;
+        assert_eq!(parts[1].read_to_vec(queue)?, [round; 4]);
+    }
+    Ok(())
+}
