@@ -56,6 +56,12 @@ fn raw_values_agree_with_debians_clinfo() {
     let mut ours = BTreeMap::from_iter(first.filter_map(|line| line.split_once('\t')));
     // It changes from one run to the next.
     ours.remove("CL_DEVICE_GLOBAL_MEM_SIZE");
+    // Debian's prints this in a notation of its own.
+    ours.remove("CL_DEVICE_PCI_BUS_INFO_KHR");
+    // NVIDIA leaves an invalid one unwritten, and Debian's then prints what its buffer held before.
+    if ours.get("CL_DEVICE_LUID_VALID_KHR").and_then(|it| words(it)) == words("CL_FALSE") {
+        ours.remove("CL_DEVICE_LUID_KHR");
+    }
     let (mut compared, mut different) = (0, Vec::new());
     for line in theirs.lines() {
         let line = line
