@@ -209,7 +209,8 @@ fn admit_memory(
     } else {
         0
     };
-    let align = 1 << (host | align).trailing_zeros().min(16);
+    let offset = if used.align > 1 { memory.parent_and_offset()?.1 } else { 0 };
+    let align = 1 << (host | offset | align).trailing_zeros().min(16);
     ensure!(
         used.align <= align,
         InvalidInput,

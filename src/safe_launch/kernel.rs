@@ -10,6 +10,7 @@ use crate::loader::lock;
 use crate::macro_support::is_absent;
 use crate::object::InContext;
 use crate::object::kernel::arg::ArgSlot;
+use crate::object::memory::rights::Rights;
 use crate::state::table;
 use crate::values::padded;
 use crate::{Enqueue, EnqueueArgs, KernelArg, Program, Target};
@@ -57,7 +58,7 @@ impl ProvedKernel {
         let limits = Limits::new(&context, &kernel, check)?;
         let context = context.as_raw().addr();
         let is_modest = limits.own_local_bytes <= limits.local_bytes
-            && check.uses.iter().all(|used| used.align <= limits.align);
+            && check.uses.iter().all(|used| used.align <= limits.align.min(Rights::ALIGN));
         Ok(Self {
             kernel: Mutex::new((kernel, Vec::with_capacity(check.inputs + 1))),
             context,

@@ -133,7 +133,7 @@ impl<T: Pod> Buffer<T> {
             })?;
         Ok(Self {
             root: self.root,
-            ..Self::with_len(part, range.len(), self.rights.restricted(flags))
+            ..Self::with_len(part, range.len(), self.rights.of_part(flags, region[0]))
         })
     }
 

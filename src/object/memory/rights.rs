@@ -14,6 +14,10 @@ impl Rights {
     /// Nothing is remembered.
     pub const UNKNOWN: Self = Self(0);
 
+    /// A buffer that remembers its context is this many bytes from the start of its parent, or a
+    /// multiple of that. It is the size of the largest built-in type.
+    pub const ALIGN: usize = 128;
+
     /// The alignment of host memory does not fit the word, so such a buffer remembers no context.
     #[inline(always)]
     pub fn new(context: usize, flags: MemFlags) -> Self {
@@ -21,9 +25,15 @@ impl Rights {
         Self(if fits { context } else { 0 }).restricted(flags)
     }
 
-    /// The rights of a sub-buffer with these flags.
+    /// The rights of a sub-buffer with these flags, at `offset` bytes. NVIDIA accepts any offset.
     #[inline(always)]
-    pub fn restricted(self, flags: MemFlags) -> Self {
+    pub fn of_part(self, flags: MemFlags, offset: usize) -> Self {
+        let is_aligned = offset.is_multiple_of(Self::ALIGN);
+        Self(if is_aligned { self.0 } else { self.0 & (READ_ONLY | WRITE_ONLY) }).restricted(flags)
+    }
+
+    #[inline(always)]
+    fn restricted(self, flags: MemFlags) -> Self {
         /// `CL_MEM_IMMUTABLE_EXT`
         const IMMUTABLE: u64 = 1 << 6;
         let is_read_only = flags.bits() & (MemFlags::READ_ONLY.bits() | IMMUTABLE) != 0;

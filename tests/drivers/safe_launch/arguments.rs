@@ -6,6 +6,7 @@ use clhpp::info::device;
 use clhpp::vector::Float16;
 use clhpp::{
     AddressingMode, Buffer, EnqueueArgs, FilterMode, Image2D, Local, MemFlags, Result, Sampler,
+    Status,
 };
 
 use crate::rig::*;
@@ -88,6 +89,22 @@ fn host_memory_must_be_as_aligned_as_the_kernel_takes_it() -> Result<()> {
     let aligned = Buffer::builder(&rig.context).owning(vec![Float16::new([1.0; 16])])?;
     kernels.wide(EnqueueArgs::new(&rig.queue, 1), &aligned)?;
     assert_eq!(aligned.read_to_vec(&rig.queue)?, [Float16::new([2.0; 16])]);
+    Ok(())
+}
+
+#[test]
+fn a_misaligned_sub_buffer_is_refused_by_the_driver_or_by_the_launch() -> Result<()> {
+    let rig = Rig::new()?;
+    let (kernels, one) = (memory::Kernels::build(&rig.context)?, EnqueueArgs::new(&rig.queue, 1));
+    let (parent, to) = (rig.counting(64)?, rig.counting(1)?);
+    match parent.sub_buffer(1..17, MemFlags::empty()) {
+        Err(error) => assert_eq!(error.status(), Some(Status::MISALIGNED_SUB_BUFFER_OFFSET)),
+        Ok(skewed) => {
+            refused(kernels.wide(one, &skewed.cast()?), "64 bytes, but it is aligned to 4");
+            kernels.copy(one, &skewed, &to)?;
+            assert_eq!(to.read_to_vec(&rig.queue)?, [1]);
+        }
+    }
     Ok(())
 }
 
