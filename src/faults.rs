@@ -123,6 +123,8 @@ faults! {
     OverlappingSubBuffers: Nvidia 0..NOW => "crashes when it frees a sub-buffer that overlaps another";
     SubBufferWriteLost: Nvidia 0..NOW
         => "can lose what was written through a dropped sub-buffer, if the parent is in host memory";
+    KernelFreedByItsLaunch: Nvidia 0..NOW
+        => "may use a kernel after freeing it, if it is dropped just after a launch";
     SvmFill: Nvidia 0..NOW => "uses freed memory in every fill of SVM that starts at once";
     SvmFreeRace: Nvidia 0..NOW => "refuses to allocate SVM while another thread frees some";
     SliceGaps: Nvidia 0..NOW => "ignores gaps between a new image's slices; use `write_pitched`";

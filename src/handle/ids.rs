@@ -8,7 +8,7 @@ use crate::loader::reply::{self, Getter, Query, getter, raw_query};
 use crate::loader::{Raw, RawPlatform, api, call, start};
 use crate::state::platform::{self, PlatformState};
 use crate::state::table::{self, Parents, Record};
-use crate::state::{exit, in_flight};
+use crate::state::{dropped_kernels, exit, in_flight};
 use crate::values::{FromWire, Version};
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -134,7 +134,10 @@ macro_rules! recorded {
 
 id! { ContextId = cl_context, "Context", counted_by!(clRetainContext, clReleaseContext); recorded!(); }
 id! { ProgramId = cl_program, "Program", counted_by!(clRetainProgram, clReleaseProgram); recorded!(); }
-id! { KernelId = cl_kernel, "Kernel", counted_by!(clRetainKernel, clReleaseKernel); recorded!(); }
+id! {
+    KernelId = cl_kernel, "Kernel",
+    counted_by!(clRetainKernel, clReleaseKernel); recorded!(before_last_release);
+}
 id! {
     QueueId = cl_command_queue, "CommandQueue",
     counted_by!(clRetainCommandQueue, clReleaseCommandQueue); recorded!(before_last_release);
@@ -303,7 +306,8 @@ impl QueueId {
             (context, parent(DeviceId, raw_query!(clGetCommandQueueInfo, CL_QUEUE_DEVICE), get))
         };
         let platform = platform::of(context.as_raw());
-        if platform.is_some_and(|it| it.has(Fault::CommandsAtExit) && it.version >= Version::V1_2) {
+        let is_tracked = |it: &PlatformState| in_flight::FAULTS.iter().any(|&fault| it.has(fault));
+        if platform.is_some_and(|it| is_tracked(it) && it.version >= Version::V1_2) {
             // SAFETY: `before_last_release` tells when the queue goes.
             unsafe { in_flight::add_queue(self.as_raw()) };
             exit::install();
@@ -315,7 +319,7 @@ impl QueueId {
     /// The queue must be alive.
     #[cold]
     unsafe fn before_last_release(self) {
-        if Fault::CommandsAtExit.is_in_use() {
+        if in_flight::FAULTS.iter().any(|fault| fault.is_in_use()) {
             in_flight::queue_dropped(self.as_raw());
         }
         // SAFETY: the queue is alive.
@@ -416,5 +420,24 @@ impl KernelId {
         let (platform, record) = (platform::of(program.as_raw()), table::find(program.as_raw())?);
         record.kernels.fetch_add(1, Relaxed);
         Some((platform, Box::new(Counted(record, program))))
+    }
+
+    /// # Safety
+    /// The kernel must be alive.
+    #[inline]
+    unsafe fn before_last_release(self) {
+        if !Fault::KernelFreedByItsLaunch.is_in_use() {
+            return;
+        }
+        // SAFETY: the kernel is alive.
+        let get = unsafe { getter!(api::clGetKernelInfo(), self.as_raw()) };
+        // The kernel has left the table by now, but its parents still hold its program.
+        if let Ok(program) = reply::address(raw_query!(clGetKernelInfo, CL_KERNEL_PROGRAM), get)
+            && let Some(platform) = platform::of(std::ptr::without_provenance_mut(program))
+            && platform.has(Fault::KernelFreedByItsLaunch)
+        {
+            // SAFETY: as above.
+            unsafe { dropped_kernels::keep(self.as_raw(), program) }
+        }
     }
 }

@@ -4,6 +4,7 @@
 //! launch that is still running crashes.
 
 use super::in_flight::Checkpoint;
+use crate::faults::Fault;
 use crate::loader::lock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, OnceLock, Weak};
@@ -59,14 +60,15 @@ pub(crate) fn install() {
 }
 
 extern "C" fn wait() {
-    static STARTED: OnceLock<(Instant, Checkpoint)> = OnceLock::new();
+    static STARTED: OnceLock<(Instant, Option<Checkpoint>)> = OnceLock::new();
     if PROCESS.load(Relaxed) != std::process::id() {
         return;
     }
-    let (start, commands) = *STARTED.get_or_init(|| (Instant::now(), Checkpoint::now()));
+    let (start, commands) = *STARTED
+        .get_or_init(|| (Instant::now(), Fault::CommandsAtExit.is_in_use().then(Checkpoint::now)));
     let delays =
         |(token, limit): &(Weak<()>, _)| token.strong_count() > 0 && start.elapsed() < *limit;
-    while (!commands.is_reached() && start.elapsed() < FOR_COMMANDS)
+    while (commands.is_some_and(|it| !it.is_reached()) && start.elapsed() < FOR_COMMANDS)
         || lock(&DELAYS).iter().any(delays)
     {
         std::thread::sleep(Duration::from_millis(1));

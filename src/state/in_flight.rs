@@ -1,11 +1,14 @@
 //! Finding out when the commands of all queues have ended, dropped queues included. Only the queues of
-//! a driver with `Fault::CommandsAtExit` are listed.
+//! a driver with one of [`FAULTS`] are listed.
 
 use super::poll;
+use crate::faults::Fault;
 use crate::loader::reply::{self, getter, raw_query};
 use crate::loader::{Raw, api, call, lock};
 use std::ptr;
 use std::sync::Mutex;
+
+pub(crate) const FAULTS: [Fault; 2] = [Fault::CommandsAtExit, Fault::KernelFreedByItsLaunch];
 
 /// Stands for all commands that were enqueued before it was made.
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 //! A handle is one word with no room for more, so the rest is in one [`table`], by address. Commands
 //! do not look there unless the summary in [`platform`] says that the process needs a check.
 
+pub(crate) mod dropped_kernels;
 pub(crate) mod exit;
 pub(crate) mod extension;
 pub(crate) mod gate;

@@ -24,6 +24,15 @@ pub(crate) fn stop() {
     *lock(&MAY_RUN) = false;
 }
 
+/// Runs `work`, which may release objects, unless [`stop`] has been called.
+pub(crate) fn unless_stopped(work: impl FnOnce()) {
+    if let may_run = lock(&MAY_RUN)
+        && *may_run
+    {
+        work();
+    }
+}
+
 /// Calls `is_done` every 100 ms, or less often among thousands of tasks, until it returns true.
 pub(crate) fn until_done(is_done: impl FnMut() -> bool + Send + 'static) -> Result<()> {
     add(Box::new(is_done))
@@ -44,11 +53,7 @@ fn run() {
         std::thread::sleep((worked * 50).clamp(PAUSES[0], PAUSES[1]));
         let start = Instant::now();
         tasks.extend(lock(&NEW).replace(Vec::new()).into_iter().flatten());
-        if let may_run = lock(&MAY_RUN)
-            && *may_run
-        {
-            contain_panic(|| tasks.retain_mut(|is_done| !is_done()));
-        }
+        unless_stopped(|| contain_panic(|| tasks.retain_mut(|is_done| !is_done())));
         worked = start.elapsed();
         if tasks.is_empty() && lock(&NEW).take_if(|new| new.is_empty()).is_some() {
             return;

@@ -11,7 +11,7 @@ use crate::loader::{api, call, callback, count, created, lock, or_null};
 use crate::object::InContext;
 use crate::object::explain;
 use crate::state::table::{self, Record};
-use crate::state::{OnPlatform, exit};
+use crate::state::{OnPlatform, dropped_kernels, exit};
 use crate::values::{BinaryType, BuildStatus, Version};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::Relaxed;
@@ -232,6 +232,9 @@ impl Program {
         let guard = self.lock();
         let unused = self.record().kernels.load(Relaxed) == 0;
         ensure!(unused, InvalidInput, "a program that has kernels cannot be built again");
+        if Fault::KernelFreedByItsLaunch.is_in_use() {
+            dropped_kernels::release_those_of(self.as_raw());
+        }
         Ok((guard, use_compiler(self)?))
     }
 

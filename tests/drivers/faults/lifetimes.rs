@@ -22,6 +22,33 @@ fn sub_buffers_come_and_go_while_their_parent_is_filled() {
 }
 
 #[test]
+fn a_kernel_is_dropped_before_its_launch_starts() {
+    let overwrite_freed_memory = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0";
+    harness::isolated(&[("GLIBC_TUNABLES", Some(overwrite_freed_memory))], || {
+        let run = || -> Result<Vec<u32>> {
+            let rig = Rig::new()?;
+            let program = rig.build("kernel void k(global uint *x) { x[0]++; }", "")?;
+            let count = rig.counting(1)?;
+            for _ in 0..100 {
+                let kernel = Kernel::new(&program, "k")?;
+                // SAFETY: the kernel uses one element. Releasing it while the launch waits for a user
+                // event is undefined by the letter, but is the only way to hold a launch back for certain.
+                let gate = unsafe {
+                    let gate = UserEvent::new(&rig.context)?;
+                    kernel.set_arg(0, &count)?;
+                    kernel.launch_task(rig.queue.after(&gate)).map(|()| gate)?
+                };
+                drop(kernel);
+                gate.complete()?;
+                rig.queue.finish()?;
+            }
+            count.read_to_vec(&rig.queue)
+        };
+        assert_eq!(run().unwrap(), [100]);
+    });
+}
+
+#[test]
 fn a_sub_device_and_its_queue_are_dropped_with_work_in_flight() {
     alone(|| {
         let rig = Rig::new()?;

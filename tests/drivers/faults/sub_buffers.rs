@@ -61,8 +61,13 @@ fn sub_buffers_of_any_ranges_are_used_and_dropped_in_any_order() {
                         let first = random.range(0..6);
                         // Half of the programs have ends that are one byte apart.
                         let short = random.range(0..4) * (1 + seed as usize % 2);
-                        let range = first * unit..(random.range(first..6) + 1) * unit - short;
-                        *slot = Some((parent.sub_buffer(range.clone(), INHERIT)?, range));
+                        let end = (random.range(first..6) + 1) * unit - short;
+                        // Only NVIDIA takes a start that is not aligned.
+                        let range = first * unit + usize::from(random.one_in(6))..end;
+                        *slot = match parent.sub_buffer(range.clone(), INHERIT) {
+                            Err(_) if range.start % unit != 0 => None,
+                            part => Some((part?, range)),
+                        };
                     }
                     (1 | 2, Some((part, range))) => {
                         part.fill(queue, .., value)?;
@@ -77,6 +82,28 @@ fn sub_buffers_of_any_ranges_are_used_and_dropped_in_any_order() {
         }
         Ok(())
     });
+}
+
+#[test]
+fn a_first_sub_buffer_is_made_while_the_parent_is_in_use() -> Result<()> {
+    let rig @ Rig { queue, .. } = &Rig::new()?;
+    let slow = rig.kernel(
+        "kernel void k(volatile global uint *x) { for (int i = 0; i < 60000; i++) x[0]++; }",
+    )?;
+    let (written, mapped) = (rig.counting(2)?, rig.counting(2)?);
+    // SAFETY: one work-item uses one element.
+    unsafe { slow.set_arg(0, &written).and_then(|()| slow.launch_task(queue)) }?;
+    queue.flush()?;
+    assert_eq!(written.sub_buffer(.., INHERIT)?.read_to_vec(queue)?, [60_000, 1]);
+
+    // SAFETY: no command uses the buffer until it is unmapped.
+    let mut words = unsafe { mapped.map(queue, .., MapFlags::READ | MapFlags::WRITE) }?;
+    words[0] = 7;
+    let part = mapped.sub_buffer(.., INHERIT)?;
+    words[1] = 8;
+    drop(words);
+    assert_eq!(part.read_to_vec(queue)?, [7, 8]);
+    Ok(())
 }
 
 #[test]

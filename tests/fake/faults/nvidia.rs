@@ -3,29 +3,40 @@
 use super::*;
 use clhpp::*;
 use harness::{Driver, Kind, Progress};
+use std::thread::sleep;
+use std::time::Duration;
 
-const NVIDIA: &str = "NVIDIA CUDA";
 const INHERIT: MemFlags = MemFlags::empty();
 
-/// Runs `body` on a driver with the faults, and on one without.
+/// Runs `body` on a driver with the faults, or on one without. The crate releases some objects late,
+/// so this waits for them. A leak makes the test hang.
+fn on_one(faulty: bool, body: impl FnOnce(&Rig) -> Result<()>) {
+    with_driver(Fake::new(), |driver| {
+        driver.reply("CL_PLATFORM_NAME", Reply::text(if faulty { "NVIDIA CUDA" } else { "Other" }));
+        body(&Rig::new(driver, 0)?)?;
+        wait_until(|| driver.leaks().is_empty());
+        Ok(())
+    });
+}
+
 fn on_both(body: impl Fn(&Rig, bool) -> Result<()>) {
-    for name in [NVIDIA, "Another driver"] {
-        posing_as(name, Fake::new(), |rig| body(rig, name == NVIDIA));
+    [true, false].into_iter().for_each(|faulty| on_one(faulty, |rig| body(rig, faulty)));
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    while !condition() {
+        sleep(Duration::from_millis(10));
     }
 }
 
-/// The offset of each sub-buffer of one byte that the driver was asked for.
-fn guards(driver: &Driver) -> Vec<u64> {
+/// The offsets at which the driver was asked for sub-buffers of one byte, since the last such question.
+fn guarded(driver: &Driver) -> Vec<u64> {
     let calls = driver.calls_of("clCreateSubBuffer");
     let regions = calls.iter().map(|call| call["buffer_create_info"].ints());
-    regions.filter(|region| region[1] == 1).map(|region| region[0]).collect()
-}
-
-/// Waits for the thread that releases guards.
-fn wait_until_no_memory_is_left(driver: &Driver) {
-    while driver.live(Kind::Mem) > 0 {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    let mut edges: Vec<_> = regions.filter(|region| region[1] == 1).map(|it| it[0]).collect();
+    edges.dedup();
+    driver.clear_calls();
+    edges
 }
 
 #[test]
@@ -54,51 +65,76 @@ fn a_parent_in_host_memory_moves_to_the_device_before_its_first_sub_buffer() {
 }
 
 #[test]
-fn only_an_edge_inside_a_living_sub_buffer_is_guarded() {
+fn an_edge_is_guarded_if_it_is_made_inside_a_living_sub_buffer() {
     on_both(|Rig { driver, context, queue, .. }, faulty| {
         let parent = Buffer::<u8>::zeroed(context, 8192)?;
         let part = |range| parent.sub_buffer(range, INHERIT);
         drop(part(0..8192)?);
-        let apart = [part(0..2048)?, part(2048..4096)?, part(2048..4096)?];
-        assert_eq!(guards(driver), [0; 0]);
+        let _apart = [part(0..2048)?, part(2048..4096)?, part(2048..4096)?];
+        assert_eq!(guarded(driver), [0; 0]);
         // A command keeps this one alive.
         driver.progress(Progress::Held);
         part(4096..8192)?.fill(queue, .., 1)?;
-        let across = [part(1024..5120)?, part(1024..5120)?];
-        let expected = if faulty { &[1024, 1024, 5120, 5120][..] } else { &[] };
-        assert_eq!(guards(driver), expected);
-
-        // The guards stay for as long as the last sub-buffer does.
-        drop((parent, apart, across));
-        std::thread::sleep(std::time::Duration::from_millis(300));
-        assert_eq!(driver.live(Kind::Mem), 2 + expected.len());
+        let _across = [part(1024..5120)?, part(1024..5120)?];
+        assert_eq!(guarded(driver), if faulty { &[1024, 5120][..] } else { &[] });
+        driver.progress(Progress::AtOnce);
         driver.complete_all();
-        wait_until_no_memory_is_left(driver);
         Ok(())
     });
 }
 
 #[test]
-fn after_an_odd_edge_the_guards_outnumber_the_sub_buffers_around() {
-    posing_as(NVIDIA, Fake::new(), |Rig { driver, context, .. }| {
+fn guards_go_with_the_last_sub_buffer_of_their_edge_and_return_with_the_next() {
+    on_one(true, |Rig { driver, context, .. }| {
         let parent = Buffer::<u8>::zeroed(context, 4096)?;
-        let parts = [0..2049, 0..2049, 0..2049, 0..1024].map(|it| parent.sub_buffer(it, INHERIT));
-        assert!(parts.iter().all(Result::is_ok));
-        assert_eq!(guards(driver), [1024; 4]);
-        drop((parent, parts));
-        wait_until_no_memory_is_left(driver);
+        let part = |range| parent.sub_buffer(range, INHERIT);
+        let (around, before, after) = (part(0..4096)?, part(0..1024)?, part(1024..4096)?);
+        let with_guards = driver.live(Kind::Mem);
+        assert!(with_guards >= 6 && guarded(driver) == [1024]);
+        drop((around, before));
+        sleep(Duration::from_millis(100));
+        assert_eq!(driver.live(Kind::Mem), with_guards - 2);
+        drop(after);
+        wait_until(|| driver.live(Kind::Mem) == 1);
+        // The driver may still have its splits at both ends of the guards.
+        drop([part(0..1024)?, part(2048..3072)?]);
+        drop(part(0..1025)?);
+        assert_eq!(guarded(driver), [1024, 1025]);
         Ok(())
     });
 }
 
 #[test]
 fn a_driver_that_refuses_a_misaligned_guard_still_makes_the_sub_buffer() {
-    posing_as(NVIDIA, Fake::new(), |Rig { driver, context, queue, .. }| {
+    on_one(true, |Rig { driver, context, queue, .. }| {
         let parent = Buffer::from_slice(context, &[1_u32, 2, 3])?;
         let parts = [parent.sub_buffer(..3, INHERIT)?, parent.sub_buffer(..2, INHERIT)?];
-        assert_eq!((guards(driver), parts[1].read_to_vec(queue)?), (vec![8], vec![1, 2]));
-        drop((parent, parts));
-        wait_until_no_memory_is_left(driver);
+        assert_eq!((guarded(driver), parts[1].read_to_vec(queue)?), (vec![8], vec![1, 2]));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_dropped_kernel_is_kept_until_the_commands_before_have_ended() {
+    on_both(|rig @ Rig { driver, context, queue, .. }, faulty| {
+        driver.progress(Progress::Held);
+        Buffer::<u8>::zeroed(context, 1)?.fill(queue, .., 1)?;
+        drop(rig.kernel(EMPTY_KERNEL)?);
+        sleep(Duration::from_millis(350));
+        assert_eq!(driver.live(Kind::Kernel), usize::from(faulty));
+        driver.progress(Progress::AtOnce);
+        driver.complete_all();
+        Ok(())
+    });
+}
+
+#[test]
+fn a_kept_kernel_does_not_stand_in_the_way_of_a_new_build() {
+    on_one(true, |rig| {
+        let program = rig.program(EMPTY_KERNEL)?;
+        drop(Kernel::new(&program, "empty")?);
+        program.build("-DAGAIN")?;
+        assert_eq!(rig.driver.live(Kind::Kernel), 0);
         Ok(())
     });
 }

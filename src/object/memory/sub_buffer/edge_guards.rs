@@ -5,45 +5,68 @@
 //! right if only the parent covered the whole. Otherwise the numbers can match by chance, and the driver
 //! then uses a half that it has freed.
 //!
-//! So an edge that lies inside another sub-buffer gets *guards*: sub-buffers of the one byte after the
-//! edge, which keep the numbers apart. They are released once the program has dropped the parent and the
-//! driver has destroyed all other sub-buffers.
+//! So an edge that is made inside another sub-buffer gets *guards*: sub-buffers of the one byte after
+//! the edge, which keep the numbers apart. They are released once no sub-buffer has that edge, since
+//! joining is right then. The split may remain, so every later sub-buffer with that edge is guarded too.
 
-use super::parents::{is_dropped, is_time_to_search};
 use crate::error::Result;
 use crate::handle::Memory;
-use crate::loader::callback::{Registry, Table, table};
+use crate::info::mem;
+use crate::loader::callback::{RELEASES, Registry, Table, table};
 use crate::loader::{Raw, api, call, create, lock};
 use crate::state::poll;
 use crate::values::Status;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
-/// A buffer that has had a sub-buffer.
+/// Two would keep the guarded byte ahead of the next one, even while a sub-buffer that covers both is
+/// half removed. If the next byte has an edge too, they must outnumber the sub-buffers around both.
+const GUARDS_OF_AN_EDGE: usize = 8;
+
+type Guards = Vec<Memory>;
+
+struct Part {
+    bytes: Range<usize>,
+    /// It lasts until the driver destroys the sub-buffer, which commands and images can delay.
+    token: Weak<()>,
+    _guards: Vec<Arc<Guards>>,
+}
+
+/// What is known of a buffer that has had a sub-buffer.
+#[derive(Default)]
 struct Family {
-    parent: Lifetime,
-    /// Commands and images keep a sub-buffer alive after its last handle is dropped.
-    parts: Vec<(Range<usize>, Lifetime)>,
-    /// Whether two edges may be only one byte apart.
-    has_had_odd_edge: bool,
-    guards: Option<Guards>,
+    parts: Vec<Part>,
+    /// Every edge that has had guards, with those that it has now.
+    guards: HashMap<usize, Weak<Guards>>,
 }
 
-struct Guards {
-    edges: HashSet<usize>,
-    /// In the order of their creation.
-    list: Vec<Memory>,
-    parent: Memory,
-}
+type SharedFamily = Arc<Mutex<Family>>;
+
+// The driver runs the callbacks below while it holds a lock of its own. So the locks of these two tables,
+// which the callbacks take, are never held during a call of the driver.
 
 /// By the parent's address.
-static FAMILIES: Table<Family> = table();
+static FAMILIES: Table<SharedFamily> = table();
+/// The token of each sub-buffer, and its family if it has guards.
+static PARTS: Registry<(Arc<()>, Option<SharedFamily>)> = Registry::new();
+
+extern "system" fn parent_destroyed(parent: Raw, _key: Raw) {
+    lock(&FAMILIES).remove(&parent.addr());
+}
+
+/// The token ends at once, so that a sub-buffer which was just dropped causes no guards.
+extern "system" fn part_destroyed(_part: Raw, key: Raw) {
+    if let Some((token, Some(family))) = PARTS.take(key) {
+        drop(token);
+        RELEASES.post(move || poll::unless_stopped(|| lock(&family).forget_destroyed_parts()));
+    }
+}
 
 #[cold]
 #[inline]
 pub(super) fn has_had_parts(parent: &Memory) -> bool {
-    lock(&FAMILIES).get(&parent.as_raw().addr()).is_some_and(|family| family.parent.goes_on())
+    lock(&FAMILIES).contains_key(&parent.as_raw().addr())
 }
 
 /// Guards the edges of `bytes` where that is needed, and then runs `create`, which makes the sub-buffer.
@@ -54,109 +77,63 @@ pub(super) fn create(
     bytes: Range<usize>,
     create: &dyn Fn() -> Result<Memory>,
 ) -> Result<Memory> {
-    let (address, mut families) = (parent.as_raw().addr(), lock(&FAMILIES));
-    if !families.get(&address).is_some_and(|family| family.parent.goes_on()) {
-        if is_time_to_search(families.len()) {
-            families.retain(|_, family| family.release_unused_guards());
-        }
-        let parent = Lifetime::of(parent)?;
-        let family = Family { parent, parts: Vec::new(), has_had_odd_edge: false, guards: None };
-        families.insert(address, family);
+    let on_destroy = api::clSetMemObjectDestructorCallback().on(parent)?;
+    if !has_had_parts(parent) {
+        // SAFETY: the parent is alive. A second callback, from a thread beside this one, finds nothing.
+        unsafe { call!(on_destroy, parent.as_raw(), parent_destroyed, std::ptr::null_mut()) }?;
     }
-    let family = families.get_mut(&address).expect("it was found or inserted");
-    family.parts.retain(|(_, part)| part.goes_on());
-    family.has_had_odd_edge |= (bytes.start | bytes.end) % 2 == 1;
-    family.guard(parent, bytes.start)?;
-    family.guard(parent, bytes.end)?;
-    let part = create()?;
-    family.parts.push((bytes, Lifetime::of(&part)?));
+    let shared = Arc::clone(lock(&FAMILIES).entry(parent.as_raw().addr()).or_default());
+    let (mut family, mut guards) = (lock(&shared), Vec::new());
+    // A new split under old guards would keep the driver from undoing theirs, and slow every call.
+    family.forget_destroyed_parts();
+    for edge in [bytes.start, bytes.end] {
+        if family.needs_guards(edge) && edge < parent.get_info::<mem::Size>()? {
+            guards.push(family.guards_of(parent, edge)?);
+        }
+    }
+    let (part, token) = (create()?, Arc::new(()));
+    let (weak, if_guarded) = (Arc::downgrade(&token), guards.first().map(|_| Arc::clone(&shared)));
+    // SAFETY: the sub-buffer is alive, and the callback only looks its key up.
+    let register = |key| unsafe { call!(on_destroy, part.as_raw(), part_destroyed, key) };
+    PARTS.register((token, if_guarded), register)?;
+    family.parts.push(Part { bytes, token: weak, _guards: guards });
     Ok(part)
 }
 
 impl Family {
+    /// This releases their guards.
     #[inline]
-    fn guard(&mut self, parent: &Memory, edge: usize) -> Result<()> {
-        let is_around = |(bytes, _): &&(Range<_>, _)| bytes.start < edge && edge < bytes.end;
-        let around = self.parts.iter().filter(is_around).count();
-        if around == 0 || self.guards.as_ref().is_some_and(|it| it.edges.contains(&edge)) {
-            return Ok(());
+    fn forget_destroyed_parts(&mut self) {
+        self.parts.retain(|part| part.token.strong_count() > 0);
+    }
+
+    #[inline]
+    fn needs_guards(&self, edge: usize) -> bool {
+        // Guards split the buffer at their own end too.
+        [edge, edge.wrapping_sub(1)].iter().any(|it| self.guards.contains_key(it))
+            || self.parts.iter().any(|part| part.bytes.start < edge && edge < part.bytes.end)
+    }
+
+    #[inline]
+    fn guards_of(&mut self, parent: &Memory, edge: usize) -> Result<Arc<Guards>> {
+        let shared = self.guards.entry(edge).or_default();
+        if let Some(guards) = shared.upgrade() {
+            return Ok(guards);
         }
-        let guards = match &mut self.guards {
-            Some(guards) => guards,
-            none => none.insert(Guards::new(parent)?),
-        };
-        // With two, the guarded byte stays ahead of the next one even while a sub-buffer that covers
-        // both is half removed. If that next byte may have an edge of its own, the guarded one must
-        // outnumber the whole from before the split.
-        for _ in 0..if self.has_had_odd_edge { around + 1 } else { 2 } {
-            let (kind, region) = (opencl_sys::CL_BUFFER_CREATE_TYPE_REGION, [edge, 1]);
-            let new = api::clCreateSubBuffer().on(parent)?;
+        RELEASES.start()?;
+        let (new, mut guards) = (api::clCreateSubBuffer().on(parent)?, Vec::new());
+        let (kind, region) = (opencl_sys::CL_BUFFER_CREATE_TYPE_REGION, [edge, 1]);
+        for _ in 0..GUARDS_OF_AN_EDGE {
             // SAFETY: two sizes are a `cl_buffer_region`.
             match unsafe { create!(new, parent.as_raw(), 0, kind, region.as_ptr().cast()) } {
                 // The known versions take any alignment. Another must not refuse the program's call.
                 Err(error) if error.status() == Some(Status::MISALIGNED_SUB_BUFFER_OFFSET) => break,
                 // SAFETY: the result comes with one reference.
-                made => guards.list.push(unsafe { Memory::adopt(made?) }),
+                made => guards.push(unsafe { Memory::adopt(made?) }),
             }
         }
-        guards.edges.insert(edge);
-        Ok(())
-    }
-
-    /// Says whether the parent may still exist.
-    #[inline]
-    fn release_unused_guards(&mut self) -> bool {
-        let in_use = || self.parts.iter().any(|(_, part)| part.goes_on());
-        // In this order, since a sub-buffer can give the program a new handle to its parent.
-        self.guards.take_if(|guards| !in_use() && is_dropped(&guards.parent, 1));
-        self.parent.goes_on()
-    }
-}
-
-impl Guards {
-    #[inline]
-    fn new(parent: &Memory) -> Result<Self> {
-        let address = parent.as_raw().addr();
-        poll::until_done(move || {
-            lock(&FAMILIES).get_mut(&address).is_none_or(|family| {
-                family.release_unused_guards();
-                family.guards.is_none()
-            })
-        })?;
-        Ok(Self { edges: HashSet::new(), list: Vec::new(), parent: parent.try_clone()? })
-    }
-}
-
-impl Drop for Guards {
-    /// Undoing the splits in reverse never joins the wrong halves.
-    #[inline]
-    fn drop(&mut self) {
-        self.list.reverse();
-    }
-}
-
-/// The time until the driver destroys a memory object.
-///
-/// Unlike `on_destroy`, it ends during the driver's callback, so a sub-buffer that was just dropped
-/// causes no guards. The callback takes no lock that is held during a call of the driver.
-struct Lifetime(Weak<()>);
-
-impl Lifetime {
-    #[inline]
-    fn of(memory: &Memory) -> Result<Self> {
-        static ALIVE: Registry<Arc<()>> = Registry::new();
-        extern "system" fn end(_memory: Raw, key: Raw) {
-            ALIVE.take(key);
-        }
-        let (register, token) = (api::clSetMemObjectDestructorCallback().on(memory)?, Arc::new(()));
-        let lifetime = Self(Arc::downgrade(&token));
-        // SAFETY: the object is alive, and the callback only looks its key up.
-        ALIVE.register(token, |key| unsafe { call!(register, memory.as_raw(), end, key) })?;
-        Ok(lifetime)
-    }
-
-    #[inline]
-    fn goes_on(&self) -> bool {
-        self.0.strong_count() > 0
+        let guards = Arc::new(guards);
+        *shared = Arc::downgrade(&guards);
+        Ok(guards)
     }
 }

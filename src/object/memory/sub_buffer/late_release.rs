@@ -4,11 +4,11 @@
 //! just freeing. So the crate keeps a reference, and gives it up only where no such command starts:
 //! while the parent makes another sub-buffer, or once the parent has no handle left.
 
-use super::parents::{has_references, is_dropped, is_time_to_search};
 use crate::error::Result;
 use crate::handle::Memory;
+use crate::info::mem;
 use crate::loader::lock;
-use crate::state::poll;
+use crate::state::{poll, table};
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::thread::sleep;
@@ -38,7 +38,8 @@ pub(super) fn keep(parent: &Memory, part: &Memory) -> Result<()> {
     if families.is_empty() {
         poll::until_done(|| release_unused(&mut lock(&FAMILIES)))?;
     }
-    if is_time_to_search(families.len()) {
+    // A loop must not pile up parents until the thread next looks.
+    if families.len() < 64 || families.len().is_power_of_two() {
         release_unused(&mut families);
     }
     families.insert(
@@ -77,4 +78,18 @@ fn release_unused(families: &mut BTreeMap<usize, Family>) -> bool {
         !(is_dropped(parent, 1 + parts.len()) && parts.iter().all(|it| has_references(it, 1)))
     });
     families.is_empty()
+}
+
+/// Whether the program has dropped `parent`, to which its family holds `kept` references. A pool's
+/// reference does not count: the pool waits for the others to go, and never lends such a buffer again.
+#[inline]
+fn is_dropped(parent: &Memory, kept: usize) -> bool {
+    // Only a pool's buffers have records. A pool frees the record before it releases the buffer.
+    has_references(parent, kept)
+        || has_references(parent, kept + 1) && table::find(parent.as_raw()).is_some()
+}
+
+#[inline]
+fn has_references(memory: &Memory, count: usize) -> bool {
+    memory.get_info::<mem::ReferenceCount>().is_ok_and(|found| found as usize <= count)
 }

@@ -2,7 +2,6 @@
 
 mod edge_guards;
 mod late_release;
-mod parents;
 
 use crate::error::Result;
 use crate::faults::Fault;
