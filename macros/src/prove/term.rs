@@ -102,8 +102,9 @@ pub enum Node {
     Opaque(Rc<[Term]>),
     /// One of these but the first, on which the choice depends.
     OneOf(Rc<[Term]>),
-    /// What one load from this object yields.
-    Load(usize),
+    /// What one load from this object yields. Unless that is an image, it has the offset of the whole
+    /// access and that of this value in it.
+    Load(usize, Option<(Term, u64)>),
     /// What a variable holds at the top of a loop: an index into the carried variables.
     Carried(usize),
     /// How many times this loop has gone round.

@@ -43,11 +43,7 @@ pub fn require_claims(
     let mut prover = Prover::new(trace, &mut draft.code);
     let (mut seen, mut samples, mut requirements) =
         (HashSet::new(), [Vec::new(), Vec::new()], Vec::new());
-    for (claim, _) in super::divisors::untested_loads(trace) {
-        if prover.keeps_load_unknown(claim) {
-            seen.insert((&claim.path, &claim.that));
-        }
-    }
+    seen.extend(prover.unknown_divisors().into_iter().map(|claim| (&claim.path, &claim.that)));
     for claim in trace.claims.iter().filter(|claim| !prover.is_trivial(claim)).collect::<Vec<_>>() {
         if !seen.insert((&claim.path, &claim.that)) {
             continue;

@@ -134,8 +134,8 @@ impl Prover<'_> {
         let ty = self.trace.terms.ty(term);
         let own = match *self.node(term) {
             Node::Unset | Node::Unreliable => return NO,
-            Node::Load(_) if self.traits.has(term, UNSET) => return NO,
-            Node::Load(object) => return self.stores_defined(object, context),
+            Node::Load(..) if self.traits.has(term, UNSET) => return NO,
+            Node::Load(object, _) => return self.stores_defined(object, context),
             Node::Carried(_) | Node::Iteration(_) => {
                 return self.invariant(term, context).is_defined;
             }
@@ -216,7 +216,7 @@ impl Prover<'_> {
     /// Whether it does not come from a variable that was never set.
     fn is_initialised(&mut self, term: Term, context: Context) -> Number {
         match self.node(term) {
-            Node::Unset | Node::Carried(_) | Node::Load(_) => NO,
+            Node::Unset | Node::Carried(_) | Node::Load(..) => NO,
             _ => self.ask_operands(Question::Initialised, term, context),
         }
     }

@@ -2,15 +2,14 @@
 //!
 //! OpenCL C gives a division by zero some value. LLVM takes it as undefined: it removes a later test
 //! of the divisor, rewrites a test of the quotient, and drops a path on which the divisor is zero.
-//! So a divisor must not be zero, unless it is a load of which the compiler can know nothing.
+//! So a divisor must not be zero, unless it is one of the [`loaded_divisors`](super::loaded_divisors).
 
 use std::ops::Range;
 
 use super::polynomial::Polynomial;
-use super::traits::UNSET;
 use super::{Context, Prover};
 use crate::prove::check::code::{NO, Number, YES};
-use crate::prove::model::{Claim, Demand, Trace};
+use crate::prove::model::{Claim, Trace};
 use crate::prove::term::{Node, Operation, Term, Terms};
 
 /// How many `min`s and `max`es of one divisor are taken apart. Each doubles the work.
@@ -33,12 +32,12 @@ fn tests(terms: &Terms, conditions: impl Iterator<Item = (Term, bool)>) -> Vec<(
     found
 }
 
-fn tests_of_path(terms: &Terms, claim: &Claim) -> Vec<(Term, bool)> {
+pub(super) fn tests_of_path(terms: &Terms, claim: &Claim) -> Vec<(Term, bool)> {
     tests(terms, claim.path.iter().map(|&condition| (condition, true)))
 }
 
 /// `term` without the conversions that keep all its bits. One is zero only if the other is.
-fn unconverted(terms: &Terms, mut term: Term) -> Term {
+pub(super) fn unconverted(terms: &Terms, mut term: Term) -> Term {
     while let Node::Convert(inner) = *terms.node(term)
         && terms.ty(term).bits() >= terms.ty(inner).most_bits()
     {
@@ -47,23 +46,9 @@ fn unconverted(terms: &Terms, mut term: Term) -> Term {
     term
 }
 
-/// The load, if `term` is one that at most was converted or combined with constants.
-fn load_in(terms: &Terms, mut term: Term) -> Option<(Term, usize)> {
-    loop {
-        term = match *terms.node(term) {
-            Node::Load(object) => return Some((term, object)),
-            Node::Convert(inner) => inner,
-            Node::Binary(Operation::Add | Operation::Subtract | Operation::Or, a, b) => {
-                terms.value(b).map(|_| a).or(terms.value(a).map(|_| b))?
-            }
-            _ => return None,
-        };
-    }
-}
-
 /// Whether the test compares an operand that `is_subject` with a constant, and so shows that it is not
 /// zero. Unlike an interval, this can leave out a zero in the middle, and holds after an overflow.
-fn rules_out_zero(
+pub(super) fn rules_out_zero(
     terms: &Terms,
     (test, truth): (Term, bool),
     is_subject: impl Fn(Term) -> bool,
@@ -110,7 +95,8 @@ fn is_built_from_positives(
         Node::Binary(Operation::Add | Operation::Multiply, a, b) if !terms.ty(term).wraps() => {
             [a, b]
         }
-        Node::Select(_, a, b) => [a, b],
+        // Outside a loop, a compiler works each arm out, and sees an overflow.
+        Node::Select(_, a, b) if depth > 0 => [a, b],
         Node::Carried(_) if open.contains(&term) => return true,
         Node::Carried(index) => {
             open.push(term);
@@ -124,38 +110,7 @@ fn is_built_from_positives(
     is_positive
 }
 
-/// The claims about divisors that are loads from a buffer, with that buffer, where the kernel has
-/// neither stored to it nor tested the loaded value. In return, no load from it bounds anything.
-pub fn untested_loads(trace: &Trace) -> Vec<(&Claim, usize)> {
-    let terms = &trace.terms;
-    let mut stored_since = vec![terms.next(); trace.objects.len()];
-    for store in &trace.stores {
-        stored_since[store.object] = stored_since[store.object].min(store.since);
-    }
-    let buffer_of = |claim: &Claim| {
-        let Demand::Divisor(divisor) = claim.that else { return None };
-        let (load, object) = load_in(terms, divisor)?;
-        let mut tested = tests_of_path(terms, claim).into_iter().flat_map(|(test, _)| {
-            terms.node(test).operands().into_iter().filter_map(|it| load_in(terms, it))
-        });
-        let is_unknown = trace.objects[object].is_memory_object() && load < stored_since[object];
-        (is_unknown && tested.all(|other| other.0 != load)).then_some(object)
-    };
-    trace.claims.iter().filter_map(|claim| Some((claim, buffer_of(claim)?))).collect()
-}
-
 impl Prover<'_> {
-    /// Whether no test on the way to one of the [`untested_loads`] can tell the compiler its value,
-    /// through another load from the same address.
-    pub(super) fn keeps_load_unknown(&self, claim: &Claim) -> bool {
-        let terms = &self.trace.terms;
-        let is_load = |term| matches!(terms.node(unconverted(terms, term)), Node::Load(_));
-        let is_harmless = |test: (Term, bool)| {
-            !self.traits.has(test.0, UNSET) || rules_out_zero(terms, test, is_load)
-        };
-        tests_of_path(terms, claim).into_iter().all(is_harmless)
-    }
-
     pub(super) fn can_divide_by(
         &mut self,
         divisor: Term,

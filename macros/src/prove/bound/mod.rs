@@ -9,6 +9,7 @@ mod divisors;
 mod facts;
 mod forms;
 mod induction;
+mod loaded_divisors;
 mod polynomial;
 mod ranges;
 mod relations;

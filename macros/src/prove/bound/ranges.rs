@@ -137,7 +137,7 @@ impl Prover<'_> {
 
     fn own_range(&mut self, atom: Term, context: Context) -> Interval {
         let context = match self.node(atom) {
-            Node::Input(_) | Node::Query(..) | Node::Load(_) | Node::Opaque(_) => Context::EMPTY,
+            Node::Input(_) | Node::Query(..) | Node::Load(..) | Node::Opaque(_) => Context::EMPTY,
             Node::Carried(_) | Node::Iteration(_) => Context { facts: 0, chain: CHAIN, ..context },
             _ => self.before(atom, context),
         };

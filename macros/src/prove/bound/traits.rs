@@ -1,6 +1,6 @@
 //! What each term depends on, through all operands, loops and memory.
 
-use super::divisors::untested_loads;
+use super::loaded_divisors::untested_loads;
 use crate::prove::model::Trace;
 use crate::prove::term::{Node, Query, Term};
 use crate::scan::words::Space;
@@ -65,7 +65,7 @@ impl Traits {
                         1 << axis
                     }
                     Node::Opaque(_) | Node::OneOf(_) if is_integer => bit(term),
-                    Node::Load(_) | Node::Iteration(_) => bit(term) | INDUCTIVE,
+                    Node::Load(..) | Node::Iteration(_) => bit(term) | INDUCTIVE,
                     Node::Carried(index) => {
                         let carried = &trace.carried[index];
                         // The step may be a later term, but its unknowns are older than the loop.
@@ -124,7 +124,7 @@ impl Traits {
                     Node::Unset => VARIES | DIVERGES | UNSET | UNSET_VARIABLE,
                     Node::Unreliable => VARIES | DIVERGES | UNSET,
                     // Another kernel may write even constant memory while this one runs.
-                    Node::Load(object) => {
+                    Node::Load(object, _) => {
                         let is_spoiled = index as u32 >= spoiled[object];
                         VARIES
                             | DIVERGES

@@ -51,7 +51,7 @@ impl Tracer<'_> {
         Ok(Value {
             ty: pixel,
             parts: (0..4)
-                .map(|_| self.terms().unknown(Node::Load(object), channel.integer()))
+                .map(|_| self.terms().unknown(Node::Load(object, None), channel.integer()))
                 .collect(),
         })
     }

@@ -201,9 +201,10 @@ impl Tracer<'_> {
         Ok(targets)
     }
 
-    fn load_leaf(&mut self, object: usize, leaf: &Leaf) -> Term {
+    fn load_leaf(&mut self, target: &Target, leaf: &Leaf) -> Term {
         let (terms, ty) = (self.terms(), leaf.content.integer());
-        let loaded = terms.unknown(Node::Load(object), ty);
+        let loaded =
+            terms.unknown(Node::Load(target.object, Some((target.offset, leaf.offset))), ty);
         if ty != Some(Integer::Bool) {
             return loaded;
         }
@@ -217,7 +218,7 @@ impl Tracer<'_> {
         for target in self.reach(Verb::Read, span)?.iter().rev() {
             for (at, leaf) in leaves.iter().enumerate() {
                 let part = match self.slots[target.object].storage {
-                    Storage::Memory => self.load_leaf(target.object, leaf),
+                    Storage::Memory => self.load_leaf(target, leaf),
                     _ => self.read_cell(target, leaf),
                 };
                 let part = self.unless_padding(target, leaf, part);

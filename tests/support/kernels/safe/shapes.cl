@@ -110,7 +110,14 @@ kernel void k(global int *x, global int *a, global short *b, global uint *c) {
     int i = get_global_id(0);
     a[i] = 100 / a[i];
     x[i] /= b[i];
-    if (c[i] != 0) x[i] += 7 % c[i] + 7 / (c[i] + 1);
+    if (c[i] != 0) x[i] += 7 % c[i];
+}
+
+// exactly 8 : [8] [8]=3 [16]=3
+kernel void k(global int *x, global int *b, global int *weights) {
+    int i = get_global_id(0), sum = x[i] / (b[i] + 1);
+    for (int j = 0; j < 2; j++) if (weights[2 * i + j] > 0) sum += i / weights[2 * i + j];
+    x[i] = sum > 255 ? 255 : sum;
 }
 
 // exactly 8 : [8] [8]=3 -2

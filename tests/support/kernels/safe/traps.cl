@@ -256,12 +256,15 @@ kernel void k(global int *x, int n) {
 kernel void k(global int *x, int n) { int i = get_global_id(0), is_in = i < n; if (is_in) x[i] = 1; x[0] = n / (is_in ? i + 1 : 0); }
 
 // rejects overflow or be uninitialised
-kernel void k(global int *x, global uint *d) { uint j = 2 / d[0]; if (j > 0 && j < 3) x[j - 1] = 1; }
+kernel void k(global int *x, global uint *d, uint a) { uint j = a / d[0]; if (j > 0 && j < 3) x[j - 1] = 1; }
 
 // rejects overflow or be uninitialised
+kernel void k(global int *x, global uint *d) { x[0] = 2 / d[0]; x[min(d[0] - 1, 1u)] = 1; }
+
+// rejects by zero
 kernel void k(global int *x, global uint *d) { x[0] = 2 / d[0]; uint e = d[0]; if (e != 0 && e < 3) x[e - 1] = 1; }
 
-// rejects overflow or be uninitialised
+// rejects by zero
 kernel void k(global uint *x, global uint *d) { x[0] = 2 / d[0]; x[1] = d[0]; uint e = x[1]; if (e != 0 && e < 3) x[e - 1] = 1; }
 
 // rejects by zero
@@ -315,6 +318,72 @@ kernel void k(global int *x, int n, int r) { int i = get_global_id(0); x[0] /= m
 
 // refuses 1 : [1] 0 ! by zero
 kernel void k(global int4 *x, int n) { x[0] %= (int4)(1, 2, n, 4); }
+
+// rejects by zero
+kernel void k(global int *x, global int *d) {
+    int i = get_global_id(0);
+    int e = d[0] - 1; if (d[0] != 1) return;
+    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
+}
+
+// rejects by zero
+kernel void k(global int *x, global int *d) {
+    int i = get_global_id(0);
+    int e = (uchar)d[0]; if (d[0] != 256) return;
+    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
+}
+
+// rejects by zero
+kernel void k(global int *x, global int *d) {
+    int i = get_global_id(0);
+    int e = d[0]; for (int j = 0; j < 2; j++) { if (j == 0) { if (e != 0) break; continue; }
+    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
+    }
+}
+
+// rejects by zero
+kernel void k(global int *x, global int *d) {
+    int i = get_global_id(0);
+    int e = d[0]; if (e == 0) atomic_inc(x);
+    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
+}
+
+// rejects by zero
+kernel void k(global int *x, global int *d) {
+    int i = get_global_id(0);
+    int e = d[0];
+    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
+    if (e == 0) atomic_inc(x);
+}
+
+// rejects by zero
+kernel void k(global int *x, global int *d, global int *y) {
+    int i = get_global_id(0);
+    int e = d[0]; y[i] = e; if (y[i] == 0) atomic_inc(x);
+    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
+}
+
+// rejects by zero
+kernel void k(global int *x, global int *d) {
+    int i = get_global_id(0);
+    for (int j = 0; j < 2; j++) if (d[j] != 0) { int e = d[0]; x[0] = j / d[j];
+    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
+    }
+}
+
+// rejects by zero
+kernel void k(global int *x, global int *d) {
+    int i = get_global_id(0);
+    int e = d[0]; if (1u / (uint)e > 1) atomic_inc(x);
+    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
+}
+
+// refuses 16 : [4] [1] ! by zero
+kernel void k(global int *x, global int *d) {
+    int i = get_global_id(0);
+    int side = i >= 4 ? 65536 : 1, e = side * side;
+    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
+}
 
 // ---- Order of evaluation, scopes and aliases
 
