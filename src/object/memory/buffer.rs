@@ -106,7 +106,8 @@ impl<T: Pod> Buffer<T> {
     ///
     /// The start of the range must be aligned to the device's
     /// [`MemBaseAddrAlign`](crate::info::device::MemBaseAddrAlign), which is given in bits. You
-    /// cannot create a sub-buffer of a sub-buffer.
+    /// cannot create a sub-buffer of a sub-buffer. [On NVIDIA](crate::manual::drivers#sub-buffers-on-nvidia),
+    /// the first call may wait while the parent moves to the device.
     ///
     /// [`clCreateSubBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateSubBuffer
     #[doc(alias("clCreateSubBuffer", "createSubBuffer"))]
