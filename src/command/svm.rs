@@ -129,7 +129,8 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         let (bytes, unit) = (pattern.as_ptr().cast(), pattern.len());
         let builder = Buffer::builder(&self.context).flags(self.access);
         // SAFETY: a buffer over the start of SVM has that as its storage. Only the command uses the
-        // buffer, while the SVM is borrowed exclusively. The driver copies the pattern.
+        // buffer, while the SVM is borrowed exclusively. It is released before the SVM can be freed,
+        // which is all that `clSVMFree` asks. The driver copies the pattern.
         unsafe {
             let buffer = builder.borrowing(self.address(), self.len)?;
             transfer_and_wait(&queue, |common| {

@@ -48,7 +48,7 @@ impl<M> MemoryBuilder<'_, M> {
         if Fault::LateAllocationAborts.affects(self.context).ok()? {
             return None;
         }
-        let queue = spare_queue(self.context, size)?;
+        let queue = spare_queue(self.context, size).ok()??;
         let object = uninit().ok()?;
         write(&queue, self.context, &object, content).ok()?;
         // After a failure the queue is dropped instead, since it may be unusable.
@@ -68,7 +68,7 @@ impl Memory {
             return Ok(());
         }
         let context = self.get_info::<mem::Context>()?;
-        let Some(queue) = spare_queue(&context, 0) else { return Ok(()) };
+        let Some(queue) = spare_queue(&context, 0)? else { return Ok(()) };
         let (migrate, mut event) = (api::clEnqueueMigrateMemObjects().on(self)?, null_mut());
         // SAFETY: both objects are alive and of one context, and the event comes with one reference.
         unsafe {
@@ -88,20 +88,20 @@ fn with_parts<R>(context: &Context, work: impl FnOnce(&mut ContextParts) -> R) -
 /// A queue that no other thread uses. `None` for a CPU, whose memory is the host's, and for a size
 /// past the device's limit.
 #[inline]
-fn spare_queue(context: &Context, size: usize) -> Option<SpareQueue> {
-    let device = context.devices().ok()?.swap_remove(0);
-    let is_cpu = device.get_info::<device::Type>().ok()?.contains(DeviceType::CPU);
-    if is_cpu
-        || size as u64 > device.get_info::<device::MaxMemAllocSize>().ok()?
-        || !context.platform_has(Version::V1_2).ok()?
+fn spare_queue(context: &Context, size: usize) -> Result<Option<SpareQueue>> {
+    let device = context.devices()?.swap_remove(0);
+    if device.get_info::<device::Type>()?.contains(DeviceType::CPU)
+        || size as u64 > device.get_info::<device::MaxMemAllocSize>()?
+        || !context.platform_has(Version::V1_2)?
     {
-        return None;
+        return Ok(None);
     }
-    with_parts(context, |parts| parts.spare_queues.pop())?.or_else(|| {
-        let queue = CommandQueue::new(context, &device).ok()?;
-        // SAFETY: `into_raw` gives up the queue's one reference.
-        Some(unsafe { SpareQueue::new(queue.into_raw()) })
-    })
+    if let Some(queue) = with_parts(context, |parts| parts.spare_queues.pop()).flatten() {
+        return Ok(Some(queue));
+    }
+    let queue = CommandQueue::new(context, &device)?;
+    // SAFETY: `into_raw` gives up the queue's one reference.
+    Ok(Some(unsafe { SpareQueue::new(queue.into_raw()) }))
 }
 
 /// Waits until the command has ended, so that any queue may use the object next.

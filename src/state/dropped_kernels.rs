@@ -5,14 +5,19 @@
 
 use super::in_flight::Checkpoint;
 use super::poll;
+use crate::error::{Result, ensure};
 use crate::loader::{Raw, api, call, lock};
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+/// How long a new build waits for commands, which may never end.
+const BEFORE_A_BUILD: Duration = Duration::from_secs(10);
 
 /// A reference to a kernel. The objects are exposed addresses.
 struct Kept {
     kernel: usize,
     program: usize,
-    /// The polling thread makes one for all new kernels, so that a drop enqueues nothing.
+    /// One is made later for all new kernels, so that a drop enqueues nothing.
     launches: Option<Checkpoint>,
 }
 
@@ -32,16 +37,33 @@ pub(crate) unsafe fn keep(kernel: Raw, program: usize) {
 
 /// Called before `program` is built again, which it must not be while it has kernels.
 #[cold]
-pub(crate) fn release_those_of(program: Raw) {
-    lock(&KEPT).retain(|kept| kept.program != program.addr());
+pub(crate) fn wait_for_those_of(program: Raw) -> Result<()> {
+    let start = Instant::now();
+    while lock(&KEPT).iter().any(|kept| kept.program == program.addr()) {
+        ensure!(
+            start.elapsed() < BEFORE_A_BUILD,
+            InvalidInput,
+            "the program's dropped kernels may still be running; finish all queues before building it again"
+        );
+        release_unused();
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Ok(())
 }
 
-/// Says whether no kernel is left.
+/// Says whether no kernel is left. Only one checkpoint is open at a time, so that markers do not pile
+/// up behind a long command.
 fn release_unused() -> bool {
-    let (mut all, mut now) = (lock(&KEPT), None);
-    all.retain_mut(|kept| {
-        !kept.launches.get_or_insert_with(|| *now.get_or_insert_with(Checkpoint::now)).is_reached()
+    let mut all = lock(&KEPT);
+    let Some(oldest) = all.first() else { return true };
+    let launches = oldest.launches.unwrap_or_else(|| {
+        let now = Checkpoint::now();
+        all.iter_mut().for_each(|kept| kept.launches = Some(now));
+        now
     });
+    if launches.is_reached() {
+        all.retain(|kept| kept.launches.is_none());
+    }
     all.is_empty()
 }
 

@@ -233,7 +233,7 @@ impl Program {
         let unused = self.record().kernels.load(Relaxed) == 0;
         ensure!(unused, InvalidInput, "a program that has kernels cannot be built again");
         if Fault::KernelFreedByItsLaunch.is_in_use() {
-            dropped_kernels::release_those_of(self.as_raw());
+            dropped_kernels::wait_for_those_of(self.as_raw())?;
         }
         Ok((guard, use_compiler(self)?))
     }

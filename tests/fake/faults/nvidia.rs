@@ -65,6 +65,27 @@ fn a_parent_in_host_memory_moves_to_the_device_before_its_first_sub_buffer() {
 }
 
 #[test]
+fn a_parent_moves_once_though_a_first_try_fails_and_threads_divide_it_together() {
+    on_one(true, |Rig { driver, context, .. }| {
+        let parent = Buffer::from_slice(context, &[0_u8; 4096])?;
+        driver.fail("clCreateCommandQueueWithProperties", Status::OUT_OF_RESOURCES.as_raw());
+        let error = parent.sub_buffer(.., INHERIT).unwrap_err();
+        assert_eq!(error.status(), Some(Status::OUT_OF_RESOURCES));
+        driver.clear_failures();
+        driver.progress(Progress::Held);
+        std::thread::scope(|scope| {
+            let threads = [(); 4].map(|()| scope.spawn(|| parent.sub_buffer(.., INHERIT).unwrap()));
+            sleep(Duration::from_millis(100));
+            driver.progress(Progress::AtOnce);
+            driver.complete_all();
+            threads.into_iter().for_each(|thread| drop(thread.join().unwrap()));
+        });
+        assert_eq!(driver.calls("clEnqueueMigrateMemObjects"), 1);
+        Ok(())
+    });
+}
+
+#[test]
 fn an_edge_is_guarded_if_it_is_made_inside_a_living_sub_buffer() {
     on_both(|Rig { driver, context, queue, .. }, faulty| {
         let parent = Buffer::<u8>::zeroed(context, 8192)?;
@@ -125,6 +146,38 @@ fn a_dropped_kernel_is_kept_until_the_commands_before_have_ended() {
         driver.progress(Progress::AtOnce);
         driver.complete_all();
         Ok(())
+    });
+}
+
+#[test]
+fn markers_do_not_pile_up_behind_a_long_command() {
+    on_one(true, |rig @ Rig { driver, context, queue, .. }| {
+        driver.progress(Progress::Held);
+        Buffer::<u8>::zeroed(context, 1)?.fill(queue, .., 1)?;
+        for _ in 0..5 {
+            drop(rig.kernel(EMPTY_KERNEL)?);
+            sleep(Duration::from_millis(150));
+        }
+        wait_until(|| driver.calls("clEnqueueMarkerWithWaitList") > 0);
+        assert_eq!(driver.calls("clEnqueueMarkerWithWaitList"), 1);
+        driver.progress(Progress::AtOnce);
+        driver.complete_all();
+        Ok(())
+    });
+}
+
+#[test]
+fn a_new_build_is_refused_while_a_launch_of_a_dropped_kernel_does_not_end() {
+    on_one(true, |rig @ Rig { driver, queue, .. }| {
+        let program = rig.program(EMPTY_KERNEL)?;
+        driver.progress(Progress::Held);
+        // SAFETY: the kernel does nothing.
+        unsafe { Kernel::new(&program, "empty")?.launch_task(queue) }?;
+        let error = program.build("-DAGAIN").unwrap_err();
+        assert!(error.to_string().contains("finish all queues"), "{error}");
+        driver.progress(Progress::AtOnce);
+        driver.complete_all();
+        program.build("-DAGAIN")
     });
 }
 

@@ -36,6 +36,7 @@ struct Part {
 /// What is known of a buffer that has had a sub-buffer.
 #[derive(Default)]
 struct Family {
+    is_prepared: bool,
     parts: Vec<Part>,
     /// Every edge that has had guards, with those that it has now.
     guards: HashMap<usize, Weak<Guards>>,
@@ -63,10 +64,31 @@ extern "system" fn part_destroyed(_part: Raw, key: Raw) {
     }
 }
 
+#[inline]
+fn family_of(parent: &Memory) -> Result<SharedFamily> {
+    let address = parent.as_raw().addr();
+    if !lock(&FAMILIES).contains_key(&address) {
+        let on_destroy = api::clSetMemObjectDestructorCallback().on(parent)?;
+        // SAFETY: the parent is alive. A second callback, from a thread beside this one, finds nothing.
+        unsafe { call!(on_destroy, parent.as_raw(), parent_destroyed, std::ptr::null_mut()) }?;
+    }
+    Ok(Arc::clone(lock(&FAMILIES).entry(address).or_default()))
+}
+
+/// Runs `prepare` unless it has succeeded for `parent` before. No thread makes a sub-buffer meanwhile.
 #[cold]
 #[inline]
-pub(super) fn has_had_parts(parent: &Memory) -> bool {
-    lock(&FAMILIES).contains_key(&parent.as_raw().addr())
+pub(super) fn before_the_first_part(
+    parent: &Memory,
+    prepare: fn(&Memory) -> Result<()>,
+) -> Result<()> {
+    let shared = family_of(parent)?;
+    let mut family = lock(&shared);
+    if !family.is_prepared {
+        prepare(parent)?;
+        family.is_prepared = true;
+    }
+    Ok(())
 }
 
 /// Guards the edges of `bytes` where that is needed, and then runs `create`, which makes the sub-buffer.
@@ -78,11 +100,7 @@ pub(super) fn create(
     create: &dyn Fn() -> Result<Memory>,
 ) -> Result<Memory> {
     let on_destroy = api::clSetMemObjectDestructorCallback().on(parent)?;
-    if !has_had_parts(parent) {
-        // SAFETY: the parent is alive. A second callback, from a thread beside this one, finds nothing.
-        unsafe { call!(on_destroy, parent.as_raw(), parent_destroyed, std::ptr::null_mut()) }?;
-    }
-    let shared = Arc::clone(lock(&FAMILIES).entry(parent.as_raw().addr()).or_default());
+    let shared = family_of(parent)?;
     let (mut family, mut guards) = (lock(&shared), Vec::new());
     // A new split under old guards would keep the driver from undoing theirs, and slow every call.
     family.forget_destroyed_parts();

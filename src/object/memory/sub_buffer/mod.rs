@@ -15,8 +15,8 @@ pub(super) fn with_workarounds(
     bytes: Range<usize>,
     create: &dyn Fn() -> Result<Memory>,
 ) -> Result<Memory> {
-    if Fault::SubBufferWriteLost.affects(parent)? && !edge_guards::has_had_parts(parent) {
-        parent.move_from_host_to_device()?;
+    if Fault::SubBufferWriteLost.affects(parent)? {
+        edge_guards::before_the_first_part(parent, Memory::move_from_host_to_device)?;
     }
     if Fault::OverlappingSubBuffers.affects(parent)? {
         return edge_guards::create(parent, bytes, create);
