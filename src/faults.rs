@@ -101,6 +101,8 @@ faults! {
     ReleaseDoesNotFlush: Rusticl 0..NOW => "does not flush a queue when it is released";
     BusyOutOfOrderQueue: IntelCpu 0..NOW
         => "crashes or hangs if an out-of-order queue is released with commands in flight";
+    ConcurrentWaits: IntelCpu 0..NOW
+        => "hangs if a thread waits for an out-of-order queue while another thread waits";
     CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW
         => "crashes or hangs if the process exits while commands run";
     MemoryDestroyedEarly: Rusticl 0..NOW => "reports a buffer as destroyed while a kernel still uses it";
@@ -136,6 +138,10 @@ faults! {
 }
 
 const _: () = assert!(ROWS.len() <= u64::BITS as usize, "a set of faults is one word");
+
+/// The faults of calls that block.
+pub(crate) const BLOCKING_FAULTS: u64 =
+    Fault::BlockingCallReturnsEarly.bit() | Fault::ConcurrentWaits.bit();
 
 impl Fault {
     #[inline(always)]

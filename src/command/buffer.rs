@@ -41,12 +41,20 @@ impl<T: Pod> Buffer<T> {
         let (start, size, host) = (offset * size_of::<T>(), data.len() * size_of::<T>(), data);
         // SAFETY: the range is in bounds on both sides, and any bytes are a valid `T`.
         unsafe {
-            transfer(&queue, |common, blocking| {
-                common.on_memory(self, || {
-                    let read = api::clEnqueueReadBuffer();
-                    issue!(common, read, self.as_raw(), blocking, start, size, host.cast())
-                })
-            })
+            transfer(
+                &queue,
+                #[inline(always)]
+                move |common, blocking| {
+                    common.on_memory(
+                        self,
+                        #[inline(always)]
+                        || {
+                            let read = api::clEnqueueReadBuffer();
+                            issue!(common, read, self.as_raw(), blocking, start, size, host.cast())
+                        },
+                    )
+                },
+            )
         }
     }
 
@@ -69,12 +77,20 @@ impl<T: Pod> Buffer<T> {
         let (start, size, host) = (offset * size_of::<T>(), size_of_val(data), data.as_ptr());
         // SAFETY: the range is in bounds on both sides.
         unsafe {
-            transfer(&queue, |common, blocking| {
-                common.on_memory(self, || {
-                    let write = api::clEnqueueWriteBuffer();
-                    issue!(common, write, self.as_raw(), blocking, start, size, host.cast())
-                })
-            })
+            transfer(
+                &queue,
+                #[inline(always)]
+                move |common, blocking| {
+                    common.on_memory(
+                        self,
+                        #[inline(always)]
+                        || {
+                            let write = api::clEnqueueWriteBuffer();
+                            issue!(common, write, self.as_raw(), blocking, start, size, host.cast())
+                        },
+                    )
+                },
+            )
         }
     }
 

@@ -211,7 +211,7 @@ impl<K: ImageKind> Image<K> {
     /// # Safety
     /// `host` must hold `len` elements of `unit` bytes for `'host`, with the access that `function`
     /// needs.
-    unsafe fn transfer<'host, Q: Transfer<'host>, P>(
+    unsafe fn transfer<'host, Q: Transfer<'host>, P: Copy>(
         &self,
         queue: &Q,
         function: Function<ImageTransfer<P>>,

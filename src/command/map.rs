@@ -56,7 +56,7 @@ impl<'a, T> Mapped<'a, T> {
         memory: &'a Memory,
         queue: &Q,
         flags: MapFlags,
-        map: impl FnOnce(CommonArgs<'_>, u32) -> Result<Raw>,
+        mut map: impl FnMut(CommonArgs<'_>, u32) -> Result<Raw>,
     ) -> Result<Self> {
         ensure_map_flags(flags)?;
         let mut mapped = Self {

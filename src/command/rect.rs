@@ -145,7 +145,7 @@ impl<T: Pod> Buffer<T> {
 
     /// # Safety
     /// `host` must hold the rectangle for `'host`, with the access that `function` needs.
-    unsafe fn transfer_rect<'host, Q: Transfer<'host>, P>(
+    unsafe fn transfer_rect<'host, Q: Transfer<'host>, P: Copy>(
         &self,
         queue: &Q,
         function: Function<RectTransfer<P>>,

@@ -2,7 +2,8 @@
 
 use super::common_args::private::Completion as _;
 use super::map::ensure_map_flags;
-use super::{Enqueue, enqueue, issue, transfer_and_wait};
+use super::target::blocking;
+use super::{Enqueue, issue, transfer_and_wait};
 use crate::error::Result;
 use crate::handle::{CommandQueue, Event};
 use crate::loader::api;
@@ -93,9 +94,9 @@ impl<T: Pod> Svm<T> {
         };
         // SAFETY: this is SVM of the queue's context, and the call blocks.
         let output = unsafe {
-            enqueue(&queue, |common| match size {
+            blocking(&queue, |common, blocks| match size {
                 0 => common.nothing(),
-                _ => issue!(common, map, opencl_sys::CL_BLOCKING, flags, address, size)
+                _ => issue!(common, map, blocks, flags, address, size)
                     .inspect(|()| guard.mapped = true),
             })
         };

@@ -5,10 +5,11 @@ use super::overlap::launch_apart;
 use super::tracker::{self, Tracker};
 use super::{CommonArgs, Completion, DeviceCommand, Grid, with_common_args};
 use crate::error::Result;
-use crate::faults::Fault;
+use crate::faults::{BLOCKING_FAULTS, Fault};
 use crate::handle::{CommandQueue, Event, Kernel};
 use crate::loader::returned_null;
-use crate::object::InContext;
+use crate::object::{InContext, explain};
+use crate::state::OnPlatform;
 use crate::state::platform::faults_in_use;
 
 /// Something that accepts the commands that use no host memory: a `&CommandQueue`, a
@@ -180,18 +181,12 @@ pub(crate) unsafe fn enqueue<Q: Enqueue>(
 #[inline(always)]
 pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
     queue: &Q,
-    command: impl FnOnce(CommonArgs<'_>, u32) -> Result<()>,
+    mut command: impl FnMut(CommonArgs<'_>, u32) -> Result<()>,
 ) -> Result<Q::Output> {
     // SAFETY: the memory is borrowed until the command ends, as each way of waiting ensures.
     unsafe {
         match queue.waiting() {
-            Waiting::Call => {
-                let output = enqueue(queue, |common| command(common, opencl_sys::CL_BLOCKING))?;
-                if Fault::BlockingCallReturnsEarly.is_in_use() {
-                    wait_again(queue.queue())?;
-                }
-                Ok(output)
-            }
+            Waiting::Call => blocking(queue, command),
             Waiting::Caller => {
                 enqueue(queue, |common| command(common, opencl_sys::CL_NON_BLOCKING))
             }
@@ -206,14 +201,52 @@ pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
     }
 }
 
-/// Waits for a blocking transfer that may still be using host memory.
+/// Runs a command to its end. It gets the blocking flag to pass on. Where a driver's blocking calls
+/// are faulty, that flag is off and the command's event is waited for.
+///
+/// # Safety
+/// As for [`enqueue`].
+#[inline(always)]
+pub(super) unsafe fn blocking<Q: Enqueue>(
+    queue: &Q,
+    mut command: impl FnMut(CommonArgs<'_>, u32) -> Result<()>,
+) -> Result<Q::Output> {
+    // SAFETY: the caller's promise is passed on, and the command ends before this returns.
+    unsafe {
+        if faults_in_use() & BLOCKING_FAULTS != 0 {
+            // Passing copies keeps the usual path's values in registers.
+            let (given, wait) = (queue.queue(), queue.wait_list());
+            let event = blocking_despite_faults(given, wait, Q::Output::WANTED, &mut { command })?;
+            return Q::Output::from_event(event);
+        }
+        enqueue(queue, |common| command(common, opencl_sys::CL_BLOCKING))
+    }
+}
+
+/// # Safety
+/// As for [`enqueue`].
 #[cold]
 #[inline(never)]
-fn wait_again(queue: &CommandQueue) -> Result<()> {
-    if !Fault::BlockingCallReturnsEarly.affects(queue).unwrap_or(true) {
-        return Ok(());
+unsafe fn blocking_despite_faults(
+    queue: &CommandQueue,
+    wait: &[Event],
+    wanted: bool,
+    command: &mut dyn FnMut(CommonArgs<'_>, u32) -> Result<()>,
+) -> Result<Option<Event>> {
+    queue.ensure_same_driver(wait)?;
+    let platform = queue.platform_state()?;
+    let blocks =
+        !platform.has(Fault::BlockingCallReturnsEarly) && !platform.has(Fault::ConcurrentWaits);
+    // SAFETY: the events have been checked, and the caller's promise is passed on.
+    let event = unsafe {
+        with_common_args(queue, wait, wanted || !blocks, |common| command(common, blocks.into()))
+    }?;
+    if blocks {
+        return Ok(event);
     }
-    tracker::wait_or_abort(queue.marker().unwrap_or_else(|error| tracker::abort(error)).as_ref())
+    let event = event_or_finish(queue, event)?;
+    tracker::wait_or_abort(event.as_ref()).map_err(|error| explain::wait_list(error, wait))?;
+    Ok(Some(event))
 }
 
 /// [`transfer`] for a command that has no blocking flag.
@@ -222,7 +255,7 @@ fn wait_again(queue: &CommandQueue) -> Result<()> {
 /// As for [`transfer`].
 pub(crate) unsafe fn transfer_and_wait<'host, Q: Transfer<'host>>(
     queue: &Q,
-    command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
+    mut command: impl FnMut(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Q::Output> {
     if !matches!(queue.waiting(), Waiting::Call) {
         // SAFETY: the caller's promise is passed on, and the flag would be "do not block".
@@ -255,8 +288,13 @@ unsafe fn in_flight<Q: Enqueue>(
     queue.queue().ensure_same_driver(queue.wait_list())?;
     // SAFETY: the caller's promise is passed on.
     let event = unsafe { with_common_args(queue.queue(), queue.wait_list(), true, command) }?;
+    event_or_finish(queue.queue(), event)
+}
+
+#[inline]
+fn event_or_finish(queue: &CommandQueue, event: Option<Event>) -> Result<Event> {
     event.ok_or_else(|| {
-        queue.queue().finish().unwrap_or_else(|error| tracker::abort(error));
+        queue.finish().unwrap_or_else(|error| tracker::abort(error));
         returned_null("a transfer that was asked for an event")
     })
 }

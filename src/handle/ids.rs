@@ -8,7 +8,7 @@ use crate::loader::reply::{self, Getter, Query, getter, raw_query};
 use crate::loader::{Raw, RawPlatform, api, call, start};
 use crate::state::platform::{self, PlatformState};
 use crate::state::table::{self, Parents, Record};
-use crate::state::{dropped_kernels, exit, in_flight};
+use crate::state::{dropped_kernels, exit, in_flight, turn};
 use crate::values::{FromWire, Version};
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -312,6 +312,10 @@ impl QueueId {
             unsafe { in_flight::add_queue(self.as_raw()) };
             exit::install();
         }
+        // SAFETY: the queue is alive.
+        if unsafe { self.is_out_of_order_on(platform, Fault::ConcurrentWaits) } {
+            turn::make_necessary();
+        }
         Some((platform, Box::<QueueParents>::new((context, device))))
     }
 
@@ -322,10 +326,9 @@ impl QueueId {
         if in_flight::FAULTS.iter().any(|fault| fault.is_in_use()) {
             in_flight::queue_dropped(self.as_raw());
         }
-        // SAFETY: the queue is alive.
-        if Fault::BusyOutOfOrderQueue.is_in_use() && unsafe { self.must_be_idle() } {
-            // SAFETY: as above.
-            let _ = unsafe { call!(api::clFinish(), self.as_raw()) };
+        if Fault::BusyOutOfOrderQueue.is_in_use() {
+            // SAFETY: the queue is alive.
+            unsafe { self.finish_if_it_must_be_idle() };
         }
         if Fault::ReleaseDoesNotFlush.is_in_use() {
             // SAFETY: the queue is alive.
@@ -333,18 +336,31 @@ impl QueueId {
         }
     }
 
-    /// Whether this is an out-of-order queue of a driver with [`Fault::BusyOutOfOrderQueue`].
-    ///
     /// # Safety
     /// The queue must be alive.
-    unsafe fn must_be_idle(self) -> bool {
+    unsafe fn finish_if_it_must_be_idle(self) {
         // SAFETY: the queue is alive.
         let get = unsafe { getter!(api::clGetCommandQueueInfo(), self.as_raw()) };
         // The queue has left the table by now, but its parents still hold its context.
         let context = reply::address(raw_query!(clGetCommandQueueInfo, CL_QUEUE_CONTEXT), get);
         let platform =
             context.ok().and_then(|it| platform::of(std::ptr::without_provenance_mut(it)));
-        platform.is_some_and(|it| it.has(Fault::BusyOutOfOrderQueue))
+        // SAFETY: the queue is alive, and its version is checked.
+        unsafe {
+            if self.is_out_of_order_on(platform, Fault::BusyOutOfOrderQueue) {
+                let _ = turn::finish(self.as_raw());
+            }
+        }
+    }
+
+    /// Whether this queue is out of order, and its `platform` has `fault` and OpenCL 1.2.
+    ///
+    /// # Safety
+    /// The queue must be alive.
+    unsafe fn is_out_of_order_on(self, platform: Option<&PlatformState>, fault: Fault) -> bool {
+        // SAFETY: the queue is alive.
+        let get = unsafe { getter!(api::clGetCommandQueueInfo(), self.as_raw()) };
+        platform.is_some_and(|it| it.has(fault) && it.version >= Version::V1_2)
             && reply::fixed(raw_query!(clGetCommandQueueInfo, CL_QUEUE_PROPERTIES), get).is_ok_and(
                 |bits: u64| bits & opencl_sys::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0,
             )

@@ -14,5 +14,6 @@ pub(crate) mod poll;
 pub(crate) mod releases;
 pub(crate) mod svm;
 pub(crate) mod table;
+pub(crate) mod turn;
 
 pub(crate) use gate::OnPlatform;

@@ -106,10 +106,14 @@ pub(crate) const CHECK_EVENTS: u32 = 4;
 
 /// A platform in use, or the library, is older than OpenCL 1.2.
 pub(crate) const CHECK_VERSION: u32 = 8;
+/// A platform in use has [`Fault::ConcurrentWaits`]. With this bit a wait needs one test for all checks.
+pub(crate) const CHECK_WAITS: u32 = 16;
 
 /// Writes only what changes, since every command on every thread reads these.
 fn widen_summary(version: Version, faults: u64, checks: u32) {
     let version = version.min(newest_callable());
+    let checks =
+        if faults & Fault::ConcurrentWaits.bit() != 0 { checks | CHECK_WAITS } else { checks };
     let (checks, version) =
         (if version < Version::V1_2 { checks | CHECK_VERSION } else { checks }, version.as_raw());
     if version < OLDEST_IN_USE.load(Relaxed)

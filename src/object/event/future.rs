@@ -4,7 +4,6 @@ use super::outcome;
 use super::watch;
 use crate::error::Result;
 use crate::handle::Event;
-use crate::info::event;
 use crate::loader::callback::spawn;
 use crate::loader::{WAKERS, lock};
 use crate::values::ExecutionStatus;
@@ -85,9 +84,7 @@ impl EventFuture {
             waker.wake();
         };
         let (event, complete) = (Arc::clone(&self.event), ExecutionStatus::COMPLETE);
-        let submitted = event.flush_queue()?
-            || event.get_info::<event::CommandExecutionStatus>()? != ExecutionStatus::QUEUED;
-        if submitted && watch::notify(&event, &WAKERS, complete, report.clone()).is_ok() {
+        if event.submit()? && watch::notify(&event, &WAKERS, complete, report.clone()).is_ok() {
             return Ok(());
         }
         // A wait needs no callback, and flushes the queues that the crate has no handle to.

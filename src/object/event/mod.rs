@@ -11,6 +11,8 @@ use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, get, profiling,
 use crate::loader::{Function, Raw, api, call, callback, count, getter};
 use crate::object::explain;
 use crate::object::{InContext, if_owned};
+use crate::state::platform::{CHECK_WAITS, checks};
+use crate::state::turn::{self, Turn};
 use crate::values::{ExecutionStatus, QueueProperties};
 use std::sync::Arc;
 use std::time::Duration;
@@ -33,10 +35,57 @@ impl Event {
     #[inline]
     pub fn wait_all(events: &[Self]) -> Result<()> {
         let [first, others @ ..] = events else { return Ok(()) };
-        first.ensure_same_driver(others)?;
+        if checks() & (Self::CHECKED_UNDER | CHECK_WAITS) != 0 {
+            first.ensure_same_driver(others)?;
+            if checks() & CHECK_WAITS != 0 {
+                // SAFETY: the events are of one driver.
+                return unsafe { Self::wait_in_turn(events) };
+            }
+        }
+        // SAFETY: the events are of one driver.
+        unsafe { Self::wait_in_driver(events) }
+    }
+
+    /// # Safety
+    /// The events must be of one driver.
+    #[inline(always)]
+    unsafe fn wait_in_driver(events: &[Self]) -> Result<()> {
         // SAFETY: an `Event` is its handle, and all are alive and of one driver.
         unsafe { call!(api::clWaitForEvents(), count(events)?, events.as_ptr().cast()) }
             .map_err(|error| explain::wait_list(error, events))
+    }
+
+    /// # Safety
+    /// The events must be of one driver.
+    #[cold]
+    #[inline(never)]
+    unsafe fn wait_in_turn(events: &[Self]) -> Result<()> {
+        let _turn = events[0].turn_or_sleep(&events[1..])?;
+        // SAFETY: the caller's promise is passed on.
+        unsafe { Self::wait_in_driver(events) }
+    }
+
+    /// Takes the turn to wait inside the driver, or sleeps until a wait would return at once.
+    fn turn_or_sleep(&self, others: &[Self]) -> Result<Option<Turn>> {
+        if !Fault::ConcurrentWaits.affects(self)? || api::clSetEventCallback().on(self).is_err() {
+            return Ok(None);
+        }
+        if let Some(turn) = Turn::take() {
+            return Ok(Some(turn));
+        }
+        let context = self.get_info::<event::Context>()?;
+        let events = || std::iter::once(self).chain(others);
+        for event in events() {
+            // Only the driver can flush a foreign queue, and it refuses events of several contexts.
+            if !event.submit()? || event.get_info::<event::Context>()? != context {
+                return Ok(None);
+            }
+        }
+        for event in events() {
+            // SAFETY: the event is alive, and its platform has callbacks.
+            unsafe { turn::sleep_until_ended(event.as_raw()) };
+        }
+        Ok(None)
     }
 
     /// Returns whether the command has completed, or an error if it failed. Calls
@@ -157,11 +206,12 @@ impl Event {
         })
     }
 
-    /// Flushes the command's queue, and says whether it could.
+    /// Flushes the command's queue if it can, and says whether the command will run without a wait.
     #[inline]
-    pub(crate) fn flush_queue(&self) -> Result<bool> {
+    fn submit(&self) -> Result<bool> {
         // SAFETY: the event proves that the library is loaded.
-        self.on_queue(unsafe { api::clFlush() })
+        Ok(self.on_queue(unsafe { api::clFlush() })?
+            || self.get_info::<event::CommandExecutionStatus>()? != ExecutionStatus::QUEUED)
     }
 
     /// Finishes the command's queue, and says whether it could.

@@ -4,13 +4,14 @@ pub(crate) mod hint;
 mod on_device;
 
 use crate::error::{Result, ensure, error};
-use crate::faults::Fault;
+use crate::faults::{BLOCKING_FAULTS, Fault};
 use crate::handle::{CommandQueue, Context, Device, Event};
 use crate::info::{Param, QueueInfo, Value, device, get};
 use crate::loader::{api, call, create, getter, if_supported, returned_null};
 use crate::object::explain;
 use crate::object::{ListsExtensions, ensure_same_platform};
-use crate::state::OnPlatform;
+use crate::state::platform::faults_in_use;
+use crate::state::{OnPlatform, turn};
 use crate::values::{QueueProperties, Version};
 use hint::QueueHint;
 use std::ffi::c_void;
@@ -184,14 +185,22 @@ impl CommandQueue {
     #[doc(alias = "clFinish")]
     #[inline]
     pub fn finish(&self) -> Result<()> {
+        if faults_in_use() & BLOCKING_FAULTS != 0 {
+            return self.finish_despite_faults();
+        }
         // SAFETY: the queue is alive.
-        unsafe { call!(api::clFinish(), self.as_raw()) }?;
-        if Fault::BlockingCallReturnsEarly.is_in_use() { self.finish_flushed() } else { Ok(()) }
+        unsafe { call!(api::clFinish(), self.as_raw()) }
     }
 
     #[cold]
     #[inline(never)]
-    fn finish_flushed(&self) -> Result<()> {
+    fn finish_despite_faults(&self) -> Result<()> {
+        if Fault::ConcurrentWaits.affects(self)? && self.platform_has(Version::V1_2)? {
+            // SAFETY: the queue is alive and has that version.
+            return unsafe { turn::finish(self.as_raw()) };
+        }
+        // SAFETY: the queue is alive.
+        unsafe { call!(api::clFinish(), self.as_raw()) }?;
         if !Fault::BlockingCallReturnsEarly.affects(self)? {
             return Ok(());
         }

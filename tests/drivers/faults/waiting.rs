@@ -32,6 +32,58 @@ fn blocking_transfers_wait_while_other_threads_flush() {
 }
 
 #[test]
+fn threads_wait_for_their_own_queues_at_the_same_time() {
+    alone(|| {
+        let rig = Rig::new()?;
+        let Some(first) = supported(out_of_order_queue(&rig)) else { return Ok(()) };
+        let work = |queue: CommandQueue| -> Result<()> {
+            let buffer = Buffer::<u32>::zeroed(&rig.context, 256)?;
+            for round in 0..3000 {
+                let fill = buffer.fill(queue.with_event(), .., round)?;
+                match round % 3 {
+                    0 => fill.wait()?,
+                    1 => queue.finish()?,
+                    _ => buffer.write(queue.after(&fill), 0, &[round])?,
+                }
+                assert!(fill.is_complete()?);
+                assert_eq!(buffer.read_to_vec(&queue)?, [round; 256]);
+            }
+            Ok(())
+        };
+        let queues = [first, out_of_order_queue(&rig)?, rig.another_queue(), rig.another_queue()];
+        std::thread::scope(|threads| {
+            let running = queues.map(|queue| threads.spawn(move || work(queue)));
+            running.into_iter().try_for_each(|thread| thread.join().unwrap())
+        })
+    });
+}
+
+fn out_of_order_queue(rig: &Rig) -> Result<CommandQueue> {
+    CommandQueue::with_properties(&rig.context, &rig.device, QueueProperties::OUT_OF_ORDER)
+}
+
+#[test]
+fn a_thread_that_waits_for_a_user_event_holds_no_other_up() {
+    alone(|| {
+        let rig = Rig::new()?;
+        let Some(queue) = supported(out_of_order_queue(&rig)) else { return Ok(()) };
+        let buffer = rig.counting(4)?;
+        // SAFETY: only events lose their last handle before this one is set.
+        let gate = unsafe { UserEvent::new(&rig.context) }?;
+        let held = rig.queue.after(&gate).marker()?;
+        std::thread::scope(|threads| {
+            let waiter = threads.spawn(|| held.wait());
+            let rounds = (0..200).try_for_each(|round| {
+                buffer.fill(queue.with_event(), .., round)?.wait()?;
+                assert_eq!(buffer.read_to_vec(&queue)?, [round; 4]);
+                queue.finish()
+            });
+            gate.complete().and(waiter.join().unwrap()).and(rounds)
+        })
+    });
+}
+
+#[test]
 fn finish_waits_for_commands_that_were_flushed() -> Result<()> {
     let Rig { context, queue, .. } = Rig::new()?;
     let buffer = Buffer::<u32>::zeroed(&context, 1 << 20)?;
