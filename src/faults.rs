@@ -103,6 +103,7 @@ faults! {
         => "crashes or hangs if an out-of-order queue is released with commands in flight";
     ConcurrentWaits: IntelCpu 0..NOW
         => "hangs if a thread waits for an out-of-order queue while another thread waits";
+    WriteReturnsEarly: IntelCpu 0..NOW => "may return from a blocking write before it has run";
     CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW
         => "crashes or hangs if the process exits while commands run";
     MemoryDestroyedEarly: Rusticl 0..NOW => "reports a buffer as destroyed while a kernel still uses it";
@@ -140,8 +141,9 @@ faults! {
 const _: () = assert!(ROWS.len() <= u64::BITS as usize, "a set of faults is one word");
 
 /// The faults of calls that block.
-pub(crate) const BLOCKING_FAULTS: u64 =
-    Fault::BlockingCallReturnsEarly.bit() | Fault::ConcurrentWaits.bit();
+pub(crate) const BLOCKING_FAULTS: u64 = Fault::BlockingCallReturnsEarly.bit()
+    | Fault::ConcurrentWaits.bit()
+    | Fault::WriteReturnsEarly.bit();
 
 impl Fault {
     #[inline(always)]

@@ -234,9 +234,7 @@ unsafe fn blocking_despite_faults(
     command: &mut dyn FnMut(CommonArgs<'_>, u32) -> Result<()>,
 ) -> Result<Option<Event>> {
     queue.ensure_same_driver(wait)?;
-    let platform = queue.platform_state()?;
-    let blocks =
-        !platform.has(Fault::BlockingCallReturnsEarly) && !platform.has(Fault::ConcurrentWaits);
+    let blocks = !queue.platform_state()?.has_any(BLOCKING_FAULTS);
     // SAFETY: the events have been checked, and the caller's promise is passed on.
     let event = unsafe {
         with_common_args(queue, wait, wanted || !blocks, |common| command(common, blocks.into()))

@@ -49,7 +49,13 @@ impl PlatformState {
 
     #[inline]
     pub fn has(&self, fault: Fault) -> bool {
-        self.faults & fault.bit() != 0
+        self.has_any(fault.bit())
+    }
+
+    /// Whether it has one of a set of [`Fault::bit`]s.
+    #[inline]
+    pub fn has_any(&self, faults: u64) -> bool {
+        self.faults & faults != 0
     }
 
     /// Called before the crate uses a context of this platform, whoever made it.

@@ -9,16 +9,15 @@
 
 use crate::error::Result;
 use crate::loader::callback::Registry;
-use crate::loader::reply::{self, getter, raw_query};
 use crate::loader::{Raw, api, call};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, OnceLock};
 
 /// Threads are always counted, because one may already be waiting when turns become necessary.
 static WAITING_INSIDE: AtomicUsize = AtomicUsize::new(0);
 static NECESSARY: AtomicBool = AtomicBool::new(false);
-static SLEEPERS: Registry<Arc<Once>> = Registry::new();
+static SLEEPERS: Registry<Arc<OnceLock<i32>>> = Registry::new();
 
 /// Called for each out-of-order queue. In-order queues alone do not hang.
 pub(crate) fn make_necessary() {
@@ -47,18 +46,15 @@ impl Drop for Turn {
 /// # Safety
 /// The event must be alive and have OpenCL 1.1.
 pub(crate) unsafe fn sleep_until_ended(event: Raw) -> bool {
-    extern "system" fn wake(_event: Raw, _status: i32, key: Raw) {
-        SLEEPERS.take(key).inspect(|ended| ended.call_once(|| ()));
+    extern "system" fn wake(_event: Raw, status: i32, key: Raw) {
+        let _ = SLEEPERS.take(key).map(|reported| reported.set(status));
     }
-    let ended = Arc::new(Once::new());
+    let reported = Arc::new(OnceLock::new());
     // SAFETY: the caller's promise, and the callback only looks its key up.
-    let registered = SLEEPERS.register(Arc::clone(&ended), |key| unsafe {
+    let registered = SLEEPERS.register(Arc::clone(&reported), |key| unsafe {
         call!(api::clSetEventCallback().unchecked(), event, opencl_sys::CL_COMPLETE, wake, key)
     });
-    let query = raw_query!(clGetEventInfo, CL_EVENT_COMMAND_EXECUTION_STATUS);
-    // SAFETY: the event is alive.
-    let status = || reply::fixed(query, unsafe { getter!(api::clGetEventInfo(), event) });
-    matches!(registered.map(|()| ended.wait()).and_then(|()| status()), Ok(0_i32))
+    registered.is_ok() && *reported.wait() == opencl_sys::CL_COMPLETE
 }
 
 /// `clFinish`, or without the turn a sleep until a marker has completed.

@@ -32,6 +32,19 @@ fn blocking_transfers_wait_while_other_threads_flush() {
 }
 
 #[test]
+fn another_queue_sees_a_blocking_write_as_soon_as_it_returns() -> Result<()> {
+    let rig = Rig::new()?;
+    let (other, written) = (rig.another_queue(), rig.counting(1)?);
+    let busy = Buffer::<u32>::zeroed(&rig.context, 1 << 20)?;
+    for round in 1..=30 {
+        busy.fill(&rig.queue, .., round)?;
+        written.write(&rig.queue, 0, &[round])?;
+        assert_eq!(written.read_to_vec(&other)?, [round]);
+    }
+    Ok(())
+}
+
+#[test]
 fn threads_wait_for_their_own_queues_at_the_same_time() {
     alone(|| {
         let rig = Rig::new()?;
