@@ -101,8 +101,8 @@ faults! {
     ReleaseDoesNotFlush: Rusticl 0..NOW => "does not flush a queue when it is released";
     BusyOutOfOrderQueue: IntelCpu 0..NOW
         => "crashes or hangs if an out-of-order queue is released with commands in flight";
-    ConcurrentWaits: IntelCpu 0..NOW
-        => "hangs if a thread waits for an out-of-order queue while another thread waits";
+    OutOfOrderWait: IntelCpu 0..NOW
+        => "can hang in a wait for an out-of-order queue while other threads use the device";
     WriteReturnsEarly: IntelCpu 0..NOW => "may return from a blocking write before it has run";
     CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW
         => "crashes or hangs if the process exits while commands run";
@@ -142,7 +142,7 @@ const _: () = assert!(ROWS.len() <= u64::BITS as usize, "a set of faults is one 
 
 /// The faults of calls that block.
 pub(crate) const BLOCKING_FAULTS: u64 = Fault::BlockingCallReturnsEarly.bit()
-    | Fault::ConcurrentWaits.bit()
+    | Fault::OutOfOrderWait.bit()
     | Fault::WriteReturnsEarly.bit();
 
 impl Fault {

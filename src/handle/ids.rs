@@ -8,7 +8,7 @@ use crate::loader::reply::{self, Getter, Query, getter, raw_query};
 use crate::loader::{Raw, RawPlatform, api, call, start};
 use crate::state::platform::{self, PlatformState};
 use crate::state::table::{self, Parents, Record};
-use crate::state::{dropped_kernels, exit, in_flight, turn};
+use crate::state::{dropped_kernels, exit, in_flight, sleep};
 use crate::values::{FromWire, Version};
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -313,8 +313,8 @@ impl QueueId {
             exit::install();
         }
         // SAFETY: the queue is alive.
-        if unsafe { self.is_out_of_order_on(platform, Fault::ConcurrentWaits) } {
-            turn::make_necessary();
+        if unsafe { self.is_out_of_order_on(platform, Fault::OutOfOrderWait) } {
+            platform::note_out_of_order_queue();
         }
         Some((platform, Box::<QueueParents>::new((context, device))))
     }
@@ -348,7 +348,7 @@ impl QueueId {
         // SAFETY: the queue is alive, and its version is checked.
         unsafe {
             if self.is_out_of_order_on(platform, Fault::BusyOutOfOrderQueue) {
-                let _ = turn::finish(self.as_raw());
+                let _ = sleep::until_finished(self.as_raw());
             }
         }
     }

@@ -12,8 +12,8 @@ pub(crate) mod platform;
 pub(crate) mod poll;
 #[cfg(feature = "engine")]
 pub(crate) mod releases;
+pub(crate) mod sleep;
 pub(crate) mod svm;
 pub(crate) mod table;
-pub(crate) mod turn;
 
 pub(crate) use gate::OnPlatform;

@@ -112,14 +112,12 @@ pub(crate) const CHECK_EVENTS: u32 = 4;
 
 /// A platform in use, or the library, is older than OpenCL 1.2.
 pub(crate) const CHECK_VERSION: u32 = 8;
-/// A platform in use has [`Fault::ConcurrentWaits`]. With this bit a wait needs one test for all checks.
+/// A platform with [`Fault::OutOfOrderWait`] has had an out-of-order queue.
 pub(crate) const CHECK_WAITS: u32 = 16;
 
 /// Writes only what changes, since every command on every thread reads these.
 fn widen_summary(version: Version, faults: u64, checks: u32) {
     let version = version.min(newest_callable());
-    let checks =
-        if faults & Fault::ConcurrentWaits.bit() != 0 { checks | CHECK_WAITS } else { checks };
     let (checks, version) =
         (if version < Version::V1_2 { checks | CHECK_VERSION } else { checks }, version.as_raw());
     if version < OLDEST_IN_USE.load(Relaxed)
@@ -136,6 +134,11 @@ fn widen_summary(version: Version, faults: u64, checks: u32) {
 #[cold]
 pub(crate) fn note_unknown_context() {
     widen_summary(oldest_installed(), u64::MAX, CHECK_DRIVER | CHECK_BY_QUERY);
+}
+
+/// Called for an out-of-order queue of a platform with [`Fault::OutOfOrderWait`].
+pub(crate) fn note_out_of_order_queue() {
+    CHECKS.fetch_or(CHECK_WAITS, Relaxed);
 }
 
 /// The one platform that every object in a context belongs to, unless there are several.

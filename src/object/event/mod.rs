@@ -12,7 +12,7 @@ use crate::loader::{Function, Raw, api, call, callback, count, getter};
 use crate::object::explain;
 use crate::object::{InContext, if_owned};
 use crate::state::platform::{CHECK_WAITS, checks};
-use crate::state::turn::{self, Turn};
+use crate::state::{OnPlatform, sleep};
 use crate::values::{ExecutionStatus, QueueProperties};
 use std::sync::Arc;
 use std::time::Duration;
@@ -38,54 +38,36 @@ impl Event {
         if checks() & (Self::CHECKED_UNDER | CHECK_WAITS) != 0 {
             first.ensure_same_driver(others)?;
             if checks() & CHECK_WAITS != 0 {
-                // SAFETY: the events are of one driver.
-                return unsafe { Self::wait_in_turn(events) };
+                first.sleep_until_ended(others)?;
             }
         }
-        // SAFETY: the events are of one driver.
-        unsafe { Self::wait_in_driver(events) }
-    }
-
-    /// # Safety
-    /// The events must be of one driver.
-    #[inline(always)]
-    unsafe fn wait_in_driver(events: &[Self]) -> Result<()> {
         // SAFETY: an `Event` is its handle, and all are alive and of one driver.
         unsafe { call!(api::clWaitForEvents(), count(events)?, events.as_ptr().cast()) }
             .map_err(|error| explain::wait_list(error, events))
     }
 
-    /// # Safety
-    /// The events must be of one driver.
+    /// Sleeps until those commands have ended for which a wait inside the driver could hang.
     #[cold]
     #[inline(never)]
-    unsafe fn wait_in_turn(events: &[Self]) -> Result<()> {
-        let _turn = events[0].turn_or_sleep(&events[1..])?;
-        // SAFETY: the caller's promise is passed on.
-        unsafe { Self::wait_in_driver(events) }
-    }
-
-    /// Takes the turn to wait inside the driver, or sleeps until a wait would return at once.
-    fn turn_or_sleep(&self, others: &[Self]) -> Result<Option<Turn>> {
-        if !Fault::ConcurrentWaits.affects(self)? || api::clSetEventCallback().on(self).is_err() {
-            return Ok(None);
+    fn sleep_until_ended(&self, others: &[Self]) -> Result<()> {
+        if !self.may_hang_in_waits()? {
+            return Ok(());
         }
-        if let Some(turn) = Turn::take() {
-            return Ok(Some(turn));
-        }
-        let context = self.get_info::<event::Context>()?;
-        let events = || std::iter::once(self).chain(others);
+        let (context, events) = (self.context_address()?, || std::iter::once(self).chain(others));
         for event in events() {
             // Only the driver can flush a foreign queue, and it refuses events of several contexts.
-            if !event.submit()? || event.get_info::<event::Context>()? != context {
-                return Ok(None);
+            if !event.submit()? || event.context_address()? != context {
+                return Ok(());
             }
         }
         for event in events() {
-            // SAFETY: the event is alive, and its platform has callbacks.
-            unsafe { turn::sleep_until_ended(event.as_raw()) };
+            // A queue that has no owner may be in the middle of its last drop.
+            if event.queue_has(QueueProperties::OUT_OF_ORDER)? != Some(false) {
+                // SAFETY: the event is alive, and such a platform has OpenCL 1.2.
+                unsafe { sleep::until_ended(event.as_raw()) };
+            }
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Returns whether the command has completed, or an error if it failed. Calls
@@ -193,16 +175,14 @@ impl Event {
         })
     }
 
-    /// Whether the command's queue profiles. `None` if that queue is gone.
+    /// Whether the command's queue has `property`. `None` if that queue is gone.
     #[inline]
-    pub(crate) fn queue_profiles(&self) -> Result<Option<bool>> {
+    pub(crate) fn queue_has(&self, property: QueueProperties) -> Result<Option<bool>> {
         let Some(id) = self.get_info::<event::CommandQueue>()? else { return Ok(None) };
         if_owned(id.as_raw(), || {
             // SAFETY: `if_owned` keeps the queue alive.
             let queue = unsafe { CommandQueue::share(id.0) }?;
-            Ok(queue
-                .get_info::<crate::info::queue::Properties>()?
-                .contains(QueueProperties::PROFILING))
+            Ok(queue.get_info::<crate::info::queue::Properties>()?.contains(property))
         })
     }
 

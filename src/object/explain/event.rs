@@ -18,7 +18,10 @@ pub(crate) fn profiling(error: Error, event: &Event) -> Error {
             because!("the command failed with {}", Status::from_raw(status.as_raw()));
         }
         let make = "`CommandQueue::with_properties` and `QueueProperties::PROFILING`";
-        match (event.queue_profiles()?, status == ExecutionStatus::COMPLETE) {
+        match (
+            event.queue_has(crate::QueueProperties::PROFILING)?,
+            status == ExecutionStatus::COMPLETE,
+        ) {
             (Some(false), _) => because!("its queue does not profile; make it with {make}"),
             (Some(true), true) => Ok(None),
             (Some(true), false) => because!("the command is still {status}; `wait` for it first"),

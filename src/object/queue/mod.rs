@@ -11,7 +11,7 @@ use crate::loader::{api, call, create, getter, if_supported, returned_null};
 use crate::object::explain;
 use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::state::platform::faults_in_use;
-use crate::state::{OnPlatform, turn};
+use crate::state::{OnPlatform, sleep};
 use crate::values::{QueueProperties, Version};
 use hint::QueueHint;
 use std::ffi::c_void;
@@ -195,9 +195,13 @@ impl CommandQueue {
     #[cold]
     #[inline(never)]
     fn finish_despite_faults(&self) -> Result<()> {
-        if Fault::ConcurrentWaits.affects(self)? && self.platform_has(Version::V1_2)? {
-            // SAFETY: the queue is alive and has that version.
-            return unsafe { turn::finish(self.as_raw()) };
+        if self.may_hang_in_waits()?
+            && self
+                .get_info::<crate::info::queue::Properties>()?
+                .contains(QueueProperties::OUT_OF_ORDER)
+        {
+            // SAFETY: the queue is alive, and such a platform has OpenCL 1.2.
+            return unsafe { sleep::until_finished(self.as_raw()) };
         }
         // SAFETY: the queue is alive.
         unsafe { call!(api::clFinish(), self.as_raw()) }?;

@@ -76,23 +76,21 @@ fn out_of_order_queue(rig: &Rig) -> Result<CommandQueue> {
 }
 
 #[test]
-fn a_thread_that_waits_for_a_user_event_holds_no_other_up() {
+fn a_wait_on_an_out_of_order_queue_passes_a_command_that_is_held_back() {
     alone(|| {
         let rig = Rig::new()?;
         let Some(queue) = supported(out_of_order_queue(&rig)) else { return Ok(()) };
-        let buffer = rig.counting(4)?;
+        let (buffer, other) = (rig.counting(4)?, rig.counting(4)?);
         // SAFETY: only events lose their last handle before this one is set.
         let gate = unsafe { UserEvent::new(&rig.context) }?;
-        let held = rig.queue.after(&gate).marker()?;
-        std::thread::scope(|threads| {
-            let waiter = threads.spawn(|| held.wait());
-            let rounds = (0..200).try_for_each(|round| {
-                buffer.fill(queue.with_event(), .., round)?.wait()?;
-                assert_eq!(buffer.read_to_vec(&queue)?, [round; 4]);
-                queue.finish()
-            });
-            gate.complete().and(waiter.join().unwrap()).and(rounds)
-        })
+        let held = other.fill(queue.after(&gate).with_event(), .., 9)?;
+        buffer.fill(queue.with_event(), .., 7)?.wait()?;
+        assert_eq!(buffer.read_to_vec(&queue)?, [7; 4]);
+        assert!(!held.is_complete()?);
+        gate.complete()?;
+        queue.finish()?;
+        assert_eq!(other.read_to_vec(&queue)?, [9; 4]);
+        Ok(())
     });
 }
 

@@ -77,36 +77,22 @@ fn only_a_driver_that_returns_early_is_waited_for_again() {
 }
 
 #[test]
-fn a_second_thread_sleeps_outside_intels_runtime_once_a_queue_is_out_of_order() {
+fn only_a_wait_for_an_out_of_order_queue_sleeps_outside_intels_runtime() {
     let (intel, unordered) = ("Intel(R) OpenCL", QueueProperties::OUT_OF_ORDER);
     for (name, properties, sleeps) in [
         (intel, unordered, true),
         (intel, QueueProperties::empty(), false),
         ("Another driver", unordered, false),
     ] {
-        posing_as(name, Fake::new(), |Rig { driver, context, device, queue, .. }| {
-            let other = CommandQueue::with_properties(context, device, properties)?;
-            let buffer = Buffer::from_slice(context, &[1_u8])?;
-            let callbacks_of_three_waits = || -> Result<_> {
-                let before = driver.calls("clSetEventCallback");
-                assert_eq!(buffer.read_to_vec(&other)?, [1]);
-                other.marker()?.wait()?;
-                other.finish()?;
-                Ok(driver.calls("clSetEventCallback") - before)
-            };
-            // SAFETY: only events lose their last handle before this one is set.
-            let gate = unsafe { UserEvent::new(context) }?;
-            let held = queue.after(&gate).marker()?;
-            let beside_a_waiter = std::thread::scope(|threads| {
-                let waiter = threads.spawn(|| held.wait());
-                while driver.calls("clWaitForEvents") == 0 {
-                    std::thread::yield_now();
-                }
-                let callbacks = callbacks_of_three_waits();
-                gate.complete().and(waiter.join().unwrap()).and(callbacks)
-            })?;
-            assert_eq!(beside_a_waiter, if sleeps { 3 } else { 0 });
-            assert_eq!(callbacks_of_three_waits()?, 0, "the turn was not given back");
+        posing_as(name, Fake::new(), |Rig { driver, context, device, .. }| {
+            driver.progress(Progress::OnFlush);
+            let _beside = CommandQueue::with_properties(context, device, unordered)?;
+            let queue = CommandQueue::with_properties(context, device, properties)?;
+            assert_eq!(Buffer::from_slice(context, &[1_u8])?.read_to_vec(&queue)?, [1]);
+            queue.marker()?.wait()?;
+            queue.finish()?;
+            let calls = ["clSetEventCallback", "clFinish"].map(|name| driver.calls(name));
+            assert_eq!(calls, if sleeps { [3, 0] } else { [0, 1] });
             Ok(())
         });
     }

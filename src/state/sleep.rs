@@ -1,0 +1,55 @@
+//! Waiting for a callback instead of inside a driver with [`Fault::OutOfOrderWait`].
+//!
+//! Intel's CPU runtime makes a waiting thread run its tasks. With no room for one more such thread,
+//! it turns the wait into a task. A thread that picks that up in the middle of the work that is waited
+//! for then waits for itself.
+//!
+//! [`Fault::OutOfOrderWait`]: crate::faults::Fault::OutOfOrderWait
+
+use crate::error::Result;
+use crate::loader::callback::Registry;
+use crate::loader::{Raw, api, call};
+use std::ptr;
+use std::sync::{Arc, OnceLock};
+
+/// The driver's thread wakes these itself, because the sleeper may be one of the crate's workers.
+static SLEEPERS: Registry<Arc<OnceLock<i32>>> = Registry::new();
+
+/// Sleeps until the command has ended, and says whether it completed. It returns `false` at once if
+/// the driver refuses the callback.
+///
+/// # Safety
+/// The event must be alive and have OpenCL 1.1.
+pub(crate) unsafe fn until_ended(event: Raw) -> bool {
+    extern "system" fn wake(_event: Raw, status: i32, key: Raw) {
+        let _ = SLEEPERS.take(key).map(|reported| reported.set(status));
+    }
+    let reported = Arc::new(OnceLock::new());
+    // SAFETY: the caller's promise, and the callback only looks its key up.
+    let registered = SLEEPERS.register(Arc::clone(&reported), |key| unsafe {
+        call!(api::clSetEventCallback().unchecked(), event, opencl_sys::CL_COMPLETE, wake, key)
+    });
+    registered.is_ok() && *reported.wait() == opencl_sys::CL_COMPLETE
+}
+
+/// Does what `clFinish` does, by sleeping until a marker has completed.
+///
+/// # Safety
+/// The queue must be alive and have OpenCL 1.2.
+#[cold]
+pub(crate) unsafe fn until_finished(queue: Raw) -> Result<()> {
+    let mut marker = ptr::null_mut();
+    // SAFETY: the caller's promise. There is room for the marker, which comes with one reference.
+    unsafe {
+        let enqueue = api::clEnqueueMarkerWithWaitList().unchecked();
+        if call!(enqueue, queue, 0, ptr::null(), &mut marker).is_ok() && !marker.is_null() {
+            let completed = call!(api::clFlush(), queue).is_ok() && until_ended(marker);
+            (api::clReleaseEvent().pointer)(marker);
+            if completed {
+                return Ok(());
+            }
+        }
+        // A marker may fail with the first command that does, before the others have ended.
+        call!(api::clFinish(), queue)
+    }
+}
