@@ -51,11 +51,12 @@ unsafe impl<T: Sync> Sync for Mapped<'_, T> {}
 
 impl<'a, T> Mapped<'a, T> {
     /// # Safety
-    /// `map` must hand the common arguments to a map call, and return its address or null for nothing.
+    /// `map` must hand the common arguments to a map call, and return its address.
     unsafe fn new<Q: Transfer<'a>>(
         memory: &'a Memory,
         queue: &Q,
         flags: MapFlags,
+        is_empty: bool,
         mut map: impl FnMut(CommonArgs<'_>, u32) -> Result<Raw>,
     ) -> Result<Self> {
         ensure_map_flags(flags)?;
@@ -70,11 +71,15 @@ impl<'a, T> Mapped<'a, T> {
         };
         // SAFETY: the caller guarantees `map`, which uses no host memory of ours.
         let output = unsafe {
-            transfer(queue, |common, blocking| {
-                common
-                    .on_memory(memory, || map(common, blocking))
-                    .map(|address| mapped.address = address)
-            })
+            if is_empty {
+                enqueue(queue, |common| common.on_memory(memory, || common.nothing()))
+            } else {
+                transfer(queue, |common, blocking| {
+                    common
+                        .on_memory(memory, || map(common, blocking))
+                        .map(|address| mapped.address = address)
+                })
+            }
         };
         mapped.event = output?.into_event();
         let aligned = mapped.address.cast::<T>().is_aligned();
@@ -183,12 +188,9 @@ impl<T: Pod> Buffer<T> {
     ) -> Result<Mapped<'a, T>> {
         let range = resolve(range, self.len())?;
         let (start, size) = (range.start * size_of::<T>(), range.len() * size_of::<T>());
-        // SAFETY: the range is in bounds, and the common arguments go to the map call or to `nothing`.
+        // SAFETY: the range is in bounds, and the common arguments go to the map call.
         let mut mapped = unsafe {
-            Mapped::new(self, &queue, flags, |common, blocking| {
-                if size == 0 {
-                    return common.nothing().map(|()| ptr::null_mut());
-                }
+            Mapped::new(self, &queue, flags, size == 0, |common, blocking| {
                 let CommonArgs { queue, count, wait, event } = common;
                 let (map, queue, raw) = (api::clEnqueueMapBuffer(), queue.as_raw(), self.as_raw());
                 create!(map, queue, raw, blocking, flags.bits(), start, size, count, wait, event)
@@ -224,12 +226,9 @@ impl<K: ImageKind> Image<K> {
             Fault::ImageArrayMap.refuse_on(&**self)?;
         }
         let (mut row, mut slice) = (0, 0);
-        // SAFETY: the region is inside, and the common arguments go to the map call or to `nothing`.
+        // SAFETY: the region is inside, and the common arguments go to the map call.
         let mut mapped = unsafe {
-            Mapped::new(self, &queue, flags, |common, blocking| {
-                if pixels.is_empty() {
-                    return common.nothing().map(|()| ptr::null_mut());
-                }
+            Mapped::new(self, &queue, flags, pixels.is_empty(), |common, blocking| {
                 ensure_takes_image(common.queue, self)?;
                 let CommonArgs { queue, count, wait, event } = common;
                 let (map, queue, raw) = (api::clEnqueueMapImage(), queue.as_raw(), self.as_raw());

@@ -3,7 +3,7 @@
 use super::common_args::private::Completion as _;
 use super::map::ensure_map_flags;
 use super::target::blocking;
-use super::{Enqueue, issue, transfer_and_wait};
+use super::{Enqueue, enqueue, issue, transfer_and_wait};
 use crate::error::Result;
 use crate::handle::{CommandQueue, Event};
 use crate::loader::api;
@@ -94,11 +94,13 @@ impl<T: Pod> Svm<T> {
         };
         // SAFETY: this is SVM of the queue's context, and the call blocks.
         let output = unsafe {
-            blocking(&queue, |common, blocks| match size {
-                0 => common.nothing(),
-                _ => issue!(common, map, blocks, flags, address, size)
-                    .inspect(|()| guard.mapped = true),
-            })
+            match size {
+                0 => enqueue(&queue, |common| common.nothing()),
+                _ => blocking(&queue, |common, blocks| {
+                    issue!(common, map, blocks, flags, address, size)
+                        .inspect(|()| guard.mapped = true)
+                }),
+            }
         };
         guard.event = output?.into_event();
         Ok(guard)

@@ -8,7 +8,7 @@
 
 use crate::error::Result;
 use crate::loader::callback::Registry;
-use crate::loader::{Raw, api, call};
+use crate::loader::{Function, Raw, api, call};
 use std::ptr;
 use std::sync::{Arc, OnceLock};
 
@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 static SLEEPERS: Registry<Arc<OnceLock<i32>>> = Registry::new();
 
 /// Sleeps until the command has ended, and says whether it completed. It returns `false` at once if
-/// the driver refuses the callback.
+/// no callback can be set.
 ///
 /// # Safety
 /// The event must be alive and have OpenCL 1.1.
@@ -24,10 +24,17 @@ pub(crate) unsafe fn until_ended(event: Raw) -> bool {
     extern "system" fn wake(_event: Raw, status: i32, key: Raw) {
         let _ = SLEEPERS.take(key).map(|reported| reported.set(status));
     }
+    let Some(register) = api::clSetEventCallback().pointer else { return false };
     let reported = Arc::new(OnceLock::new());
     // SAFETY: the caller's promise, and the callback only looks its key up.
     let registered = SLEEPERS.register(Arc::clone(&reported), |key| unsafe {
-        call!(api::clSetEventCallback().unchecked(), event, opencl_sys::CL_COMPLETE, wake, key)
+        call!(
+            Function { name: "clSetEventCallback", pointer: register },
+            event,
+            opencl_sys::CL_COMPLETE,
+            wake,
+            key
+        )
     });
     registered.is_ok() && *reported.wait() == opencl_sys::CL_COMPLETE
 }
@@ -41,8 +48,10 @@ pub(crate) unsafe fn until_finished(queue: Raw) -> Result<()> {
     let mut marker = ptr::null_mut();
     // SAFETY: the caller's promise. There is room for the marker, which comes with one reference.
     unsafe {
-        let enqueue = api::clEnqueueMarkerWithWaitList().unchecked();
-        if call!(enqueue, queue, 0, ptr::null(), &mut marker).is_ok() && !marker.is_null() {
+        if let Some(enqueue) = api::clEnqueueMarkerWithWaitList().pointer
+            && enqueue(queue, 0, ptr::null(), &mut marker) == opencl_sys::CL_SUCCESS
+            && !marker.is_null()
+        {
             let completed = call!(api::clFlush(), queue).is_ok() && until_ended(marker);
             (api::clReleaseEvent().pointer)(marker);
             if completed {

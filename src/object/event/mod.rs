@@ -7,7 +7,7 @@ mod watch;
 use crate::error::{Error, Result};
 use crate::faults::Fault;
 use crate::handle::{CommandQueue, Event};
-use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, get, profiling, subject};
+use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, get, profiling, queue, subject};
 use crate::loader::{Function, Raw, api, call, callback, count, getter};
 use crate::object::explain;
 use crate::object::{InContext, if_owned};
@@ -55,10 +55,12 @@ impl Event {
         }
         let (context, events) = (self.context_address()?, || std::iter::once(self).chain(others));
         for event in events() {
-            // Only the driver can flush a foreign queue, and it refuses events of several contexts.
-            if !event.submit()? || event.context_address()? != context {
+            // The driver refuses these at once.
+            if event.context_address()? != context {
                 return Ok(());
             }
+            // This driver also starts the commands of a queue that the crate cannot flush.
+            event.submit()?;
         }
         for event in events() {
             // A queue that has no owner may be in the middle of its last drop.
@@ -180,9 +182,14 @@ impl Event {
     pub(crate) fn queue_has(&self, property: QueueProperties) -> Result<Option<bool>> {
         let Some(id) = self.get_info::<event::CommandQueue>()? else { return Ok(None) };
         if_owned(id.as_raw(), || {
-            // SAFETY: `if_owned` keeps the queue alive.
-            let queue = unsafe { CommandQueue::share(id.0) }?;
-            Ok(queue.get_info::<crate::info::queue::Properties>()?.contains(property))
+            // SAFETY: `if_owned` keeps the queue alive. A wrapper could become its last owner, and wait.
+            let properties = unsafe {
+                get::<CommandQueue, queue::Properties>(getter!(
+                    api::clGetCommandQueueInfo(),
+                    id.as_raw()
+                ))
+            }?;
+            Ok(properties.contains(property))
         })
     }
 

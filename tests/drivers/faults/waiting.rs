@@ -86,11 +86,34 @@ fn a_wait_on_an_out_of_order_queue_passes_a_command_that_is_held_back() {
         let held = other.fill(queue.after(&gate).with_event(), .., 9)?;
         buffer.fill(queue.with_event(), .., 7)?.wait()?;
         assert_eq!(buffer.read_to_vec(&queue)?, [7; 4]);
+        // SAFETY: nothing is mapped.
+        assert!(unsafe { buffer.map(&queue, 0..0, MapFlags::READ) }?.is_empty());
         assert!(!held.is_complete()?);
         gate.complete()?;
         queue.finish()?;
         assert_eq!(other.read_to_vec(&queue)?, [9; 4]);
         Ok(())
+    });
+}
+
+#[test]
+fn an_event_of_a_foreign_out_of_order_queue_is_waited_for_without_a_flush() {
+    alone(|| {
+        let rig = Rig::new()?;
+        let Some(queue) = supported(out_of_order_queue(&rig)) else { return Ok(()) };
+        let buffer = rig.counting(4)?;
+        let raw = queue.into_raw();
+        for round in 0..50 {
+            // SAFETY: each round takes the queue's one reference back, and gives it up again.
+            let queue = unsafe { CommandQueue::from_raw(raw) }?;
+            let first = buffer.fill(queue.with_event(), .., 0)?;
+            let second = buffer.fill(queue.after(&first).with_event(), .., round)?;
+            assert_eq!(queue.into_raw(), raw);
+            second.wait()?;
+            assert_eq!(buffer.read_to_vec(&rig.queue)?, [round; 4]);
+        }
+        // SAFETY: as above.
+        unsafe { CommandQueue::from_raw(raw) }.map(drop)
     });
 }
 
