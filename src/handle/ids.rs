@@ -348,7 +348,7 @@ impl QueueId {
         // SAFETY: the queue is alive, and its version is checked.
         unsafe {
             if self.is_out_of_order_on(platform, Fault::BusyOutOfOrderQueue) {
-                let _ = sleep::until_finished(self.as_raw());
+                sleep::retire(self.as_raw());
             }
         }
     }

@@ -6,6 +6,7 @@
 //!
 //! [`Fault::OutOfOrderWait`]: crate::faults::Fault::OutOfOrderWait
 
+use super::poll;
 use crate::error::Result;
 use crate::loader::callback::Registry;
 use crate::loader::{Function, Raw, api, call};
@@ -60,5 +61,36 @@ pub(crate) unsafe fn until_finished(queue: Raw) -> Result<()> {
         }
         // A marker may fail with the first command that does, before the others have ended.
         call!(api::clFinish(), queue)
+    }
+}
+
+/// Finishes a queue whose last handle is being dropped, and keeps it for one more round of [`poll`].
+///
+/// The driver's thread lets go of the queue only after it has reported the last command. If that
+/// destroys the queue, the thread waits for itself. A `clFinish` rules that out, and is harmless once
+/// the queue has been idle for a while.
+///
+/// # Safety
+/// As for [`until_finished`].
+pub(crate) unsafe fn retire(queue: Raw) {
+    // SAFETY: the caller's promise.
+    let _ = unsafe { until_finished(queue) };
+    // SAFETY: the queue is alive.
+    if unsafe { call!(api::clRetainCommandQueue(), queue) }.is_err() {
+        return;
+    }
+    let address = queue.expose_provenance();
+    let release = move || {
+        let queue = ptr::with_exposed_provenance_mut(address);
+        // SAFETY: this runs once, and gives up the reference that was taken above.
+        unsafe {
+            (api::clFinish().pointer)(queue);
+            (api::clReleaseCommandQueue().pointer)(queue);
+        }
+    };
+    // The first round may come at once.
+    let mut is_first = true;
+    if poll::until_done(move || (!std::mem::take(&mut is_first)).then(release).is_some()).is_err() {
+        release();
     }
 }

@@ -86,13 +86,19 @@ fn only_a_wait_for_an_out_of_order_queue_sleeps_outside_intels_runtime() {
     ] {
         posing_as(name, Fake::new(), |Rig { driver, context, device, .. }| {
             driver.progress(Progress::OnFlush);
-            let _beside = CommandQueue::with_properties(context, device, unordered)?;
+            let beside = CommandQueue::with_properties(context, device, unordered)?;
             let queue = CommandQueue::with_properties(context, device, properties)?;
             assert_eq!(Buffer::from_slice(context, &[1_u8])?.read_to_vec(&queue)?, [1]);
             queue.marker()?.wait()?;
             queue.finish()?;
             let calls = ["clSetEventCallback", "clFinish"].map(|name| driver.calls(name));
             assert_eq!(calls, if sleeps { [3, 0] } else { [0, 1] });
+            let raw = beside.as_raw();
+            drop((queue, beside));
+            while driver.live(Kind::Queue) > 1 {
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+            assert_eq!(driver.entry(raw).references, 0);
             Ok(())
         });
     }
