@@ -8,14 +8,15 @@
 mod device_counting;
 mod ids;
 pub(crate) mod objects;
+mod records;
 mod wrapper;
 
 pub(crate) use objects::*;
 
-#[cfg(any(feature = "cache", feature = "macros"))]
-pub(crate) use ids::ProgramParts;
 pub use ids::{
     ContextId, DeviceId, EventId, KernelId, MemoryId, PlatformId, ProgramId, QueueId, SamplerId,
 };
-pub(crate) use ids::{ContextParts, SpareQueue};
+#[cfg(any(feature = "cache", feature = "macros"))]
+pub(crate) use records::ProgramParts;
+pub(crate) use records::{ContextParts, SpareQueue};
 pub use wrapper::{ClObject, Wrapper};

@@ -64,7 +64,8 @@ pub(crate) unsafe fn until_finished(queue: Raw) -> Result<()> {
     }
 }
 
-/// Finishes a queue whose last handle is being dropped, and keeps it for one more round of [`poll`].
+/// Finishes a queue whose last handle is being dropped, and keeps it and its `parents` for one more round
+/// of [`poll`].
 ///
 /// The driver's thread lets go of the queue only after it has reported the last command. If that
 /// destroys the queue, the thread waits for itself. A `clFinish` rules that out, and is harmless once
@@ -72,7 +73,7 @@ pub(crate) unsafe fn until_finished(queue: Raw) -> Result<()> {
 ///
 /// # Safety
 /// As for [`until_finished`].
-pub(crate) unsafe fn retire(queue: Raw) {
+pub(crate) unsafe fn retire(queue: Raw, parents: impl Send + 'static) {
     // SAFETY: the caller's promise.
     let _ = unsafe { until_finished(queue) };
     // SAFETY: the queue is alive.
@@ -90,7 +91,11 @@ pub(crate) unsafe fn retire(queue: Raw) {
     };
     // The first round may come at once.
     let mut is_first = true;
-    if poll::until_done(move || (!std::mem::take(&mut is_first)).then(release).is_some()).is_err() {
+    let task = move || {
+        let _until_the_task_ends = &parents;
+        (!std::mem::take(&mut is_first)).then(release).is_some()
+    };
+    if poll::until_done(task).is_err() {
         release();
     }
 }

@@ -105,6 +105,21 @@ fn only_a_wait_for_an_out_of_order_queue_sleeps_outside_intels_runtime() {
 }
 
 #[test]
+fn a_queue_that_is_released_late_keeps_its_context() {
+    posing_as("Intel(R) OpenCL", Fake::new(), |Rig { driver, device, .. }| {
+        let context = Context::new(std::slice::from_ref(device))?;
+        let queue = CommandQueue::with_properties(&context, device, QueueProperties::OUT_OF_ORDER)?;
+        let (raw_context, raw_queue) = (context.as_raw(), queue.as_raw());
+        drop((context, queue));
+        while driver.entry(raw_context).references > 0 {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        assert_eq!(driver.entry(raw_queue).references, 0);
+        Ok(())
+    });
+}
+
+#[test]
 fn only_an_old_pocl_orders_launches_over_different_ranges() {
     for (version, ordered) in [("3.1", 1), ("6.0", 0)] {
         with_driver(Fake::new(), |driver| {
