@@ -70,7 +70,6 @@ mod error;
 #[cfg(feature = "exceptions")]
 pub mod exceptions;
 pub mod ext;
-mod faults;
 pub mod handle;
 pub mod info;
 mod loader;
@@ -96,6 +95,7 @@ mod struct_layout;
 pub mod testing;
 mod values;
 pub mod vector;
+mod workarounds;
 
 pub use command::common_args::Completion;
 pub use command::functor::KernelFunctor;
@@ -153,6 +153,6 @@ pub use clhpp_macros::KernelValue;
 pub use clhpp_macros::kernels;
 
 #[doc(hidden)]
-pub use faults::__ignore_fault;
-#[doc(hidden)]
 pub use paste::paste as __paste;
+#[doc(hidden)]
+pub use workarounds::table::__ignore_fault;

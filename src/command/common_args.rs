@@ -1,13 +1,13 @@
 //! The arguments that every `clEnqueue*` call has: the queue, the wait list and the event.
 
 use crate::error::Result;
-use crate::faults::Fault;
 use crate::handle::{CommandQueue, Event, Memory};
 use crate::info::{device, mem, queue};
 use crate::loader::{Raw, api, call, count, if_supported, or_null, returned_null};
 use crate::object::InContext;
 use crate::object::explain;
 use crate::values::MemObjectType;
+use crate::workarounds::Fault;
 use std::ptr::{self, NonNull};
 
 /// What an enqueued command returns: `()`, or an [`Event`] if you asked for one.

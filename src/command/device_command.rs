@@ -4,7 +4,6 @@
 use super::common_args::{ensure_takes_image, ensure_takes_images};
 use super::{CommonArgs, issue};
 use crate::error::{Error, Result, ensure};
-use crate::faults::Fault;
 use crate::handle::{CommandQueue, Event, Kernel, Memory};
 use crate::info::{device, queue, work_group};
 use crate::loader::api;
@@ -12,6 +11,7 @@ use crate::object::explain;
 use crate::object::{InContext, Pixels};
 use crate::state::platform::{self, CHECK_DRIVER, CHECK_VERSION};
 use crate::values::{NDRange, Placed, Status};
+use crate::workarounds::Fault;
 use std::ptr;
 use std::slice;
 

@@ -3,7 +3,6 @@
 use super::common_args::ensure_takes_image;
 use super::{DeviceCommand, Target, Transfer, issue, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::Memory;
 use crate::info::mem;
 use crate::loader::{Function, Raw, api};
@@ -11,6 +10,7 @@ use crate::object::explain;
 use crate::object::{Buffer, Image, ImageKind, Pixels};
 use crate::values::memory::MemObjectType as Type;
 use crate::values::{Color, Pitch, RectLayout, Region, bytes, padded};
+use crate::workarounds::Fault;
 use bytemuck::Pod;
 
 /// `clEnqueueReadImage` and `clEnqueueWriteImage`, which differ in the host pointer.

@@ -2,11 +2,11 @@
 
 use super::{Enqueue, enqueue, issue};
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::Memory;
 use crate::loader::{api, count};
 use crate::object::InContext;
 use crate::values::MigrationFlags;
+use crate::workarounds::Fault;
 
 impl Memory {
     /// Moves `objects` to the queue's device, or to the host if `flags` has `HOST`. With

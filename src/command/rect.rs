@@ -2,10 +2,10 @@
 
 use super::{CommonArgs, DeviceCommand, Target, Transfer, issue, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::loader::{Function, Raw, api};
 use crate::object::Buffer;
 use crate::values::{NDRange, Placed, RectLayout, bytes, padded};
+use crate::workarounds::Fault;
 use bytemuck::Pod;
 
 /// `clEnqueueReadBufferRect` and `clEnqueueWriteBufferRect`, which differ in the host pointer.

@@ -7,12 +7,12 @@ use super::{
     transfer_nothing,
 };
 use crate::error::{Failed, Result};
-use crate::faults::Fault;
 use crate::handle::CommandQueue;
 use crate::loader::api;
 use crate::object::{Buffer, Grain, InContext, Svm};
 use crate::state::svm::ensure_host_data;
 use crate::values::{MemFlags, MigrationFlags, resolve};
+use crate::workarounds::Fault;
 use bytemuck::Pod;
 use std::ops::{Range, RangeBounds};
 use std::ptr;

@@ -5,12 +5,12 @@ use super::overlap::launch_apart;
 use super::tracker::{self, Tracker};
 use super::{CommonArgs, Completion, DeviceCommand, Grid, with_common_args};
 use crate::error::Result;
-use crate::faults::{BLOCKING_FAULTS, Fault};
 use crate::handle::{CommandQueue, Event, Kernel};
 use crate::loader::returned_null;
 use crate::object::{InContext, explain};
 use crate::state::OnPlatform;
 use crate::state::platform::faults_in_use;
+use crate::workarounds::{BLOCKING_FAULTS, Fault};
 
 /// Something that accepts the commands that use no host memory: a `&CommandQueue`, a
 /// [`Submission`](crate::Submission), or the recorder of a command buffer.

@@ -4,11 +4,11 @@ use super::device_counting;
 use super::records::{parent, register};
 use super::wrapper::ClObject;
 use crate::error::{Result, error};
-use crate::faults::Fault;
 use crate::loader::reply::{getter, raw_query};
 use crate::loader::{Raw, api, call, start};
 use crate::state::platform;
 use crate::state::table::{self, Parents};
+use crate::workarounds::Fault;
 use std::ffi::c_void;
 use std::ptr::NonNull;
 

@@ -2,13 +2,13 @@
 
 use super::ids::{ContextId, DeviceId, EventId, KernelId, ProgramId, QueueId};
 use super::wrapper::{ClObject, Wrapper};
-use crate::faults::Fault;
 use crate::loader::reply::{self, Getter, Query, getter, raw_query};
 use crate::loader::{Raw, RawPlatform, api, call};
 use crate::state::platform::{self, PlatformState};
 use crate::state::table::{self, Record};
 use crate::state::{dropped_kernels, exit, in_flight, sleep};
 use crate::values::{FromWire, Version};
+use crate::workarounds::Fault;
 use std::any::Any;
 use std::ffi::c_void;
 use std::ptr::NonNull;

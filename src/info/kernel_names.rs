@@ -2,9 +2,9 @@
 
 use super::decode::{Decode, Request};
 use crate::error::Result;
-use crate::faults::Fault;
 use crate::loader::reply::{self, Getter, raw_query};
 use crate::values::NameList;
+use crate::workarounds::Fault;
 
 /// Counts the kernels before it reads their names.
 #[derive(Clone, Copy, Debug)]

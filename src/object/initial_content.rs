@@ -6,13 +6,13 @@
 
 use super::MemoryBuilder;
 use crate::error::Result;
-use crate::faults::Fault;
 use crate::handle::{CommandQueue, Context, ContextParts, Event, Memory, SpareQueue};
 use crate::info::{device, mem};
 use crate::loader::{Raw, api, call, created};
 use crate::state::{OnPlatform, table};
 use crate::values::{DeviceType, MemFlags, Version};
 use crate::vector::UInt4;
+use crate::workarounds::Fault;
 use std::ptr::{null, null_mut};
 
 /// Below this many bytes, waiting for a command takes longer than the copy on the host.

@@ -4,8 +4,8 @@
 //! launch that is still running crashes.
 
 use super::in_flight::Checkpoint;
-use crate::faults::Fault;
 use crate::loader::lock;
+use crate::workarounds::Fault;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, OnceLock, Weak};
 use std::time::{Duration, Instant};

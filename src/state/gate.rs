@@ -3,9 +3,9 @@
 
 use super::platform::{PlatformState, all_in_use_have, faults_in_use};
 use crate::error::{Result, ensure, error};
-use crate::faults::Fault;
 use crate::loader::{Function, Optional, RawPlatform, all_platforms_have};
 use crate::values::Version;
+use crate::workarounds::Fault;
 
 /// Something that belongs to a platform.
 pub(crate) trait OnPlatform {

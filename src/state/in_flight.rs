@@ -2,9 +2,9 @@
 //! a driver with one of [`FAULTS`] are listed.
 
 use super::poll;
-use crate::faults::Fault;
 use crate::loader::reply::{self, getter, raw_query};
 use crate::loader::{Raw, api, call, lock};
+use crate::workarounds::Fault;
 use std::ptr;
 use std::sync::Mutex;
 

@@ -2,9 +2,9 @@
 
 use super::table;
 use crate::error::Result;
-use crate::faults::{Driver, Fault};
 use crate::loader::{Raw, RawPlatform, lock, newest_callable, oldest_installed};
 use crate::values::Version;
+use crate::workarounds::table::{Driver, Fault};
 use std::any::Any;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};

@@ -4,7 +4,7 @@
 //! it turns the wait into a task. A thread that picks that up in the middle of the work that is waited
 //! for then waits for itself.
 //!
-//! [`Fault::OutOfOrderWait`]: crate::faults::Fault::OutOfOrderWait
+//! [`Fault::OutOfOrderWait`]: crate::workarounds::Fault::OutOfOrderWait
 
 use super::poll;
 use crate::error::Result;

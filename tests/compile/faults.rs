@@ -1,6 +1,6 @@
 //! The manual lists the faults of drivers that the crate's table has, and no others.
 
-const TABLE: &str = include_str!("../../src/faults.rs");
+const TABLE: &str = include_str!("../../src/workarounds/table.rs");
 const MANUAL: &str = include_str!("../../docs/drivers.md");
 
 /// `Pocl 0..7` as the manual says it.

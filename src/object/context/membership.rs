@@ -4,7 +4,6 @@
 //! own, and reads through it. So once a process uses two drivers, this crate checks first.
 
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::objects::*;
 use crate::info::{Param, device, event, kernel, mem, program, queue};
 use crate::loader::reply::{self, getter};
@@ -12,6 +11,7 @@ use crate::loader::{Raw, RawPlatform, api, call, several_platforms};
 use crate::state::OnPlatform;
 use crate::state::platform::{self, CHECK_BY_QUERY, CHECK_DRIVER, CHECK_EVENTS, PlatformState};
 use crate::state::table;
+use crate::workarounds::Fault;
 
 /// An object that lives in a context.
 pub(crate) trait InContext: std::fmt::Debug + Sized {

@@ -1,11 +1,11 @@
 //! Splitting a device.
 
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::Device;
 use crate::info::device;
 use crate::loader::{api, list_handles};
 use crate::values::Partition;
+use crate::workarounds::Fault;
 
 impl Device {
     /// Splits the device into sub-devices. Calls [`clCreateSubDevices`].

@@ -5,7 +5,6 @@ pub(crate) mod user;
 mod watch;
 
 use crate::error::{Error, Result};
-use crate::faults::Fault;
 use crate::handle::{CommandQueue, Event};
 use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, get, profiling, queue, subject};
 use crate::loader::{Function, Raw, api, call, callback, count, getter};
@@ -14,6 +13,7 @@ use crate::object::{InContext, if_owned};
 use crate::state::platform::{CHECK_WAITS, checks};
 use crate::state::{OnPlatform, sleep};
 use crate::values::{ExecutionStatus, QueueProperties};
+use crate::workarounds::Fault;
 use std::sync::Arc;
 use std::time::Duration;
 

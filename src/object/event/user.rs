@@ -1,10 +1,10 @@
 //! Events that the host completes.
 
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::{Context, Event};
 use crate::loader::{Function, Raw, api, call, create};
 use crate::values::Status;
+use crate::workarounds::Fault;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// An event that holds commands back until the host sets its status. It is created by

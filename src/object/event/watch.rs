@@ -1,13 +1,13 @@
 //! Hearing of an event's status, also where the driver does not call back.
 
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::Event;
 use crate::info::event;
 use crate::loader::callback::{self, Worker};
 use crate::loader::{api, call};
 use crate::state::poll;
 use crate::values::ExecutionStatus;
+use crate::workarounds::Fault;
 use std::ptr;
 use std::sync::Arc;
 

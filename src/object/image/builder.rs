@@ -3,7 +3,6 @@
 use super::image_kind::ImageKind;
 use super::{Image, Image2D};
 use crate::error::{Failed, Result, because, ensure, error};
-use crate::faults::Fault;
 use crate::handle::{Context, Device, Memory};
 use crate::info::device;
 use crate::loader::{api, create, if_supported};
@@ -13,6 +12,7 @@ use crate::object::{
 };
 use crate::values::memory::{ChannelOrder, MemFlags, MemObjectType as Type};
 use crate::values::{ImageFormat, Pitch, RectLayout, Version, bytes, padded};
+use crate::workarounds::Fault;
 use bytemuck::Pod;
 use opencl_sys::cl_image_desc;
 

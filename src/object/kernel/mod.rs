@@ -7,7 +7,6 @@ mod exec_info;
 pub(crate) mod signature;
 
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::{Device, Kernel, Program};
 use crate::info::{
     ArgInfo, KernelInfo, Param, SubGroupInfo, SubGroupInput, SubGroupParam, Value, WorkGroupInfo,
@@ -17,6 +16,7 @@ use crate::loader::{Getter, api, c_string, create, getter, list_handles, or_null
 use crate::object::explain;
 use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::values::BinaryType;
+use crate::workarounds::Fault;
 
 impl Kernel {
     /// Creates the kernel `name` of a built program. Calls [`clCreateKernel`].

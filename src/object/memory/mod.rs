@@ -7,7 +7,6 @@ pub(crate) mod rights;
 mod sub_buffer;
 
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::Memory;
 use crate::info::{MemInfo, Param, Value, get, mem};
 use crate::loader::reply::{self, getter};
@@ -17,6 +16,7 @@ use crate::state::in_flight::Checkpoint;
 use crate::state::poll;
 use crate::state::table;
 use crate::values::{MemObjectType, Version};
+use crate::workarounds::Fault;
 use std::mem::ManuallyDrop;
 
 impl Memory {

@@ -1,10 +1,8 @@
 //! Building, compiling and linking.
 
 use super::input::{distinct, ensure_members, header_name};
-use super::log_lines;
 use super::options::Options;
 use crate::error::{DeviceReport, Error, Result, ensure};
-use crate::faults::Fault;
 use crate::handle::{Context, Device, Program};
 use crate::info::{build, device, program};
 use crate::loader::{api, call, callback, count, created, lock, or_null};
@@ -13,6 +11,8 @@ use crate::object::explain;
 use crate::state::table::{self, Record};
 use crate::state::{OnPlatform, dropped_kernels, exit};
 use crate::values::{BinaryType, BuildStatus, Version};
+use crate::workarounds::Fault;
+use crate::workarounds::log_lines;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{MutexGuard, PoisonError, RwLockReadGuard};

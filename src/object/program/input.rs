@@ -1,10 +1,10 @@
 //! What a build, compile or link is given, checked against what drivers survive.
 
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::{Context, Device};
 use crate::info::device;
 use crate::loader::{Raw, c_string};
+use crate::workarounds::Fault;
 use std::ffi::CString;
 
 /// PoCL writes a header to a file of its name, in a folder of its cache and a buffer of fixed size.

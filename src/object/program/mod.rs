@@ -2,17 +2,16 @@
 
 mod build;
 pub(crate) mod input;
-mod log_lines;
 mod options;
 
 use crate::error::{DeviceReport, Result, ensure, error};
-use crate::faults::Fault;
 use crate::handle::{Context, Device, Program};
 use crate::info::{BuildInfo, Param, ProgramInfo, Query, Value, device, get, program, subject};
 use crate::loader::{api, c_string, call, callback, count, create, getter};
 use crate::object::{InContext, ListsExtensions, ensure_same_platform};
 use crate::values::{BuildStatus, Status, Version};
 use crate::vector::KernelValue;
+use crate::workarounds::Fault;
 use std::sync::MutexGuard;
 
 impl Program {

@@ -4,9 +4,9 @@
 //! is, except to a driver that would crash on it.
 
 use crate::error::{Result, ensure};
-use crate::faults::Fault;
 use crate::handle::Context;
 use crate::loader::c_string;
+use crate::workarounds::Fault;
 use std::ffi::{CString, c_char};
 use std::ptr;
 

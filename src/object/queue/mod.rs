@@ -4,7 +4,6 @@ pub(crate) mod hint;
 mod on_device;
 
 use crate::error::{Result, ensure, error};
-use crate::faults::{BLOCKING_FAULTS, Fault};
 use crate::handle::{CommandQueue, Context, Device, Event};
 use crate::info::{Param, QueueInfo, Value, device, get};
 use crate::loader::{api, call, create, getter, if_supported, returned_null};
@@ -13,6 +12,7 @@ use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::state::platform::faults_in_use;
 use crate::state::{OnPlatform, sleep};
 use crate::values::{QueueProperties, Version};
+use crate::workarounds::{BLOCKING_FAULTS, Fault};
 use hint::QueueHint;
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};

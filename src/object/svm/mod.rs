@@ -3,7 +3,6 @@
 pub mod grain;
 
 use crate::error::{Result, ensure, error};
-use crate::faults::Fault;
 use crate::handle::Context;
 use crate::info::device;
 use crate::loader::{Raw, api, lock};
@@ -12,6 +11,7 @@ use crate::object::{ArgValue, Buffer, HostMemory, Void, arguments, fits};
 use crate::state::svm as svm_ranges;
 use crate::values::{MemFlags, bytes};
 use crate::vector::KernelValue;
+use crate::workarounds::Fault;
 use bytemuck::Pod;
 use grain::{Coarse, FineGrain, Grain};
 use std::marker::PhantomData;

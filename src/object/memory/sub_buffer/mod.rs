@@ -4,8 +4,8 @@ mod edge_guards;
 mod late_release;
 
 use crate::error::Result;
-use crate::faults::Fault;
 use crate::handle::Memory;
+use crate::workarounds::Fault;
 use std::ops::Range;
 
 /// Runs `create`, which makes a sub-buffer of these `bytes` of `parent`.

@@ -7,7 +7,7 @@
 //! | `run SEED [STEP,STEP,...]` | Runs one program, or only these steps of it, in this process |
 //! | `build c\|clhpp OPTIONS...` | Builds with each of the options in this process |
 //!
-//! `CLHPP_TEST_IGNORE_FAULT` lists rows of `src/faults.rs`, with commas, whose workarounds are turned off.
+//! `CLHPP_TEST_IGNORE_FAULT` lists rows of `src/workarounds/table.rs`, with commas, whose workarounds are turned off.
 //! `CLHPP_TEST_HANG_SECONDS` says how long one call may take; the default is 120.
 
 mod allocator;
