@@ -150,7 +150,11 @@ pub use {bitflags, bytemuck};
 pub use clhpp_macros::KernelValue;
 #[cfg(feature = "macros")]
 #[doc = include_str!("macro_support/kernels.md")]
-pub use clhpp_macros::kernels;
+#[macro_export]
+macro_rules! kernels {
+    // A procedural macro has no `$crate` of its own.
+    ($($modules:tt)*) => { $crate::macro_support::generate_modules! { $crate $($modules)* } };
+}
 
 #[doc(hidden)]
 pub use paste::paste as __paste;

@@ -1,4 +1,7 @@
 //! `#[derive(KernelValue)]`.
+//!
+//! A derive cannot learn the path of its own crate. So the code names `clhpp` without a leading
+//! `::`, and an import can supply that name.
 
 use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
@@ -32,7 +35,7 @@ pub fn generate(input: TokenStream) -> Result<TokenStream> {
         ));
     }
     let c_name = c_name(&plain(&name));
-    let check = quote_spanned!(name.span()=> const _: &str = <#name as ::clhpp::KernelValue>::CL_DECLARATION;);
+    let check = quote_spanned!(name.span()=> const _: &str = <#name as clhpp::KernelValue>::CL_DECLARATION;);
     Ok(implementation(&name, &c_name, &fields).into_iter().chain(check).collect())
 }
 
@@ -41,24 +44,24 @@ pub fn implementation(name: &Ident, c_name: &str, fields: &[TokenStream]) -> Tok
     // The declaration is made from the layout that Rust chose, which is what the trait promises.
     quote! {
         #[automatically_derived]
-        unsafe impl ::clhpp::KernelValue for #name {
+        unsafe impl clhpp::KernelValue for #name {
             const CL_NAME: &'static str = #c_name;
             const CL_DECLARATION: &'static str = {
-                use ::clhpp::macro_support::{declaration, layout_of};
-                const LENGTH: usize = declaration::<0>(layout_of::<#name>()).needed();
-                declaration::<LENGTH>(layout_of::<#name>()).as_str()
+                const LAYOUT: &clhpp::macro_support::Layout = clhpp::macro_support::layout_of::<#name>();
+                const LENGTH: usize = clhpp::macro_support::declaration::<0>(LAYOUT).needed();
+                clhpp::macro_support::declaration::<LENGTH>(LAYOUT).as_str()
             };
-            const FIELDS: &'static [::clhpp::macro_support::Field] = &[#(#fields),*];
+            const FIELDS: &'static [clhpp::macro_support::Field] = &[#(#fields),*];
         }
     }
 }
 
 pub fn field(c_name: &str, member: &TokenTree, rust_type: &TokenStream) -> TokenStream {
     quote! {
-        ::clhpp::macro_support::Field {
+        clhpp::macro_support::Field {
             name: #c_name,
             offset: ::core::mem::offset_of!(Self, #member),
-            layout: <#rust_type as ::clhpp::macro_support::Member>::LAYOUT,
+            layout: <#rust_type as clhpp::macro_support::Member>::LAYOUT,
         }
     }
 }

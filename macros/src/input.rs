@@ -36,13 +36,15 @@ pub enum Constant {
     Text(String),
 }
 
-pub fn parse(stream: TokenStream) -> Result<Vec<ModuleInput>> {
+/// Reads the `$crate` that `clhpp::kernels!` puts first, and then the user's modules.
+pub fn parse(stream: TokenStream) -> Result<(Ident, Vec<ModuleInput>)> {
     let mut reader = Reader::new(stream);
+    let root = reader.ident()?;
     let mut modules = Vec::new();
     while !reader.is_empty() {
         modules.push(module(&mut reader)?);
     }
-    Ok(modules)
+    Ok((root, modules))
 }
 
 fn module(reader: &mut Reader) -> Result<ModuleInput> {

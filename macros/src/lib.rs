@@ -11,13 +11,14 @@ mod scan;
 
 use proc_macro::TokenStream;
 
-/// Use this through the crate `clhpp`, with its feature `macros`.
+/// Use this through `clhpp::kernels!`, with that crate's feature `macros`.
 #[proc_macro]
-pub fn kernels(input: TokenStream) -> TokenStream {
+pub fn generate_modules(input: TokenStream) -> TokenStream {
     match input::parse(input.into()) {
-        Ok(modules) => {
-            modules.iter().map(|module| TokenStream::from(generate::module(module))).collect()
-        }
+        Ok((root, modules)) => modules
+            .iter()
+            .map(|module| TokenStream::from(generate::module(&root, module)))
+            .collect(),
         Err(error) => error.into_compile_error().into(),
     }
 }

@@ -6,9 +6,7 @@ use crate::error::Result;
 use crate::handle::{Kernel, Program};
 use crate::object::kernel::signature::{self, Checked};
 use crate::object::{ArgFor, KernelParam};
-use std::any::Any;
 use std::marker::PhantomData;
-use std::panic::UnwindSafe;
 
 /// A kernel with a typed signature. `S` is a tuple of [parameter types](KernelParam).
 ///
@@ -38,14 +36,8 @@ use std::panic::UnwindSafe;
 pub struct KernelFunctor<S> {
     kernel: Kernel,
     checked: Box<[Checked]>,
-    /// Kernels of the same `kernels!` module that have no field of their own.
-    #[cfg_attr(not(feature = "macros"), allow(dead_code))]
-    pub(crate) companions: Box<[Option<AnyFunctor>]>,
     signature: PhantomData<fn(S)>,
 }
-
-/// A `KernelFunctor` of any signature.
-pub(crate) type AnyFunctor = Box<dyn Any + Send + UnwindSafe>;
 
 // With the bound on the method, rustc names the parameter that is wrong.
 impl<S> KernelFunctor<S> {
@@ -105,7 +97,7 @@ impl<S: KernelParam> TryFrom<Kernel> for KernelFunctor<S> {
         let mut shapes = Vec::new();
         S::describe(&mut shapes);
         let checked = signature::check(&kernel, &shapes)?.into();
-        Ok(Self { kernel, checked, companions: Box::default(), signature: PhantomData })
+        Ok(Self { kernel, checked, signature: PhantomData })
     }
 }
 

@@ -1,14 +1,16 @@
 //! Makes the functors of a module from a table.
 
 use super::options::{definitions, options_of};
-use crate::command::functor::AnyFunctor;
 use crate::error::{Result, error};
 use crate::handle::objects::Program;
 use crate::info::{build, program};
+use crate::safe_launch::is_absent;
 use crate::values::program::BuildStatus;
-use crate::values::status::Status;
-use crate::{Error, KernelFunctor, KernelParam};
+use crate::{KernelFunctor, KernelParam};
 use std::any::Any;
+
+/// A `KernelFunctor` on its way from the table to its field.
+type AnyFunctor = Box<dyn Any>;
 
 /// One kernel of a module.
 #[derive(Clone, Copy, Debug)]
@@ -53,20 +55,6 @@ fn is_built(program: &Program) -> Result<bool> {
     Ok(devices.iter().any(|device| status(device) == Some(BuildStatus::SUCCESS)))
 }
 
-/// Whether a built program lacks the kernel, on all its devices or on some. To rusticl, a program
-/// that has no kernel at all has no executable.
-#[inline]
-pub(crate) fn is_absent(error: &Error) -> bool {
-    matches!(
-        error.status(),
-        Some(
-            Status::INVALID_KERNEL_NAME
-                | Status::INVALID_KERNEL_DEFINITION
-                | Status::INVALID_PROGRAM_EXECUTABLE
-        )
-    )
-}
-
 /// The functors of a table, to be taken in its order.
 pub struct Functors(std::vec::IntoIter<Option<AnyFunctor>>);
 
@@ -81,8 +69,7 @@ impl Functors {
     /// The next functor, if the program has its kernel.
     #[inline(never)]
     pub fn optional<S: 'static>(&mut self) -> Option<KernelFunctor<S>> {
-        let functor: Box<dyn Any> = self.0.next()??;
-        Some(*functor.downcast().expect("the table has the signatures of the fields"))
+        Some(*self.0.next()??.downcast().expect("the table has the signatures of the fields"))
     }
 
     /// The next functor, whose entry is not optional.
@@ -90,21 +77,6 @@ impl Functors {
     pub fn required<S: 'static>(&mut self) -> KernelFunctor<S> {
         self.optional().expect("the table has an entry for each field")
     }
-
-    /// Lets `holder` keep the functors that have no field, for [`companion`].
-    pub fn give_rest_to<S>(self, holder: &mut KernelFunctor<S>) {
-        holder.companions = self.0.collect();
-    }
-}
-
-/// Number `index` of the functors that `holder` was given, if the program has its kernel.
-#[inline]
-pub fn companion<H, S: 'static>(
-    holder: &KernelFunctor<H>,
-    index: usize,
-) -> Option<&KernelFunctor<S>> {
-    let functor: &dyn Any = holder.companions.get(index)?.as_deref()?;
-    functor.downcast_ref()
 }
 
 /// The kernel `name`, or an error that gives the `cause` of its absence.

@@ -7,18 +7,31 @@ use crate::command::Grid;
 use crate::error::{Error, Result, ensure, error};
 use crate::handle::{CommandQueue, Kernel};
 use crate::loader::lock;
-use crate::macro_support::is_absent;
 use crate::object::InContext;
 use crate::object::kernel::arg::ArgSlot;
 use crate::object::memory::rights::Rights;
 use crate::state::table;
 use crate::values::padded;
-use crate::{Enqueue, EnqueueArgs, KernelArg, Program, Target};
+use crate::{Enqueue, EnqueueArgs, KernelArg, Program, Status, Target};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Drivers start each block of local memory at a multiple of the widest type's size, at most.
 const LOCAL_ALIGN: u64 = 128;
+
+/// Whether a built program lacks the kernel, on all its devices or on some. To rusticl, a program
+/// that has no kernel at all has no executable.
+#[inline]
+pub(crate) fn is_absent(error: &Error) -> bool {
+    matches!(
+        error.status(),
+        Some(
+            Status::INVALID_KERNEL_NAME
+                | Status::INVALID_KERNEL_DEFINITION
+                | Status::INVALID_PROGRAM_EXECUTABLE
+        )
+    )
+}
 
 /// A kernel of a safe module.
 #[derive(Debug)]

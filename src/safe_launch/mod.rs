@@ -10,4 +10,5 @@ mod options;
 pub use argument::{Argument, SafeArgFor};
 pub use check::{Check, Machine, Use};
 pub use kernel::ProvedKernel;
+pub(crate) use kernel::is_absent;
 pub use options::safe_options;

@@ -66,7 +66,7 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// The compiler's arguments that name the libraries. Cargo has usually built them for this test.
-fn libraries() -> Vec<String> {
+pub fn libraries() -> Vec<String> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(ROOT).args(["test", "--no-run", "--test=compile", "--all-features"]);
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();

@@ -37,7 +37,7 @@ impl Generics {
     pub fn bounds(&self, is_listed: bool) -> TokenStream {
         let (names, key) = (&self.names, self.key());
         let listed = (is_listed && !self.is_empty()).then(|| quote!(#key: Instance));
-        quote!(where #(#names: ::clhpp::KernelValue,)* #listed)
+        quote!(where #(#names: clhpp::KernelValue,)* #listed)
     }
 
     /// The constant `name` of the instance: one of the trait, or in a plain module one of the module.

@@ -1,11 +1,8 @@
 //! One text for the driver: a plain module has one, and a generic module one for each choice of types.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::quote;
 
-use super::plan::Plan;
-use super::types::Type;
-use super::{generics, mapped};
+use super::rust_type::Type;
 use crate::input::ModuleInput;
 use crate::reader::plain;
 use crate::scan::model::Module;
@@ -30,13 +27,6 @@ pub struct Instance {
     pub module: Module,
     /// For each of `request.mapped`, the number of the alias of its Rust type.
     pub aliases: Vec<usize>,
-}
-
-/// A constant that each instance has its own value of.
-pub struct InstanceConstant {
-    pub name: TokenStream,
-    pub rust_type: TokenStream,
-    pub values: Vec<TokenStream>,
 }
 
 impl Instance {
@@ -88,28 +78,6 @@ impl Instance {
         })?;
         Ok(Self { arguments, request, module, aliases })
     }
-
-    /// The value of its `macro_support::Description`.
-    fn description(&self, plan: &Plan) -> TokenStream {
-        let source = if plan.generics.is_empty() {
-            quote!(SOURCE)
-        } else {
-            quote!(<Self as Instance>::SOURCE)
-        };
-        let Module { checks_length, fingerprint, .. } = &self.module;
-        let defines = self.request.defines.iter().map(|(name, value)| quote!((#name, #value)));
-        let (name, undefined) = (plain(&plan.input.name), &self.request.undefined);
-        quote! {
-            ::clhpp::macro_support::Description {
-                name: #name,
-                source: #source,
-                checks_length: #checks_length,
-                fingerprint: #fingerprint,
-                defines: &[#(#defines),*],
-                undefined: &[#(#undefined),*],
-            }
-        }
-    }
 }
 
 /// What a message about the instance with these arguments starts with.
@@ -145,71 +113,4 @@ fn argument(input: &ModuleInput, tokens: &TokenStream, own_alias: usize) -> Argu
         |(_, rust_type): &(Ident, TokenStream)| rust_type.to_string() == tokens.to_string();
     let mapped = || Type::Mapped(input.types.iter().position(is_same).unwrap_or(own_alias));
     Argument { rust_type: numeric(tokens).map_or_else(mapped, Type::Numeric), spelling }
-}
-
-/// `SOURCE` and the other constants of each instance. In a generic module, they belong to a trait.
-pub fn descriptions(plan: &Plan) -> TokenStream {
-    let description = InstanceConstant {
-        name: quote!(__DESCRIPTION),
-        rust_type: quote!(::clhpp::macro_support::Description),
-        values: plan.instances.iter().map(|instance| instance.description(plan)).collect(),
-    };
-    let constants: Vec<_> = plan.instance_constants.iter().chain([&description]).collect();
-    let definitions = |index: usize| {
-        let each = constants.iter().map(|InstanceConstant { name, rust_type, values }| {
-            let value = &values[index];
-            quote!(const #name: #rust_type = #value;)
-        });
-        each.collect::<TokenStream>()
-    };
-    let assertions = plan.instances.iter().map(|instance| mapped::assertions(plan.input, instance));
-    let documentation =
-        "The whole text that the driver compiles, which needs no other file and no option.";
-    if plan.generics.is_empty() {
-        let (source, definitions) = (mapped::source(&plan.instances[0]), definitions(0));
-        return quote! {
-            #[doc = #documentation]
-            pub const SOURCE: &str = #source;
-            #definitions
-            #(#assertions)*
-        };
-    }
-    let implementations = plan.instances.iter().enumerate().map(|(index, instance)| {
-        let chosen = instance
-            .arguments
-            .iter()
-            .map(|argument| plan.types.spell(argument.rust_type, &plan.generics));
-        let (key, source, definitions) =
-            (generics::key(chosen.collect()), mapped::source(instance), definitions(index));
-        let types = plan.types.associated_definitions(index, &plan.generics);
-        quote! {
-            impl types::ClhppListed for #key {}
-            impl Instance for #key {
-                const SOURCE: &'static str = #source;
-                #definitions
-                #types
-            }
-        }
-    });
-    let declarations = constants.iter().map(
-        |InstanceConstant { name, rust_type, .. }| quote!(#[doc(hidden)] const #name: #rust_type;),
-    );
-    let types = plan.types.associated_declarations();
-    let parent = (plan.generics.names.len() == 1).then(|| quote!(+ ::clhpp::KernelValue));
-    let message = format!(
-        "`{{Self}}` is not among the types that `mod {}` lists in `kernels!`",
-        plan.input.name
-    );
-    quote! {
-        /// A type that this module is made for, or a tuple of types if it has several parameters.
-        #[diagnostic::on_unimplemented(message = #message, note = "add the type to the list after the module's name")]
-        pub trait Instance: types::ClhppListed #parent {
-            #[doc = #documentation]
-            const SOURCE: &'static str;
-            #(#declarations)*
-            #types
-        }
-        #(#implementations)*
-        #(#assertions)*
-    }
 }

@@ -7,58 +7,28 @@ use super::launcher::{launcher, signature};
 use super::plan::{Launcher, Plan};
 use crate::reader::plain;
 
-/// A kernel that can be asked for the program. With one, a plain module needs no private field, so
-/// that its `Kernels` can be taken apart by a pattern.
-fn program_holder<'a>(plan: &'a Plan) -> Option<&'a Launcher<'a>> {
-    plan.launchers.iter().find(|launcher| !launcher.is_optional() && plan.generics.is_empty())
-}
-
-/// The private field that holds the program and the type parameters, if there is one.
-fn program_field(plan: &Plan) -> Option<Ident> {
-    program_holder(plan).is_none().then(|| plan.free_names(&["program".into()]).remove(0))
-}
-
-/// Whether the holder of the program keeps this kernel too, in place of a field. A pattern then needs
-/// to name only the kernels that a build without options has.
-fn is_companion(plan: &Plan, launcher: &Launcher) -> bool {
-    launcher.kernel.gate.as_ref().is_some_and(|gate| gate.needs_option)
-        && program_holder(plan).is_some()
-}
-
-fn with_fields<'a>(plan: &'a Plan) -> impl Iterator<Item = &'a Launcher<'a>> {
-    plan.launchers.iter().filter(|launcher| !is_companion(plan, launcher))
-}
-
-fn companions<'a>(plan: &'a Plan) -> impl Iterator<Item = &'a Launcher<'a>> {
-    plan.launchers.iter().filter(|launcher| is_companion(plan, launcher))
+/// The name of the method `program`, and of the private field that holds the program.
+fn program_name(plan: &Plan) -> Ident {
+    plan.free_names(&["program".into()]).remove(0)
 }
 
 /// The kernel's functor. For an optional kernel, it is an `Option` of a reference.
-fn functor(plan: &Plan, launcher: &Launcher) -> TokenStream {
+fn functor(launcher: &Launcher) -> TokenStream {
     let name = &launcher.name;
-    match program_holder(plan).filter(|_| is_companion(plan, launcher)) {
-        Some(Launcher { name: holder, .. }) => {
-            let index = companions(plan).take_while(|other| other.name != *name).count();
-            let signature = signature(plan, launcher);
-            quote!(::clhpp::macro_support::companion::<_, #signature>(&self.#holder, #index))
-        }
-        None if launcher.is_optional() => quote!(self.#name.as_ref()),
-        None => quote!(self.#name),
-    }
+    if launcher.is_optional() { quote!(self.#name.as_ref()) } else { quote!(self.#name) }
 }
 
 /// The struct `Kernels`, with all its methods.
 pub fn kernels(plan: &Plan) -> TokenStream {
-    let launchers =
-        plan.launchers.iter().map(|each| launcher(plan, each, functor(plan, each))).collect();
-    let methods = methods(plan, launchers, |index| functor(plan, &plan.launchers[index]));
+    let launchers = plan.launchers.iter().map(|each| launcher(plan, each, functor(each))).collect();
+    let methods = methods(plan, launchers, |index| functor(&plan.launchers[index]));
     TokenStream::from_iter([definition(plan), debug(plan), constructors(plan), methods])
 }
 
 fn definition(plan: &Plan) -> TokenStream {
-    let fields = with_fields(plan).map(|launcher| {
+    let fields = plan.launchers.iter().map(|launcher| {
         let (name, signature) = (&launcher.name, signature(plan, launcher));
-        let functor = quote!(::clhpp::KernelFunctor<#signature>);
+        let functor = quote!(clhpp::KernelFunctor<#signature>);
         let field =
             if launcher.is_optional() { quote!(::core::option::Option<#functor>) } else { functor };
         quote! {
@@ -66,15 +36,13 @@ fn definition(plan: &Plan) -> TokenStream {
             pub #name: #field,
         }
     });
-    let (list, key) = (plan.generics.list(), plan.generics.key());
+    let (list, key, program) = (plan.generics.list(), plan.generics.key(), program_name(plan));
     let bounds = plan.types.has_associated().then(|| quote!(where #key: Instance));
-    let program = program_field(plan)
-        .map(|name| quote!(#name: (::clhpp::Program, ::core::marker::PhantomData<fn(#key)>),));
     quote! {
         /// The kernels of one built program.
         pub struct Kernels #list #bounds {
             #(#fields)*
-            #program
+            #program: (clhpp::Program, ::core::marker::PhantomData<fn(#key)>),
         }
     }
 }
@@ -98,12 +66,12 @@ pub fn debug(plan: &Plan) -> TokenStream {
 /// All that can fail runs in a loop over a table, since a `?` for each field would cost the compiler
 /// the square of their number.
 fn assembly(plan: &Plan) -> TokenStream {
-    let entries = with_fields(plan).chain(companions(plan)).map(|launcher| {
+    let entries = plan.launchers.iter().map(|launcher| {
         let (c_name, signature, is_optional) =
             (&launcher.kernel.name, signature(plan, launcher), launcher.is_optional());
-        quote!(::clhpp::macro_support::Entry::new::<#signature>(#c_name, #is_optional))
+        quote!(clhpp::macro_support::Entry::new::<#signature>(#c_name, #is_optional))
     });
-    let fields = with_fields(plan).map(|launcher| {
+    let fields = plan.launchers.iter().map(|launcher| {
         let name = &launcher.name;
         if launcher.is_optional() {
             quote!(#name: functors.optional())
@@ -111,19 +79,15 @@ fn assembly(plan: &Plan) -> TokenStream {
             quote!(#name: functors.required())
         }
     });
-    let program = program_field(plan).into_iter().collect::<Vec<_>>();
-    let holder = program_holder(plan).map(|launcher| &launcher.name).into_iter();
+    let program = program_name(plan);
     let (list, bounds) = (plan.generics.list(), plan.generics.bounds(true));
     quote! {
-        fn kernels_of #list(program: &::clhpp::Program) -> ::clhpp::Result<Kernels #list> #bounds {
-            let mut functors = ::clhpp::macro_support::Functors::new(program, const { &[#(#entries),*] })?;
-            #[allow(unused_mut)]
-            let mut kernels = Kernels {
-                #(#program: (program.try_clone()?, ::core::marker::PhantomData),)*
+        fn kernels_of #list(program: &clhpp::Program) -> clhpp::Result<Kernels #list> #bounds {
+            let mut functors = clhpp::macro_support::Functors::new(program, const { &[#(#entries),*] })?;
+            ::core::result::Result::Ok(Kernels {
+                #program: (program.try_clone()?, ::core::marker::PhantomData),
                 #(#fields,)*
-            };
-            #(functors.give_rest_to(&mut kernels.#holder);)*
-            ::core::result::Result::Ok(kernels)
+            })
         }
     }
 }
@@ -131,14 +95,8 @@ fn assembly(plan: &Plan) -> TokenStream {
 fn constructors(plan: &Plan) -> TokenStream {
     let (list, bounds) = (plan.generics.list(), plan.generics.bounds(true));
     let description = plan.generics.constant(quote!(__DESCRIPTION));
-    let names = plan.free_names(&["program".into(), "try_clone".into()]);
-    let (program, try_clone, assembly) = (&names[0], &names[1], assembly(plan));
-    let held = match program_holder(plan) {
-        Some(Launcher { name, .. }) => {
-            quote!(self.#name.kernel().get_info::<::clhpp::info::kernel::Program>())
-        }
-        None => quote!(self.#program.0.try_clone()),
-    };
+    let try_clone = plan.free_names(&["try_clone".into()]).remove(0);
+    let (program, assembly) = (program_name(plan), assembly(plan));
     quote! {
         #assembly
 
@@ -147,7 +105,7 @@ fn constructors(plan: &Plan) -> TokenStream {
             ///
             /// # Errors
             /// It fails if the build does, and the error holds the driver's log.
-            pub fn build(context: &::clhpp::Context) -> ::clhpp::Result<Self> {
+            pub fn build(context: &clhpp::Context) -> clhpp::Result<Self> {
                 Self::build_with_options(context, "")
             }
 
@@ -158,7 +116,7 @@ fn constructors(plan: &Plan) -> TokenStream {
             /// # Errors
             /// It fails if an option contradicts a `define` or `undef` of the module, or if the build fails, as
             /// it does when an option changes a kernel's signature.
-            pub fn build_with_options(context: &::clhpp::Context, options: &str) -> ::clhpp::Result<Self> {
+            pub fn build_with_options(context: &clhpp::Context, options: &str) -> clhpp::Result<Self> {
                 kernels_of(&#description.build(context, options)?)
             }
 
@@ -167,19 +125,19 @@ fn constructors(plan: &Plan) -> TokenStream {
             /// # Errors
             /// It fails if the program is another module's, has other signatures, or was built with an option
             /// that contradicts a `define` or `undef`.
-            pub fn from_program(program: &::clhpp::Program) -> ::clhpp::Result<Self> {
+            pub fn from_program(program: &clhpp::Program) -> clhpp::Result<Self> {
                 #description.ensure_own(program)?;
                 kernels_of(program)
             }
 
             /// Returns the program that holds these kernels.
-            pub fn #program(&self) -> ::clhpp::Result<::clhpp::Program> {
-                #held
+            pub fn #program(&self) -> clhpp::Result<clhpp::Program> {
+                self.#program.0.try_clone()
             }
 
             /// Creates a second set of kernels, such as for another thread, without building again.
-            pub fn #try_clone(&self) -> ::clhpp::Result<Self> {
-                kernels_of(&self.#program()?)
+            pub fn #try_clone(&self) -> clhpp::Result<Self> {
+                kernels_of(&self.#program.0)
             }
         }
     }

@@ -29,17 +29,17 @@ pub fn launcher(plan: &Plan, launcher: &Launcher, functor: TokenStream) -> Token
     let documentation = documentation(launcher) + UNSAFE_LAUNCH;
     let (name, c_name, queue) = (&launcher.name, &launcher.kernel.name, &plan.queue);
     let functor = match absence(launcher) {
-        Some(cause) => quote!(::clhpp::macro_support::present(#functor, #c_name, #cause)?),
+        Some(cause) => quote!(clhpp::macro_support::present(#functor, #c_name, #cause)?),
         None => functor,
     };
     quote! {
         #[doc = #documentation]
         #[inline]
-        pub unsafe fn #name<#queue: ::clhpp::Target>(
+        pub unsafe fn #name<#queue: clhpp::Target>(
             &self,
-            #range: ::clhpp::EnqueueArgs<#queue>,
+            #range: clhpp::EnqueueArgs<#queue>,
             #(#names: #types),*
-        ) -> ::clhpp::Result<#queue::Output> {
+        ) -> clhpp::Result<#queue::Output> {
             unsafe { #functor.call(#range, #arguments) }
         }
     }
@@ -87,16 +87,16 @@ pub fn parameter_names(plan: &Plan, launcher: &Launcher) -> (Ident, Vec<Ident>) 
 /// The type in the signature that stands for each parameter, such as `Buffer<f32>`.
 pub fn parameter_types(plan: &Plan, launcher: &Launcher) -> Vec<TokenStream> {
     let each = launcher.kernel.parameters.iter().zip(&launcher.data).map(|(parameter, data)| {
-        let data = data
-            .map_or_else(|| quote!(::clhpp::Void), |data| plan.types.spell(data, &plan.generics));
+        let data =
+            data.map_or_else(|| quote!(clhpp::Void), |data| plan.types.spell(data, &plan.generics));
         match parameter.passing {
             Passing::Value(_) => data,
-            Passing::Pointer(Space::Local, _) => quote!(::clhpp::Local<#data>),
-            Passing::Pointer(..) => quote!(::clhpp::Buffer<#data>),
-            Passing::Pipe(_) => quote!(::clhpp::Pipe<#data>),
+            Passing::Pointer(Space::Local, _) => quote!(clhpp::Local<#data>),
+            Passing::Pointer(..) => quote!(clhpp::Buffer<#data>),
+            Passing::Pipe(_) => quote!(clhpp::Pipe<#data>),
             Passing::Object(object) => {
                 let name = format_ident!("{}", format!("{object:?}"));
-                quote!(::clhpp::#name)
+                quote!(clhpp::#name)
             }
         }
     });
@@ -108,7 +108,7 @@ pub fn argument_types(plan: &Plan, launcher: &Launcher, names: &[Ident]) -> Vec<
     let each = launcher.kernel.parameters.iter().zip(parameter_types(plan, launcher));
     let each = each.zip(names).map(|((parameter, declared), name)| match parameter.passing {
         Passing::Value(_) => declared,
-        _ => quote!(impl ::clhpp::macro_support::ArgForParameter<#declared, parameter::#name>),
+        _ => quote!(impl clhpp::macro_support::ArgForParameter<#declared, parameter::#name>),
     });
     each.collect()
 }

@@ -62,7 +62,7 @@ pub fn assertions(input: &ModuleInput, instance: &Instance) -> TokenStream {
     });
     quote! {
         const _: () = {
-            use ::clhpp::macro_support::{Field, Layout, Shape, difference, layout_of};
+            use clhpp::macro_support::{Field, Layout, Shape, difference, layout_of};
             #(#records)*
             #(#checks)*
         };
@@ -120,10 +120,10 @@ pub fn source(instance: &Instance) -> TokenStream {
         return quote!(#text);
     }
     quote! {{
-        use ::clhpp::macro_support::{Layout, layout_of};
+        use clhpp::macro_support::{Layout, layout_of};
         const TYPES: &[(&str, &Layout)] = &[#(#supplied),*];
         const TEXT: &str = #text;
-        const LENGTH: usize = ::clhpp::macro_support::with_declarations::<0>(TYPES, TEXT).needed();
-        ::clhpp::macro_support::with_declarations::<LENGTH>(TYPES, TEXT).as_str()
+        const LENGTH: usize = clhpp::macro_support::with_declarations::<0>(TYPES, TEXT).needed();
+        clhpp::macro_support::with_declarations::<LENGTH>(TYPES, TEXT).as_str()
     }}
 }

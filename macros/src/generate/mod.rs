@@ -2,19 +2,21 @@
 
 mod comment;
 mod constants;
-pub mod generics;
-pub mod instance;
-pub mod kernels;
-pub mod launcher;
+mod description;
+mod generics;
+mod instance;
+mod kernels;
+mod launcher;
 mod mapped;
-pub mod plan;
+mod plan;
+mod rust_type;
 mod safe;
 mod structs;
-pub mod types;
+mod types;
 
 use std::collections::BTreeSet;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
 use crate::input::ModuleInput;
@@ -22,7 +24,8 @@ use crate::reader::Error;
 use instance::Instance;
 use plan::Plan;
 
-pub fn module(input: &ModuleInput) -> TokenStream {
+/// `root` is the `$crate` of `clhpp`. The module imports it by that name, whatever the caller calls it.
+pub fn module(root: &Ident, input: &ModuleInput) -> TokenStream {
     let ModuleInput { attributes, visibility, name, .. } = input;
     let contents = contents(input).unwrap_or_else(|messages| {
         let error = |message| Error::new(input.source_span, message).into_compile_error();
@@ -40,7 +43,10 @@ pub fn module(input: &ModuleInput) -> TokenStream {
             unreachable_pub, unused_imports, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery,
             clippy::undocumented_unsafe_blocks
         )]
-        #visibility mod #name { #contents }
+        #visibility mod #name {
+            use #root::macro_support::clhpp;
+            #contents
+        }
     }
 }
 
@@ -56,7 +62,7 @@ fn contents(input: &ModuleInput) -> Result<TokenStream, Vec<String>> {
         constants::constants(&plan),
         launcher::parameter_markers(&plan),
         plan.types.definitions(&plan.generics),
-        instance::descriptions(&plan),
+        description::descriptions(&plan),
         kernels,
     ]))
 }

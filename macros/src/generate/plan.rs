@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use proc_macro2::Ident;
 
 use super::generics::Generics;
-use super::instance::{Instance, InstanceConstant};
-use super::types::{Type, Types};
+use super::instance::Instance;
+use super::rust_type::Type;
+use super::types::Types;
 use crate::input::ModuleInput;
 use crate::names::{rust_idents, type_name};
 use crate::reader::plain;
@@ -16,7 +17,7 @@ use crate::scan::model::{Data, Kernel, Passing};
 const TAKEN_METHODS: [&str; 5] =
     ["build", "build_with_options", "from_program", "into", "try_into"];
 /// The types that every module declares or names.
-const TAKEN_TYPES: [&str; 4] = ["Kernels", "Instance", "types", "parameter"];
+const TAKEN_TYPES: [&str; 5] = ["Kernels", "Instance", "types", "parameter", "clhpp"];
 
 pub struct Plan<'a> {
     pub input: &'a ModuleInput,
@@ -26,8 +27,6 @@ pub struct Plan<'a> {
     pub launchers: Vec<Launcher<'a>>,
     /// The name of each of `input.constants`.
     pub constants: Vec<Ident>,
-    /// More constants for each instance to have. [`Generics::constant`] names one.
-    pub instance_constants: Vec<InstanceConstant>,
     /// The type parameter of a launcher's queue.
     pub queue: Ident,
 }
@@ -87,16 +86,7 @@ impl<'a> Plan<'a> {
         let constants: Vec<String> =
             input.constants.iter().map(|(name, _)| plain(name).to_uppercase()).collect();
         let constants = rust_idents(&constants, &["SOURCE"]);
-        Ok(Self {
-            input,
-            instances,
-            generics,
-            types,
-            launchers,
-            constants,
-            instance_constants: Vec::new(),
-            queue,
-        })
+        Ok(Self { input, instances, generics, types, launchers, constants, queue })
     }
 
     /// Names for more methods of `Kernels`, or for private fields. A launcher keeps its own.

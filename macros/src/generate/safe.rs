@@ -133,7 +133,7 @@ fn safe_launcher(plan: &Plan, index: usize, checks: &[Vec<Check>]) -> Result<Tok
             }
             _ => (
                 quote!(impl __support::SafeArgForParameter<#declared, parameter::#name>),
-                quote!(::clhpp::SafeArgFor::argument(&#name)),
+                quote!(clhpp::SafeArgFor::argument(&#name)),
             ),
         };
         types.push(ty);
@@ -163,11 +163,11 @@ fn safe_launcher(plan: &Plan, index: usize, checks: &[Vec<Check>]) -> Result<Tok
     Ok(quote! {
         #[doc = #documentation]
         #[inline]
-        pub fn #name<#queue: ::clhpp::Enqueue>(
+        pub fn #name<#queue: clhpp::Enqueue>(
             &self,
-            #range: ::clhpp::EnqueueArgs<#queue>,
+            #range: clhpp::EnqueueArgs<#queue>,
             #(#names: #types),*
-        ) -> ::clhpp::Result<#queue::Output> {
+        ) -> clhpp::Result<#queue::Output> {
             let (__kernel, __arguments) = (#kernel, [#(#arguments),*]);
             unsafe {
                 __kernel.launch::<#registers, _>(&self::__checks::#list()[#index], #range, __arguments, #[inline(always)] |__machine| { #run })
@@ -186,11 +186,11 @@ fn unchecked_launcher(plan: &Plan, index: usize) -> TokenStream {
     quote! {
         #[doc = #documentation]
         #[inline]
-        pub unsafe fn #name<#queue: ::clhpp::Target>(
+        pub unsafe fn #name<#queue: clhpp::Target>(
             &self,
-            #range: ::clhpp::EnqueueArgs<#queue>,
+            #range: clhpp::EnqueueArgs<#queue>,
             #(#names: #types),*
-        ) -> ::clhpp::Result<#queue::Output> {
+        ) -> clhpp::Result<#queue::Output> {
             unsafe { #kernel.launch_unchecked(#range, #arguments) }
         }
     }
@@ -212,9 +212,9 @@ fn constructors(plan: &Plan) -> TokenStream {
             /// Like [`build_with_options`](Self::build_with_options), but takes the binaries from `cache`
             /// if it has them, and otherwise stores them there. It also says which of the two it did.
             pub fn #build_cached(
-                context: &::clhpp::Context,
-                cache: &::clhpp::engine::ProgramCache,
-                options: &str) -> ::clhpp::Result<(Self, ::clhpp::engine::CacheOutcome)> {
+                context: &clhpp::Context,
+                cache: &clhpp::engine::ProgramCache,
+                options: &str) -> clhpp::Result<(Self, clhpp::engine::CacheOutcome)> {
                 let options = __support::safe_options(options)?;
                 let (program, outcome) = cache.build_with_outcome(context, #description.source, &options)?;
                 ::core::result::Result::Ok((kernels_of(program)?, outcome))
@@ -222,7 +222,7 @@ fn constructors(plan: &Plan) -> TokenStream {
         }
     });
     quote! {
-        fn kernels_of #list(program: ::clhpp::Program) -> ::clhpp::Result<Kernels #list> #bounds {
+        fn kernels_of #list(program: clhpp::Program) -> clhpp::Result<Kernels #list> #bounds {
             let kernels = __support::ProvedKernel::all(&program, __checks::#list())?;
             ::core::result::Result::Ok(Kernels { kernels, program, types: ::core::marker::PhantomData })
         }
@@ -232,7 +232,7 @@ fn constructors(plan: &Plan) -> TokenStream {
             ///
             /// # Errors
             /// It fails if the build does, and the error holds the driver's log.
-            pub fn build(context: &::clhpp::Context) -> ::clhpp::Result<Self> {
+            pub fn build(context: &clhpp::Context) -> clhpp::Result<Self> {
                 Self::build_with_options(context, "")
             }
 
@@ -242,19 +242,19 @@ fn constructors(plan: &Plan) -> TokenStream {
             ///
             /// # Errors
             /// It fails if the build does, or if an option, such as `-D`, could change the kernels.
-            pub fn build_with_options(context: &::clhpp::Context, options: &str) -> ::clhpp::Result<Self> {
+            pub fn build_with_options(context: &clhpp::Context, options: &str) -> clhpp::Result<Self> {
                 kernels_of(#description.build(context, &__support::safe_options(options)?)?)
             }
 
             #cached
 
             /// Returns the program that holds these kernels. It cannot be built again while they exist.
-            pub fn #program(&self) -> ::clhpp::Result<::clhpp::Program> {
+            pub fn #program(&self) -> clhpp::Result<clhpp::Program> {
                 self.program.try_clone()
             }
 
             /// Creates a second set of kernels, whose launches do not wait for those of this set.
-            pub fn #try_clone(&self) -> ::clhpp::Result<Self> {
+            pub fn #try_clone(&self) -> clhpp::Result<Self> {
                 let program = self.program.try_clone()?;
                 // Only its kernels keep a program from being built again with other options.
                 if self.kernels.iter().all(::core::option::Option::is_none) {
@@ -283,12 +283,12 @@ pub fn kernels(plan: &Plan) -> Result<TokenStream, Vec<String>> {
     let (table, constructors, debug) =
         (table(plan, &checks), constructors(plan), super::kernels::debug(plan));
     Ok(quote! {
-        use ::clhpp::macro_support as __support;
+        use clhpp::macro_support as __support;
 
         /// The kernels of one built program. Threads may share them.
         pub struct Kernels #list #bounds {
             kernels: ::std::boxed::Box<[::core::option::Option<__support::ProvedKernel>; #count]>,
-            program: ::clhpp::Program,
+            program: clhpp::Program,
             types: ::core::marker::PhantomData<fn(#key)>,
         }
 

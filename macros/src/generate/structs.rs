@@ -6,7 +6,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::types::Type;
+use super::rust_type::Type;
 use crate::derive;
 use crate::names::{c_name, rust_idents};
 use crate::reader::plain;
@@ -170,10 +170,10 @@ impl Struct {
             pub struct #name { #(#[doc = #notes] pub #fields: #types,)* }
 
             const _: () = ::core::assert!(
-                ::core::mem::size_of::<#name>() == #size && ::clhpp::macro_support::sum(&[#(::core::mem::size_of::<#types>()),*]) == #size
+                ::core::mem::size_of::<#name>() == #size && clhpp::macro_support::sum(&[#(::core::mem::size_of::<#types>()),*]) == #size
             );
-            unsafe impl ::clhpp::bytemuck::Zeroable for #name {}
-            unsafe impl ::clhpp::bytemuck::Pod for #name {}
+            unsafe impl clhpp::bytemuck::Zeroable for #name {}
+            unsafe impl clhpp::bytemuck::Pod for #name {}
             #value
             #standard
         }
@@ -196,7 +196,7 @@ impl Struct {
             self.members.iter().zip(fields).filter(|each| !each.0.is_padding).collect();
         let values = |owner: TokenStream| {
             let each = shown.iter().map(|(member, field)| match member.element {
-                Type::Mapped(_) => quote!(::clhpp::bytemuck::bytes_of(&#owner.#field)),
+                Type::Mapped(_) => quote!(clhpp::bytemuck::bytes_of(&#owner.#field)),
                 _ if self.is_packed => quote!({ #owner.#field }),
                 _ => quote!(#owner.#field),
             });
@@ -208,7 +208,7 @@ impl Struct {
             impl ::core::default::Default for #name {
                 #[inline]
                 fn default() -> Self {
-                    ::clhpp::bytemuck::Zeroable::zeroed()
+                    clhpp::bytemuck::Zeroable::zeroed()
                 }
             }
 

@@ -8,24 +8,11 @@ use quote::{format_ident, quote};
 use super::generics::Generics;
 use super::instance::Instance;
 use super::mapped;
+use super::rust_type::Type;
 use super::structs::Struct;
 use crate::names::{rust_idents, type_name};
 use crate::scan::model::{Data, Element, Mapping};
-use crate::scan::words::{Numeric, RustName};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Type {
-    Numeric(Numeric),
-    Enum,
-    /// A type of the user's, by the number of its alias.
-    Mapped(usize),
-    /// An index into [`Types::structs`].
-    Struct(usize),
-    /// A parameter of the module.
-    Parameter(usize),
-    /// A type that each instance names for itself, as an index into [`Types::associated`].
-    Associated(usize),
-}
+use crate::scan::words::RustName;
 
 struct Associated {
     wanted_name: String,
@@ -199,7 +186,7 @@ impl Types {
         let (path, name) = match rust_type {
             Type::Numeric(numeric) => match numeric.rust_name() {
                 RustName::Primitive(name) => (quote!(), format_ident!("{name}")),
-                RustName::Vector(name) => (quote!(::clhpp::vector::), format_ident!("{name}")),
+                RustName::Vector(name) => (quote!(clhpp::vector::), format_ident!("{name}")),
             },
             Type::Enum => (quote!(), format_ident!("i32")),
             Type::Mapped(alias) => (quote!(types::), mapped::alias(alias)),
@@ -237,7 +224,7 @@ impl Types {
             let more = is_ours.then(|| quote!(+ ::core::default::Default + ::core::fmt::Debug + ::core::cmp::PartialEq));
             quote! {
                 /// A type of the source that depends on the module's parameters.
-                type #name: ::clhpp::KernelValue #more;
+                type #name: clhpp::KernelValue #more;
             }
         });
         each.collect()

@@ -1,3 +1,4 @@
 //! `kernels!` and `#[derive(KernelValue)]`.
 
+mod other_names;
 mod scanner;

@@ -125,8 +125,10 @@ fn conditions_are_settled_by_define_and_undef() -> Result<()> {
         unbiased::Kernels::build_with_options(&rig.context, "-DWITH_BIAS"),
         &["expect", "add"],
     );
-    let without_doubles::Kernels { halve32: _ } = without_doubles::Kernels::build(&rig.context)?;
-    let unprefixed::Kernels { upload: _ } = unprefixed::Kernels::build(&rig.context)?;
+    let kernels = without_doubles::Kernels::build(&rig.context)?;
+    assert_eq!(format!("{kernels:?}"), r#"Kernels ["halve32"]"#);
+    let kernels = unprefixed::Kernels::build(&rig.context)?;
+    assert_eq!(format!("{kernels:?}"), r#"Kernels ["upload"]"#);
     Ok(())
 }
 
@@ -158,7 +160,8 @@ fn an_option_or_a_driver_may_add_or_name_a_kernel() -> Result<()> {
     let kernels = hidden::Kernels::build_with_options(&rig.context, "-DWITH_EXTRA")?;
     assert_eq!(launch!(rig, [0], |x| kernels.extra(x))?, [2]);
     assert!(kernels.try_clone()?.has_extra());
-    let hidden::Kernels { base: _only_field } = kernels;
+    let extra = kernels.extra.as_ref().expect("the option adds it").kernel();
+    assert_eq!(extra.get_info::<clhpp::info::kernel::FunctionName>()?, "extra");
     let kernels = tuned::Kernels::build(&rig.context)?;
     assert_eq!(
         clhpp::Kernel::all(&kernels.program()?)?.len(),
