@@ -1,6 +1,6 @@
 //! The arguments of a safe launch.
 
-use super::check::{Check, Use};
+use super::description::{Check, Use};
 use super::limits::Limits;
 use crate::error::{Result, ensure};
 use crate::handle::{Memory, Sampler};

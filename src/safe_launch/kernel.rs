@@ -1,7 +1,8 @@
 //! A kernel that is launched only when its check passes.
 
 use super::argument::{Argument, Kind};
-use super::check::{Check, Machine, Space};
+use super::check::{Machine, Space};
+use super::description::Check;
 use super::limits::Limits;
 use crate::command::Grid;
 use crate::error::{Error, Result, ensure, error};

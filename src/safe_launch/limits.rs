@@ -1,6 +1,6 @@
 //! What the devices of a context allow one kernel.
 
-use super::check::Check;
+use super::description::Check;
 use crate::error::{Result, ensure};
 use crate::handle::{Context, Kernel};
 use crate::info::{device, work_group};

@@ -3,12 +3,14 @@
 
 mod argument;
 mod check;
+mod description;
 mod kernel;
 mod limits;
 mod options;
 
 pub use argument::{Argument, SafeArgFor};
-pub use check::{Check, Machine, Use};
+pub use check::Machine;
+pub use description::{Check, Use};
 pub use kernel::ProvedKernel;
 pub(crate) use kernel::is_absent;
 pub use options::safe_options;
