@@ -109,6 +109,8 @@ impl<H> AsRef<[Event]> for Pending<H> {
     }
 }
 
+super::wait_list::slices! { [H] Pending<H>; }
+
 impl<H> std::fmt::Debug for Pending<H> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Pending").field(&self.events).finish()

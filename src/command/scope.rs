@@ -35,7 +35,7 @@ impl<'scope> Scope<'scope, '_> {
     /// Returns a stand-in for `queue` whose transfers do not block. This scope waits for them when
     /// it ends.
     pub fn on<'a>(&'scope self, queue: &'a CommandQueue) -> Submission<'a, (), Scoped<'scope>> {
-        Submission::new(queue, &[][..], Scoped { tracker: &self.tracker, scope: PhantomData })
+        Submission::new(queue, (), Scoped { tracker: &self.tracker, scope: PhantomData })
     }
 }
 

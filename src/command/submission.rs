@@ -12,8 +12,8 @@ use std::marker::PhantomData;
 ///
 /// `E` is what the command returns. An event costs the driver time, so none is created unless you
 /// call [`with_event`](Self::with_event). `M` says who waits for a transfer of host memory. `W`
-/// holds the wait list, and `WAITS` is true once that list is set, so that a second list cannot
-/// silently replace the first.
+/// holds the wait list. [`after`](Self::after) exists only while `W` is `()`, so a second list
+/// cannot silently replace the first.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};
@@ -27,7 +27,7 @@ use std::marker::PhantomData;
 /// ```
 #[derive(Debug)]
 #[must_use = "a submission does nothing until a command takes it"]
-pub struct Submission<'a, E = (), M = Blocking, const WAITS: bool = false, W = &'a [Event]> {
+pub struct Submission<'a, E = (), M = Blocking, W = ()> {
     queue: &'a CommandQueue,
     wait: W,
     mode: M,
@@ -58,17 +58,17 @@ impl CommandQueue {
     /// If an event comes from another queue, [flush](Self::flush) that queue, or the command may
     /// wait for ever.
     #[inline(always)]
-    pub fn after<'a, Form, L: WaitList<'a, Form> + ?Sized>(
+    pub fn after<'a, L: WaitList + ?Sized>(
         &'a self,
         events: &'a L,
-    ) -> Submission<'a, (), Blocking, true, L::Held> {
+    ) -> Submission<'a, (), Blocking, L::Held<'a>> {
         Submission::new(self, events.hold(Seal), Blocking(()))
     }
 
     /// Returns a stand-in for this queue that makes a command return its [`Event`].
     #[inline(always)]
     pub fn with_event(&self) -> Submission<'_, Event> {
-        Submission::new(self, &[][..], Blocking(()))
+        Submission::new(self, (), Blocking(()))
     }
 
     /// Returns a stand-in for this queue whose transfers return before they complete.
@@ -80,7 +80,7 @@ impl CommandQueue {
     /// writes. This must hold even if the thread panics.
     #[inline(always)]
     pub unsafe fn non_blocking(&self) -> Submission<'_, (), NonBlocking> {
-        Submission::new(self, &[][..], NonBlocking(()))
+        Submission::new(self, (), NonBlocking(()))
     }
 
     /// Enqueues a marker and returns its event, which completes when all earlier commands have
@@ -89,7 +89,7 @@ impl CommandQueue {
     /// [`clEnqueueMarkerWithWaitList`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueMarkerWithWaitList
     #[inline]
     pub fn marker(&self) -> Result<Event> {
-        self.after(&[]).marker()
+        self.with_event().marker()
     }
 
     /// Enqueues a barrier, which holds later commands back until all earlier ones have completed.
@@ -98,22 +98,19 @@ impl CommandQueue {
     /// [`clEnqueueBarrierWithWaitList`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueBarrierWithWaitList
     #[inline]
     pub fn barrier(&self) -> Result<()> {
-        self.after(&[]).barrier()
+        Submission::new(self, (), Blocking(())).barrier()
     }
 }
 
 impl<'a, E: Completion, M> Submission<'a, E, M> {
     /// Makes the command wait for `events`, as [`CommandQueue::after`] does.
     #[inline(always)]
-    pub fn after<Form, L: WaitList<'a, Form> + ?Sized>(
-        self,
-        events: &'a L,
-    ) -> Submission<'a, E, M, true, L::Held> {
+    pub fn after<L: WaitList + ?Sized>(self, events: &'a L) -> Submission<'a, E, M, L::Held<'a>> {
         Submission::new(self.queue, events.hold(Seal), self.mode)
     }
 }
 
-impl<'a, E: Completion, M, const WAITS: bool, W: HeldEvents> Submission<'a, E, M, WAITS, W> {
+impl<'a, E: Completion, M, W: HeldEvents> Submission<'a, E, M, W> {
     #[inline(always)]
     pub(super) fn new(queue: &'a CommandQueue, wait: W, mode: M) -> Self {
         Self { queue, wait, mode, yields: PhantomData }
@@ -121,7 +118,7 @@ impl<'a, E: Completion, M, const WAITS: bool, W: HeldEvents> Submission<'a, E, M
 
     /// Makes the command return its [`Event`].
     #[inline(always)]
-    pub fn with_event(self) -> Submission<'a, Event, M, WAITS, W> {
+    pub fn with_event(self) -> Submission<'a, Event, M, W> {
         Submission::new(self.queue, self.wait, self.mode)
     }
 
@@ -152,15 +149,15 @@ impl<'a, E: Completion, M, const WAITS: bool, W: HeldEvents> Submission<'a, E, M
     }
 }
 
-impl<E, M: Copy, const WAITS: bool, W: HeldEvents> Copy for Submission<'_, E, M, WAITS, W> {}
+impl<E, M: Copy, W: HeldEvents> Copy for Submission<'_, E, M, W> {}
 
-impl<E, M: Copy, const WAITS: bool, W: HeldEvents> Clone for Submission<'_, E, M, WAITS, W> {
+impl<E, M: Copy, W: HeldEvents> Clone for Submission<'_, E, M, W> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<E: Completion, M, const WAITS: bool, W: HeldEvents> Target for Submission<'_, E, M, WAITS, W> {
+impl<E: Completion, M, W: HeldEvents> Target for Submission<'_, E, M, W> {
     type Output = E;
 
     #[inline(always)]
@@ -170,9 +167,7 @@ impl<E: Completion, M, const WAITS: bool, W: HeldEvents> Target for Submission<'
     }
 }
 
-impl<E: Completion, M, const WAITS: bool, W: HeldEvents> Enqueue
-    for Submission<'_, E, M, WAITS, W>
-{
+impl<E: Completion, M, W: HeldEvents> Enqueue for Submission<'_, E, M, W> {
     #[inline(always)]
     fn queue(&self) -> &CommandQueue {
         self.queue
@@ -184,26 +179,22 @@ impl<E: Completion, M, const WAITS: bool, W: HeldEvents> Enqueue
     }
 }
 
-impl<E: Completion, const WAITS: bool, W: HeldEvents> Transfer<'_>
-    for Submission<'_, E, Blocking, WAITS, W>
-{
+impl<E: Completion, W: HeldEvents> Transfer<'_> for Submission<'_, E, Blocking, W> {
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {
         Waiting::Call
     }
 }
 
-impl<E: Completion, const WAITS: bool, W: HeldEvents> Transfer<'_>
-    for Submission<'_, E, NonBlocking, WAITS, W>
-{
+impl<E: Completion, W: HeldEvents> Transfer<'_> for Submission<'_, E, NonBlocking, W> {
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {
         Waiting::Caller
     }
 }
 
-impl<'scope, E: Completion, const WAITS: bool, W: HeldEvents> Transfer<'scope>
-    for Submission<'_, E, Scoped<'scope>, WAITS, W>
+impl<'scope, E: Completion, W: HeldEvents> Transfer<'scope>
+    for Submission<'_, E, Scoped<'scope>, W>
 {
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {

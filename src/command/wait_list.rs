@@ -1,11 +1,12 @@
 //! What a command can wait for.
 
 use crate::handle::{Event, EventId};
+use crate::object::event::user::UserEvent;
 use std::marker::PhantomData;
 
-/// The events that [`after`](crate::CommandQueue::after) takes: one [`Event`], an array, slice or `Vec`
-/// of events, or an array of up to 16 references to events. Only this crate implements it, and `Form`
-/// is always inferred.
+/// The events that [`after`](crate::CommandQueue::after) takes: one [`Event`] or [`UserEvent`], a
+/// [`Pending`](crate::Pending), an array, slice or `Vec` of events, or an array of references to
+/// events. Only this crate implements it.
 ///
 /// ```
 /// let queue = clhpp::CommandQueue::get_default()?;
@@ -20,13 +21,15 @@ use std::marker::PhantomData;
     note = "a command returns an `Event` only if it is given `queue.with_event()`, and a `Result` needs `?`",
     note = "for an `Option<Event>` write `option.as_slice()`, and collect references with `.cloned()`"
 )]
-pub trait WaitList<'a, Form> {
+pub trait WaitList {
     /// How a [`Submission`](crate::Submission) holds the list.
     #[doc(hidden)]
-    type Held: HeldEvents;
+    type Held<'a>: HeldEvents
+    where
+        Self: 'a;
 
     #[doc(hidden)]
-    fn hold(&'a self, _: Seal) -> Self::Held;
+    fn hold(&self, _: Seal) -> Self::Held<'_>;
 }
 
 /// Other crates cannot name it, and so cannot implement [`WaitList`].
@@ -37,23 +40,17 @@ pub trait HeldEvents: Copy {
     fn events(&self) -> &[Event];
 }
 
+impl HeldEvents for () {
+    #[inline(always)]
+    fn events(&self) -> &[Event] {
+        &[]
+    }
+}
+
 impl HeldEvents for &[Event] {
     #[inline(always)]
     fn events(&self) -> &[Event] {
         self
-    }
-}
-
-/// The form of a list that owns its events.
-pub enum Owned {}
-
-#[diagnostic::do_not_recommend]
-impl<'a, L: AsRef<[Event]> + ?Sized> WaitList<'a, Owned> for L {
-    type Held = &'a [Event];
-
-    #[inline(always)]
-    fn hold(&'a self, _: Seal) -> &'a [Event] {
-        self.as_ref()
     }
 }
 
@@ -70,22 +67,54 @@ impl<const N: usize> HeldEvents for Borrowed<'_, N> {
     }
 }
 
-/// The form of a list of references.
-pub enum References {}
-
-// Not for every length, nor for slices: the type of `after(&[])` could then not be inferred.
-macro_rules! arrays {
-    ($($len:literal)*) => {$(
+/// `slices! { [generics] List; }` implements [`WaitList`] for types that are `AsRef<[Event]>`. A
+/// blanket impl would overlap the one for arrays of references.
+macro_rules! slices {
+    ($([$($generics:tt)*] $list:ty;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<'a> WaitList<'a, References> for [&Event; $len] {
-            type Held = Borrowed<'a, $len>;
+        impl<$($generics)*> $crate::WaitList for $list {
+            type Held<'a> = &'a [Event] where Self: 'a;
 
             #[inline(always)]
-            fn hold(&'a self, _: Seal) -> Self::Held {
-                Borrowed(self.map(Event::id), PhantomData)
+            fn hold(&self, _: $crate::command::wait_list::Seal) -> &[Event] {
+                self.as_ref()
             }
         }
     )*};
 }
 
-arrays!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+pub(super) use slices;
+
+slices! {
+    [] Event;
+    [] UserEvent;
+    [] [Event];
+    [] Vec<Event>;
+    [const N: usize] [Event; N];
+}
+
+#[diagnostic::do_not_recommend]
+impl<const N: usize> WaitList for [&Event; N] {
+    type Held<'a>
+        = Borrowed<'a, N>
+    where
+        Self: 'a;
+
+    #[inline(always)]
+    fn hold(&self, _: Seal) -> Borrowed<'_, N> {
+        Borrowed(self.map(Event::id), PhantomData)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: WaitList + ?Sized> WaitList for &L {
+    type Held<'a>
+        = L::Held<'a>
+    where
+        Self: 'a;
+
+    #[inline(always)]
+    fn hold(&self, seal: Seal) -> L::Held<'_> {
+        L::hold(self, seal)
+    }
+}

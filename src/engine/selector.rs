@@ -8,7 +8,6 @@ use crate::info::{device, platform};
 use crate::values::{DeviceType, Version};
 use std::cmp::Reverse;
 use std::fmt;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 /// Chooses the best device that meets your requirements, from all platforms.
@@ -35,7 +34,7 @@ use std::sync::Arc;
 /// assert!(error.to_string().contains("it lacks cl_acme_warp_drive"));
 /// # Ok::<(), clhpp::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct DeviceSelector {
     platform: Option<Platform>,
@@ -45,37 +44,25 @@ pub struct DeviceSelector {
     min_memory: Option<u64>,
     identity: Option<DeviceIdentity>,
     vendor: Option<String>,
-    filters: Vec<Closure<Filter>>,
-    rankings: Vec<Closure<Sort>>,
+    filters: Vec<Arc<Filter>>,
+    rankings: Vec<Arc<Sort>>,
 }
 
 type Filter = dyn Fn(&Device) -> Result<bool> + Send + Sync;
 type Sort = dyn Fn(&mut [Device]) + Send + Sync;
 
-/// A closure that clones of a selector share. It equals only those clones.
-struct Closure<F: ?Sized>(Arc<F>);
-
-impl<F: ?Sized> Clone for Closure<F> {
-    fn clone(&self) -> Self {
-        Self(Arc::clone(&self.0))
-    }
-}
-
-impl<F: ?Sized> PartialEq for Closure<F> {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<F: ?Sized> Eq for Closure<F> {}
-
-// A panic in a closure leaves the selector as it was.
-impl<F: ?Sized> UnwindSafe for Closure<F> {}
-impl<F: ?Sized> RefUnwindSafe for Closure<F> {}
-
-impl<F: ?Sized> fmt::Debug for Closure<F> {
+impl fmt::Debug for DeviceSelector {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("closure")
+        f.debug_struct("DeviceSelector")
+            .field("platform", &self.platform)
+            .field("device_type", &self.device_type)
+            .field("min_version", &self.min_version)
+            .field("extensions", &self.extensions)
+            .field("min_memory", &self.min_memory)
+            .field("identity", &self.identity)
+            .field("vendor", &self.vendor)
+            .finish_non_exhaustive()
     }
 }
 
@@ -151,7 +138,7 @@ impl DeviceSelector {
         mut self,
         accept: impl Fn(&Device) -> Result<bool> + Send + Sync + 'static,
     ) -> Self {
-        self.filters.push(Closure(Arc::new(accept)));
+        self.filters.push(Arc::new(accept));
         self
     }
 
@@ -172,7 +159,7 @@ impl DeviceSelector {
         let sort = move |devices: &mut [Device]| {
             devices.sort_by_cached_key(|device| Reverse(key(device).ok()))
         };
-        self.rankings.push(Closure(Arc::new(sort)));
+        self.rankings.push(Arc::new(sort));
         self
     }
 
@@ -218,7 +205,7 @@ impl DeviceSelector {
         ensure!(!fitting.is_empty(), NoDevice, "no OpenCL device fits:{passed_over}");
         fitting.sort_by_cached_key(|device| Reverse(rank(device)));
         // The sorts are stable, so the one that comes last counts most.
-        self.rankings.iter().rev().for_each(|sort| (sort.0)(&mut fitting));
+        self.rankings.iter().rev().for_each(|sort| sort(&mut fitting));
         Ok(fitting)
     }
 
@@ -278,7 +265,7 @@ impl DeviceSelector {
         }
         // A filter may rely on the conditions before it, such as the extension of a query.
         for (number, filter) in (1..).zip(&self.filters) {
-            if found.is_empty() && !(filter.0)(device)? {
+            if found.is_empty() && !filter(device)? {
                 found.push(format!("filter {number} refused it"));
             }
         }

@@ -12,20 +12,7 @@ use std::fmt;
 /// `into()`, or with [`new`](Self::new) for a type that has no `From`.
 pub struct AnyArg<'a> {
     shapes: Vec<Shape>,
-    argument: Box<dyn Erased + 'a>,
-}
-
-trait Erased {
-    /// # Safety
-    /// As for [`Kernel::set_arg`].
-    unsafe fn set_at(&self, slot: ArgSlot<'_>) -> Result<()>;
-}
-
-impl<A: KernelArg> Erased for A {
-    unsafe fn set_at(&self, slot: ArgSlot<'_>) -> Result<()> {
-        // SAFETY: the caller's promise is passed on.
-        unsafe { self.set(slot) }
-    }
+    argument: Box<dyn KernelArg + 'a>,
 }
 
 impl<'a> AnyArg<'a> {
@@ -109,7 +96,7 @@ impl Kernel {
         let (checked, mut index) = (signature::check(self, &shapes)?, 0);
         for AnyArg { shapes, argument } in arguments {
             // SAFETY: the caller's promise is passed on.
-            unsafe { argument.set_at(ArgSlot { kernel: self, index }) }?;
+            unsafe { argument.set(ArgSlot { kernel: self, index }) }?;
             index += shapes.len() as u32;
         }
         Ok(checked)

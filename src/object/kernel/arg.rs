@@ -43,7 +43,10 @@ pub trait KernelParam {
 pub trait KernelArg {
     /// How many parameters it fills.
     #[doc(hidden)]
-    const COUNT: u32 = 1;
+    #[inline(always)]
+    fn parameter_count(&self) -> u32 {
+        1
+    }
 
     /// # Safety
     /// As for [`Kernel::set_arg`].
@@ -70,8 +73,9 @@ pub trait ArgFor<P>: KernelArg {
     const SEAL: Seal;
 }
 
-/// What an [`AsArg`] can lead to.
-pub trait ArgTarget {
+/// What an [`AsArg`] can lead to, for the parameter `P`. As a bound, it gives a clearer error than
+/// `Target = P`.
+pub trait ArgTarget<P = Self> {
     fn value(&self) -> ArgValue<'_>;
 }
 
@@ -89,15 +93,12 @@ impl<T: Pod> ArgTarget for Buffer<T> {
     }
 }
 
-/// A buffer that fits a pointer to `T`. As a bound, it gives a clearer error than `Target = Buffer<T>`.
-pub trait BufferOf<T>: ArgTarget {}
-
-impl<T: KernelValue> BufferOf<T> for Buffer<T> {}
-
-/// A buffer of any element type.
-pub trait AnyBuffer: ArgTarget {}
-
-impl<T: Pod> AnyBuffer for Buffer<T> {}
+impl<T: Pod> ArgTarget<Buffer<Void>> for Buffer<T> {
+    #[inline(always)]
+    fn value(&self) -> ArgValue<'_> {
+        ArgValue::Handle(self.as_raw())
+    }
+}
 
 /// Other crates cannot name it, and so cannot implement [`ArgFor`].
 pub struct Seal;
@@ -298,8 +299,8 @@ pub(crate) use fits;
 
 fits! {
     [T: KernelValue] T => T;
-    [T: KernelValue, A: AsArg<Target: BufferOf<T>>] A => Buffer<T>;
-    [A: AsArg<Target: AnyBuffer>] A => Buffer<Void>;
+    [T: KernelValue, A: KernelArg + AsArg<Target: ArgTarget<Buffer<T>>>] A => Buffer<T>;
+    [A: KernelArg + AsArg<Target: ArgTarget<Buffer<Void>>>] A => Buffer<Void>;
     [T: KernelValue] Option<&Buffer<T>> => Buffer<T>;
     [T: Pod] Option<&Buffer<T>> => Buffer<Void>;
     [T: KernelValue] Local<T> => Local<T>;
@@ -326,7 +327,11 @@ macro_rules! tuples {
 
         #[allow(non_snake_case)]
         impl<$($a: KernelArg),*> KernelArg for ($($a,)*) {
-            const COUNT: u32 = 0 $(+ $a::COUNT)*;
+            #[inline(always)]
+            fn parameter_count(&self) -> u32 {
+                let ($($a,)*) = self;
+                0 $(+ $a.parameter_count())*
+            }
 
             #[inline(always)]
             unsafe fn set(&self, mut _slot: ArgSlot<'_>) -> Result<()> {
@@ -334,7 +339,7 @@ macro_rules! tuples {
                 $(
                     // SAFETY: the caller's promise is passed on.
                     unsafe { $a.set(_slot) }?;
-                    _slot.index = _slot.index.saturating_add($a::COUNT);
+                    _slot.index = _slot.index.saturating_add($a.parameter_count());
                 )*
                 Ok(())
             }

@@ -66,21 +66,20 @@ fn borrowed_events_are_passed_without_being_retained() {
     });
 }
 
-/// Each of these leaves a type to inference, or to a bound, that compiled before there were references.
 #[test]
-fn wait_lists_of_owned_events_are_still_inferred() {
-    fn generic(queue: &CommandQueue, events: &(impl AsRef<[Event]> + ?Sized)) -> usize {
-        let submission: Submission<'_, (), Blocking, true> = queue.after(events);
-        submission.wait_list().len()
+fn each_form_of_wait_list_holds_its_events() {
+    fn held(queue: &CommandQueue, events: &(impl WaitList + ?Sized)) -> Vec<Event> {
+        queue.after(events).wait_list().to_vec()
     }
     with_rig(|rig| {
         let (queue, event) = (&rig.queue, rig.queue.marker()?);
-        queue.after(&[]).barrier()?;
-        queue.after(&[][..]).barrier()?;
-        queue.after(&Vec::new()).with_event().barrier()?;
-        queue.after(Some(event.clone()).as_slice()).barrier()?;
-        queue.after(&&event).barrier()?;
-        assert_eq!(generic(queue, &event), 1);
+        let one = [event.clone()];
+        assert_eq!(held(queue, &event), one);
+        assert_eq!(held(queue, &&event), one);
+        assert_eq!(held(queue, &one), one);
+        assert_eq!(held(queue, Some(event.clone()).as_slice()), one);
+        assert_eq!(held(queue, &Vec::new()), []);
+        assert_eq!(held(queue, &[&event; 40]), vec![event.clone(); 40]);
         Ok(())
     });
 }

@@ -19,7 +19,6 @@ fn devices_are_filtered_and_ranked() {
         let units = Device::get_info::<device::MaxComputeUnits>;
         let small = all().filter(move |found| Ok(units(found)? < 100));
         assert_eq!(ranked(small.clone()), ["Green Large", "Blue CPU"]);
-        assert_eq!((small == small.clone(), small == all().filter(|_| Ok(true))), (true, false));
         let none = machine.run(|| small.filter(|_| Ok(false)).best());
         assert_fails(none.clone(), ErrorKind::NoDevice, "Green Large (Green): filter 2 refused it");
         assert_fails(none, ErrorKind::NoDevice, "CL_DEVICE_MAX_COMPUTE_UNITS");
