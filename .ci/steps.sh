@@ -113,7 +113,6 @@ step_features() {
 }
 
 step_api() {
-    tests/public-api/check
     cargo run --quiet --manifest-path tests/tools/public-api/Cargo.toml >"$logs/api.txt"
     diff -u tests/public-api/api.txt "$logs/api.txt" || { echo "api.txt is out of date. See CONTRIBUTING.md." && false; }
 }
