@@ -34,7 +34,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     eprintln!("device: {}\nprogram: {outcome:?}", device.get_info::<device::Name>()?);
 
     let new_queue = || CommandQueue::with_properties(&context, &device, QueueProperties::PROFILING);
-    let (uploads, compute, mut trace) = (new_queue()?, new_queue()?, Trace::new());
+    let (uploads, compute, trace) = (new_queue()?, new_queue()?, Trace::new());
     trace.add_queue("uploads", &uploads)?;
     trace.add_queue("compute", &compute)?;
 

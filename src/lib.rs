@@ -50,7 +50,7 @@
 //! |---|---|---|
 //! | `macros` | on | `kernels!`, which generates launchers from OpenCL C, and `#[derive(KernelValue)]` |
 //! | `cache` | on | `engine::ProgramCache` |
-//! | `engine` | on | `engine::{Pinned, BufferPool, Trace}` |
+//! | `engine` | on | `engine::{Pinned, Staging, BufferPool, Trace}` |
 //! | `exceptions` | off | The module `exceptions`, and a throwing form of each getter |
 //! | `half` | off | `vector::Half` and its vectors |
 //! | `testing` | off | `testing::Machine`, which simulates the devices of a `clinfo` report |

@@ -1,6 +1,8 @@
 //! Reading, writing, copying and filling buffers.
 
-use super::{DeviceCommand, Enqueue, Target, Transfer, issue, transfer, transfer_nothing};
+use super::hooks::Work;
+use super::submission::Submission;
+use super::{DeviceCommand, Enqueue, Target, Transfer, issue, stage, transfer, transfer_nothing};
 use crate::error::{Error, Result, ensure, error};
 use crate::loader::api;
 use crate::object::Buffer;
@@ -39,10 +41,18 @@ impl<T: Pod> Buffer<T> {
             return transfer_nothing(&queue);
         }
         let (start, size, host) = (offset * size_of::<T>(), data.len() * size_of::<T>(), data);
+        if let Some(output) = stage(&queue, size, |stager| {
+            // SAFETY: the caller lends these bytes exclusively, and they get only initialised ones.
+            let data = unsafe { std::slice::from_raw_parts_mut(host.cast(), size) };
+            Ok(stager.read(queue.wait_list(), &self.cast()?, start, data))
+        })? {
+            return Ok(output);
+        }
         // SAFETY: the range is in bounds on both sides, and any bytes are a valid `T`.
         unsafe {
             transfer(
                 &queue,
+                Work::Bytes(size),
                 #[inline(always)]
                 move |common, blocking| {
                     common.on_memory(
@@ -75,10 +85,16 @@ impl<T: Pod> Buffer<T> {
             return transfer_nothing(&queue);
         }
         let (start, size, host) = (offset * size_of::<T>(), size_of_val(data), data.as_ptr());
+        if let Some(output) = stage(&queue, size, |stager| {
+            Ok(stager.write(queue.wait_list(), &self.cast()?, start, bytemuck::cast_slice(data)))
+        })? {
+            return Ok(output);
+        }
         // SAFETY: the range is in bounds on both sides.
         unsafe {
             transfer(
                 &queue,
+                Work::Bytes(size),
                 #[inline(always)]
                 move |common, blocking| {
                     common.on_memory(
@@ -98,7 +114,7 @@ impl<T: Pod> Buffer<T> {
     ///
     /// Touching newly allocated memory takes longer than a GPU's transfer. If you read often,
     /// [`read`](Self::read) into a slice that you reuse, or into an `engine::Pinned`, which is
-    /// fastest.
+    /// fastest. Passing an `engine::Staging` as the queue also helps.
     ///
     /// [`clEnqueueReadBuffer`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueReadBuffer
     pub fn read_to_vec(&self, queue: impl Enqueue<Output = ()>) -> Result<Vec<T>> {
@@ -108,7 +124,7 @@ impl<T: Pod> Buffer<T> {
         let room = std::ptr::slice_from_raw_parts_mut(data.as_mut_ptr(), len);
         // SAFETY: the vector has room for `len` elements, and the read blocks until it has written all.
         unsafe {
-            self.read_raw(queue.queue().after(queue.wait_list()), 0, room)?;
+            self.read_raw(Submission::from(queue.queue()).in_place_of(&queue), 0, room)?;
             data.set_len(len);
         }
         Ok(data)

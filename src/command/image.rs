@@ -1,6 +1,7 @@
 //! Reading, writing, copying and filling images.
 
 use super::common_args::ensure_takes_image;
+use super::hooks::Work;
 use super::{DeviceCommand, Target, Transfer, issue, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
 use crate::handle::Memory;
@@ -237,7 +238,7 @@ impl<K: ImageKind> Image<K> {
         let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
         // SAFETY: the region is inside the image and, with these pitches, inside the host memory.
         unsafe {
-            transfer(queue, |common, blocking| {
+            transfer(queue, Work::Pixels(pixels.size), |common, blocking| {
                 common.ensure_same_driver(&**self)?;
                 ensure_takes_image(common.queue, self)?;
                 let image = self.as_raw();

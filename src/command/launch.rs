@@ -1,6 +1,7 @@
 //! Launching kernels.
 
-use super::{DeviceCommand, Enqueue, Grid, Target, enqueue, issue};
+use super::hooks::Work;
+use super::{DeviceCommand, Enqueue, Grid, Target, enqueue_work, issue};
 use crate::error::{Error, Result, ensure, error};
 use crate::handle::Kernel;
 use crate::info::queue;
@@ -173,7 +174,10 @@ impl Kernel {
                 return self.launch(EnqueueArgs::new(queue, 1).local(1));
             }
             let task = api::clEnqueueTask().on(queue.queue())?;
-            enqueue(&queue, |common| issue!(common, task, self.as_raw())).map_err(|error| {
+            enqueue_work(&queue, Work::Launch(self, None), |common| {
+                issue!(common, task, self.as_raw())
+            })
+            .map_err(|error| {
                 explain::launch(error, queue.queue(), self, 1.into(), [Some(1.into()), None])
             })
         }

@@ -2,6 +2,7 @@
 
 use super::common_args::ensure_takes_image;
 use super::common_args::private::Completion as _;
+use super::hooks::Work;
 use super::{CommonArgs, Enqueue, Transfer, enqueue, issue, transfer};
 use crate::error::{Result, ensure};
 use crate::handle::{CommandQueue, Event, Memory};
@@ -57,6 +58,7 @@ impl<'a, T> Mapped<'a, T> {
         queue: &Q,
         flags: MapFlags,
         is_empty: bool,
+        work: Work<'_>,
         mut map: impl FnMut(CommonArgs<'_>, u32) -> Result<Raw>,
     ) -> Result<Self> {
         ensure_map_flags(flags)?;
@@ -74,7 +76,7 @@ impl<'a, T> Mapped<'a, T> {
             if is_empty {
                 enqueue(queue, |common| common.on_memory(memory, || common.nothing()))
             } else {
-                transfer(queue, |common, blocking| {
+                transfer(queue, work, |common, blocking| {
                     common
                         .on_memory(memory, || map(common, blocking))
                         .map(|address| mapped.address = address)
@@ -190,7 +192,7 @@ impl<T: Pod> Buffer<T> {
         let (start, size) = (range.start * size_of::<T>(), range.len() * size_of::<T>());
         // SAFETY: the range is in bounds, and the common arguments go to the map call.
         let mut mapped = unsafe {
-            Mapped::new(self, &queue, flags, size == 0, |common, blocking| {
+            Mapped::new(self, &queue, flags, size == 0, Work::Bytes(size), |common, blocking| {
                 let CommonArgs { queue, count, wait, event } = common;
                 let (map, queue, raw) = (api::clEnqueueMapBuffer(), queue.as_raw(), self.as_raw());
                 create!(map, queue, raw, blocking, flags.bits(), start, size, count, wait, event)
@@ -228,18 +230,26 @@ impl<K: ImageKind> Image<K> {
         let (mut row, mut slice) = (0, 0);
         // SAFETY: the region is inside, and the common arguments go to the map call.
         let mut mapped = unsafe {
-            Mapped::new(self, &queue, flags, pixels.is_empty(), |common, blocking| {
-                ensure_takes_image(common.queue, self)?;
-                let CommonArgs { queue, count, wait, event } = common;
-                let (map, queue, raw) = (api::clEnqueueMapImage(), queue.as_raw(), self.as_raw());
-                let (origin, size, flags) =
-                    (pixels.origin.as_ptr(), pixels.size.as_ptr(), flags.bits());
-                create!(
-                    map, queue, raw, blocking, flags, origin, size, &mut row, &mut slice, count,
-                    wait, event
-                )
-                .map(NonNull::as_ptr)
-            })
+            Mapped::new(
+                self,
+                &queue,
+                flags,
+                pixels.is_empty(),
+                Work::Pixels(pixels.size),
+                |common, blocking| {
+                    ensure_takes_image(common.queue, self)?;
+                    let CommonArgs { queue, count, wait, event } = common;
+                    let (map, queue, raw) =
+                        (api::clEnqueueMapImage(), queue.as_raw(), self.as_raw());
+                    let (origin, size, flags) =
+                        (pixels.origin.as_ptr(), pixels.size.as_ptr(), flags.bits());
+                    create!(
+                        map, queue, raw, blocking, flags, origin, size, &mut row, &mut slice,
+                        count, wait, event
+                    )
+                    .map(NonNull::as_ptr)
+                },
+            )
         }?;
         let pitch = match K::TYPE {
             MemObjectType::IMAGE1D_ARRAY if slice > 0 => Pitch::new(slice, 0),

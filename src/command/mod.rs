@@ -4,6 +4,7 @@ pub(crate) mod buffer;
 pub(crate) mod common_args;
 pub(crate) mod device_command;
 pub(crate) mod functor;
+pub(crate) mod hooks;
 mod image;
 pub(crate) mod launch;
 pub(crate) mod map;

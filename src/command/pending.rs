@@ -207,7 +207,7 @@ impl<T: Pod> Buffer<T> {
         host: H,
     ) -> Result<Pending<H>, Failed<H>> {
         Pending::start(host, |scope, data| {
-            self.read(scope.on(queue.queue()).after(queue.wait_list()), offset, data)
+            self.read(scope.on(queue.queue()).in_place_of(&queue), offset, data)
         })
     }
 
@@ -222,7 +222,7 @@ impl<T: Pod> Buffer<T> {
         host: H,
     ) -> Result<Pending<H>, Failed<H>> {
         Pending::start(host, |scope, data| {
-            self.write(scope.on(queue.queue()).after(queue.wait_list()), offset, data)
+            self.write(scope.on(queue.queue()).in_place_of(&queue), offset, data)
         })
     }
 }

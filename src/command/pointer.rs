@@ -1,5 +1,6 @@
 //! The commands that SVM and USM share. Their C functions differ only in name.
 
+use super::hooks::Work;
 use super::{Transfer, issue, transfer, transfer_and_wait, transfer_nothing};
 use crate::error::Result;
 use crate::handle::{CommandQueue, Context};
@@ -54,7 +55,7 @@ pub(crate) unsafe fn copy<'host, Q: Transfer<'host>, T>(
         0 => transfer_nothing(queue),
         // SAFETY: the caller's promise is passed on.
         size => unsafe {
-            transfer(queue, |common, blocking| {
+            transfer(queue, Work::Bytes(size), |common, blocking| {
                 issue!(common, memcpy, blocking, to.cast(), from.cast(), size)
             })
         },
@@ -74,7 +75,9 @@ pub(crate) unsafe fn fill<'host, Q: Transfer<'host>, T>(
         0 => transfer_nothing(queue),
         // SAFETY: the caller's promise is passed on, and the driver copies the pattern.
         size => unsafe {
-            transfer_and_wait(queue, |common| issue!(common, fill, to.cast(), bytes, unit, size))
+            transfer_and_wait(queue, Work::Bytes(size), |common| {
+                issue!(common, fill, to.cast(), bytes, unit, size)
+            })
         },
     }
 }

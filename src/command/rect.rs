@@ -1,5 +1,6 @@
 //! Rectangular parts of buffers.
 
+use super::hooks::Work;
 use super::{CommonArgs, DeviceCommand, Target, Transfer, issue, transfer, transfer_nothing};
 use crate::error::{Result, ensure};
 use crate::loader::{Function, Raw, api};
@@ -155,17 +156,21 @@ impl<T: Pod> Buffer<T> {
         let Some(Rect { extent, here, there }) = rect else { return transfer_nothing(queue) };
         // SAFETY: the rectangle is inside the buffer, and the caller guarantees the host side.
         unsafe {
-            transfer(queue, |common: CommonArgs<'_>, blocking| {
-                let (from, to, size) =
-                    (here.origin.as_ptr(), there.origin.as_ptr(), extent.as_ptr());
-                let (raw, a, b) = (self.as_raw(), here, there);
-                common.on_memory(self, || {
-                    issue!(
-                        common, function, raw, blocking, from, to, size, a.row, a.slice, b.row,
-                        b.slice, host
-                    )
-                })
-            })
+            transfer(
+                queue,
+                Work::Bytes(extent.iter().product()),
+                |common: CommonArgs<'_>, blocking| {
+                    let (from, to, size) =
+                        (here.origin.as_ptr(), there.origin.as_ptr(), extent.as_ptr());
+                    let (raw, a, b) = (self.as_raw(), here, there);
+                    common.on_memory(self, || {
+                        issue!(
+                            common, function, raw, blocking, from, to, size, a.row, a.slice, b.row,
+                            b.slice, host
+                        )
+                    })
+                },
+            )
         }
     }
 }

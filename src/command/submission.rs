@@ -1,5 +1,6 @@
 //! A queue with a wait list, a wish for an event, or a way not to block.
 
+use super::hooks::Hooks;
 use super::tracker::Tracker;
 use super::wait_list::{HeldEvents, Seal, WaitList};
 use super::{Completion, DeviceCommand, Enqueue, Target, Transfer, Waiting, enqueue, run};
@@ -11,9 +12,10 @@ use std::marker::PhantomData;
 /// to block. Every command accepts one in place of `&queue`.
 ///
 /// `E` is what the command returns. An event costs the driver time, so none is created unless you
-/// call [`with_event`](Self::with_event). `M` says who waits for a transfer of host memory. `W`
-/// holds the wait list. [`after`](Self::after) exists only while `W` is `()`, so a second list
-/// cannot silently replace the first.
+/// call [`with_event`](Self::with_event). `M` says who waits for a transfer of host memory, and
+/// whether commands are traced or staged. `W` holds the wait list.
+/// [`after`](Self::after) exists only while `W` is `()`, so a second list cannot
+/// silently replace the first.
 ///
 /// ```
 /// use clhpp::{Buffer, CommandQueue, Context};
@@ -49,6 +51,76 @@ pub struct Scoped<'scope> {
     pub(super) tracker: &'scope Tracker,
     /// Invariant, so that a shorter borrow cannot pass for one that lasts the scope.
     pub(super) scope: PhantomData<fn(&'scope ()) -> &'scope ()>,
+}
+
+/// The mode `M`, with the hooks of the stand-in that a caller gave.
+pub(crate) struct Inherited<'a, M, Q>(M, &'a Q);
+
+impl<M: Copy, Q> Copy for Inherited<'_, M, Q> {}
+
+impl<M: Copy, Q> Clone for Inherited<'_, M, Q> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+/// The parameter `M` of a [`Submission`].
+pub trait Mode: Copy {
+    #[inline(always)]
+    fn hooks(&self) -> Hooks<'_> {
+        Hooks::NONE
+    }
+}
+
+/// A mode that can transfer memory which is borrowed for `'host`.
+pub trait Waits<'host>: Mode {
+    fn waiting(&self) -> Waiting<'_>;
+}
+
+impl Mode for Blocking {}
+impl Mode for NonBlocking {}
+impl Mode for Scoped<'_> {}
+
+impl<M: Mode, Q: Enqueue> Mode for Inherited<'_, M, Q> {
+    #[inline(always)]
+    fn hooks(&self) -> Hooks<'_> {
+        self.1.hooks()
+    }
+}
+
+impl Waits<'_> for Blocking {
+    #[inline(always)]
+    fn waiting(&self) -> Waiting<'_> {
+        Waiting::Call
+    }
+}
+
+impl Waits<'_> for NonBlocking {
+    #[inline(always)]
+    fn waiting(&self) -> Waiting<'_> {
+        Waiting::Caller
+    }
+}
+
+impl<'scope> Waits<'scope> for Scoped<'scope> {
+    #[inline(always)]
+    fn waiting(&self) -> Waiting<'_> {
+        Waiting::Scope(self.tracker)
+    }
+}
+
+impl<'host, M: Waits<'host>, Q: Enqueue> Waits<'host> for Inherited<'_, M, Q> {
+    #[inline(always)]
+    fn waiting(&self) -> Waiting<'_> {
+        self.0.waiting()
+    }
+}
+
+impl<'a> From<&'a CommandQueue> for Submission<'a> {
+    #[inline(always)]
+    fn from(queue: &'a CommandQueue) -> Self {
+        Self::new(queue, (), Blocking(()))
+    }
 }
 
 impl CommandQueue {
@@ -98,22 +170,37 @@ impl CommandQueue {
     /// [`clEnqueueBarrierWithWaitList`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueBarrierWithWaitList
     #[inline]
     pub fn barrier(&self) -> Result<()> {
-        Submission::new(self, (), Blocking(())).barrier()
+        Submission::from(self).barrier()
     }
 }
 
-impl<'a, E: Completion, M> Submission<'a, E, M> {
+impl<'a, E: Completion, M: Mode> Submission<'a, E, M> {
     /// Makes the command wait for `events`, as [`CommandQueue::after`] does.
     #[inline(always)]
     pub fn after<L: WaitList + ?Sized>(self, events: &'a L) -> Submission<'a, E, M, L::Held<'a>> {
         Submission::new(self.queue, events.hold(Seal), self.mode)
     }
+
+    /// Takes over the wait list and the hooks of `given`, for a command that has its own result
+    /// or its own way of waiting.
+    #[inline(always)]
+    pub(crate) fn in_place_of<Q: Enqueue>(
+        self,
+        given: &'a Q,
+    ) -> Submission<'a, E, Inherited<'a, M, Q>, &'a [Event]> {
+        self.after(given.wait_list()).map_mode(|mode| Inherited(mode, given))
+    }
 }
 
-impl<'a, E: Completion, M, W: HeldEvents> Submission<'a, E, M, W> {
+impl<'a, E: Completion, M: Mode, W: HeldEvents> Submission<'a, E, M, W> {
     #[inline(always)]
     pub(super) fn new(queue: &'a CommandQueue, wait: W, mode: M) -> Self {
         Self { queue, wait, mode, yields: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn map_mode<N: Mode>(self, map: impl FnOnce(M) -> N) -> Submission<'a, E, N, W> {
+        Submission::new(self.queue, self.wait, map(self.mode))
     }
 
     /// Makes the command return its [`Event`].
@@ -157,7 +244,7 @@ impl<E, M: Copy, W: HeldEvents> Clone for Submission<'_, E, M, W> {
     }
 }
 
-impl<E: Completion, M, W: HeldEvents> Target for Submission<'_, E, M, W> {
+impl<E: Completion, M: Mode, W: HeldEvents> Target for Submission<'_, E, M, W> {
     type Output = E;
 
     #[inline(always)]
@@ -167,7 +254,7 @@ impl<E: Completion, M, W: HeldEvents> Target for Submission<'_, E, M, W> {
     }
 }
 
-impl<E: Completion, M, W: HeldEvents> Enqueue for Submission<'_, E, M, W> {
+impl<E: Completion, M: Mode, W: HeldEvents> Enqueue for Submission<'_, E, M, W> {
     #[inline(always)]
     fn queue(&self) -> &CommandQueue {
         self.queue
@@ -177,27 +264,18 @@ impl<E: Completion, M, W: HeldEvents> Enqueue for Submission<'_, E, M, W> {
     fn wait_list(&self) -> &[Event] {
         self.wait.events()
     }
-}
 
-impl<E: Completion, W: HeldEvents> Transfer<'_> for Submission<'_, E, Blocking, W> {
     #[inline(always)]
-    fn waiting(&self) -> Waiting<'_> {
-        Waiting::Call
+    fn hooks(&self) -> Hooks<'_> {
+        self.mode.hooks()
     }
 }
 
-impl<E: Completion, W: HeldEvents> Transfer<'_> for Submission<'_, E, NonBlocking, W> {
-    #[inline(always)]
-    fn waiting(&self) -> Waiting<'_> {
-        Waiting::Caller
-    }
-}
-
-impl<'scope, E: Completion, W: HeldEvents> Transfer<'scope>
-    for Submission<'_, E, Scoped<'scope>, W>
+impl<'host, E: Completion, M: Waits<'host>, W: HeldEvents> Transfer<'host>
+    for Submission<'_, E, M, W>
 {
     #[inline(always)]
     fn waiting(&self) -> Waiting<'_> {
-        Waiting::Scope(self.mode.tracker)
+        self.mode.waiting()
     }
 }

@@ -1,6 +1,7 @@
 //! Commands on shared virtual memory. It has one owner, so each borrows it as a transfer borrows a
 //! slice: on a plain queue it blocks.
 
+use super::hooks::Work;
 use super::pointer;
 use super::{
     Enqueue, Transfer, enqueue, ensure_known, fill_pattern, issue, transfer_and_wait,
@@ -133,7 +134,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         // which is all that `clSVMFree` asks. The driver copies the pattern.
         unsafe {
             let buffer = builder.borrowing(self.address(), self.len)?;
-            transfer_and_wait(&queue, |common| {
+            transfer_and_wait(&queue, Work::Bytes(size), |common| {
                 issue!(common, fill, buffer.as_raw(), bytes, unit, offset, size)
             })
         }
@@ -161,7 +162,7 @@ impl<T: Pod, G: Grain> Svm<T, G> {
         let size = range.len() * size_of::<T>();
         // SAFETY: this is one range of SVM of the queue's context, borrowed exclusively for `'host`.
         unsafe {
-            transfer_and_wait(&queue, |common| {
+            transfer_and_wait(&queue, Work::Bytes(size), |common| {
                 issue!(common, migrate, 1, &address, &size, flags.bits())
             })
         }

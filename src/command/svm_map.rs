@@ -1,6 +1,7 @@
 //! Mapping coarse-grained shared virtual memory.
 
 use super::common_args::private::Completion as _;
+use super::hooks::Work;
 use super::map::ensure_map_flags;
 use super::target::blocking;
 use super::{Enqueue, enqueue, issue, transfer_and_wait};
@@ -96,7 +97,7 @@ impl<T: Pod> Svm<T> {
         let output = unsafe {
             match size {
                 0 => enqueue(&queue, |common| common.nothing()),
-                _ => blocking(&queue, |common, blocks| {
+                _ => blocking(&queue, Work::Bytes(size), |common, blocks| {
                     issue!(common, map, blocks, flags, address, size)
                         .inspect(|()| guard.mapped = true)
                 }),
@@ -130,14 +131,16 @@ fn unmap<T: Pod>(
     mapped: &mut bool,
     queue: &impl Enqueue,
 ) -> Result<Event> {
-    let (queue, wait) = (queue.queue(), queue.wait_list());
+    let (given, queue) = (queue, queue.queue());
     let address = svm.part(queue, start, 0)?.cast();
     let unmap = api::clEnqueueSVMUnmap().on(queue)?;
     // SAFETY: the address is mapped, no slice of it is left, and the call blocks.
     unsafe {
-        transfer_and_wait(&queue.after(wait).with_event(), |common| match *mapped {
-            true => issue!(common, unmap, address).inspect(|()| *mapped = false),
-            false => common.marker(),
+        transfer_and_wait(&queue.with_event().in_place_of(given), Work::Other, |common| {
+            match *mapped {
+                true => issue!(common, unmap, address).inspect(|()| *mapped = false),
+                false => common.marker(),
+            }
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Where a command goes, and how every command gets there.
 
 use super::common_args::private::Completion as _;
+use super::hooks::{Hooks, Staged, Stager, Work};
 use super::overlap::launch_apart;
 use super::tracker::{self, Tracker};
 use super::{CommonArgs, Completion, DeviceCommand, Grid, with_common_args};
@@ -51,6 +52,12 @@ pub trait Enqueue: Target<Output: Completion> {
 
     /// Returns the events that the command waits for.
     fn wait_list(&self) -> &[Event];
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn hooks(&self) -> Hooks<'_> {
+        Hooks::NONE
+    }
 }
 
 /// An [`Enqueue`] that accepts transfers of host memory which is borrowed for `'host`.
@@ -114,6 +121,20 @@ impl Transfer<'_> for &CommandQueue {
     }
 }
 
+/// Whether the caller or an observer needs the command's event.
+#[inline(always)]
+fn wants_event<Q: Enqueue>(queue: &Q) -> bool {
+    Q::Output::WANTED || queue.hooks().observer.is_some()
+}
+
+/// Tells the observer of a command that was enqueued.
+#[inline(always)]
+fn report<'a>(queue: &impl Enqueue, event: Option<&Event>, work: impl Into<Work<'a>>) {
+    if let (Some(observer), Some(event)) = (queue.hooks().observer, event) {
+        observer.enqueued(queue.queue(), event, work.into());
+    }
+}
+
 /// # Safety
 /// As for [`Target::submit`].
 #[inline(always)]
@@ -125,18 +146,21 @@ pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> R
         // SAFETY: the caller's promise is passed on. The copy keeps the grid's address from escaping.
         && let Some(event) = unsafe { guarded_launch(given, wait, kernel, &{ *grid }) }?
     {
+        report(queue, Some(&event), command);
         return Q::Output::from_event(Some(event));
     }
     // SAFETY: the command has been checked, and the caller's promise is passed on.
-    Q::Output::from_event(unsafe {
+    let event = unsafe {
         with_common_args(
             given,
             wait,
-            Q::Output::WANTED,
+            wants_event(queue),
             #[inline(always)]
             |common| command.issue(common),
         )
-    }?)
+    }?;
+    report(queue, event.as_ref(), command);
+    Q::Output::from_event(event)
 }
 
 /// Checks a launch for the faults of its driver. If one of them needs it, this also enqueues the
@@ -167,11 +191,26 @@ pub(crate) unsafe fn enqueue<Q: Enqueue>(
     queue: &Q,
     command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Q::Output> {
-    queue.queue().ensure_same_driver(queue.wait_list())?;
     // SAFETY: the caller's promise is passed on.
-    Q::Output::from_event(unsafe {
-        with_common_args(queue.queue(), queue.wait_list(), Q::Output::WANTED, command)
-    }?)
+    unsafe { enqueue_work(queue, Work::Other, command) }
+}
+
+/// [`enqueue`] for a command whose size or kernel a trace shows.
+///
+/// # Safety
+/// As for [`enqueue`].
+#[inline(always)]
+pub(super) unsafe fn enqueue_work<Q: Enqueue>(
+    queue: &Q,
+    work: Work<'_>,
+    command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
+) -> Result<Q::Output> {
+    let (given, wait) = (queue.queue(), queue.wait_list());
+    given.ensure_same_driver(wait)?;
+    // SAFETY: the caller's promise is passed on.
+    let event = unsafe { with_common_args(given, wait, wants_event(queue), command) }?;
+    report(queue, event.as_ref(), work);
+    Q::Output::from_event(event)
 }
 
 /// Runs a command that uses memory borrowed for `'host`. It gets the blocking flag to pass on.
@@ -181,18 +220,19 @@ pub(crate) unsafe fn enqueue<Q: Enqueue>(
 #[inline(always)]
 pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
     queue: &Q,
+    work: Work<'_>,
     mut command: impl FnMut(CommonArgs<'_>, u32) -> Result<()>,
 ) -> Result<Q::Output> {
     // SAFETY: the memory is borrowed until the command ends, as each way of waiting ensures.
     unsafe {
         match queue.waiting() {
-            Waiting::Call => blocking(queue, command),
+            Waiting::Call => blocking(queue, work, command),
             Waiting::Caller => {
-                enqueue(queue, |common| command(common, opencl_sys::CL_NON_BLOCKING))
+                enqueue_work(queue, work, |common| command(common, opencl_sys::CL_NON_BLOCKING))
             }
             Waiting::Scope(tracker) => {
                 let event =
-                    in_flight(queue, |common| command(common, opencl_sys::CL_NON_BLOCKING))?;
+                    in_flight(queue, work, |common| command(common, opencl_sys::CL_NON_BLOCKING))?;
                 let copy = Q::Output::WANTED.then(|| event.try_clone());
                 tracker.push(event);
                 Q::Output::from_event(copy.transpose()?)
@@ -209,6 +249,7 @@ pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
 #[inline(always)]
 pub(super) unsafe fn blocking<Q: Enqueue>(
     queue: &Q,
+    work: Work<'_>,
     mut command: impl FnMut(CommonArgs<'_>, u32) -> Result<()>,
 ) -> Result<Q::Output> {
     // SAFETY: the caller's promise is passed on, and the command ends before this returns.
@@ -216,10 +257,11 @@ pub(super) unsafe fn blocking<Q: Enqueue>(
         if faults_in_use() & BLOCKING_FAULTS != 0 {
             // Passing copies keeps the usual path's values in registers.
             let (given, wait) = (queue.queue(), queue.wait_list());
-            let event = blocking_despite_faults(given, wait, Q::Output::WANTED, &mut { command })?;
+            let event = blocking_despite_faults(given, wait, wants_event(queue), &mut { command })?;
+            report(queue, event.as_ref(), work);
             return Q::Output::from_event(event);
         }
-        enqueue(queue, |common| command(common, opencl_sys::CL_BLOCKING))
+        enqueue_work(queue, work, |common| command(common, opencl_sys::CL_BLOCKING))
     }
 }
 
@@ -253,16 +295,42 @@ unsafe fn blocking_despite_faults(
 /// As for [`transfer`].
 pub(crate) unsafe fn transfer_and_wait<'host, Q: Transfer<'host>>(
     queue: &Q,
+    work: Work<'_>,
     mut command: impl FnMut(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Q::Output> {
     if !matches!(queue.waiting(), Waiting::Call) {
         // SAFETY: the caller's promise is passed on, and the flag would be "do not block".
-        return unsafe { transfer(queue, |common, _| command(common)) };
+        return unsafe { transfer(queue, work, |common, _| command(common)) };
     }
     // SAFETY: the caller's promise is passed on, and the command ends before the borrow does.
-    let event = unsafe { in_flight(queue, command) }?;
+    let event = unsafe { in_flight(queue, work, command) }?;
     tracker::wait_or_abort(event.as_ref())?;
     Q::Output::from_event(Some(event))
+}
+
+/// Offers a transfer of `size` bytes to the stager of `queue`. `None` if the plain call must make it.
+#[inline(always)]
+pub(super) fn stage<'host, Q: Transfer<'host>>(
+    queue: &Q,
+    size: usize,
+    run: impl FnOnce(&dyn Stager) -> Result<Staged>,
+) -> Result<Option<Q::Output>> {
+    if let (Some(stager), Waiting::Call) = (queue.hooks().stager, queue.waiting())
+        && stager.takes(size)
+        && let Some(pieces) = run(stager)?
+    {
+        let mut last = None;
+        for (event, size) in pieces? {
+            report(queue, Some(&event), Work::Bytes(size));
+            // One event stands for all, and a blocking write may return before its command ends.
+            if Q::Output::WANTED {
+                event.wait()?;
+            }
+            last = Some(event);
+        }
+        return Q::Output::from_event(last).map(Some);
+    }
+    Ok(None)
 }
 
 /// A transfer of size zero. It still waits for its wait list.
@@ -272,7 +340,7 @@ pub(crate) fn transfer_nothing<'host, Q: Transfer<'host>>(queue: &Q) -> Result<Q
         return Q::Output::from_event(None);
     }
     // SAFETY: a marker uses no memory.
-    unsafe { transfer_and_wait(queue, |common| common.marker()) }
+    unsafe { transfer_and_wait(queue, Work::Other, |common| common.marker()) }
 }
 
 /// Runs a command for its event. If the driver gives none, the command is over on return.
@@ -281,11 +349,13 @@ pub(crate) fn transfer_nothing<'host, Q: Transfer<'host>>(queue: &Q) -> Result<Q
 /// As for [`enqueue`].
 unsafe fn in_flight<Q: Enqueue>(
     queue: &Q,
+    work: Work<'_>,
     command: impl FnOnce(CommonArgs<'_>) -> Result<()>,
 ) -> Result<Event> {
     queue.queue().ensure_same_driver(queue.wait_list())?;
     // SAFETY: the caller's promise is passed on.
     let event = unsafe { with_common_args(queue.queue(), queue.wait_list(), true, command) }?;
+    report(queue, event.as_ref(), work);
     event_or_finish(queue.queue(), event)
 }
 

@@ -6,6 +6,7 @@
 //! | [`DeviceSelector`], [`DeviceIdentity`] | Choose a device, and find it again |
 //! | `ProgramCache` (feature `cache`) | Keep built programs on disk |
 //! | `Pinned` (feature `engine`) | Host memory that transfers at the speed of the bus |
+//! | `Staging` (feature `engine`) | Faster transfers of large slices of ordinary memory |
 //! | `BufferPool` (feature `engine`) | Device memory without an allocation for each launch |
 //! | `Trace` (feature `engine`) | A timeline of commands, for Perfetto |
 
@@ -23,6 +24,8 @@ mod pool_block;
 mod pool_index;
 mod selector;
 #[cfg(feature = "engine")]
+mod staging;
+#[cfg(feature = "engine")]
 mod trace;
 
 #[cfg(feature = "cache")]
@@ -34,4 +37,6 @@ pub use pinned::Pinned;
 pub use pool::BufferPool;
 pub use selector::DeviceSelector;
 #[cfg(feature = "engine")]
-pub use trace::Trace;
+pub use staging::Staging;
+#[cfg(feature = "engine")]
+pub use trace::{Trace, Traced};

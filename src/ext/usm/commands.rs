@@ -4,6 +4,7 @@
 use super::allocation::Usm;
 use super::functions::Hints;
 use super::kind::Kind;
+use crate::command::hooks::Work;
 use crate::command::{
     Transfer, ensure_known, fill_pattern, issue, pointer, transfer_and_wait, transfer_nothing,
 };
@@ -133,7 +134,7 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         }
         // SAFETY: `part` checked the range, which is borrowed exclusively.
         let migrated = unsafe {
-            transfer_and_wait(&queue, |common| {
+            transfer_and_wait(&queue, Work::Bytes(size), |common| {
                 issue!(common, migrate, start.cast(), size, flags.bits())
             })
         };
@@ -163,7 +164,9 @@ impl<T: Pod, K: Kind> Usm<T, K> {
         let advise = Hints::of(&self.device)?.clEnqueueMemAdviseINTEL;
         // SAFETY: this is the whole allocation, and the caller guarantees the advice.
         unsafe {
-            transfer_and_wait(&queue, |common| issue!(common, advise, start.cast(), size, advice))
+            transfer_and_wait(&queue, Work::Bytes(size), |common| {
+                issue!(common, advise, start.cast(), size, advice)
+            })
         }
     }
 

@@ -7,6 +7,7 @@ mod cache_sharing;
 mod choice;
 mod pinned;
 mod pool;
+mod staging;
 mod trace;
 
 use crate::rig::Rig;

@@ -1,11 +1,11 @@
 use crate::rig::Rig;
 use clhpp::engine::Trace;
-use clhpp::{Buffer, CommandQueue, QueueProperties};
+use clhpp::{Buffer, CommandQueue, EnqueueArgs, KernelFunctor, Program, QueueProperties};
 
 #[test]
 fn durations_are_the_drivers_and_each_queue_has_a_track() {
     let Rig { context, device, .. } = Rig::new().unwrap();
-    let (mut trace, mut events) = (Trace::new(), Vec::new());
+    let (trace, mut events) = (Trace::new(), Vec::new());
     for name in ["first", "second"] {
         let queue = CommandQueue::with_properties(&context, &device, QueueProperties::PROFILING);
         let (queue, buffer) = (queue.unwrap(), Buffer::zeroed(&context, 1 << 18).unwrap());
@@ -22,4 +22,24 @@ fn durations_are_the_drivers_and_each_queue_has_a_track() {
         let nanoseconds = (slice["dur"].as_f64().unwrap() * 1e3).round() as u128;
         assert_eq!(nanoseconds, event.duration().unwrap().as_nanos());
     }
+}
+
+#[test]
+fn a_stand_in_records_launches_and_transfers() -> clhpp::Result<()> {
+    let Rig { context, device, .. } = Rig::new()?;
+    let queue = CommandQueue::with_properties(&context, &device, QueueProperties::PROFILING)?;
+    let source = "kernel void advance(global uint *x) { x[get_global_id(0)] += 1; }";
+    let program = Program::from_source(&context, source)?;
+    program.build("")?;
+    let advance = KernelFunctor::<(Buffer<u32>,)>::new(&program, "advance")?;
+    let (trace, x) = (Trace::new(), Buffer::<u32>::zeroed(&context, 4)?);
+    x.write(trace.on(&queue), 0, &[1, 2, 3, 4])?;
+    // SAFETY: there is one element for each work-item.
+    unsafe { advance.call(EnqueueArgs::new(trace.on(&queue), 4), (&x,)) }?;
+    assert_eq!(x.read_to_vec(trace.on(&queue))?, [2, 3, 4, 5]);
+    let json: serde_json::Value = serde_json::from_str(&trace.to_json()?).unwrap();
+    let slices = json["traceEvents"].as_array().unwrap().iter().filter(|item| item["ph"] == "X");
+    let names = Vec::from_iter(slices.map(|slice| &slice["name"]));
+    assert_eq!(names, ["write_buffer", "advance", "read_buffer"]);
+    Ok(())
 }

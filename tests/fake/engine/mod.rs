@@ -5,4 +5,5 @@ mod cache;
 mod choice;
 mod pinned;
 mod pool;
+mod staging;
 mod trace;

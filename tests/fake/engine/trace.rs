@@ -1,7 +1,9 @@
 use crate::rig::*;
 use clhpp::ErrorKind;
-use clhpp::engine::Trace;
-use clhpp::{CommandQueue, Context, Device, DeviceType, QueueProperties};
+use clhpp::engine::{Staging, Trace};
+use clhpp::{
+    Buffer, CommandQueue, Context, Device, DeviceType, EnqueueArgs, Image2D, QueueProperties,
+};
 use harness::{Fake, Kind, Platform, Progress, Reply};
 use serde_json::Value;
 
@@ -22,7 +24,7 @@ fn names_stay_text() {
     Fake::new().run(|driver| {
         let name = "\"},{\"ph\":\"X\"} \\ \\u0041 \r\n\t\u{1}\u{7f} é \u{2028} 🦀";
         driver.reply("CL_DEVICE_NAME", Reply::text(name));
-        let (queue, mut trace) = (&profiling_queues()[0], Trace::new());
+        let (queue, trace) = (&profiling_queues()[0], Trace::new());
         assert!(parse(&trace).is_empty());
         trace.add_queue(name, queue).unwrap();
         trace.record(&format!("{name}\0"), &queue.marker().unwrap()).unwrap();
@@ -36,7 +38,7 @@ fn names_stay_text() {
 #[test]
 fn clocks_of_two_devices_meet_and_keep_their_nanoseconds() {
     Fake::new().platform(Platform::default().devices(2)).run(|driver| {
-        let (queues, mut trace) = (profiling_queues(), Trace::new());
+        let (queues, trace) = (profiling_queues(), Trace::new());
         driver.progress(Progress::Held);
         for (queue, epoch) in queues.iter().zip([5, u64::MAX - 9999]) {
             trace.add_queue("work", queue).unwrap();
@@ -60,7 +62,7 @@ fn clocks_of_two_devices_meet_and_keep_their_nanoseconds() {
 #[test]
 fn mistakes_are_named() {
     Fake::new().run(|driver| {
-        let (plain, queue, mut trace) =
+        let (plain, queue, trace) =
             (Rig::new(driver, 0).unwrap().queue, &profiling_queues()[0], Trace::new());
         assert_fails(trace.add_queue("plain", &plain), ErrorKind::InvalidInput, "PROFILING");
         assert_fails(
@@ -86,14 +88,20 @@ fn choosing_and_tracing_survive_each_call_failing() {
             let context = Context::new(std::slice::from_ref(&device))?;
             let queue =
                 CommandQueue::with_properties(&context, &device, QueueProperties::PROFILING)?;
-            let mut trace = Trace::new();
+            let trace = Trace::new();
             trace.add_queue("work", &queue)?;
             trace.record("mark", &queue.marker()?)?;
+            trace.on(&queue).barrier()?;
             trace.to_json()
         };
         // The library's first look at the platforms happens only once.
         program().unwrap();
-        let check = || program().into_iter().for_each(|json| assert_says(json, "\"mark\""));
+        let check = || {
+            if let Ok(json) = program() {
+                assert_says(&json, "\"mark\"");
+                assert_says(&json, "\"barrier\"");
+            }
+        };
         assert!(driver.fail_each_call(OUT_OF_RESOURCES, check) > 20);
     });
 }
@@ -101,7 +109,7 @@ fn choosing_and_tracing_survive_each_call_failing() {
 #[test]
 fn events_that_have_ended_are_let_go_and_still_written() {
     Fake::new().run(|driver| {
-        let (queue, mut trace) = (&profiling_queues()[0], Trace::new());
+        let (queue, trace) = (&profiling_queues()[0], Trace::new());
         trace.add_queue("work", queue).unwrap();
         driver.progress(Progress::Held);
         for _ in 0..10 {
@@ -110,5 +118,65 @@ fn events_that_have_ended_are_let_go_and_still_written() {
             assert_eq!(driver.live(Kind::Event), 1);
         }
         assert_eq!(parse(&trace).iter().filter(|event| event["ph"] == "X").count(), 10);
+    });
+}
+
+/// The name and the sizes of each command.
+fn commands(trace: &Trace) -> Vec<String> {
+    let slices = parse(trace).into_iter().filter(|event| event["ph"] == "X");
+    slices.map(|slice| format!("{} {}", slice["name"].as_str().unwrap(), slice["args"])).collect()
+}
+
+#[test]
+fn a_stand_in_records_each_command_with_its_name_and_sizes() {
+    with_rig(|rig| {
+        let profiling = QueueProperties::PROFILING;
+        let queue = CommandQueue::with_properties(&rig.context, &rig.device, profiling)?;
+        let (trace, kernel) = (Trace::new(), rig.kernel(EMPTY_KERNEL)?);
+        let buffer = Buffer::<u32>::zeroed(&rig.context, 8)?;
+        let image = Image2D::zeroed(&rig.context, RGBA8, [2, 3])?;
+        let (staging, traced) = (Staging::with_chunks(&queue, 1, 16)?, trace.on(&queue));
+
+        let filled = buffer.fill(traced.with_event(), 1..4, 9)?;
+        let range = EnqueueArgs::new(traced.after(&filled), [4, 6]).local([2, 3]).offset([0, 1]);
+        // SAFETY: the kernel does nothing.
+        unsafe { kernel.launch(range) }?;
+        let launch = rig.driver.last_call("clEnqueueNDRangeKernel");
+        assert_eq!(launch["event_wait_list"].ints(), [filled.as_raw() as u64]);
+        assert_eq!(buffer.read_to_vec(traced)?, [0, 9, 9, 9, 0, 0, 0, 0]);
+        buffer.write_owned(traced, 0, vec![1])?.wait()?;
+        clhpp::scope(|scope| buffer.write(trace.on(scope.on(&queue)), 0, &[1, 2]))?;
+        buffer.write(trace.on(&staging), 0, &[0; 8])?;
+        image.read(traced, image.whole(), &mut [0_u32; 6])?;
+        image.fill(traced, image.whole(), [0_u32; 4])?;
+        traced.barrier()?;
+        buffer.fill(&queue, .., 0)?;
+
+        let expected = [
+            r#"fill_buffer {"bytes":12}"#,
+            r#"empty {"global":[4,6],"local":[2,3],"offset":[0,1]}"#,
+            r#"read_buffer {"bytes":32}"#,
+            r#"write_buffer {"bytes":4}"#,
+            r#"write_buffer {"bytes":8}"#,
+            r#"write_buffer {"bytes":16}"#,
+            r#"write_buffer {"bytes":16}"#,
+            r#"read_image {"pixels":[2,3,1]}"#,
+            r#"fill_image {"pixels":[2,3,1]}"#,
+            "barrier {}",
+        ];
+        assert_eq!(commands(&trace), expected);
+        assert_eq!(parse(&trace)[1]["args"]["name"], "queue 1");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_command_that_cannot_be_recorded_still_runs() {
+    with_rig(|rig| {
+        let (trace, buffer) = (Trace::new(), Buffer::<u8>::zeroed(&rig.context, 2)?);
+        buffer.fill(trace.on(&rig.queue), .., 5)?;
+        assert_eq!(buffer.read_to_vec(&rig.queue)?, [5, 5]);
+        assert_fails(trace.to_json(), ErrorKind::InvalidInput, "PROFILING");
+        Ok(())
     });
 }

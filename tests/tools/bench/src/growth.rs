@@ -56,7 +56,7 @@ const CASES: &[(&str, Case)] = &[
     ("Add a command to a trace", |o, n| {
         let queue =
             CommandQueue::with_properties(&o.context, &o.device, QueueProperties::PROFILING)?;
-        let mut trace = Trace::new();
+        let trace = Trace::new();
         trace.add_queue("queue", &queue)?;
         alike(n, move || trace.record("marker", &queue.marker()?))
     }),

@@ -1,12 +1,13 @@
 //! Pinned memory, the buffer pool and the program cache beside plain C, on the default device.
 //!
 //! `cargo run --release -p engine-bench` prints a Markdown table. With `-- constructors` it measures
-//! making and reading buffers, and with `-- threads` threads on their own objects. The binary needs only
-//! `libOpenCL.so.1` and a folder for temporary files.
+//! making and reading buffers, with `-- staging` transfers through `Staging`, and with `-- threads`
+//! threads on their own objects. The binary needs only `libOpenCL.so.1` and a folder for temporary files.
 
 mod constructors;
 mod plain;
 mod race;
+mod staging;
 mod threads;
 
 use clhpp::engine::{BufferPool, CacheOutcome, Pinned, ProgramCache};
@@ -35,8 +36,13 @@ fn main() -> Outcome {
             builds(context, device)
         }
         Some("constructors") => constructors::measure(context, queue),
+        Some("staging") => {
+            staging::measure(context, queue, &Vec::from_iter(std::env::args().skip(2)))
+        }
         Some("threads") => threads::measure(context, device),
-        Some(_) => Err("usage: engine-bench [constructors | threads]".into()),
+        Some(_) => {
+            Err("usage: engine-bench [constructors | staging [COUNTxKIB...] | threads]".into())
+        }
     }
 }
 

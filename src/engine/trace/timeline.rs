@@ -1,117 +1,98 @@
-//! Profiled events in Chrome's trace format.
+//! The tracks of a trace, and their text in Chrome's trace format.
 
-use crate::error::{Error, Result, ensure, error};
-use crate::handle::{CommandQueue, Device, Event};
-use crate::info::{event, profiling, queue};
+use crate::error::{Error, Result, ensure};
+use crate::handle::{CommandQueue, Device, Event, QueueId};
+use crate::info::{profiling, queue};
 use crate::values::QueueProperties;
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Instant;
 
-/// A timeline of commands with one track for each queue, which you can open in Perfetto or
-/// `chrome://tracing`.
-///
-/// Recording never waits for the device. Each call also releases the events that have completed
-/// since the last one, because on some drivers an event keeps its command's buffers alive.
-///
-/// ```
-/// use clhpp::{Buffer, CommandQueue, Context, Device, QueueProperties, engine::Trace};
-///
-/// let (context, device) = (Context::get_default()?, Device::get_default()?);
-/// let queue = CommandQueue::with_properties(context, device, QueueProperties::PROFILING)?;
-/// let mut trace = Trace::new();
-/// trace.add_queue("compute", &queue)?;
-///
-/// let buffer = Buffer::<u32>::zeroed(context, 1024)?;
-/// trace.record("clear", &buffer.fill(queue.with_event(), .., 0)?)?;
-/// assert!(trace.to_json()?.contains(r#""name":"clear""#));
-/// # Ok::<(), clhpp::Error>(())
-/// ```
+/// The handles are in `Arc`s, so that a clone calls no driver and cannot fail.
 #[derive(Clone, Debug, Default)]
-pub struct Trace {
-    devices: Vec<Device>,
+pub(super) struct Timeline {
+    devices: Vec<Arc<Device>>,
     tracks: Vec<Track>,
+    /// The first failure, for `to_json` to report.
+    failure: Option<Error>,
 }
 
 #[derive(Clone, Debug)]
 struct Track {
     name: String,
-    queue: CommandQueue,
+    queue: Arc<CommandQueue>,
     device: usize,
     timed: Vec<Command<Times>>,
-    pending: VecDeque<Command<Event>>,
-    /// The first command that failed, for `to_json` to report.
-    failure: Option<Error>,
+    pending: VecDeque<Command<Arc<Event>>>,
 }
 
 /// When a command was queued, started and ended, in nanoseconds of its device's clock.
 type Times = [i128; 3];
 
 #[derive(Clone, Debug)]
-struct Command<T> {
+pub(super) struct Command<T> {
     name: String,
+    /// The members of a JSON object.
+    sizes: String,
     recorded: Instant,
     timing: T,
 }
 
-impl Trace {
-    /// Creates a trace with no tracks.
+impl Timeline {
     #[inline]
-    pub fn new() -> Self {
-        Self::default()
+    pub fn track_count(&self) -> usize {
+        self.tracks.len()
     }
 
-    /// Adds a track called `name` for `queue`, which must have been created with
-    /// [`PROFILING`](QueueProperties::PROFILING).
     #[inline]
-    pub fn add_queue(&mut self, name: &str, queue: &CommandQueue) -> Result<()> {
+    pub fn track_of(&self, queue: QueueId) -> Option<usize> {
+        self.tracks.iter().position(|track| track.queue.id() == queue)
+    }
+
+    #[inline]
+    pub fn add_track(&mut self, name: &str, queue: &CommandQueue) -> Result<usize> {
         let profiles = queue.get_info::<queue::Properties>()?.contains(QueueProperties::PROFILING);
         ensure!(profiles, InvalidInput, "the queue {name:?} lacks QueueProperties::PROFILING");
-        let new = self.tracks.iter().all(|track| track.queue != *queue);
-        ensure!(new, InvalidInput, "the queue {name:?} already has a track");
-        let (own, queue) = (queue.get_info::<queue::Device>()?, queue.try_clone()?);
-        let device = self.devices.iter().position(|known| *known == own).unwrap_or_else(|| {
-            self.devices.push(own);
+        let is_new = self.track_of(queue.id()).is_none();
+        ensure!(is_new, InvalidInput, "the queue {name:?} already has a track");
+        let (own, queue) = (queue.get_info::<queue::Device>()?, Arc::new(queue.try_clone()?));
+        let device = self.devices.iter().position(|known| **known == own).unwrap_or_else(|| {
+            self.devices.push(Arc::new(own));
             self.devices.len() - 1
         });
-        self.tracks.push(Track {
-            name: name.into(),
-            queue,
-            device,
-            timed: Vec::new(),
-            pending: VecDeque::new(),
-            failure: None,
-        });
-        Ok(())
+        let (timed, pending) = (Vec::new(), VecDeque::new());
+        self.tracks.push(Track { name: name.into(), queue, device, timed, pending });
+        Ok(self.tracks.len() - 1)
     }
 
-    /// Adds the command behind `event` to the track of its queue. The command need not have
-    /// completed.
-    ///
-    /// Each device has its own clock, and the trace aligns the clocks by the time of this call. If
-    /// you trace several devices, call it right after you enqueue the command.
+    /// Adds `command`, and gives up the events of the commands that have ended.
     #[inline]
-    pub fn record(&mut self, name: &str, event: &Event) -> Result<()> {
-        let (recorded, queue) = (Instant::now(), event.get_info::<event::CommandQueue>()?);
-        let track = self.tracks.iter_mut().find(|track| Some(track.queue.id()) == queue);
-        let track = track.ok_or_else(|| {
-            error!(InvalidInput, "the queue of {name:?} has no track; see `Trace::add_queue`")
-        })?;
-        track.pending.push_back(Command {
-            name: name.into(),
-            recorded,
-            timing: event.try_clone()?,
-        });
-        self.tracks.iter_mut().for_each(Track::time_what_has_ended);
-        Ok(())
+    pub fn push(&mut self, track: usize, command: Command<Arc<Event>>) {
+        self.tracks[track].pending.push_back(command);
+        for track in &mut self.tracks {
+            while let Some(oldest) = track.pending.front()
+                && !matches!(oldest.timing.is_complete(), Ok(false))
+            {
+                match oldest.wait() {
+                    Ok(timed) => track.timed.push(timed),
+                    Err(error) => _ = self.failure.get_or_insert(error),
+                }
+                track.pending.pop_front();
+            }
+        }
     }
 
-    /// Waits for the recorded commands, and returns the trace as the text of a `.json` file. It
-    /// fails if one of the commands failed.
+    #[inline]
+    pub fn fail(&mut self, error: Error) {
+        self.failure.get_or_insert(error);
+    }
+
+    /// Waits for the pending commands.
     #[inline]
     pub fn to_json(&self) -> Result<String> {
+        self.failure.clone().map_or(Ok(()), Err)?;
         let mut commands = Vec::new();
         for (index, track) in self.tracks.iter().enumerate() {
-            track.failure.clone().map_or(Ok(()), Err)?;
             let late = track.pending.iter().map(Command::wait).collect::<Result<Vec<_>>>()?;
             commands
                 .extend(track.timed.iter().cloned().chain(late).map(|command| (index, command)));
@@ -126,10 +107,11 @@ impl Trace {
             }
         }
         for ((track, command), start) in commands.iter().zip(self.starts(&commands)) {
-            let (place, name) = (self.place(*track), quoted(&command.name));
+            let place = self.place(*track);
+            let label = format!(r#""name":{},"args":{{{}}}"#, quoted(&command.name), command.sizes);
             let duration = (command.timing[2] - command.timing[1]).max(0);
             let [ts, dur] = [start, duration].map(|nanoseconds| nanoseconds as f64 / 1e3);
-            lines.push(format!(r#"{{"ph":"X",{place},"name":{name},"ts":{ts},"dur":{dur}}}"#));
+            lines.push(format!(r#"{{"ph":"X",{place},{label},"ts":{ts},"dur":{dur}}}"#));
         }
         Ok(format!("{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{}\n]}}\n", lines.join(",\n")))
     }
@@ -162,25 +144,15 @@ impl Trace {
     }
 }
 
-impl Track {
+impl Command<Arc<Event>> {
     #[inline]
-    fn time_what_has_ended(&mut self) {
-        while let Some(oldest) = self.pending.front()
-            && !matches!(oldest.timing.is_complete(), Ok(false))
-        {
-            match oldest.wait() {
-                Ok(timed) => self.timed.push(timed),
-                Err(error) => self.failure = self.failure.take().or(Some(error)),
-            }
-            self.pending.pop_front();
-        }
+    pub fn new(name: String, sizes: String, recorded: Instant, event: &Event) -> Result<Self> {
+        Ok(Self { name, sizes, recorded, timing: Arc::new(event.try_clone()?) })
     }
-}
 
-impl Command<Event> {
     #[inline]
     fn wait(&self) -> Result<Command<Times>> {
-        let Self { name, recorded, timing: event } = self;
+        let Self { name, sizes, recorded, timing: event } = self;
         let times = event.wait().and_then(|()| {
             let queued = event.get_profiling_info::<profiling::CommandQueued>()?;
             let start = event.get_profiling_info::<profiling::CommandStart>()?;
@@ -188,7 +160,7 @@ impl Command<Event> {
             Ok([queued, start, end].map(|time| time.as_nanos() as i128))
         });
         let times = times.map_err(|error| error.about(format_args!("command {name:?}")))?;
-        Ok(Command { name: name.clone(), recorded: *recorded, timing: times })
+        Ok(Command { name: name.clone(), sizes: sizes.clone(), recorded: *recorded, timing: times })
     }
 }
 
