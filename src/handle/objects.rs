@@ -54,6 +54,14 @@ macro_rules! object {
                 self.0.as_raw()
             }
 
+            /// The C handle in place, for a call that takes its address.
+            #[allow(dead_code, reason = "only some objects are kernel arguments")]
+            #[inline(always)]
+            pub(crate) fn raw_ref(&self) -> &*mut c_void {
+                // SAFETY: the object, its wrapper and its id are each transparent over the pointer.
+                unsafe { &*std::ptr::from_ref(self).cast() }
+            }
+
             /// Returns the C handle together with its reference, which the caller must release.
             #[must_use = "the reference leaks unless it is released"]
             pub fn into_raw(self) -> *mut c_void {

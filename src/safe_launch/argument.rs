@@ -103,11 +103,11 @@ impl<'a> Argument<'a> {
         match self.0 {
             Kind::Value(bytes) => ArgValue::Bytes(bytes),
             Kind::Buffer { memory, .. } | Kind::Image { memory, .. } => {
-                ArgValue::Handle(memory.as_raw())
+                ArgValue::Handle(memory.raw_ref())
             }
-            Kind::Null => ArgValue::Handle(std::ptr::null_mut()),
+            Kind::Null => ArgValue::Handle(&std::ptr::null_mut()),
             Kind::Local { .. } => ArgValue::Local(self.size()),
-            Kind::Sampler(sampler) => ArgValue::Handle(sampler.as_raw()),
+            Kind::Sampler(sampler) => ArgValue::Handle(sampler.raw_ref()),
         }
     }
 

@@ -199,7 +199,7 @@ macro_rules! shared {
         }
 
         arguments! {
-            [$($generics)*] &$name: |shared| ArgValue::Handle(shared.as_raw());
+            [$($generics)*] &$name: |shared| ArgValue::Handle(shared.raw_ref());
         }
     )*};
 }

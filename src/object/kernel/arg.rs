@@ -89,14 +89,14 @@ impl<T: KernelValue> ArgTarget for T {
 impl<T: Pod> ArgTarget for Buffer<T> {
     #[inline(always)]
     fn value(&self) -> ArgValue<'_> {
-        ArgValue::Handle(self.as_raw())
+        ArgValue::Handle(self.raw_ref())
     }
 }
 
 impl<T: Pod> ArgTarget<Buffer<Void>> for Buffer<T> {
     #[inline(always)]
     fn value(&self) -> ArgValue<'_> {
-        ArgValue::Handle(self.as_raw())
+        ArgValue::Handle(self.raw_ref())
     }
 }
 
@@ -114,7 +114,7 @@ pub struct ArgSlot<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum ArgValue<'a> {
     Bytes(&'a [u8]),
-    Handle(Raw),
+    Handle(&'a Raw),
     Local(usize),
     Pointer(*const c_void),
 }
@@ -131,7 +131,7 @@ impl ArgSlot<'_> {
             let call = |size, value| (set.name, (set.pointer)(kernel, index, size, value));
             match value {
                 ArgValue::Bytes(bytes) => call(bytes.len(), bytes.as_ptr().cast()),
-                ArgValue::Handle(raw) => call(size_of::<Raw>(), (&raw const raw).cast()),
+                ArgValue::Handle(raw) => call(size_of::<Raw>(), std::ptr::from_ref(raw).cast()),
                 ArgValue::Local(size) => call(size, std::ptr::null()),
                 ArgValue::Pointer(pointer) => {
                     let set = api::clSetKernelArgSVMPointer().on(self.kernel)?;
@@ -251,13 +251,13 @@ arguments! {
     [A: AsArg<Target: ArgTarget>] A: |argument| argument.as_arg().value();
     [T: Pod] Local<T>: |local| ArgValue::Local(bytes(local.len, size_of::<T>())?);
     [T: Pod] Option<&Buffer<T>>: |buffer| {
-        ArgValue::Handle(buffer.map_or(std::ptr::null_mut(), |buffer| buffer.as_raw()))
+        ArgValue::Handle(buffer.map_or(&std::ptr::null_mut(), |buffer| buffer.raw_ref()))
     };
-    [K: ImageKind] &Image<K>: |image| ArgValue::Handle(image.as_raw());
-    [T: Pod] &Pipe<T>: |pipe| ArgValue::Handle(pipe.as_raw());
-    [] &Memory: |memory| ArgValue::Handle(memory.as_raw());
-    [] &Sampler: |sampler| ArgValue::Handle(sampler.as_raw());
-    [] &DeviceCommandQueue: |queue| ArgValue::Handle(queue.as_raw());
+    [K: ImageKind] &Image<K>: |image| ArgValue::Handle(image.raw_ref());
+    [T: Pod] &Pipe<T>: |pipe| ArgValue::Handle(pipe.raw_ref());
+    [] &Memory: |memory| ArgValue::Handle(memory.raw_ref());
+    [] &Sampler: |sampler| ArgValue::Handle(sampler.raw_ref());
+    [] &DeviceCommandQueue: |queue| ArgValue::Handle(queue.raw_ref());
 }
 
 /// `parameters! { [generics] Parameter = shape; }`
