@@ -4,14 +4,20 @@ use super::key::Key;
 use crate::error::{Error, Result, ensure, error};
 use crate::loader::lock;
 use std::fs::{self, File, Metadata};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::SystemTime;
-use temp_file::{TempFile, TempFileBuilder};
+use std::time::{Duration, SystemTime};
 
 /// Marks the cache's files, finished or not. It leaves all others alone.
 const EXTENSION: &str = ".clhpp-bin";
+
+/// Starts the name of an entry that is still being written.
+const DRAFT: &str = "draft-";
+
+/// A draft that has not changed for this long was left by a writer that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
 /// A folder is listed again after one write for so many of its files, which keeps a write's cost flat.
 const FILES_PER_WRITE: usize = 64;
@@ -48,7 +54,7 @@ impl Folder<'_> {
 
     #[inline]
     pub fn ensure_writable(&self) -> Result<()> {
-        self.temp_file().map(drop).map_err(|cause| self.refusal(cause))
+        self.write_draft(&[]).map(|draft| drop(fs::remove_file(draft))).map_err(|e| self.refusal(e))
     }
 
     /// Nothing is synced: after a power cut, the checksum tells.
@@ -56,16 +62,25 @@ impl Folder<'_> {
     pub fn write(&self, key: &Key, entry: &[u8]) -> Result<()> {
         let (size, bound) = (entry.len() as u64, self.max_bytes);
         ensure!(size <= bound, InvalidInput, "{size} bytes are more than the cache's {bound}");
-        let (path, temp) = (self.path_of(key), self.temp_file().map_err(|e| self.refusal(e))?);
-        let written = open_private(temp.path()).and_then(|mut file| file.write_all(entry));
-        let written = written.and_then(|()| fs::rename(temp.path(), &path)).map(|()| temp.leak());
-        written.and_then(|()| self.make_room(&path, size)).map_err(|cause| self.refusal(cause))
+        let (path, draft) =
+            (self.path_of(key), self.write_draft(entry).map_err(|e| self.refusal(e))?);
+        let renamed = fs::rename(&draft, &path).inspect_err(|_| drop(fs::remove_file(&draft)));
+        renamed.and_then(|()| self.make_room(&path, size)).map_err(|cause| self.refusal(cause))
     }
 
+    /// Writes a new file whose name nobody can predict, and which no other user can ever open.
     #[inline]
-    fn temp_file(&self) -> io::Result<TempFile> {
+    fn write_draft(&self, content: &[u8]) -> io::Result<PathBuf> {
         fs::create_dir_all(self.path)?;
-        TempFileBuilder::new().in_dir(self.path).prefix("draft-").suffix(EXTENSION).build()
+        // The hasher has a secret key from the system. A forked child shares that, but not the id.
+        let random: u64 = RandomState::new().hash_one(std::process::id());
+        let path = self.path.join(format!("{DRAFT}{random:016x}{EXTENSION}"));
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let written = options.write(true).create_new(true).open(&path)?.write_all(content);
+        written.inspect_err(|_| drop(fs::remove_file(&path)))?;
+        Ok(path)
     }
 
     /// Evicts after a write of `size` bytes to `kept`, unless a recent listing showed room for it.
@@ -88,15 +103,17 @@ impl Folder<'_> {
         Ok(())
     }
 
-    /// Removes the oldest files but `kept`, until the rest fit. The temporary files of killed writers
-    /// count. It gives the number of writes that one listing serves, and the size that remains.
+    /// Removes the oldest files but `kept`, until the rest fit. Abandoned drafts count, and others
+    /// are left to their writers. It gives the number of writes that one listing serves, and the size that remains.
     #[inline]
     fn evict(&self, kept: &Path) -> io::Result<(usize, u128)> {
         let describe = |item: io::Result<fs::DirEntry>| {
             let item = item.ok()?;
-            item.file_name().to_str()?.strip_suffix(EXTENSION)?;
+            let is_draft = item.file_name().to_str()?.strip_suffix(EXTENSION)?.starts_with(DRAFT);
             let metadata = item.metadata().ok()?;
-            Some((metadata.modified().ok()?, metadata.len(), item.path()))
+            let modified = metadata.modified().ok()?;
+            let is_in_use = is_draft && !modified.elapsed().is_ok_and(|age| age > ABANDONED_AFTER);
+            (!is_in_use).then(|| (modified, metadata.len(), item.path()))
         };
         let mut files: Vec<_> = fs::read_dir(self.path)?.filter_map(describe).collect();
         files.sort_unstable();
@@ -124,18 +141,6 @@ impl Folder<'_> {
     fn refusal(&self, cause: io::Error) -> Error {
         error!(System, "cannot write to {}: {cause}", self.path.display())
     }
-}
-
-/// Opens a file for writing, and takes every other user's access away.
-#[inline]
-fn open_private(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW);
-    let file = options.write(true).open(path)?;
-    #[cfg(unix)]
-    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-    Ok(file)
 }
 
 /// Whether only this user or root can have written the file.

@@ -45,6 +45,43 @@ fn the_entries_used_longest_ago_make_room_and_other_files_stay() {
 }
 
 #[test]
+fn making_room_spares_what_another_writer_has_begun() {
+    Bench::run(Fake::new(), |mut bench| {
+        bench.build(SOURCE, "-DA");
+        bench.cache = bench.cache.clone().max_bytes(fs::metadata(&bench.files()[0]).unwrap().len());
+        let draft = bench.folder.join("draft-x.clhpp-bin");
+        fs::write(&draft, "begun").unwrap();
+        assert_eq!(bench.build(SOURCE, "-DB"), Stored);
+        assert!(draft.exists() && bench.files().len() == 2);
+
+        let (cache, context) = (&bench.cache, &bench.context);
+        std::thread::scope(|scope| {
+            for writer in 0..4 {
+                scope.spawn(move || {
+                    for round in 0..crate::rig::rounds(100) {
+                        let options = format!("-DN={writer}_{round}");
+                        let (_, outcome) =
+                            cache.build_with_outcome(context, SOURCE, &options).unwrap();
+                        assert_eq!(outcome, Stored);
+                    }
+                });
+            }
+        });
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_open_an_entry() {
+    use std::os::unix::fs::PermissionsExt;
+    Bench::run(Fake::new(), |bench| {
+        bench.build(SOURCE, "");
+        let modes = bench.files().into_iter().map(|it| it.metadata().unwrap().permissions().mode());
+        assert_eq!(Vec::from_iter(modes.map(|mode| mode & 0o777)), [0o600]);
+    });
+}
+
+#[test]
 fn a_path_that_is_no_folder_costs_only_the_caching() {
     Bench::run(Fake::new(), |mut bench| {
         fs::write(bench.folder.join("file"), "").unwrap();
