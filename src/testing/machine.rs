@@ -1,10 +1,10 @@
 //! A simulated machine, and the changes that a test can make to it.
 
 use super::answer::{Answer, encode};
-use super::report::{self, Report};
+use super::forms;
+use super::report::Entry;
 use super::rows::{self, Row};
-use super::{json, raw};
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::handle::{Device, Platform};
 use crate::info::{Param, Subject, device, platform};
 use crate::loader::simulated::{self, Replies};
@@ -44,12 +44,14 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// Reads the output of `clinfo --raw` or `clinfo --json`. Text above and below the report, such
-    /// as a prompt, is ignored, and so are queries that this crate does not know.
+    /// Reads the output of `clinfo`, `clinfo --raw`, `clinfo --json` or AMD's `clinfo`. It ignores
+    /// other text, such as a prompt or a driver's banner, and queries that this crate does not know.
+    /// From a piece of a report, it takes the devices that are whole.
     ///
     /// # Errors
-    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the line, if the text is no such
-    /// report or has a value that cannot be read.
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if the text has more than 4 MiB. The same,
+    /// with the line, if it has no report, two reports, a piece without a whole device, a wrapped
+    /// line, or a value that cannot be read.
     pub fn from_clinfo(text: &str) -> Result<Self> {
         let mut machine = Self {
             platforms: Vec::new(),
@@ -57,7 +59,7 @@ impl Machine {
             device_counts: Vec::new(),
             handles: OnceLock::new(),
         };
-        for platform in read_report(text.trim_start_matches('\u{feff}'))? {
+        for platform in forms::read(text)? {
             machine.platforms.push(Answers::read(rows::PLATFORM, &platform.entries)?);
             machine.device_counts.push(platform.devices.len());
             for entries in &platform.devices {
@@ -124,33 +126,6 @@ impl Machine {
     }
 }
 
-/// Finds where the report starts, and reads it in the form that it has.
-fn read_report(text: &str) -> Result<Report> {
-    let mut rest = text;
-    for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-        if json::starts_report(rest) {
-            return json::read(rest, number);
-        } else if raw::starts_report(line) {
-            return raw::read(rest, number);
-        } else if ["Number of platforms", "Platform Name"]
-            .iter()
-            .any(|s| line.trim().starts_with(s))
-        {
-            let advice = "this is clinfo's output for people; use that of `clinfo --raw`";
-            return Err(report::fault(number, format_args!("{advice}")));
-        }
-        rest = &rest[line.len()..];
-    }
-    let first = (1..).zip(text.lines()).find(|(_, line)| !line.trim().is_empty());
-    let (number, line) = first.unwrap_or((1, ""));
-    Err(error!(
-        InvalidInput,
-        "line {number}, {}, does not start the output of `clinfo --raw` or `clinfo --json`, and no \
-        later line does",
-        report::excerpt(line)
-    ))
-}
-
 /// Machines are equal if they give the same answers.
 impl PartialEq for Machine {
     fn eq(&self, other: &Self) -> bool {
@@ -192,7 +167,7 @@ macro_rules! both_ids {
 }
 
 impl<S: Subject> Answers<S> {
-    fn read(rows: &[&[Row]], entries: &[report::Entry]) -> Result<Self> {
+    fn read(rows: &[&[Row]], entries: &[Entry]) -> Result<Self> {
         Ok(Self { replies: rows::replies(rows, entries)?, subject: PhantomData })
     }
 

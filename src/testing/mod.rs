@@ -1,8 +1,7 @@
 //! Simulated machines, for testing code that reads a device's properties and decides.
 //!
-//! A [`Machine`] is made from the output of `clinfo --raw` or `clinfo --json`. Inside
-//! [`Machine::run`], the ordinary API sees that machine's platforms and devices. No OpenCL library
-//! is needed.
+//! A [`Machine`] is made from the output of `clinfo`. Inside [`Machine::run`], the ordinary API sees
+//! that machine's platforms and devices. No OpenCL library is needed.
 //!
 //! ```
 //! use clhpp::{Device, info::device, testing::Machine};
@@ -20,11 +19,16 @@
 //! # Ok::<(), clhpp::Error>(())
 //! ```
 
+mod amd_labels;
 mod answer;
 mod clinfo_names;
+mod forms;
 mod json;
-mod json_syntax;
+mod labelled;
 mod machine;
+mod notation;
+mod outline;
+mod plain_labels;
 mod raw;
 mod report;
 mod rows;

@@ -1,7 +1,7 @@
 //! Turning a report's entries into replies, by the types in the tables of queries.
 
 use super::answer::{Answer, encode};
-use super::report::{Entry, excerpt, fault};
+use super::report::{Entry, excerpt, failure, fault};
 use crate::error::Result;
 use crate::handle::{Device, Platform};
 use crate::info::{Param, device, platform};
@@ -92,15 +92,6 @@ pub(super) fn replies(tables: &[&[Row]], entries: &[Entry]) -> Result<Replies> {
     Ok(replies)
 }
 
-/// The status in `<function:line: get NAME : error -30>`.
-fn failure(text: &str) -> Option<i32> {
-    let message = text.strip_prefix('<')?.strip_suffix('>')?;
-    if message.contains(": size mismatch") {
-        return Some(CL_INVALID_VALUE);
-    }
-    message.rsplit_once(": error ")?.1.parse().ok().filter(|&status| status != 0)
-}
-
 /// Undoes what clinfo does to a few queries.
 fn corrected<'a>(name: &str, text: &'a str) -> Cow<'a, str> {
     match name {
@@ -109,6 +100,7 @@ fn corrected<'a>(name: &str, text: &'a str) -> Cow<'a, str> {
         | "CL_DEVICE_IMAGE_PITCH_ALIGNMENT"
         | "CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE"
         | "CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE"
+        | "CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD"
         | "CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT" => {
             text.parse::<u64>().map_or(text.into(), |number| (number as u32).to_string().into())
         }

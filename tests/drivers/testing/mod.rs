@@ -6,7 +6,8 @@
 use clhpp::info::{DeviceInfo, PlatformInfo, Query, Value, device};
 use clhpp::testing::Machine;
 use clhpp::*;
-use std::process::Command;
+use std::collections::BTreeSet;
+use std::process::{Command, Output};
 
 type Answer = std::result::Result<Value, Option<Status>>;
 
@@ -66,6 +67,69 @@ fn compare(form: &str, report: &str, real: &[(&'static Query, Answer)]) -> Resul
     }
     assert!(differences.is_empty(), "from {form}: {differences:#?}");
     Ok(compared)
+}
+
+/// Checks that each answer from a report for people is the driver's or is missing, and returns the
+/// names of the queries that it answers.
+fn answered(report: &str, real: &[(&'static Query, Answer)]) -> Result<BTreeSet<&'static str>> {
+    let simulated = Machine::from_clinfo(report)?.run(all_answers)?;
+    assert_eq!(simulated.len(), real.len(), "the numbers of platforms and devices differ");
+    let (mut names, mut differences) = (BTreeSet::new(), Vec::new());
+    for ((query, expected), (_, answer)) in real.iter().zip(&simulated) {
+        let name = query.name();
+        let agrees = match (expected, answer) {
+            (_, Err(Some(Status::INVALID_VALUE))) => true,
+            (Ok(Value::Bytes(_)), Ok(_)) if name.starts_with("CL_DEVICE_LUID") => true,
+            (Ok(Value::Named { number: all, .. }), Ok(Value::Named { number, .. })) => {
+                *number == all & !bits_not_printed(query)
+            }
+            _ => answer == expected,
+        };
+        differences.extend((!agrees).then(|| format!("{name}: {answer:?}, not {expected:?}")));
+        names.extend(answer.is_ok().then_some(name));
+    }
+    assert!(differences.is_empty(), "{differences:#?} from:\n{report}");
+    Ok(names)
+}
+
+/// `CLHPP_TEST_AMD_CLINFO` may name AMD's program, whose report is then compared too.
+#[test]
+fn a_report_for_people_has_the_drivers_answers() {
+    /// Parts of the names of queries that only `--raw` prints in full.
+    const LEFT_OUT: [&str; 6] = [
+        "ATOMIC_CAPABILITIES_EXT",
+        "HALF_FP_CONFIG",
+        "DOUBLE_FP_CONFIG",
+        "QUEUE_FAMILY",
+        "PLANAR_YUV",
+        "DEVICE_SIMULTANEOUS",
+    ];
+    crate::rig::alone(|| {
+        let forms: [&[&str]; 3] = [&["--raw"], &[], &["-A"]];
+        let [Ok(raw), Ok(plain), Ok(all)] =
+            forms.map(|it| Command::new("clinfo").args(it).output())
+        else {
+            harness::skip("clinfo is not installed");
+            return Ok(());
+        };
+        let amd = std::env::var_os("CLHPP_TEST_AMD_CLINFO").map(|it| Command::new(it).output());
+        let real = all_answers()?;
+        let names = |output: Output| answered(&String::from_utf8_lossy(&output.stdout), &real);
+        let raw = names(raw)?;
+        for (form, output) in [("clinfo", plain), ("clinfo -A", all)] {
+            let names = names(output)?;
+            println!("{form}: {} answers, and {} from --raw", names.len(), raw.len());
+            let is_lost = |name: &&&str| !LEFT_OUT.iter().any(|part| name.contains(part));
+            let lost = Vec::from_iter(raw.difference(&names).filter(is_lost));
+            assert!(names.len() >= 70 && lost.is_empty(), "{form} lacks {lost:?}");
+        }
+        if let Some(output) = amd {
+            let count = names(output.unwrap())?.len();
+            println!("AMD's clinfo: {count} answers");
+            assert!(count >= 50);
+        }
+        Ok(())
+    });
 }
 
 #[test]

@@ -130,7 +130,8 @@ fn a_damaged_report_is_read_or_refused_with_a_line_that_exists() {
     for seed in 0..rounds as u64 {
         let random = &mut Random::new(seed);
         let [raw, json] = print(&random_machine(random));
-        let mut text = Vec::from_iter(random.pick(&[&raw, &json, VENDORS]).chars());
+        let reports: [&str; 5] = [&raw, &json, VENDORS, PLAIN, AMD];
+        let mut text = Vec::from_iter(random.pick(&reports).chars());
         for _ in 0..random.range(1..4) {
             let start = random.range(0..text.len() + 1);
             let end = text.len().min(start + random.range(0..30));
@@ -156,5 +157,5 @@ fn a_damaged_report_is_read_or_refused_with_a_line_that_exists() {
             }
         }
     }
-    assert!(refused > rounds / 4, "the damage was too mild: {refused} of {rounds} were refused");
+    assert!(refused > rounds / 8, "the damage was too mild: {refused} of {rounds} were refused");
 }

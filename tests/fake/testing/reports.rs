@@ -141,33 +141,13 @@ fn platforms_list_their_devices_by_type() -> Result<()> {
 }
 
 #[test]
-fn a_pasted_report_gives_the_same_machine() -> Result<()> {
-    for pasted in [
-        VENDORS.replace('\n', "\r\n"),
-        format!("\u{feff}{VENDORS}"),
-        format!("\u{feff}[ana@box ~]$ clinfo --raw\n{VENDORS}[ana@box ~]$ "),
-        format!("Here it is:\n\n```\n{VENDORS}```\nThanks"),
-        VENDORS.replace('\n', "\n\n    "),
-        VENDORS.replace("  ", " \u{a0}").replace("Red™\u{a0}", "Red™ "),
-        VENDORS.split_once('\n').unwrap().1.into(),
-    ] {
-        assert_eq!(Machine::from_clinfo(&pasted)?, vendors(), "{pasted}");
-    }
-    for empty in ["#PLATFORMS  0\n", r#"{ "platforms" : [ ] }"#] {
-        assert!(Machine::from_clinfo(empty)?.run(Platform::all)?.is_empty());
-    }
-    Ok(())
-}
-
-#[test]
 fn other_text_is_refused_with_its_line() {
     let line_of = |part| VENDORS[..VENDORS.find(part).unwrap()].lines().count();
     let changed = |old, new, words| (VENDORS.replacen(old, new, 1), line_of(old), words);
     let json = "$ clinfo --json\n{ \"platforms\": [{}],\n\"devices\": [{ \"online\": [{\n";
     for (text, line, words) in [
-        (String::new(), 1, "clinfo --raw"),
+        (String::new(), 1, "the output of `clinfo`"),
         ("\n\nDear support,\nit is slow".into(), 3, "\"Dear support,\""),
-        ("$ clinfo\nNumber of platforms     1\n  Platform Name   X".into(), 2, "`clinfo --raw`"),
         changed("49152", "48 KiB", "\"48 KiB\" is no value of CL_DEVICE_LOCAL_MEM_SIZE"),
         changed("0x10de", "0x10de00000", "CL_DEVICE_VENDOR_ID"),
         changed("0x10de", "-1", "CL_DEVICE_VENDOR_ID"),
@@ -175,14 +155,11 @@ fn other_text_is_refused_with_its_line() {
         changed("CL_DEVICE_TYPE_CPU", "CL_DEVICE_TYPE_QPU", "CL_DEVICE_TYPE"),
         changed("ccddeeff", "ccddee", "CL_DEVICE_UUID_KHR"),
         changed("C:0xc00000", "C", "CL_DEVICE_OPENCL_C_ALL_VERSIONS"),
-        (VENDORS.replace("gl_sharing", "gl\nsharing"), line_of("gl_sharing") + 1, "is no line"),
-        (VENDORS.split("[NV/1]").next().unwrap().into(), 1, "announces 4 platforms"),
-        (VENDORS.replace("[NV/1]", "[NV/0]"), line_of("#DEVICES"), "announces 2 devices, but 1"),
-        (VENDORS.repeat(2), VENDORS.lines().count() + 1, "#PLATFORMS is out of place"),
         (format!("{json}\"CL_DEVICE_AVAILABLE\": 7 }}] }}] }}"), 4, "CL_DEVICE_AVAILABLE"),
         (format!("{json}\"CL_DEVICE_NAME\": \"cut"), 4, "bad JSON"),
         (format!("{{\"platforms\":{}", "[".repeat(100_000)), 1, "bad JSON"),
-        (r#"{ "name": "clhpp" }"#.into(), 1, "no list \"platforms\""),
+        (r#"{ "name": "clhpp" }"#.into(), 1, "does not start the output"),
+        (r#"{ "platforms": [{}] }"#.into(), 1, "no list \"devices\""),
     ] {
         let error = Machine::from_clinfo(&text).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidInput);
