@@ -22,6 +22,7 @@ mod pool;
 mod pool_block;
 #[cfg(feature = "engine")]
 mod pool_index;
+mod ranking;
 mod selector;
 #[cfg(feature = "engine")]
 mod staging;

@@ -2,6 +2,7 @@
 
 use super::device_override::Override;
 use super::identity::DeviceIdentity;
+use super::ranking;
 use crate::error::{Result, ensure};
 use crate::handle::{Device, Platform};
 use crate::info::{device, platform};
@@ -12,8 +13,9 @@ use std::sync::Arc;
 
 /// Chooses the best device that meets your requirements, from all platforms.
 ///
-/// Discrete GPUs rank first, then integrated GPUs, accelerators, CPUs and the rest. Ties go to the
-/// higher product of compute units and clock, then to more memory, then to the one listed first.
+/// Discrete GPUs rank first, then integrated GPUs, accelerators, CPUs and the rest. Emulators and
+/// devices with no compiler come last. If several drivers offer one GPU, its vendor's is preferred.
+/// Between platforms, more memory wins. Within one, the higher product of compute units and clock does.
 ///
 /// The environment variable `CLHPP_DEVICE` narrows the choice further. It ignores case, and takes
 /// these values:
@@ -203,7 +205,7 @@ impl DeviceSelector {
             }
         }
         ensure!(!fitting.is_empty(), NoDevice, "no OpenCL device fits:{passed_over}");
-        fitting.sort_by_cached_key(|device| Reverse(rank(device)));
+        let mut fitting = ranking::sorted(fitting);
         // The sorts are stable, so the one that comes last counts most.
         self.rankings.iter().rev().for_each(|sort| sort(&mut fitting));
         Ok(fitting)
@@ -285,17 +287,4 @@ fn is_default(device: &Device) -> Result<bool> {
 fn is_vendor(own: &str, wanted: &str) -> bool {
     let (own, wanted) = (own.to_lowercase(), wanted.trim().to_lowercase());
     own.contains(&wanted) || (wanted == "amd" && own.contains("advanced micro devices"))
-}
-
-/// Higher is better. What a device will not say counts as nothing.
-#[inline]
-fn rank(device: &Device) -> impl Ord + use<> {
-    let own = device.get_info::<device::Type>().unwrap_or(DeviceType::empty());
-    let kinds = [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU];
-    let discrete = own.contains(DeviceType::GPU)
-        && !device.get_info::<device::HostUnifiedMemory>().unwrap_or(false);
-    let units = device.get_info::<device::MaxComputeUnits>().unwrap_or(0);
-    let clock = device.get_info::<device::MaxClockFrequency>().unwrap_or(0).max(1);
-    let memory = device.get_info::<device::GlobalMemSize>().unwrap_or(0);
-    (discrete, kinds.map(|kind| own.contains(kind)), u64::from(units) * u64::from(clock), memory)
 }

@@ -1,6 +1,7 @@
 //! Simulated machines. Only the tests of isolation have a driver.
 
 mod changes;
+mod default_device;
 mod for_people;
 mod isolation;
 mod posted;
