@@ -3,11 +3,11 @@
 # Long steps come first, so that the cores are busy to the end.
 drivers='pocl7 pocl rusticl intel fake'
 declare -A groups=(
-    [all]="install valgrind i686 lint pocl7 pocl windows rusticl no_exceptions intel fake suites features cost api users macos oclgrind proofs licences coverage"
+    [all]="install valgrind i686 lint pocl7 pocl windows rusticl no_exceptions intel fake suites oldest features cost api users macos oclgrind proofs licences coverage"
     [tests]="$drivers suites coverage"
     [memory]='valgrind oclgrind'
     [targets]='windows i686 macos'
-    [optional]='aarch64 mesa26 oldest'
+    [optional]='aarch64 mesa26 oldest_tests'
 )
 
 export CLHPP_CACHE_DIR=$logs/cache
@@ -110,6 +110,13 @@ step_features() {
     crates=$(cargo tree --no-default-features -e no-dev --prefix none --no-dedupe | sort -u | wc -l)
     echo "Crates without default features: $crates"
     [ "$crates" -le 10 ]
+}
+
+# Every feature, test and example must compile on the oldest supported Rust.
+step_oldest() {
+    need_rust
+    PATH=$tools/rust/bin:$PATH CARGO_TARGET_DIR=$PWD/target/oldest \
+        cargo check --locked --workspace --all-features --all-targets
 }
 
 step_api() {
@@ -236,7 +243,7 @@ step_mesa26() {
 }
 
 # Plain `cargo test` on the oldest supported Rust.
-step_oldest() {
+step_oldest_tests() {
     need_debian
     need_rust
     PATH=$tools/rust/bin:$PATH OCL_ICD_VENDORS=$pocl CARGO_TARGET_DIR=$PWD/target/oldest cargo test --no-fail-fast
