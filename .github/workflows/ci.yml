@@ -26,7 +26,7 @@ jobs:
       matrix:
         # Together these are all of `.ci/run`. The slow systems are added each week, and on request.
         steps:
-          - lint features api licences macos
+          - lint oldest features api licences macos
           - tests
           - memory
           - no_exceptions users cost
