@@ -1,9 +1,9 @@
 # The steps of .ci/run. Each asks for what it needs, so any of them can run alone or beside the others.
 
 # Long steps come first, so that the cores are busy to the end.
-drivers='pocl7 pocl rusticl intel fake'
+drivers='pocl7 pocl6 pocl5 pocl mesa25 rusticl intel fake'
 declare -A groups=(
-    [all]="install valgrind i686 lint pocl7 pocl windows rusticl no_exceptions intel fake suites oldest features cost api users macos oclgrind proofs licences coverage"
+    [all]="install valgrind i686 lint pocl7 pocl6 pocl5 pocl windows mesa25 rusticl no_exceptions intel fake suites oldest features cost api users macos oclgrind proofs licences coverage"
     [tests]="$drivers suites coverage"
     [memory]='valgrind oclgrind'
     [targets]='windows i686 macos'
@@ -33,7 +33,8 @@ need_debian() {
 
 # need_conda NAME: a driver from conda-forge, in $tools/NAME.
 need_conda() {
-    local -A packages=([intel]=intel-opencl-rt [pocl7]=pocl-cpu=7.1 [remote]='pocl-cpu=6.0 pocl-remote=6.0')
+    local -A packages=([intel]=intel-opencl-rt [pocl5]=pocl-cpu=5.0 [pocl7]=pocl-cpu=7.1
+        [remote]='pocl-cpu=6.0 pocl-remote=6.0')
     once "$1" conda "$1" ${packages[$1]}
 }
 
@@ -83,7 +84,8 @@ step_install() {
     need_debian
     .ci/on i686
     .ci/on windows
-    for driver in pocl7 intel remote; do need_conda $driver; done
+    for driver in pocl7 remote pocl5 intel; do need_conda $driver; done
+    .ci/on mesa25
 }
 
 # The source
@@ -152,7 +154,26 @@ whole_suite() {
     on_driver "$1" "$2" suite random_programs
 }
 
+# older_pocl NAME ICD: PoCL compiles slowly, so the versions between two others leave out what only
+# tests the macros and the tools.
+older_pocl() {
+    need_build
+    on_driver "$1" "$2" suite drivers "${host_tests[@]}" --skip kernels:: --skip examples:: --skip handle::clblast
+    on_driver "$1" "$2" suite random_programs match_the_model
+}
+
+# on_mesa SYSTEM
+on_mesa() {
+    need_build
+    .ci/on "$1"
+    on_driver "$1" '' "$tools/$1/start" "$(program drivers)" "${host_tests[@]}"
+    on_driver "$1" '' "$tools/$1/start" "$(program random_programs)" match_the_model loops_do_not_grow
+}
+
 step_pocl7() { need_conda pocl7; whole_suite pocl-7.1 "$tools/pocl7/etc/OpenCL/vendors"; }
+step_pocl6() { need_conda remote; older_pocl pocl-6.0 "$tools/remote/etc/OpenCL/vendors"; }
+step_pocl5() { need_conda pocl5; older_pocl pocl-5.0 "$tools/pocl5/etc/OpenCL/vendors"; }
+step_mesa25() { on_mesa mesa25; }
 step_intel() { need_conda intel; whole_suite intel "$tools/intel/etc/OpenCL/vendors"; }
 step_rusticl() { whole_suite rusticl /etc/OpenCL/vendors/rusticl.icd; }
 
@@ -236,11 +257,7 @@ step_aarch64() {
     for example in clinfo vector_add; do .ci/on aarch64 run --locked --example $example; done
 }
 
-step_mesa26() {
-    need_build
-    .ci/on mesa26
-    "$tools/mesa26/start" "$(program drivers)" "${host_tests[@]}"
-}
+step_mesa26() { on_mesa mesa26; }
 
 # Plain `cargo test` on the oldest supported Rust.
 step_oldest_tests() {

@@ -3,6 +3,10 @@
 use crate::values::Status;
 use std::fmt::{self, Display, Formatter, Write};
 
+/// The statuses of a call that the crate keeps from the driver. No driver returns them.
+pub(crate) const FORKED: i32 = i32::MIN;
+pub(crate) const EXITING: i32 = i32::MIN + 1;
+
 /// The result of anything that can fail in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -124,7 +128,16 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub(crate) fn driver(call: &'static str, status: i32) -> Self {
-        Self::with_status(format_args!("{call} failed"), status).in_call(call)
+        let refused = |why| Self::new(ErrorKind::System, format_args!("{call} was refused: {why}"));
+        match status {
+            FORKED => refused(
+                "this process was forked after OpenCL had started, and lacks the driver's threads; \
+                 fork first, or start a new program",
+            ),
+            EXITING => refused("the process is exiting"),
+            _ => Self::with_status(format_args!("{call} failed"), status),
+        }
+        .in_call(call)
     }
 
     /// `what` happened with `status`.

@@ -3,15 +3,14 @@
 
 use super::common_args::{ensure_takes_image, ensure_takes_images};
 use super::{CommonArgs, issue};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, Result};
 use crate::handle::{CommandQueue, Event, Kernel, Memory};
-use crate::info::{device, queue, work_group};
 use crate::loader::api;
 use crate::object::explain;
 use crate::object::{InContext, Pixels};
 use crate::state::platform::{self, CHECK_DRIVER, CHECK_VERSION};
 use crate::values::{NDRange, Placed, Status};
-use crate::workarounds::Fault;
+use crate::workarounds::{Fault, local_memory};
 use std::ptr;
 use std::slice;
 
@@ -105,7 +104,7 @@ impl<'a> DeviceCommand<'a> {
             | Self::BufferToImage { to: (image, _), .. } => ensure_takes_image(queue, image),
             Self::FillImage { .. } | Self::CopyImage { .. } => ensure_takes_images(queue),
             Self::Launch { kernel, .. } if Fault::LocalMemoryUnchecked.is_in_use() => {
-                ensure_local_memory_fits(queue, kernel)
+                local_memory::ensure_fits(queue, kernel)
             }
             _ => Ok(()),
         }
@@ -141,7 +140,7 @@ impl<'a> DeviceCommand<'a> {
     /// It must have passed [`check`](Self::check), and a launch must meet the contract of
     /// [`Kernel::launch`].
     #[inline(always)]
-    pub(super) unsafe fn issue(self, common: CommonArgs<'_>) -> Result<()> {
+    pub(crate) unsafe fn issue(self, common: CommonArgs<'_>) -> Result<()> {
         let queue = common.queue;
         // SAFETY: the borrows keep the objects alive, the bounds were checked, the driver copies
         // what the pointers point to, and the caller guarantees a launch.
@@ -200,35 +199,22 @@ impl<'a> DeviceCommand<'a> {
                 }
             }
         };
-        // SAFETY: the caller keeps a launch's arguments alive.
         issued.map_err(
             #[inline(always)]
-            |error| unsafe { self.explain(error, queue) },
+            |error| self.explain(error, queue),
         )
     }
 
     /// Adds the cause to the error with which the driver refused this command.
-    ///
-    /// # Safety
-    /// The arguments of a launch must be alive.
     #[inline(always)]
-    pub(crate) unsafe fn explain(self, error: Error, queue: &CommandQueue) -> Error {
+    pub(crate) fn explain(self, error: Error, queue: &CommandQueue) -> Error {
         #[cold]
         #[inline(never)]
-        unsafe fn launch(
-            error: Error,
-            queue: &CommandQueue,
-            kernel: &Kernel,
-            grid: &Grid,
-        ) -> Error {
-            // SAFETY: the caller keeps the arguments alive.
-            unsafe { explain::launch(error, queue, kernel, grid.global, [grid.local, grid.offset]) }
+        fn launch(error: Error, queue: &CommandQueue, kernel: &Kernel, grid: &Grid) -> Error {
+            explain::launch(error, queue, kernel, grid.global, [grid.local, grid.offset])
         }
         match (self, self.memory()) {
-            // SAFETY: the caller keeps the arguments alive.
-            (Self::Launch { kernel, grid }, _) => unsafe {
-                launch(error, queue, kernel, &{ *grid })
-            },
+            (Self::Launch { kernel, grid }, _) => launch(error, queue, kernel, &{ *grid }),
             (_, [Some(first), second]) => explain::copy_or_fill(error, queue, first, second),
             _ => error,
         }
@@ -260,23 +246,4 @@ fn fill_failed(error: Error) -> Error {
     error.about(format_args!(
         "the parent may live in host memory that is less aligned; fill the parent"
     ))
-}
-
-#[cold]
-#[inline(never)]
-fn ensure_local_memory_fits(queue: &CommandQueue, kernel: &Kernel) -> Result<()> {
-    if !Fault::LocalMemoryUnchecked.affects(queue)? {
-        return Ok(());
-    }
-    let device = queue.get_info::<queue::Device>()?;
-    // If the kernel is not for this device, the launch gives the better error.
-    let needed = kernel.get_work_group_info::<work_group::LocalMemSize>(&device).unwrap_or(0);
-    let present = device.get_info::<device::LocalMemSize>()?;
-    ensure!(
-        needed <= present,
-        InvalidInput,
-        "kernel `{}` needs {needed} bytes of local memory, but the device has {present}",
-        kernel.label()
-    );
-    Ok(())
 }

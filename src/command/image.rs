@@ -126,11 +126,11 @@ impl<K: ImageKind> Image<K> {
         if K::TYPE != L::TYPE && [K::TYPE, L::TYPE].contains(&Type::IMAGE1D_ARRAY) {
             Fault::ImageArrayCopy.refuse_on(&**self)?;
         }
-        if Fault::ImageToBufferOffset.affects(&**to)?
+        if Fault::ImageCopyOffset.affects(&**to)?
             && let Some(buffer) = to.get_info::<mem::AssociatedMemobject>()?
             && (target.origin != [0; 3] || buffer.parent_and_offset()?.1 > 0)
         {
-            Fault::ImageToBufferOffset.refuse_on(&**to)?;
+            Fault::ImageCopyOffset.refuse_on(&**to)?;
         }
         submit(queue, source, DeviceCommand::CopyImage { from: (self, source), to: (to, target) })
     }

@@ -203,6 +203,8 @@ impl Kernel {
         let device = queue.get_info::<queue::Device>()?;
         let core = api::clGetKernelSuggestedLocalWorkSize().on(&device);
         let ((dimensions, [offset, global, _]), mut local) = (grid.pointers(), [0; 3]);
+        // Not every driver takes null for zeros here.
+        let offset = if offset.is_null() { const { &[0_usize; 3] }.as_ptr() } else { offset };
         // SAFETY: the two functions have one signature, each array has `dimensions` entries, and the
         // caller guarantees the arguments.
         unsafe {

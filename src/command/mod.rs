@@ -10,7 +10,6 @@ pub(crate) mod launch;
 pub(crate) mod map;
 pub(crate) mod migrate;
 mod native;
-mod overlap;
 pub(crate) mod pending;
 pub(crate) mod pointer;
 mod rect;

@@ -2,16 +2,15 @@
 
 use super::common_args::private::Completion as _;
 use super::hooks::{Hooks, Staged, Stager, Work};
-use super::overlap::launch_apart;
 use super::tracker::{self, Tracker};
-use super::{CommonArgs, Completion, DeviceCommand, Grid, with_common_args};
+use super::{CommonArgs, Completion, DeviceCommand, with_common_args};
 use crate::error::Result;
-use crate::handle::{CommandQueue, Event, Kernel};
+use crate::handle::{CommandQueue, Event};
 use crate::loader::returned_null;
 use crate::object::{InContext, explain};
 use crate::state::OnPlatform;
 use crate::state::platform::faults_in_use;
-use crate::workarounds::{BLOCKING_FAULTS, Fault};
+use crate::workarounds::{BLOCKING_FAULTS, LAUNCH_FAULTS, launch::guarded_launch};
 
 /// Something that accepts the commands that use no host memory: a `&CommandQueue`, a
 /// [`Submission`](crate::Submission), or the recorder of a command buffer.
@@ -142,7 +141,7 @@ pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> R
     let (given, wait) = (queue.queue(), queue.wait_list());
     command.check(given, wait)?;
     if let DeviceCommand::Launch { kernel, grid } = command
-        && faults_in_use() & (Fault::LocalMemoryUnchecked.bit() | Fault::OverlappingRanges.bit()) != 0
+        && faults_in_use() & LAUNCH_FAULTS != 0
         // SAFETY: the caller's promise is passed on. The copy keeps the grid's address from escaping.
         && let Some(event) = unsafe { guarded_launch(given, wait, kernel, &{ *grid }) }?
     {
@@ -161,25 +160,6 @@ pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> R
     }?;
     report(queue, event.as_ref(), command);
     Q::Output::from_event(event)
-}
-
-/// Checks a launch for the faults of its driver. If one of them needs it, this also enqueues the
-/// launch, and returns its event.
-///
-/// # Safety
-/// As for [`Kernel::launch`].
-#[cold]
-#[inline(never)]
-unsafe fn guarded_launch(
-    queue: &CommandQueue,
-    wait: &[Event],
-    kernel: &Kernel,
-    grid: &Grid,
-) -> Result<Option<Event>> {
-    DeviceCommand::Launch { kernel, grid }.ensure_runs_on(queue)?;
-    let is_needed = Fault::OverlappingRanges.affects(queue)?;
-    // SAFETY: the caller's promise is passed on.
-    is_needed.then(|| unsafe { launch_apart(queue, wait, kernel, grid) }).transpose()
 }
 
 /// Runs a command that keeps no borrow after the call.

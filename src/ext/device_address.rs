@@ -100,7 +100,7 @@ impl<T: Pod> KernelArg for DeviceAddress<'_, T> {
         let set = self.functions.clSetKernelArgDevicePointerEXT;
         // SAFETY: the caller guarantees that the kernel is of the buffer's context and takes a pointer.
         let status = unsafe { (set.pointer)(slot.kernel.as_raw(), slot.index, self.address) };
-        if status == 0 { Ok(()) } else { Err(slot.refused(set.name, status, Given::Pointer)) }
+        slot.outcome(set.name, status, || Given::Pointer)
     }
 
     fn push_values<'a>(&'a self, _: &mut Vec<ArgValue<'a>>) -> Result<()> {

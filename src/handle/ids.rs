@@ -5,12 +5,17 @@ use super::records::{parent, register};
 use super::wrapper::ClObject;
 use crate::error::{Result, error};
 use crate::loader::reply::{getter, raw_query};
-use crate::loader::{Raw, api, call, start};
+use crate::loader::{api, call, start};
 use crate::state::platform;
 use crate::state::table::{self, Parents};
-use crate::workarounds::Fault;
+use crate::workarounds::event_queues;
 use std::ffi::c_void;
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Whether an event has come from foreign code, or a queue has gone there. Until then, a queue that has
+/// no handle was released, which flushed it.
+pub(crate) static ANY_FOREIGN_QUEUE: AtomicBool = AtomicBool::new(false);
 
 macro_rules! id {
     ($id:ident = $c_type:ident, $name:literal, $($counting:tt)*) => {
@@ -134,17 +139,22 @@ id! { ContextId = cl_context, "Context", counted_by!(clRetainContext, clReleaseC
 id! { ProgramId = cl_program, "Program", counted_by!(clRetainProgram, clReleaseProgram); recorded!(); }
 id! {
     KernelId = cl_kernel, "Kernel",
-    counted_by!(clRetainKernel, clReleaseKernel); recorded!(before_last_release);
+    counted_by!(clRetainKernel, clReleaseKernel); recorded!();
 }
 id! {
     QueueId = cl_command_queue, "CommandQueue",
     counted_by!(clRetainCommandQueue, clReleaseCommandQueue); recorded!(before_last_release);
+
+    fn note_export(self) {
+        ANY_FOREIGN_QUEUE.store(true, Relaxed);
+    }
 }
 
 /// For an object that has no record: its context is seen only when the object is imported.
 macro_rules! context_by {
-    ($getter:ident, $query:ident) => {
+    ($getter:ident, $query:ident $(, noted in $flag:ident)?) => {
         unsafe fn note_import(self) {
+            $($flag.store(true, Relaxed);)?
             let query = raw_query!($getter, $query);
             // SAFETY: the caller keeps the object alive, and the query names a context.
             if unsafe { parent(ContextId, query, getter!(api::$getter(), self.as_raw())) }.is_none()
@@ -166,14 +176,12 @@ id! {
 }
 id! {
     EventId = cl_event, "Event",
-    counted_by!(clRetainEvent, clReleaseEvent); context_by!(clGetEventInfo, CL_EVENT_CONTEXT);
+    counted_by!(clRetainEvent, clReleaseEvent); context_by!(clGetEventInfo, CL_EVENT_CONTEXT, noted in ANY_FOREIGN_QUEUE);
 
     #[inline(always)]
     unsafe fn begin_ownership(self) {
-        if Fault::EventsNeedTheirQueue.is_in_use() {
-            // SAFETY: the wrapper keeps the event alive.
-            unsafe { self.hold_queue() }
-        }
+        // SAFETY: the wrapper keeps the event alive.
+        unsafe { event_queues::hold(self.as_raw()) }
     }
 
     #[inline(always)]
@@ -184,10 +192,6 @@ id! {
 
     #[inline(always)]
     unsafe fn end_ownership(self) -> Parents {
-        #[cold]
-        fn unregister(event: Raw) -> Parents {
-            table::unregister(event)
-        }
-        if Fault::EventsNeedTheirQueue.is_in_use() { unregister(self.as_raw()) } else { None }
+        event_queues::let_go(self.as_raw())
     }
 }

@@ -11,6 +11,7 @@ pub(crate) mod objects;
 mod records;
 mod wrapper;
 
+pub(crate) use ids::ANY_FOREIGN_QUEUE;
 pub(crate) use objects::*;
 
 pub use ids::{

@@ -1,14 +1,13 @@
 //! What an object's record in the state table keeps, from its first wrapper to its last.
 
-use super::ids::{ContextId, DeviceId, EventId, KernelId, ProgramId, QueueId};
+use super::ids::{ContextId, DeviceId, KernelId, ProgramId, QueueId};
 use super::wrapper::{ClObject, Wrapper};
 use crate::loader::reply::{self, Getter, Query, getter, raw_query};
-use crate::loader::{Raw, RawPlatform, api, call};
+use crate::loader::{Raw, RawPlatform, api};
 use crate::state::platform::{self, PlatformState};
 use crate::state::table::{self, Record};
-use crate::state::{dropped_kernels, exit, in_flight, sleep};
-use crate::values::{FromWire, Version};
-use crate::workarounds::Fault;
+use crate::values::FromWire;
+use crate::workarounds::queues;
 use std::any::Any;
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -56,9 +55,11 @@ unsafe impl Send for SpareQueue {}
 
 impl SpareQueue {
     /// # Safety
-    /// The caller must own a reference to the queue, and gives it up.
-    pub unsafe fn new(raw: Raw) -> Self {
-        Self(raw)
+    /// The queue must have one wrapper, which the caller has forgotten.
+    pub unsafe fn new(queue: QueueId) -> Self {
+        // SAFETY: this stands in for that wrapper.
+        drop(unsafe { queue.end_ownership() });
+        Self(queue.as_raw())
     }
 
     pub fn as_raw(&self) -> Raw {
@@ -93,7 +94,6 @@ impl ContextId {
             let platform =
                 PlatformState::of(RawPlatform::of_device(devices.first()?.as_raw()).ok()?).ok()?;
             platform.note_context(self.as_raw());
-            exit::install();
             Some((
                 Some(platform),
                 Box::new(ContextParts { spare_queues: Vec::new(), _devices: devices }),
@@ -126,15 +126,9 @@ impl QueueId {
             (context, parent(DeviceId, raw_query!(clGetCommandQueueInfo, CL_QUEUE_DEVICE), get))
         };
         let platform = platform::of(context.as_raw());
-        let is_tracked = |it: &PlatformState| in_flight::FAULTS.iter().any(|&fault| it.has(fault));
-        if platform.is_some_and(|it| is_tracked(it) && it.version >= Version::V1_2) {
+        if let Some(platform) = platform {
             // SAFETY: `before_last_release` tells when the queue goes.
-            unsafe { in_flight::add_queue(self.as_raw()) };
-            exit::install();
-        }
-        // SAFETY: the queue is alive.
-        if unsafe { self.is_out_of_order_on(platform, Fault::OutOfOrderWait) } {
-            platform::note_out_of_order_queue();
+            unsafe { queues::adopted(self.as_raw(), platform) };
         }
         Some((platform, Box::<QueueParents>::new((context, device))))
     }
@@ -143,66 +137,10 @@ impl QueueId {
     /// The queue must be alive.
     #[cold]
     pub(super) unsafe fn before_last_release(self, parents: &dyn Any) {
-        if in_flight::FAULTS.iter().any(|fault| fault.is_in_use()) {
-            in_flight::queue_dropped(self.as_raw());
-        }
-        if Fault::BusyOutOfOrderQueue.is_in_use()
-            && let Some(parents @ (context, _)) = parents.downcast_ref::<QueueParents>()
-        {
-            let platform = platform::of(context.as_raw());
-            // SAFETY: the queue is alive, and its version is checked.
-            unsafe {
-                if self.is_out_of_order_on(platform, Fault::BusyOutOfOrderQueue) {
-                    sleep::retire(self.as_raw(), parents.clone());
-                }
-            }
-        }
-        if Fault::ReleaseDoesNotFlush.is_in_use() {
-            // SAFETY: the queue is alive.
-            let _ = unsafe { call!(api::clFlush(), self.as_raw()) };
-        }
-    }
-
-    /// Whether this queue is out of order, and its `platform` has `fault` and OpenCL 1.2.
-    ///
-    /// # Safety
-    /// The queue must be alive.
-    unsafe fn is_out_of_order_on(self, platform: Option<&PlatformState>, fault: Fault) -> bool {
         // SAFETY: the queue is alive.
-        let get = unsafe { getter!(api::clGetCommandQueueInfo(), self.as_raw()) };
-        platform.is_some_and(|it| it.has(fault) && it.version >= Version::V1_2)
-            && reply::fixed(raw_query!(clGetCommandQueueInfo, CL_QUEUE_PROPERTIES), get).is_ok_and(
-                |bits: u64| bits & opencl_sys::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0,
-            )
-    }
-}
-
-impl EventId {
-    /// Keeps the event's queue alive for as long as the event has wrappers.
-    ///
-    /// # Safety
-    /// The event must be alive.
-    #[cold]
-    pub(super) unsafe fn hold_queue(self) {
-        /// A reference that is no owner, so that the program's last handle still flushes the queue.
-        struct Held(QueueId);
-
-        impl Drop for Held {
-            fn drop(&mut self) {
-                // SAFETY: this is the reference that was taken for it.
-                unsafe { self.0.release() }
-            }
+        unsafe {
+            queues::dropped(self.as_raw(), || parents.downcast_ref::<QueueParents>().cloned())
         }
-        table::register(self.as_raw(), &|| {
-            let query = raw_query!(clGetEventInfo, CL_EVENT_COMMAND_QUEUE);
-            // SAFETY: the event is alive.
-            let get = unsafe { getter!(api::clGetEventInfo(), self.as_raw()) };
-            let queue = reply::address(query, get).ok().and_then(Option::from_wire).map(QueueId);
-            // SAFETY: a queue that has an owner is alive.
-            let retain = |id: &QueueId| table::if_owned(id.as_raw(), |_| unsafe { id.retain() });
-            let held = queue.filter(|id| matches!(retain(id), Some(Ok(())))).map(Held);
-            (std::ptr::null(), Some(Box::new(held)))
-        });
     }
 }
 
@@ -228,11 +166,14 @@ impl ProgramId {
 }
 
 /// Counts a kernel in its program's record.
-struct Counted(&'static Record, Wrapper<ProgramId>);
+struct Counted {
+    record: &'static Record,
+    _program: Wrapper<ProgramId>,
+}
 
 impl Drop for Counted {
     fn drop(&mut self) {
-        self.0.kernels.fetch_sub(1, Relaxed);
+        self.record.kernels.fetch_sub(1, Relaxed);
     }
 }
 
@@ -246,20 +187,6 @@ impl KernelId {
             unsafe { parent(ProgramId, query, getter!(api::clGetKernelInfo(), self.as_raw())) }?;
         let (platform, record) = (platform::of(program.as_raw()), table::find(program.as_raw())?);
         record.kernels.fetch_add(1, Relaxed);
-        Some((platform, Box::new(Counted(record, program))))
-    }
-
-    /// # Safety
-    /// The kernel must be alive.
-    #[inline]
-    pub(super) unsafe fn before_last_release(self, parents: &dyn Any) {
-        if Fault::KernelFreedByItsLaunch.is_in_use()
-            && let Some(Counted(_, program)) = parents.downcast_ref()
-            && platform::of(program.as_raw())
-                .is_some_and(|it| it.has(Fault::KernelFreedByItsLaunch))
-        {
-            // SAFETY: the kernel is alive.
-            unsafe { dropped_kernels::keep(self.as_raw(), program.as_raw().addr()) }
-        }
+        Some((platform, Box::new(Counted { record, _program: program })))
     }
 }

@@ -79,6 +79,11 @@ pub unsafe trait ClObject: Copy + Eq + Hash {
     #[inline(always)]
     unsafe fn note_import(self) {}
 
+    /// Told when a reference goes to foreign code.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn note_export(self) {}
+
     /// Told in place of `begin_ownership` when the new wrapper is a clone.
     ///
     /// # Safety
@@ -155,6 +160,7 @@ impl<T: ClObject> Wrapper<T> {
     #[must_use = "the reference leaks unless it is released"]
     pub fn into_raw(self) -> T {
         let id = ManuallyDrop::new(self).0;
+        id.note_export();
         // SAFETY: this is `Wrapper`.
         drop(unsafe { id.end_ownership() });
         id

@@ -17,12 +17,17 @@ pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A table by address or number that can be a `static`. A `BTreeMap` could too, but is much more
+/// A map by address or number that can be in a `static`. A `BTreeMap` could too, but is much more
 /// code to compile.
-pub(crate) type Table<V> = Mutex<HashMap<usize, V, BuildHasherDefault<DefaultHasher>>>;
+pub(crate) type Map<V> = HashMap<usize, V, BuildHasherDefault<DefaultHasher>>;
+pub(crate) type Table<V> = Mutex<Map<V>>;
+
+pub(crate) const fn map<V>() -> Map<V> {
+    HashMap::with_hasher(BuildHasherDefault::new())
+}
 
 pub(crate) const fn table<V>() -> Table<V> {
-    Mutex::new(HashMap::with_hasher(BuildHasherDefault::new()))
+    Mutex::new(map())
 }
 
 /// Runs `work`, and ends a panic here. The panic hook has already reported it.
@@ -72,6 +77,15 @@ impl Worker {
         self.ready.notify_one();
     }
 
+    /// Pauses a thread that gives this one jobs faster than it runs them. The pause has an end, since a
+    /// job may be waiting for that thread.
+    #[inline]
+    pub fn let_catch_up(&self) {
+        for _ in (0..10).take_while(|_| lock(&self.jobs).len() > 64) {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    }
+
     #[inline]
     fn run(&self) {
         loop {
@@ -82,7 +96,22 @@ impl Worker {
     }
 }
 
-/// Runs `work` on a new thread. A compiler recurses deeply, so the stack is larger than the main
+/// Runs `job` after the earlier jobs with the same `key`, on a thread that ends with the last of them.
+pub(crate) fn run_in_order(key: usize, job: Job) -> Result<()> {
+    static LINES: Table<VecDeque<Job>> = table();
+    let next = move || {
+        let mut lines = lock(&LINES);
+        lines.get_mut(&key)?.pop_front().or_else(|| lines.remove(&key).and(None))
+    };
+    let mut lines = lock(&LINES);
+    if !lines.contains_key(&key) {
+        spawn("clhpp-wait", move || std::iter::from_fn(next).for_each(contain_panic))?;
+    }
+    lines.entry(key).or_default().push_back(job);
+    Ok(())
+}
+
+/// Runs `work` on a new thread. It may run a user's closure, so its stack is larger than the main
 /// thread's usually is. Only the part that is used takes memory.
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
     let thread = std::thread::Builder::new().name(name.into()).stack_size(16 << 20).spawn(work);

@@ -49,7 +49,7 @@ pub(super) unsafe fn fill_table(explicit: Option<&OsStr>) -> Result<()> {
     let defaults = CANDIDATES.iter().filter(|_| explicit.is_none()).map(OsStr::new);
     for name in explicit.into_iter().chain(defaults) {
         // SAFETY: the name is the system's OpenCL library or one that the caller guarantees.
-        let opened = unsafe { Library::new(name) }.map_err(|error| error.to_string());
+        let opened = unsafe { Library::new(name) }.map_err(|error| reason(&error));
         // Never closed: drivers leave threads and exit handlers behind.
         match opened.and_then(|library| fill(Some(&ManuallyDrop::new(library)))) {
             Ok(()) => {
@@ -63,9 +63,14 @@ pub(super) unsafe fn fill_table(explicit: Option<&OsStr>) -> Result<()> {
     Err(error!(NoLibrary, "no OpenCL library could be loaded. Tried:{tried}\n{ADVICE}"))
 }
 
+/// The system's own words, which name the missing file or symbol.
+fn reason(error: &libloading::Error) -> String {
+    std::error::Error::source(error).unwrap_or(error).to_string()
+}
+
 fn address(library: &Library, name: &str) -> Option<Raw> {
     // SAFETY: the symbol is read as a plain address.
-    let symbol = unsafe { library.get::<Raw>(name.as_bytes()) }.ok()?;
+    let symbol = unsafe { library.get::<Raw>(name) }.ok()?;
     Some(*symbol).filter(|address| !address.is_null())
 }
 
@@ -97,3 +102,34 @@ unsafe fn publish(name: &OsStr) {
 /// As on Unix.
 #[cfg(not(unix))]
 unsafe fn publish(_name: &OsStr) {}
+
+/// Keeps the plugin that this crate is a part of from being unloaded. From now on the crate's threads run
+/// its code, and the driver has the addresses of its callbacks.
+#[cfg(unix)]
+pub(super) fn keep_this_code_loaded() {
+    let mut found = std::mem::MaybeUninit::<libc::Dl_info>::zeroed();
+    // SAFETY: there is room for the answer, whose name is terminated. The library is loaded already, so
+    // opening it runs none of its code. It only adds a reference, which is never given up.
+    unsafe {
+        if libc::dladdr(keep_this_code_loaded as *const _, found.as_mut_ptr()) != 0 {
+            libc::dlopen(found.assume_init().dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD);
+        }
+    }
+}
+
+#[cfg(windows)]
+pub(super) fn keep_this_code_loaded() {
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetModuleHandleExW(flags: u32, address: *const u16, module: &mut Raw) -> i32;
+    }
+    const PIN_BY_ADDRESS: u32 = 1 | 4;
+    // SAFETY: with these flags the address is only compared with those of the modules.
+    unsafe {
+        GetModuleHandleExW(
+            PIN_BY_ADDRESS,
+            keep_this_code_loaded as *const _,
+            &mut std::ptr::null_mut(),
+        )
+    };
+}

@@ -5,6 +5,7 @@ pub(crate) mod callback;
 pub(crate) mod library;
 pub(crate) mod platform;
 pub(crate) mod reply;
+pub(crate) mod shim;
 #[cfg(feature = "testing")]
 pub(crate) mod simulated;
 pub(crate) mod start;

@@ -2,14 +2,12 @@
 
 use super::api;
 use super::call::{Raw, list_handles};
-use super::callback::lock;
 use super::reply::{self, Query, getter, raw_query};
 use super::table::{SINCE, SLOTS};
 use crate::error::Result;
 use crate::values::{NameList, Version, name_bytes, name_text};
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 /// The version that the library and all its platforms have. That much needs no further check.
@@ -57,10 +55,6 @@ impl RawPlatform {
 
     /// The root devices of these types.
     pub fn devices(self, types: u64) -> Result<Vec<NonNull<c_void>>> {
-        // While PoCL sets up its devices for one thread, it tells the others that it has none. That
-        // comes before its version is known, so it is no row of the table of faults.
-        static LISTING: Mutex<()> = Mutex::new(());
-        let _listing = lock(&LISTING);
         // SAFETY: platforms stay valid, and `list_handles` passes room for what it asks for.
         list_handles(
             "clGetDeviceIDs",
@@ -69,6 +63,15 @@ impl RawPlatform {
                 (api::clGetDeviceIDs().pointer)(self.as_raw(), types, room, items, count)
             },
         )
+    }
+
+    /// The types of all its devices, as bits.
+    pub fn device_types(self) -> Result<u64> {
+        self.devices(opencl_sys::CL_DEVICE_TYPE_ALL)?.iter().try_fold(0, |types, device| {
+            // SAFETY: root devices stay alive.
+            let get = unsafe { getter!(api::clGetDeviceInfo(), device.as_ptr()) };
+            Ok(types | reply::fixed::<u64>(raw_query!(clGetDeviceInfo, CL_DEVICE_TYPE), get)?)
+        })
     }
 
     pub fn name(self) -> Result<Vec<u8>> {
@@ -81,6 +84,14 @@ impl RawPlatform {
         Ok(Version::parse(&text).unwrap_or(Version::V1_0).max(Version::V1_0))
     }
 
+    /// The number after "PoCL" in its version. A device of PoCL may pass on another driver's version.
+    pub fn pocl_version(self) -> Result<Option<u32>> {
+        let text = name_text(&self.text(raw_query!(clGetPlatformInfo, CL_PLATFORM_VERSION))?);
+        let mut words =
+            text.split_whitespace().skip_while(|word| !word.eq_ignore_ascii_case("pocl"));
+        Ok(words.nth(1).and_then(major_number))
+    }
+
     /// The number that the first device's `CL_DRIVER_VERSION` starts with, or zero.
     pub fn driver_version(self) -> Result<u32> {
         let Some(device) = self.devices(opencl_sys::CL_DEVICE_TYPE_ALL)?.first().copied() else {
@@ -89,7 +100,7 @@ impl RawPlatform {
         // SAFETY: root devices stay alive.
         let get = unsafe { getter!(api::clGetDeviceInfo(), device.as_ptr()) };
         reply::variable::<32, _>(raw_query!(clGetDeviceInfo, CL_DRIVER_VERSION), get, 1, |text| {
-            Ok(name_text(text).split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0))
+            Ok(major_number(&name_text(text)).unwrap_or(0))
         })
     }
 
@@ -109,18 +120,17 @@ impl RawPlatform {
     }
 }
 
+fn major_number(version: &str) -> Option<u32> {
+    version.split('.').next()?.parse().ok()
+}
+
 // SAFETY: the handle stays valid, and any thread may use it.
 unsafe impl Send for RawPlatform {}
 // SAFETY: as above.
 unsafe impl Sync for RawPlatform {}
 
-/// Notes what all platforms have. If they cannot be asked, every gate checks for itself.
-///
-/// # Safety
-/// The table must be filled.
-pub(super) unsafe fn note_installed_platforms() {
-    // SAFETY: the table is filled.
-    let platforms = unsafe { RawPlatform::all() }.unwrap_or_default();
+/// Notes what all `platforms` have. If the list is empty, every gate checks for itself.
+pub(super) fn note_installed(platforms: &[RawPlatform]) {
     let versions = platforms.iter().map(|platform| platform.version().unwrap_or(Version::V1_0));
     OLDEST.store(versions.min().unwrap_or(Version::V1_0).min(newest_callable()).as_raw(), Relaxed);
     SEVERAL_PLATFORMS.store(platforms.len() != 1, Relaxed);

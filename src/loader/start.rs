@@ -1,7 +1,8 @@
 //! Loading the library once.
 
 use super::{library, platform};
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
+use crate::workarounds::{calls, exit, process};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -44,14 +45,19 @@ pub unsafe fn load_library(path: impl AsRef<Path>) -> Result<()> {
 #[cold]
 unsafe fn load(path: Option<&OsStr>) -> Result<bool> {
     static LOADING: Mutex<()> = Mutex::new(());
+    let _inside = process::enter().map_err(|status| Error::driver("clGetPlatformIDs", status))?;
     let _loading = LOADING.lock().unwrap_or_else(PoisonError::into_inner);
     if LOADED.load(Ordering::Acquire) {
         return Ok(false);
     }
+    exit::watch_process();
     // SAFETY: nothing reads the table before `LOADED` is set, and the lock keeps writers apart.
     unsafe {
         library::fill_table(path)?;
-        platform::note_installed_platforms();
+        library::keep_this_code_loaded();
+        let platforms = platform::RawPlatform::all().unwrap_or_default();
+        platform::note_installed(&platforms);
+        calls::install(&platforms);
     }
     LOADED.store(true, Ordering::Release);
     Ok(true)

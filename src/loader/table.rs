@@ -1,6 +1,7 @@
 //! The table of core entry points: their signatures, and the slots that hold their addresses.
 
 use super::call::{Function, Raw};
+use super::shim::{Hook, Signature};
 use crate::values::{ImageFormat, Version};
 use opencl_sys::cl_image_desc;
 use std::cell::UnsafeCell;
@@ -18,8 +19,8 @@ type Unused = Option<unsafe extern "system" fn()>;
 /// The address of one function. Not an atomic, so that a call can read it as its operand.
 pub(crate) struct Slot(UnsafeCell<Raw>);
 
-// SAFETY: slots are written only while the library loads, under a lock, and read only by threads
-// that saw that end or hold a handle, which was made after it.
+// SAFETY: slots are written only while the library loads, under a lock, or in a forked child
+// that has one thread. They are read only by threads that saw the loading end, or that hold a handle.
 unsafe impl Sync for Slot {}
 
 impl Slot {
@@ -67,6 +68,14 @@ macro_rules! entry_points {
         pub(crate) const REQUIRED: usize = [$(Index::$base),*].len();
         pub(crate) static SLOTS: [Slot; NAMES.len()] =
             [const { Slot(UnsafeCell::new(std::ptr::null_mut())) }; NAMES.len()];
+
+        /// For each function, one of the same type that calls `H`.
+        pub(crate) fn shims<H: Hook>() -> [Raw; NAMES.len()] {
+            [
+                $(<unsafe extern "system" fn($($base_argument),*) -> $base_result>::shim::<H, { Index::$base as usize }>(),)*
+                $($(#[$only])? <unsafe extern "system" fn($($argument),*) -> $result>::shim::<H, { Index::$later as usize }>(),)*
+            ]
+        }
 
         #[allow(non_snake_case, clippy::type_complexity, clippy::missing_transmute_annotations)]
         pub(crate) mod functions {

@@ -99,9 +99,9 @@ fn spare_queue(context: &Context, size: usize) -> Result<Option<SpareQueue>> {
     if let Some(queue) = with_parts(context, |parts| parts.spare_queues.pop()).flatten() {
         return Ok(Some(queue));
     }
-    let queue = CommandQueue::new(context, &device)?;
-    // SAFETY: `into_raw` gives up the queue's one reference.
-    Ok(Some(unsafe { SpareQueue::new(queue.into_raw()) }))
+    let queue = std::mem::ManuallyDrop::new(CommandQueue::new(context, &device)?);
+    // SAFETY: the queue's one wrapper is never dropped.
+    Ok(Some(unsafe { SpareQueue::new(queue.id()) }))
 }
 
 /// Waits until the command has ended, so that any queue may use the object next.

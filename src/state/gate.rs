@@ -20,14 +20,6 @@ pub(crate) trait OnPlatform {
         std::ptr::null_mut()
     }
 
-    /// Whether a wait for an out-of-order queue must [`sleep`](super::sleep) outside the driver.
-    #[inline]
-    fn may_hang_in_waits(&self) -> Result<bool> {
-        Ok(super::platform::checks() & super::platform::CHECK_WAITS != 0
-            && self.platform_state()?.has(Fault::OutOfOrderWait)
-            && self.platform_has(Version::V1_2)?)
-    }
-
     /// Whether the platform has `version` of OpenCL.
     #[inline]
     fn platform_has(&self, version: Version) -> Result<bool> {

@@ -3,16 +3,11 @@
 //! A handle is one word with no room for more, so the rest is in one [`table`], by address. Commands
 //! do not look there unless the summary in [`platform`] says that the process needs a check.
 
-pub(crate) mod dropped_kernels;
-pub(crate) mod exit;
 pub(crate) mod extension;
 pub(crate) mod gate;
-pub(crate) mod in_flight;
 pub(crate) mod platform;
-pub(crate) mod poll;
 #[cfg(feature = "engine")]
 pub(crate) mod releases;
-pub(crate) mod sleep;
 pub(crate) mod svm;
 pub(crate) mod table;
 

@@ -30,9 +30,7 @@ impl PlatformState {
         if let Some(known) = of(raw.as_raw()) {
             return Ok(known);
         }
-        let (version, driver) = (raw.version()?, Driver::named(&raw.name()?));
-        let faults =
-            driver.faults(if driver == Driver::Untested { 0 } else { raw.driver_version()? });
+        let (version, faults) = (raw.version()?, faults_of(raw)?);
         let (first_context, compiler, functions) = Default::default();
         let new = Box::into_raw(Box::new(Self {
             raw,
@@ -90,6 +88,19 @@ impl PlatformState {
     }
 }
 
+fn faults_of(raw: RawPlatform) -> Result<u64> {
+    let has = |kind| raw.device_types().map(|types| types & kind != 0);
+    Ok(match Driver::named(&raw.name()?) {
+        Driver::Untested => Driver::Untested.faults(0),
+        // Intel's older GPU driver has this name too, and can list the CPU beside the GPU.
+        Driver::IntelCpu if has(opencl_sys::CL_DEVICE_TYPE_GPU)? => {
+            let of_cpu = has(opencl_sys::CL_DEVICE_TYPE_CPU)?.then(|| Driver::IntelCpu.faults(0));
+            Driver::IntelGpu.faults(0) | of_cpu.unwrap_or(0)
+        }
+        driver => driver.faults(raw.pocl_version()?.map_or_else(|| raw.driver_version(), Ok)?),
+    })
+}
+
 /// The platform of an object that has a record, such as a context, queue, program or kernel.
 #[inline]
 pub(crate) fn of(object: Raw) -> Option<&'static PlatformState> {
@@ -107,7 +118,8 @@ static CHECKS: AtomicU32 = AtomicU32::new(0);
 pub(crate) const CHECK_DRIVER: u32 = 1;
 /// Dispatch tables do not tell those platforms apart, so it takes a query.
 pub(crate) const CHECK_BY_QUERY: u32 = 2;
-/// A platform with [`Fault::ForeignEventInWaitList`] has had several contexts.
+/// A platform with [`Fault::ForeignEventInWaitList`] has had several contexts, or one with
+/// [`Fault::OverlappingRanges`] has had a user event.
 pub(crate) const CHECK_EVENTS: u32 = 4;
 
 /// A platform in use, or the library, is older than OpenCL 1.2.
@@ -136,9 +148,15 @@ pub(crate) fn note_unknown_context() {
     widen_summary(oldest_installed(), u64::MAX, CHECK_DRIVER | CHECK_BY_QUERY);
 }
 
-/// Called for an out-of-order queue of a platform with [`Fault::OutOfOrderWait`].
-pub(crate) fn note_out_of_order_queue() {
-    CHECKS.fetch_or(CHECK_WAITS, Relaxed);
+/// Turns `CHECK_*` bits on for good.
+pub(crate) fn require_checks(checks: u32) {
+    CHECKS.fetch_or(checks, Relaxed);
+}
+
+/// Whether there has been a context.
+#[cfg(unix)]
+pub(crate) fn any_in_use() -> bool {
+    OLDEST_IN_USE.load(Relaxed) != u32::MAX
 }
 
 /// The one platform that every object in a context belongs to, unless there are several.

@@ -9,7 +9,7 @@ use std::any::Any;
 use std::ptr;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 
 /// What an object keeps alive until its last owner has released it.
 pub type Parents = Option<Box<dyn Any + Send>>;
@@ -28,8 +28,10 @@ pub(crate) struct Record {
     pub kernels: AtomicUsize,
     /// Of a queue: the address of its context, once a safe launch has asked.
     pub context: AtomicUsize,
-    /// Of a kernel: hashes of its name and source, once `command::overlap` has asked.
-    pub identity: AtomicU32,
+    /// Of a kernel: a bit for each argument that is known to be set.
+    pub set_arguments: AtomicU64,
+    /// What workarounds remember, one value of each type. It is dropped before the last owner releases.
+    kept: Mutex<Vec<Box<dyn Any + Send>>>,
     /// Whether a buffer has had a sub-buffer or an image.
     pub has_views: AtomicBool,
 }
@@ -39,6 +41,16 @@ impl Record {
     #[inline]
     pub fn with_attached<T: 'static, R>(&self, work: impl FnOnce(&mut T) -> R) -> Option<R> {
         lock(&self.parents).as_mut()?.downcast_mut().map(work)
+    }
+
+    /// Runs `work` on the `T` that is kept for the object, which starts as the default. It must be short.
+    pub fn with_kept<T: Default + Send + 'static, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        let mut kept = lock(&self.kept);
+        let at = kept.iter().position(|it| it.is::<T>()).unwrap_or_else(|| {
+            kept.push(Box::new(T::default()));
+            kept.len() - 1
+        });
+        work(kept[at].downcast_mut().expect("it has this type"))
     }
 }
 
@@ -126,7 +138,7 @@ pub(crate) fn register(
             let Node { key, record, .. } = bucket.free_node();
             record.owners.store(1, Relaxed);
             record.context.store(0, Relaxed);
-            record.identity.store(0, Relaxed);
+            record.set_arguments.store(0, Relaxed);
             record.has_views.store(false, Relaxed);
             record.platform.store(<*const ()>::cast_mut(platform), Release);
             *lock(&record.parents) = parents;
@@ -152,11 +164,14 @@ pub(crate) fn unregister(object: Raw) -> Parents {
     #[cold]
     #[inline(never)]
     fn perhaps_last(bucket: &Bucket, node: &Node) -> Parents {
+        // Declared first, so that it is dropped after the bucket is unlocked.
+        let _kept;
         let _changing = lock(&bucket.changing);
         if node.record.owners.fetch_sub(1, AcqRel) > 1 {
             return None;
         }
         node.key.store(0, Release);
+        _kept = std::mem::take(&mut *lock(&node.record.kept));
         lock(&node.record.parents).take()
     }
     let bucket = Bucket::of(object);

@@ -28,7 +28,9 @@ impl Driver {
             b"Portable Computing Language" => Self::Pocl,
             b"rusticl" => Self::Rusticl,
             b"NVIDIA CUDA" => Self::Nvidia,
-            b"Intel(R) OpenCL" => Self::IntelCpu,
+            b"Intel(R) OpenCL" | b"Intel(R) CPU Runtime for OpenCL(TM) Applications" => {
+                Self::IntelCpu
+            }
             b"Intel(R) OpenCL Graphics" | b"Intel(R) OpenCL HD Graphics" => Self::IntelGpu,
             b"AMD Accelerated Parallel Processing" => Self::Rocm,
             b"clvk" => Self::Clvk,
@@ -38,9 +40,17 @@ impl Driver {
 
     /// The faults of its major `version`, as a set of [`Fault::bit`]s.
     pub fn faults(self, version: u32) -> u64 {
+        self.faults_where(&|versions| versions.contains(&version))
+    }
+
+    pub fn faults_of_any_version(self) -> u64 {
+        self.faults_where(&|_| true)
+    }
+
+    fn faults_where(self, is_among: &dyn Fn(&Range<u32>) -> bool) -> u64 {
         let untested = matches!(self, Self::IntelGpu | Self::Rocm | Self::Clvk);
         let listed = |(driver, range): &(_, Range<_>)| {
-            (*driver == self || untested && *driver == Self::Untested) && range.contains(&version)
+            (*driver == self || untested && *driver == Self::Untested) && is_among(range)
         };
         let rows = ROWS.iter().filter(|row| row.drivers.iter().any(listed));
         rows.fold(0, |set, row| set | row.fault.bit()) & !IGNORED.load(Relaxed)
@@ -49,7 +59,7 @@ impl Driver {
 
 struct Row {
     fault: Fault,
-    /// Each with the major versions of `CL_DRIVER_VERSION` that have the fault.
+    /// Each with the major versions that have the fault.
     drivers: &'static [(Driver, Range<u32>)],
     /// Completes "this version of the driver".
     sentence: &'static str,
@@ -76,11 +86,12 @@ faults! {
     RectCopyPitches: Pocl 0..7 => "cannot copy between parts of one buffer with different pitches";
     RebuildWithoutSource: Pocl 0..7 => "builds a program again only from source";
     SubDeviceFreedEarly: Pocl 0..NOW => "frees a sub-device that is still in use";
+    SubDeviceLeaks: IntelCpu 0..NOW => "never frees a sub-device";
     SubDeviceListedAsRoot: Pocl 0..NOW => "lists the root device in place of a context's sub-device";
     ForeignEventInWaitList: Pocl 0..NOW => "may crash on an event of another context in a wait list";
     SubBufferInRectCopy: Pocl 0..7, Rusticl 0..NOW
         => "misplaces a sub-buffer in a rectangular or image copy";
-    NoCallbackOnFailure: Pocl 0..7, Rusticl 0..26, Untested 0..NOW
+    NoCallbackOnFailure: Pocl 0..7, Rusticl 0..25, Untested 0..NOW
         => "may not call back for a command that failed";
     CallbackHidesFailure: Pocl 7..NOW, Nvidia 0..NOW, Untested 0..NOW
         => "may call back with success for a command that failed";
@@ -89,7 +100,9 @@ faults! {
     ImageArrayCopy: Rusticl 0..NOW => "copies the wrong layer of an image1d_array_t";
     CopyToImageOverBuffer: Rusticl 26..NOW
         => "copies too few bytes from a buffer to an image over a buffer";
-    ImageToBufferOffset: Rusticl 26..NOW
+    ImageCopyOffset: Rusticl 26..NOW
+        => "copies to the right place only at the start of an image over a buffer";
+    ImageToBufferOffset: Rusticl 23..NOW
         => "copies an image to the right place only at the start of a buffer";
     OptionSplitting: Rusticl 0..NOW
         => "cannot take a quotation mark or a word of one letter in the options";
@@ -99,6 +112,9 @@ faults! {
     BlockingCallReturnsEarly: Rusticl 0..24
         => "does not wait for commands that were already flushed";
     ReleaseDoesNotFlush: Rusticl 0..NOW => "does not flush a queue when it is released";
+    BlockingCallFinishesQueue: Pocl 0..NOW
+        => "waits for the whole queue in a blocking transfer, even out of order";
+    SvmMapSkipped: Pocl 6..7 => "crashes in an unmap of SVM whose map had no event";
     BusyOutOfOrderQueue: IntelCpu 0..NOW
         => "crashes or hangs if an out-of-order queue is released with commands in flight";
     OutOfOrderWait: IntelCpu 0..NOW
@@ -106,13 +122,23 @@ faults! {
     WriteReturnsEarly: IntelCpu 0..NOW => "may return from a blocking write before it has run";
     CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW
         => "crashes or hangs if the process exits while commands run";
+    ForkedChild: Pocl 0..NOW, Rusticl 0..NOW => "hangs in a child that is forked once it has started";
     MemoryDestroyedEarly: Rusticl 0..NOW => "reports a buffer as destroyed while a kernel still uses it";
     EventsNeedTheirQueue: Rocm 0..NOW, Clvk 0..NOW => "frees a queue that its events still use";
-    SubBufferReleaseRace: Pocl 7..NOW
-        => "crashes if a sub-buffer is freed while a command on its parent starts";
+    SubBufferListRace: Pocl 7..NOW
+        => "crashes if a buffer's sub-buffers change while a command on it starts";
     ImagesOnSubDevice: Pocl 0..NOW => "has no image commands on a sub-device's queue";
-    ImageOverSubBuffer: Pocl 0..NOW => "makes no image over a sub-buffer; use its parent";
-    LocalMemoryUnchecked: Pocl 0..7 => "aborts on a launch with too much local memory";
+    ImageOverSubBuffer: Pocl 0..NOW, Rusticl 0..26
+        => "cannot place an image over a sub-buffer; use its parent";
+    LocalMemoryUnchecked: Pocl 0..NOW, Rusticl 0..NOW
+        => "accepts a launch with too much local memory, and may crash on it";
+    LocalArgumentsUncounted: Pocl 4..7, Rusticl 0..23 => "leaves arguments out of a kernel's local memory size";
+    MisalignedHostMemory: Pocl 0..NOW
+        => "crashes in a kernel on host memory that is less aligned than its type";
+    AlignedStructByValue: Pocl 0..NOW
+        => "garbles a struct argument that is aligned to 16 bytes or more, on 32-bit x86";
+    TimesUnchecked: Rusticl 0..NOW => "gives times for a command that it has not measured";
+    NoTimes: Rusticl 0..23 => "does not measure the times of commands";
     OverlappingRanges: Pocl 0..6 => "aborts if one kernel runs over two ranges at the same time";
     LateAllocationAborts: Pocl 0..NOW => "crashes if memory runs out at a buffer's first use";
     BinariesSpoilVariables: Pocl 4..NOW
@@ -120,6 +146,9 @@ faults! {
     PitchAlignmentUnchecked: Rocm 0..NOW => "accepts an image over a buffer with a misaligned pitch";
     DeviceOfQueryUnchecked: IntelGpu 0..NOW
         => "crashes on a query for a device that is not the program's";
+    ArgumentReadAgain: IntelGpu 0..NOW
+        => "reads an image or sampler argument again, from the same place, when it clones a kernel";
+    NoSubGroupCount: Pocl 4..NOW => "says that a kernel can have no sub-groups";
     BinariesOfPartialBuild: Rusticl 0..24
         => "gives binaries only of a program that is built for every device";
     Migration: Nvidia 0..NOW => "may crash or hang on a migration of memory objects";
@@ -140,10 +169,18 @@ faults! {
 
 const _: () = assert!(ROWS.len() <= u64::BITS as usize, "a set of faults is one word");
 
-/// The faults of calls that block.
+/// The faults under which a transfer does not block, and its event is waited for instead.
 pub(crate) const BLOCKING_FAULTS: u64 = Fault::BlockingCallReturnsEarly.bit()
+    | Fault::BlockingCallFinishesQueue.bit()
     | Fault::OutOfOrderWait.bit()
+    | Fault::SubBufferListRace.bit()
+    | Fault::SvmMapSkipped.bit()
     | Fault::WriteReturnsEarly.bit();
+
+/// The faults that a launch must mind.
+pub(crate) const LAUNCH_FAULTS: u64 = Fault::KernelFreedByItsLaunch.bit()
+    | Fault::LocalMemoryUnchecked.bit()
+    | Fault::OverlappingRanges.bit();
 
 impl Fault {
     #[inline(always)]

@@ -7,6 +7,7 @@ use crate::error::{Result, ensure};
 use crate::info::{CommandBufferInfo, MutableCommandInfo, Param, Value, get, queue, subject};
 use crate::loader::{call, count, getter, or_null};
 use crate::object::InContext;
+use crate::workarounds::sub_buffers;
 use std::ffi::c_void;
 
 const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: u32 = 0;
@@ -58,7 +59,10 @@ impl CommandBuffer {
         // SAFETY: the common arguments go to this call, the queues are alive, and the caller guarantees the run.
         let output = unsafe {
             let (queues, raw) = (or_null(&queues), self.as_raw());
-            enqueue(&queue, |it| call!(run, length, queues, raw, it.count, it.wait, it.event))
+            enqueue(&queue, |it| {
+                let run = || call!(run, length, queues, raw, it.count, it.wait, it.event);
+                sub_buffers::in_turn(given.as_raw(), run)
+            })
         }?;
         // The event names at most one of the queues, so a future could not flush the others.
         if recorded.len() > 1 {

@@ -199,7 +199,7 @@ macro_rules! shared {
         }
 
         arguments! {
-            [$($generics)*] &$name: |shared| ArgValue::Handle(shared.raw_ref());
+            [$($generics)*] &$name: |shared| ArgValue::Handle(crate::workarounds::arguments::lasting(shared.raw_ref()));
         }
     )*};
 }

@@ -21,10 +21,8 @@ impl<T: Pod, K: Kind> KernelArg for &Usm<T, K> {
     unsafe fn set(&self, slot: ArgSlot<'_>) -> Result<()> {
         let set = self.functions.clSetKernelArgMemPointerINTEL;
         // SAFETY: the caller guarantees that the kernel is of this context and takes a pointer here.
-        match unsafe { (set.pointer)(slot.kernel.as_raw(), slot.index, self.as_raw()) } {
-            0 => Ok(()),
-            status => Err(slot.refused(set.name, status, Given::Pointer)),
-        }
+        let status = unsafe { (set.pointer)(slot.kernel.as_raw(), slot.index, self.as_raw()) };
+        slot.outcome(set.name, status, || Given::Pointer)
     }
 
     fn push_values<'a>(&'a self, values: &mut Vec<ArgValue<'a>>) -> Result<()> {

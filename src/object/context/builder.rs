@@ -9,6 +9,7 @@ use crate::object::ListsExtensions;
 use crate::object::program::input::distinct;
 use crate::state::OnPlatform;
 use crate::values::{DeviceType, Version};
+use crate::workarounds::calls;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
@@ -205,6 +206,7 @@ impl ContextBuilder {
         let list = self.property_list(platform)?;
         // Here a failure can still be reported.
         platform.platform_state()?;
+        calls::ensure_not_inherited(platform)?;
         // SAFETY: a new context comes with one reference.
         let adopt = |raw| unsafe { Context::adopt(raw) };
         let create = |notify, key| create(list.as_ptr(), notify, key).map(adopt);

@@ -11,7 +11,7 @@ use crate::loader::{Raw, RawPlatform, api, call, several_platforms};
 use crate::state::OnPlatform;
 use crate::state::platform::{self, CHECK_BY_QUERY, CHECK_DRIVER, CHECK_EVENTS, PlatformState};
 use crate::state::table;
-use crate::workarounds::Fault;
+use crate::workarounds::{Fault, user_events};
 
 /// An object that lives in a context.
 pub(crate) trait InContext: std::fmt::Debug + Sized {
@@ -74,6 +74,7 @@ pub(crate) trait InContext: std::fmt::Debug + Sized {
 #[cold]
 #[inline(never)]
 fn compare_drivers<T: InContext>(first: &impl InContext, others: &[T]) -> Result<()> {
+    user_events::note_wait_list(others.iter().map(T::handle));
     let checks = platform::checks();
     let faulty = |known: &PlatformState| known.has(Fault::ForeignEventInWaitList);
     let by_query = checks & CHECK_BY_QUERY != 0

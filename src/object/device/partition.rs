@@ -5,7 +5,7 @@ use crate::handle::Device;
 use crate::info::device;
 use crate::loader::{api, list_handles};
 use crate::values::Partition;
-use crate::workarounds::Fault;
+use crate::workarounds::sub_devices;
 
 impl Device {
     /// Splits the device into sub-devices. Calls [`clCreateSubDevices`].
@@ -30,17 +30,15 @@ impl Device {
         self.ensure_fits(partition)?;
         let mut words = partition.to_words();
         words.push(0);
-        // SAFETY: the device offers this kind, the list is terminated, and `list_handles` passes
-        // room for what it asks for.
-        let handles = list_handles(create.name, 0, |room, items, count| unsafe {
-            (create.pointer)(self.as_raw(), words.as_ptr(), room, items, count)
-        })?;
-        // SAFETY: each new sub-device comes with one reference.
-        let parts = Vec::from_iter(handles.into_iter().map(|raw| unsafe { Self::adopt(raw) }));
-        if Fault::SubDeviceFreedEarly.affects(self)? {
-            parts.iter().try_for_each(|part| part.try_clone().map(std::mem::forget))?;
-        }
-        Ok(parts)
+        sub_devices::once(self, partition, || {
+            // SAFETY: the device offers this kind, the list is terminated, and `list_handles` passes
+            // room for what it asks for.
+            let handles = list_handles(create.name, 0, |room, items, count| unsafe {
+                (create.pointer)(self.as_raw(), words.as_ptr(), room, items, count)
+            })?;
+            // SAFETY: each new sub-device comes with one reference.
+            Ok(handles.into_iter().map(|raw| unsafe { Self::adopt(raw) }).collect())
+        })
     }
 
     /// A zero would end the list early or be divided by, and a sum could wrap.

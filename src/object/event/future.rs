@@ -4,7 +4,8 @@ use super::outcome;
 use super::watch;
 use crate::error::Result;
 use crate::handle::Event;
-use crate::loader::callback::spawn;
+use crate::info::event;
+use crate::loader::callback::run_in_order;
 use crate::loader::{WAKERS, lock};
 use crate::values::ExecutionStatus;
 use std::pin::Pin;
@@ -84,14 +85,19 @@ impl EventFuture {
             waker.wake();
         };
         let (event, complete) = (Arc::clone(&self.event), ExecutionStatus::COMPLETE);
-        if event.submit()? && watch::notify(&event, &WAKERS, complete, report.clone()).is_ok() {
+        let will_run = event.submit()?;
+        if watch::notify(&event, &WAKERS, complete, report.clone()).is_ok() && will_run {
             return Ok(());
         }
-        // A wait needs no callback, and flushes the queues that the crate has no handle to.
-        spawn("clhpp-wait", move || {
+        // A wait needs no callback, and flushes the queues that the crate has no handle to. One thread
+        // waits for all events of a queue.
+        let queue = event.get_info::<event::CommandQueue>()?;
+        let line = queue.map_or(event.as_raw(), |queue| queue.as_raw()).addr();
+        let wait = move || {
             let status = event.wait().err().map(|error| error.status().map(|it| it.as_raw()));
             drop(event);
             report(status.map_or(0, |it| it.unwrap_or(opencl_sys::CL_INVALID_OPERATION)));
-        })
+        };
+        run_in_order(line, Box::new(wait))
     }
 }

@@ -5,15 +5,14 @@ pub(crate) mod user;
 mod watch;
 
 use crate::error::{Error, Result};
-use crate::handle::{CommandQueue, Event};
+use crate::handle::{ANY_FOREIGN_QUEUE, CommandQueue, Event};
 use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, get, profiling, queue, subject};
 use crate::loader::{Function, Raw, api, call, callback, count, getter};
 use crate::object::explain;
 use crate::object::{InContext, if_owned};
 use crate::state::platform::{CHECK_WAITS, checks};
-use crate::state::{OnPlatform, sleep};
 use crate::values::{ExecutionStatus, QueueProperties};
-use crate::workarounds::Fault;
+use crate::workarounds::{Fault, profiling_times, waits};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,38 +37,12 @@ impl Event {
         if checks() & (Self::CHECKED_UNDER | CHECK_WAITS) != 0 {
             first.ensure_same_driver(others)?;
             if checks() & CHECK_WAITS != 0 {
-                first.sleep_until_ended(others)?;
+                waits::before_a_wait(first, others)?;
             }
         }
         // SAFETY: an `Event` is its handle, and all are alive and of one driver.
         unsafe { call!(api::clWaitForEvents(), count(events)?, events.as_ptr().cast()) }
             .map_err(|error| explain::wait_list(error, events))
-    }
-
-    /// Sleeps until those commands have ended for which a wait inside the driver could hang.
-    #[cold]
-    #[inline(never)]
-    fn sleep_until_ended(&self, others: &[Self]) -> Result<()> {
-        if !self.may_hang_in_waits()? {
-            return Ok(());
-        }
-        let (context, events) = (self.context_address()?, || std::iter::once(self).chain(others));
-        for event in events() {
-            // The driver refuses these at once.
-            if event.context_address()? != context {
-                return Ok(());
-            }
-            // This driver also starts the commands of a queue that the crate cannot flush.
-            event.submit()?;
-        }
-        for event in events() {
-            // A queue that has no owner may be in the middle of its last drop.
-            if event.queue_has(QueueProperties::OUT_OF_ORDER)? != Some(false) {
-                // SAFETY: the event is alive, and such a platform has OpenCL 1.2.
-                unsafe { sleep::until_ended(event.as_raw()) };
-            }
-        }
-        Ok(())
     }
 
     /// Returns whether the command has completed, or an error if it failed. Calls
@@ -121,6 +94,7 @@ impl Event {
     #[doc(alias = "clGetEventProfilingInfo")]
     #[inline]
     pub fn get_profiling_info<P: Param<subject::EventProfiling>>(&self) -> Result<P::Value> {
+        self.ensure_has_times()?;
         // SAFETY: this is the query's getter, and the borrows keep its objects alive.
         unsafe { get::<_, P>(getter!(api::clGetEventProfilingInfo(), self.as_raw())) }
             .map_err(|error| explain::profiling(error, self))
@@ -130,6 +104,7 @@ impl Event {
     /// at run time.
     #[inline]
     pub fn query_profiling(&self, info: ProfilingInfo) -> Result<Value> {
+        self.ensure_has_times()?;
         // SAFETY: as above.
         unsafe { info.row().get(&getter!(api::clGetEventProfilingInfo(), self.as_raw())) }
             .map_err(|error| explain::profiling(error, self))
@@ -177,6 +152,16 @@ impl Event {
         })
     }
 
+    /// Gives the error that a driver which makes times up should have given.
+    #[inline]
+    fn ensure_has_times(&self) -> Result<()> {
+        if Fault::TimesUnchecked.affects(self)? {
+            profiling_times::ensure_measured(self)
+                .map_err(|error| explain::profiling(error, self))?;
+        }
+        Ok(())
+    }
+
     /// Whether the command's queue has `property`. `None` if that queue is gone.
     #[inline]
     pub(crate) fn queue_has(&self, property: QueueProperties) -> Result<Option<bool>> {
@@ -195,9 +180,10 @@ impl Event {
 
     /// Flushes the command's queue if it can, and says whether the command will run without a wait.
     #[inline]
-    fn submit(&self) -> Result<bool> {
+    pub(crate) fn submit(&self) -> Result<bool> {
         // SAFETY: the event proves that the library is loaded.
         Ok(self.on_queue(unsafe { api::clFlush() })?
+            || !ANY_FOREIGN_QUEUE.load(std::sync::atomic::Ordering::Relaxed)
             || self.get_info::<event::CommandExecutionStatus>()? != ExecutionStatus::QUEUED)
     }
 

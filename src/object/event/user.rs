@@ -5,7 +5,7 @@ use crate::handle::{Context, Event};
 use crate::loader::{Function, Raw, api, call, create};
 use crate::values::Status;
 use crate::workarounds::Fault;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use crate::workarounds::user_events::Unset;
 
 /// An event that holds commands back until the host sets its status. It is created by
 /// [`clCreateUserEvent`].
@@ -28,18 +28,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 #[derive(Debug)]
 #[must_use = "dropping it fails the commands that wait for it"]
 pub struct UserEvent {
+    /// First, so that it is dropped while no other event can have this one's address.
+    _listed: Option<Unset>,
     event: Event,
     /// Taken when the status is set, which may happen only once.
     set: Option<Function<unsafe extern "system" fn(Raw, i32) -> i32>>,
-    /// Whether it is counted in [`UNSET`].
-    is_counted: bool,
-}
-
-/// How many user events have no status yet, on drivers with [`Fault::OverlappingRanges`].
-static UNSET: AtomicUsize = AtomicUsize::new(0);
-
-pub(crate) fn any_user_event_is_unset() -> bool {
-    UNSET.load(Relaxed) > 0
 }
 
 impl UserEvent {
@@ -58,11 +51,9 @@ impl UserEvent {
             (api::clCreateUserEvent().on(context)?, api::clSetUserEventStatus().on(context)?);
         // SAFETY: the context is alive, and the event comes with one reference.
         let event = unsafe { Event::adopt(create!(new, context.as_raw())?) };
-        let is_counted = Fault::OverlappingRanges.affects(context)?;
-        if is_counted {
-            UNSET.fetch_add(1, Relaxed);
-        }
-        Ok(Self { event, set: Some(set), is_counted })
+        let _listed =
+            Fault::OverlappingRanges.affects(context)?.then(|| Unset::new(event.as_raw()));
+        Ok(Self { _listed, event, set: Some(set) })
     }
 
     /// Marks the event as complete, which lets the waiting commands run. Calls
@@ -97,9 +88,6 @@ impl Drop for UserEvent {
     #[inline]
     fn drop(&mut self) {
         let _ = self.set(opencl_sys::CL_INVALID_OPERATION);
-        if self.is_counted {
-            UNSET.fetch_sub(1, Relaxed);
-        }
     }
 }
 

@@ -5,9 +5,8 @@ use crate::handle::Event;
 use crate::info::event;
 use crate::loader::callback::{self, Worker};
 use crate::loader::{api, call};
-use crate::state::poll;
 use crate::values::ExecutionStatus;
-use crate::workarounds::Fault;
+use crate::workarounds::{Fault, later};
 use std::ptr;
 use std::sync::Arc;
 
@@ -24,7 +23,7 @@ pub(crate) fn notify(
     callback::once(worker, closure, |key| {
         if Fault::NoCallbackOnFailure.affects(&**event)? {
             let (event, key) = (Arc::downgrade(event), key.addr());
-            poll::until_done(move || event.upgrade().is_none_or(|event| report_end(&event, key)))?;
+            later::poll(move || event.upgrade().is_none_or(|event| report_end(&event, key)));
         }
         // SAFETY: the event is alive, and the callback only looks its key up.
         unsafe { call!(register, event.as_raw(), status.as_raw(), callback::event_reached, key) }

@@ -7,12 +7,9 @@ use crate::info::{device, kernel, work_group};
 use crate::values::{NDRange, Status};
 
 /// For `clEnqueueNDRangeKernel`.
-///
-/// # Safety
-/// The kernel's arguments must be alive.
 #[cold]
 #[inline(never)]
-pub(crate) unsafe fn launch(
+pub(crate) fn launch(
     error: Error,
     queue: &CommandQueue,
     kernel: &Kernel,
@@ -32,10 +29,7 @@ pub(crate) unsafe fn launch(
     let may_be_uneven = error.status() == Some(Status::INVALID_WORK_GROUP_SIZE);
     error
         .about(format_args!("kernel `{}`", kernel.label()))
-        // SAFETY: the caller keeps the arguments alive.
-        .explained(&[Status::INVALID_KERNEL_ARGS], &|| unsafe {
-            unset_arguments::find(queue, kernel)
-        })
+        .explained(&[Status::INVALID_KERNEL_ARGS], &|| unset_arguments::find(kernel))
         .explained(&[Status::INVALID_CONTEXT], &|| memory::other_context(queue, kernel))
         .explained(&[Status::INVALID_PROGRAM_EXECUTABLE], &|| {
             let (program, device) = (kernel.get_info::<kernel::Program>()?, queue.device()?);

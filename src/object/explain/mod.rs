@@ -8,7 +8,7 @@ mod event;
 mod kernel;
 mod launch;
 mod memory;
-mod unset_arguments;
+pub(crate) mod unset_arguments;
 
 pub(crate) use event::{profiling, wait_list};
 pub(crate) use kernel::{Given, argument, new_kernel, options};

@@ -12,7 +12,7 @@ use crate::object::{
 };
 use crate::values::memory::{ChannelOrder, MemFlags, MemObjectType as Type};
 use crate::values::{ImageFormat, Pitch, RectLayout, Version, bytes, padded};
-use crate::workarounds::Fault;
+use crate::workarounds::{Fault, host_memory};
 use bytemuck::Pod;
 use opencl_sys::cl_image_desc;
 
@@ -273,7 +273,8 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         parent.note_view();
         let description = cl_image_desc { buffer: parent.as_raw(), ..description };
         // SAFETY: the parent is alive and covers the description, and there is no host pointer.
-        unsafe { self.make(format, size, description, Source::NONE) }
+        let image = unsafe { self.make(format, size, description, Source::NONE) }?;
+        host_memory::watch_view(parent, &image).map(|()| image)
     }
 
     /// Describes an image in `len` elements of `T`, after checking that it fits.
@@ -360,7 +361,11 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
             )
         })?;
         // SAFETY: a new image comes with one reference.
-        Image::with_shape(unsafe { Memory::adopt(raw) }, format, size)
+        let memory = unsafe { Memory::adopt(raw) };
+        if source.is_used_in_place() {
+            host_memory::watch(&memory)?;
+        }
+        Image::with_shape(memory, format, size)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Kernel parameters, and the arguments that fit them.
 
 use super::as_arg::AsArg;
-use super::signature::Shape;
+use super::signature::{Shape, is_built_in};
 use crate::error::{Error, Result};
 use crate::handle::{DeviceCommandQueue, Kernel, Memory, Sampler};
 use crate::loader::{Raw, api};
@@ -9,6 +9,7 @@ use crate::object::explain::{self, Given};
 use crate::object::{Buffer, Image, ImageKind, Pipe};
 use crate::values::bytes;
 use crate::vector::KernelValue;
+use crate::workarounds::{alignment, arguments::lasting};
 use bytemuck::Pod;
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -76,27 +77,28 @@ pub trait ArgFor<P>: KernelArg {
 /// What an [`AsArg`] can lead to, for the parameter `P`. As a bound, it gives a clearer error than
 /// `Target = P`.
 pub trait ArgTarget<P = Self> {
-    fn value(&self) -> ArgValue<'_>;
+    fn value(&self) -> Result<ArgValue<'_>>;
 }
 
 impl<T: KernelValue> ArgTarget for T {
     #[inline(always)]
-    fn value(&self) -> ArgValue<'_> {
-        ArgValue::Bytes(bytemuck::bytes_of(self))
+    fn value(&self) -> Result<ArgValue<'_>> {
+        alignment::ensure_passes_by_value::<T>(T::CL_NAME, is_built_in)?;
+        Ok(ArgValue::Bytes(bytemuck::bytes_of(self)))
     }
 }
 
 impl<T: Pod> ArgTarget for Buffer<T> {
     #[inline(always)]
-    fn value(&self) -> ArgValue<'_> {
-        ArgValue::Handle(self.raw_ref())
+    fn value(&self) -> Result<ArgValue<'_>> {
+        alignment::ensure_suits_kernels(self).map(|()| ArgValue::Handle(self.raw_ref()))
     }
 }
 
 impl<T: Pod> ArgTarget<Buffer<Void>> for Buffer<T> {
     #[inline(always)]
-    fn value(&self) -> ArgValue<'_> {
-        ArgValue::Handle(self.raw_ref())
+    fn value(&self) -> Result<ArgValue<'_>> {
+        <Self as ArgTarget>::value(self)
     }
 }
 
@@ -145,12 +147,27 @@ impl ArgSlot<'_> {
             ArgValue::Local(_) => Given::Local,
             ArgValue::Pointer(_) => Given::Pointer,
         };
-        if status == 0 { Ok(()) } else { Err(self.refused(name, status, given())) }
+        self.outcome(name, status, given)
+    }
+
+    /// The result of `call`, which was to set this argument.
+    #[inline(always)]
+    pub(crate) fn outcome(
+        self,
+        call: &'static str,
+        status: i32,
+        given: impl FnOnce() -> Given,
+    ) -> Result<()> {
+        if status != 0 {
+            return Err(self.refused(call, status, given()));
+        }
+        explain::unset_arguments::note_set(self.kernel, self.index);
+        Ok(())
     }
 
     #[cold]
     #[inline(never)]
-    pub(crate) fn refused(self, call: &'static str, status: i32, given: Given) -> Error {
+    fn refused(self, call: &'static str, status: i32, given: Given) -> Error {
         explain::argument(Error::driver(call, status), self.kernel, self.index, given)
     }
 }
@@ -248,16 +265,16 @@ macro_rules! arguments {
 pub(crate) use arguments;
 
 arguments! {
-    [A: AsArg<Target: ArgTarget>] A: |argument| argument.as_arg().value();
+    [A: AsArg<Target: ArgTarget>] A: |argument| argument.as_arg().value()?;
     [T: Pod] Local<T>: |local| ArgValue::Local(bytes(local.len, size_of::<T>())?);
     [T: Pod] Option<&Buffer<T>>: |buffer| {
-        ArgValue::Handle(buffer.map_or(&std::ptr::null_mut(), |buffer| buffer.raw_ref()))
+        buffer.map_or(Ok(ArgValue::Handle(&std::ptr::null_mut())), <Buffer<T> as ArgTarget>::value)?
     };
-    [K: ImageKind] &Image<K>: |image| ArgValue::Handle(image.raw_ref());
+    [K: ImageKind] &Image<K>: |image| ArgValue::Handle(lasting(image.raw_ref()));
     [T: Pod] &Pipe<T>: |pipe| ArgValue::Handle(pipe.raw_ref());
-    [] &Memory: |memory| ArgValue::Handle(memory.raw_ref());
-    [] &Sampler: |sampler| ArgValue::Handle(sampler.raw_ref());
-    [] &DeviceCommandQueue: |queue| ArgValue::Handle(queue.raw_ref());
+    [] &Memory: |memory| ArgValue::Handle(lasting(memory.raw_ref()));
+    [] &Sampler: |sampler| ArgValue::Handle(lasting(sampler.raw_ref()));
+    [] &DeviceCommandQueue: |queue| ArgValue::Handle(lasting(queue.raw_ref()));
 }
 
 /// `parameters! { [generics] Parameter = shape; }`

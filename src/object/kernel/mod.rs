@@ -12,11 +12,11 @@ use crate::info::{
     ArgInfo, KernelInfo, Param, SubGroupInfo, SubGroupInput, SubGroupParam, Value, WorkGroupInfo,
     device, get, kernel, subject,
 };
-use crate::loader::{Getter, api, c_string, create, getter, list_handles, or_null};
+use crate::loader::{Getter, Raw, api, c_string, create, getter, list_handles, or_null};
 use crate::object::explain;
 use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::values::BinaryType;
-use crate::workarounds::Fault;
+use crate::workarounds::{Fault, arguments};
 
 impl Kernel {
     /// Creates the kernel `name` of a built program. Calls [`clCreateKernel`].
@@ -77,7 +77,10 @@ impl Kernel {
     pub unsafe fn duplicate(&self) -> Result<Self> {
         let clone = api::clCloneKernel().on(self)?;
         // SAFETY: the caller guarantees the arguments, and the copy comes with one reference.
-        unsafe { Ok(Self::adopt(create!(clone, self.as_raw())?)) }
+        let copy = unsafe { Self::adopt(create!(clone, self.as_raw())?) };
+        explain::unset_arguments::note_copied(self, &copy);
+        arguments::cloned(self.as_raw(), copy.as_raw());
+        Ok(copy)
     }
 
     /// Returns the result of the query `P`, one of those in [`info::kernel`](crate::info::kernel).
@@ -201,12 +204,24 @@ impl Kernel {
         let function = unsafe {
             device.core_or_extension(core, "cl_khr_subgroups", "clGetKernelSubGroupInfoKHR")
         }?;
+        let is_missing = Fault::NoSubGroupCount.affects(self)?;
+        let of_device =
+            is_missing.then(|| device.capability::<device::MaxNumSubGroups>()).transpose()?;
         // SAFETY: the device has sub-groups, the borrows keep everything alive, and only the readers
-        // of replies get the closure.
-        Ok(move |id, size, value, size_ret| unsafe {
+        // of replies get the closure. They pass room for `size` bytes.
+        Ok(move |id, size, value: Raw, size_ret| unsafe {
             let (bytes, input) = (size_of_val(input), or_null(input).cast());
             let (kernel, device) = (self.as_raw(), device.as_raw());
-            (function.pointer)(kernel, device, id, bytes, input, size, value, size_ret)
+            let status =
+                (function.pointer)(kernel, device, id, bytes, input, size, value, size_ret);
+            if let Some(count) = of_device
+                && (id, status) == (opencl_sys::CL_KERNEL_MAX_NUM_SUB_GROUPS, 0)
+                && size >= size_of::<usize>()
+                && value.cast::<usize>().read_unaligned() == 0
+            {
+                value.cast::<usize>().write_unaligned(count as usize);
+            }
+            status
         })
     }
 

@@ -2,13 +2,14 @@
 
 use super::builder::{HostMemory, MemoryBuilder, Source, ensure_plain, zeros};
 use super::rights::Rights;
-use super::{sub_buffer, typed_memory};
+use super::typed_memory;
 use crate::error::{Error, Failed, Result, ensure};
 use crate::handle::{Context, Memory};
 use crate::info::mem;
 use crate::loader::{api, create};
 use crate::object::{Content, explain};
 use crate::values::{MemFlags, MemObjectType, bytes, resolve};
+use crate::workarounds::{edge_guards, host_memory};
 use bytemuck::Pod;
 use std::marker::PhantomData;
 use std::num::NonZeroUsize;
@@ -95,7 +96,8 @@ impl<T: Pod> Buffer<T> {
     /// whole number of them.
     ///
     /// A buffer that [uses host memory](MemoryBuilder::owning) is only as aligned as that memory.
-    /// Transfers and copies work with any alignment, but a kernel needs the alignment of `U`.
+    /// Transfers and copies work with any alignment. Where a kernel would crash on memory that is not
+    /// aligned for `U`, passing the buffer to one is an error.
     pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
         let (size, rights) = (self.len() * size_of::<T>(), self.rights);
         Buffer::with_size(self.memory.try_clone()?, size, self.root, rights)
@@ -128,10 +130,10 @@ impl<T: Pod> Buffer<T> {
             create!(new, self.as_raw(), flags.bits(), kind, region.as_ptr().cast())
                 .map(|raw| Memory::adopt(raw))
         };
-        let part = sub_buffer::with_workarounds(self, region[0]..region[0] + region[1], &create)
-            .map_err(|error| {
-                explain::sub_buffer(error, self, flags, [region[0], size_of::<T>()])
-            })?;
+        let part = edge_guards::around(self, region[0]..region[0] + region[1], &create).map_err(
+            |error| explain::sub_buffer(error, self, flags, [region[0], size_of::<T>()]),
+        )?;
+        host_memory::watch_view(self, &part)?;
         Ok(Self {
             root: self.root,
             ..Self::with_len(part, range.len(), self.rights.of_part(flags, region[0]))
@@ -144,7 +146,6 @@ impl<T: Pod> Buffer<T> {
         Self { root: memory.as_raw().addr(), memory, len, rights, element: PhantomData }
     }
 
-    #[cfg_attr(not(any(feature = "engine", feature = "macros")), allow(dead_code))]
     #[inline(always)]
     pub(crate) fn rights(&self) -> Rights {
         self.rights
@@ -274,6 +275,9 @@ impl<T: Pod> MemoryBuilder<'_, Buffer<T>> {
                 .map_err(|error| explain::new_buffer(error, self.context, flags, size))?,
             )
         };
+        if source.is_used_in_place() {
+            host_memory::watch(&memory)?;
+        }
         Ok(Buffer::with_len(
             memory,
             len,

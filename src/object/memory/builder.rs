@@ -56,6 +56,11 @@ impl Source {
         Self { flag: MemFlags::COPY_HOST_PTR, pointer: data.as_ptr().cast_mut().cast() }
     }
 
+    #[inline(always)]
+    pub fn is_used_in_place(self) -> bool {
+        self.flag == MemFlags::USE_HOST_PTR
+    }
+
     pub fn using<T>(pointer: *mut T) -> Self {
         Self { flag: MemFlags::USE_HOST_PTR, pointer: pointer.cast() }
     }
@@ -152,6 +157,7 @@ impl<'a, M> MemoryBuilder<'a, M> {
     where
         M: Deref<Target = Memory>,
     {
+        RELEASES.let_catch_up();
         let slice: &mut [T] = &mut host;
         let (pointer, length) = (slice.as_mut_ptr(), slice.len());
         let callbacks = api::clSetMemObjectDestructorCallback().on(self.context);

@@ -4,7 +4,6 @@ pub(crate) mod buffer;
 pub(crate) mod builder;
 pub(crate) mod pipe;
 pub(crate) mod rights;
-mod sub_buffer;
 
 use crate::error::{Result, ensure};
 use crate::handle::Memory;
@@ -12,12 +11,9 @@ use crate::info::{MemInfo, Param, Value, get, mem};
 use crate::loader::reply::{self, getter};
 use crate::loader::{api, call, callback};
 use crate::state::OnPlatform;
-use crate::state::in_flight::Checkpoint;
-use crate::state::poll;
 use crate::state::table;
 use crate::values::{MemObjectType, Version};
-use crate::workarounds::Fault;
-use std::mem::ManuallyDrop;
+use crate::workarounds::{Fault, host_memory};
 
 impl Memory {
     /// Returns the result of the query `P`, one of those in [`info::mem`](crate::info::mem). Calls
@@ -53,13 +49,11 @@ impl Memory {
         callback: impl FnOnce() + Send + 'static,
     ) -> Result<()> {
         let register = api::clSetMemObjectDestructorCallback().on(self)?;
-        let early = Fault::MemoryDestroyedEarly.affects(self)?;
+        let callback = host_memory::after_its_commands(self, worker, callback)?;
         // SAFETY: the object is alive, and the callback only looks its key up.
         callback::once(
             worker,
-            move |_| {
-                if early { after_all_commands(worker, Box::new(callback)) } else { callback() }
-            },
+            move |_| callback(),
             |key| unsafe { call!(register, self.as_raw(), callback::object_gone, key) },
         )
     }
@@ -104,17 +98,6 @@ impl Memory {
         ensure!(found == expected, InvalidInput, "{self:?} is a {found}, not a {expected}");
         Ok(())
     }
-}
-
-/// Runs `callback` on `worker` once every command that is enqueued now has ended.
-#[cold]
-#[inline]
-fn after_all_commands(worker: &'static callback::Worker, callback: Box<dyn FnOnce() + Send>) {
-    // Without a thread it leaks, since dropping it could free memory that is still in use.
-    let (commands, mut callback) = (Checkpoint::now(), ManuallyDrop::new(Some(callback)));
-    let _ = poll::until_done(move || {
-        callback.take_if(|_| commands.is_reached()).map(|callback| worker.post(callback)).is_some()
-    });
 }
 
 /// What a typed memory object has in common with the [`Memory`] in its field `memory`: identity,

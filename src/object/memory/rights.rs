@@ -44,6 +44,12 @@ impl Rights {
         )
     }
 
+    /// Whether the driver is known to have allocated the buffer, which is then aligned for any type.
+    #[inline(always)]
+    pub fn is_aligned(self) -> bool {
+        self.0 & !(READ_ONLY | WRITE_ONLY) != 0
+    }
+
     pub fn is_read_only(self) -> bool {
         self.0 & READ_ONLY != 0
     }

@@ -1,18 +1,17 @@
 //! Building, compiling and linking.
 
 use super::input::{distinct, ensure_members, header_name};
-use super::options::Options;
 use crate::error::{DeviceReport, Error, Result, ensure};
 use crate::handle::{Context, Device, Program};
 use crate::info::{build, device, program};
 use crate::loader::{api, call, callback, count, created, lock, or_null};
 use crate::object::InContext;
 use crate::object::explain;
+use crate::state::OnPlatform;
 use crate::state::table::{self, Record};
-use crate::state::{OnPlatform, dropped_kernels, exit};
 use crate::values::{BinaryType, BuildStatus, Version};
-use crate::workarounds::Fault;
-use crate::workarounds::log_lines;
+use crate::workarounds::options::Options;
+use crate::workarounds::{Fault, dropped_kernels, exit, log_lines, twins};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{MutexGuard, PoisonError, RwLockReadGuard};
@@ -40,6 +39,11 @@ impl Program {
     ///
     /// [`clBuildProgram`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clBuildProgram
     pub fn build_for(&self, devices: &[Device], options: &str) -> Result<()> {
+        self.build_as_given(devices, options)?;
+        twins::built(self, options)
+    }
+
+    pub(crate) fn build_as_given(&self, devices: &[Device], options: &str) -> Result<()> {
         let context = self.context()?;
         let (text, options) = (options, Options::new(&context, options)?);
         if !devices.is_empty() {
@@ -62,8 +66,8 @@ impl Program {
     /// Calls [`clBuildProgram`].
     ///
     /// Use it in place of C's `pfn_notify`, which drivers may call before the build call returns,
-    /// or never. On Unix, a process that exits waits up to a minute for the build. On Windows, wait
-    /// for `done` before you exit.
+    /// or never. A process that exits [waits up to a minute](crate::manual::drivers#leaving-the-process)
+    /// for the build.
     ///
     /// ```
     /// let program = clhpp::Program::from_source(clhpp::Context::get_default()?, "kernel void k() {}")?;
@@ -82,7 +86,7 @@ impl Program {
     ) -> Result<()> {
         let (program, options) = (self.try_clone()?, options.to_owned());
         // `done` may block or exit, so the exit gives it only a moment.
-        let [building, calling] = [60, 1].map(|seconds| exit::delay(Duration::from_secs(seconds)));
+        let [building, calling] = [exit::FOR_BUILDS, Duration::from_secs(1)].map(exit::delay);
         callback::spawn("clhpp-build", move || {
             let (outcome, _calling) = (program.build(&options), calling);
             drop(building);
@@ -150,6 +154,17 @@ impl Program {
     #[doc(alias("clLinkProgram", "linkProgram"))]
     #[inline]
     pub fn link(
+        context: &Context,
+        devices: &[Device],
+        options: &str,
+        inputs: &[&Self],
+    ) -> Result<Self> {
+        let link = || Self::link_once(context, devices, options, inputs);
+        link().and_then(|linked| twins::linked(&linked, link).map(|()| linked))
+    }
+
+    #[inline]
+    fn link_once(
         context: &Context,
         devices: &[Device],
         options: &str,
@@ -232,9 +247,7 @@ impl Program {
         let guard = self.lock();
         let unused = self.record().kernels.load(Relaxed) == 0;
         ensure!(unused, InvalidInput, "a program that has kernels cannot be built again");
-        if Fault::KernelFreedByItsLaunch.is_in_use() {
-            dropped_kernels::wait_for_those_of(self.as_raw())?;
-        }
+        dropped_kernels::wait_for_those_of(self.record())?;
         Ok((guard, use_compiler(self)?))
     }
 

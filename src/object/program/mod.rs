@@ -2,7 +2,6 @@
 
 mod build;
 pub(crate) mod input;
-mod options;
 
 use crate::error::{DeviceReport, Result, ensure, error};
 use crate::handle::{Context, Device, Program};
@@ -11,7 +10,7 @@ use crate::loader::{api, c_string, call, callback, count, create, getter};
 use crate::object::{InContext, ListsExtensions, ensure_same_platform};
 use crate::values::{BuildStatus, Status, Version};
 use crate::vector::KernelValue;
-use crate::workarounds::Fault;
+use crate::workarounds::{Fault, twins};
 use std::sync::MutexGuard;
 
 impl Program {
@@ -79,6 +78,7 @@ impl Program {
             binary_status: Some(Status::from_raw(status)),
             log: String::new(),
         };
+        let program = program.and_then(|it| twins::loaded(&it, binaries).map(|()| it));
         program.map_err(|error| match error.status() {
             Some(Status::INVALID_BINARY) => {
                 error.with_reports(binaries.iter().zip(statuses).map(report).collect())
@@ -145,7 +145,7 @@ impl Program {
     #[doc(alias = "clGetProgramInfo")]
     #[inline]
     pub fn get_info<P: Param<Program>>(&self) -> Result<P::Value> {
-        let twin = self.twin_for(P::QUERY)?;
+        let twin = twins::to_ask(self, P::QUERY)?;
         let asked = twin.as_ref().unwrap_or(self);
         let _no_build = asked.prepare_for(P::QUERY)?;
         // SAFETY: this is the query's getter, and the borrows keep its objects alive.
@@ -155,7 +155,7 @@ impl Program {
     /// Works like [`get_info`](Self::get_info), but for a query that is chosen at run time.
     #[inline]
     pub fn query(&self, info: ProgramInfo) -> Result<Value> {
-        let twin = self.twin_for(info.describe())?;
+        let twin = twins::to_ask(self, info.describe())?;
         let asked = twin.as_ref().unwrap_or(self);
         let _no_build = asked.prepare_for(info.describe())?;
         // SAFETY: as above.
@@ -206,6 +206,7 @@ impl Program {
         // SAFETY: the program is alive and made from IL, and the value has the size that is passed.
         unsafe { call!(set, self.as_raw(), id, size_of::<T>(), (&raw const value).cast()) }
             .map_err(|error| error.about(format_args!("constant {id} as {}", T::CL_NAME)))
+            .map(|()| twins::constant_set(self, id, bytemuck::bytes_of(&value)))
     }
 
     /// Runs `callback` on this crate's callback thread after the program's global destructors have
@@ -245,30 +246,6 @@ impl Program {
             ensure!(known, InvalidInput, "{self:?} is not for the device {}", device.label());
         }
         Ok(())
-    }
-
-    /// The same program built again, to be asked in its place where `query` would spoil this one.
-    fn twin_for(&self, query: &Query) -> Result<Option<Self>> {
-        use opencl_sys::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES};
-        let spoils = matches!(query.id(), CL_PROGRAM_BINARIES | CL_PROGRAM_BINARY_SIZES)
-            && Fault::BinariesSpoilVariables.affects(self)?;
-        if spoils { self.twin_if_it_has_variables() } else { Ok(None) }
-    }
-
-    #[cold]
-    fn twin_if_it_has_variables(&self) -> Result<Option<Self>> {
-        use crate::info::build::{BinaryType, GlobalVariableTotalSize, Options};
-        let mut devices = self.get_info::<program::Devices>()?;
-        let executable = crate::values::BinaryType::EXECUTABLE;
-        devices.retain(|it| self.get_build_info::<BinaryType>(it).ok() == Some(executable));
-        let has_variables =
-            |it| self.get_build_info::<GlobalVariableTotalSize>(it).unwrap_or(0) > 0;
-        let source = self.get_info::<program::Source>()?;
-        if source.is_empty() || !devices.iter().any(has_variables) {
-            return Ok(None);
-        }
-        let twin = Self::from_source(&self.context()?, &source)?;
-        twin.build_for(&devices, &self.get_build_info::<Options>(&devices[0])?).map(|()| Some(twin))
     }
 
     /// Waits for a running build before a query of text, of a list or of the compiled code, and checks

@@ -4,15 +4,15 @@ pub(crate) mod hint;
 mod on_device;
 
 use crate::error::{Result, ensure, error};
-use crate::handle::{CommandQueue, Context, Device, Event};
+use crate::handle::{CommandQueue, Context, Device};
 use crate::info::{Param, QueueInfo, Value, device, get};
-use crate::loader::{api, call, create, getter, if_supported, returned_null};
+use crate::loader::{api, call, create, getter, if_supported};
 use crate::object::explain;
 use crate::object::{ListsExtensions, ensure_same_platform};
+use crate::state::OnPlatform;
 use crate::state::platform::faults_in_use;
-use crate::state::{OnPlatform, sleep};
 use crate::values::{QueueProperties, Version};
-use crate::workarounds::{BLOCKING_FAULTS, Fault};
+use crate::workarounds::{BLOCKING_FAULTS, waits};
 use hint::QueueHint;
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
@@ -186,36 +186,10 @@ impl CommandQueue {
     #[inline]
     pub fn finish(&self) -> Result<()> {
         if faults_in_use() & BLOCKING_FAULTS != 0 {
-            return self.finish_despite_faults();
+            return waits::finish(self);
         }
         // SAFETY: the queue is alive.
         unsafe { call!(api::clFinish(), self.as_raw()) }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn finish_despite_faults(&self) -> Result<()> {
-        if self.may_hang_in_waits()?
-            && self
-                .get_info::<crate::info::queue::Properties>()?
-                .contains(QueueProperties::OUT_OF_ORDER)
-        {
-            // SAFETY: the queue is alive, and such a platform has OpenCL 1.2.
-            return unsafe { sleep::until_finished(self.as_raw()) };
-        }
-        // SAFETY: the queue is alive.
-        unsafe { call!(api::clFinish(), self.as_raw()) }?;
-        if !Fault::BlockingCallReturnsEarly.affects(self)? {
-            return Ok(());
-        }
-        let (enqueue, mut raw) =
-            (api::clEnqueueMarkerWithWaitList().on(self)?, std::ptr::null_mut());
-        // SAFETY: the queue is alive, and there is room for the event, which comes with one reference.
-        let marker = unsafe {
-            call!(enqueue, self.as_raw(), 0, std::ptr::null(), &mut raw)?;
-            Event::adopt(NonNull::new(raw).ok_or_else(|| returned_null(enqueue.name))?)
-        };
-        marker.wait()
     }
 
     /// Turns properties on or off, and returns the previous ones. Only OpenCL 1.0 supports this.

@@ -1,4 +1,4 @@
-use crate::rig::Rig;
+use crate::rig::{Rig, supported};
 use clhpp::engine::Trace;
 use clhpp::{Buffer, CommandQueue, EnqueueArgs, KernelFunctor, Program, QueueProperties};
 
@@ -13,7 +13,8 @@ fn durations_are_the_drivers_and_each_queue_has_a_track() {
         events.push(buffer.fill(queue.with_event(), .., 1_u32).unwrap());
         trace.record("fill", events.last().unwrap()).unwrap();
     }
-    let json: serde_json::Value = serde_json::from_str(&trace.to_json().unwrap()).unwrap();
+    let Some(json) = supported(trace.to_json()) else { return };
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
     let all = json["traceEvents"].as_array().unwrap();
     let slices: Vec<_> = all.iter().filter(|item| item["ph"] == "X").collect();
     assert_eq!(slices.len(), 2);
@@ -37,7 +38,8 @@ fn a_stand_in_records_launches_and_transfers() -> clhpp::Result<()> {
     // SAFETY: there is one element for each work-item.
     unsafe { advance.call(EnqueueArgs::new(trace.on(&queue), 4), (&x,)) }?;
     assert_eq!(x.read_to_vec(trace.on(&queue))?, [2, 3, 4, 5]);
-    let json: serde_json::Value = serde_json::from_str(&trace.to_json()?).unwrap();
+    let Some(json) = supported(trace.to_json()) else { return Ok(()) };
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
     let slices = json["traceEvents"].as_array().unwrap().iter().filter(|item| item["ph"] == "X");
     let names = Vec::from_iter(slices.map(|slice| &slice["name"]));
     assert_eq!(names, ["write_buffer", "advance", "read_buffer"]);

@@ -18,19 +18,31 @@ pub fn run(command: &mut Command) -> (String, String) {
     (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
 }
 
+/// Skips if the driver has no times to put in a trace.
+fn measures_times() -> bool {
+    let rig = crate::rig::Rig::new().unwrap();
+    let profiling = clhpp::QueueProperties::PROFILING;
+    let queue = clhpp::CommandQueue::with_properties(&rig.context, &rig.device, profiling).unwrap();
+    let filled = rig.counting(1).and_then(|it| it.fill(queue.with_event(), .., 1)).unwrap();
+    crate::rig::supported(filled.wait().and_then(|()| filled.duration())).is_some()
+}
+
 #[test]
 fn engine_prints_one_result_cold_and_warm_and_writes_a_trace() {
     let mut engine = example("engine");
     let folder = tempfile::tempdir().unwrap();
     let trace = folder.path().join("trace.json");
     let cold = run(engine.env("CLHPP_CACHE_DIR", folder.path()));
-    let warm = run(engine.arg(&trace));
+    let has_times = measures_times();
+    let warm = run(engine.args(has_times.then_some(&trace)));
     assert_eq!(
         [cold.0, warm.0],
         ["result: 16777216 samples have the energy 6003414353527964\n"; 2]
     );
     assert!(cold.1.contains("Stored") && warm.1.contains("Loaded"), "{}{}", cold.1, warm.1);
-
+    if !has_times {
+        return;
+    }
     let json: serde_json::Value = serde_json::from_slice(&fs::read(trace).unwrap()).unwrap();
     let events = json["traceEvents"].as_array().unwrap();
     assert_eq!(events.iter().filter(|event| event["ph"] == "X").count(), 32);

@@ -73,7 +73,11 @@ fn kernels_take_and_follow_device_addresses() -> Result<()> {
     let Some(rig) = Rig::with_extension("cl_ext_buffer_device_address", attempt) else {
         return Ok(());
     };
-    let buffer = Buffer::addressable(&rig.context)?.from_slice(&[1_u32, 2, 3, 4])?;
+    // An early draft of the extension has other functions.
+    let Some(builder) = crate::rig::supported(Buffer::addressable(&rig.context)) else {
+        return Ok(());
+    };
+    let buffer = builder.from_slice(&[1_u32, 2, 3, 4])?;
     let [first, third] = [0, 2].map(|index| buffer.device_address(&rig.device, index).unwrap());
     let table = Buffer::from_slice(&rig.context, &[first.as_raw()])?;
     let kernel = Kernel::new(&rig.build(FOLLOW, "")?, "follow")?;

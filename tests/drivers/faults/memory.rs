@@ -60,9 +60,12 @@ fn with_views() -> Result<Option<(Rig, usize)>> {
     Ok((unit > 0).then_some((rig, unit)))
 }
 
-/// rusticl has images over buffers, but no views of images.
+/// rusticl has images over buffers, but no views of images, or not their format.
 fn unless_viewless(view: Result<Image2D>) -> Option<Image2D> {
-    crate::rig::unless_refused(view, Status::INVALID_IMAGE_DESCRIPTOR)
+    match view {
+        Err(ref error) if error.kind() == ErrorKind::Unsupported => supported(view),
+        _ => unless_refused(view, Status::INVALID_IMAGE_DESCRIPTOR),
+    }
 }
 
 #[test]
@@ -144,4 +147,92 @@ fn threads_allocate_svm_while_others_free_it() -> Result<()> {
     std::thread::scope(|scope| {
         [(); 3].map(|()| scope.spawn(churn)).into_iter().try_for_each(|it| it.join().unwrap())
     })
+}
+
+#[test]
+fn a_part_of_coarse_svm_is_mapped_and_unmapped() {
+    alone(|| {
+        let Rig { queue, .. } = &Rig::new()?;
+        let Some(mut numbers) = supported(Svm::<u32>::from_slice_on(queue, &[1, 2, 3])) else {
+            return Ok(());
+        };
+        numbers.map(queue, 1..)?.fill(7);
+        assert_eq!(*numbers.map(queue, ..)?, [1, 7, 7]);
+        Ok(())
+    });
+}
+
+#[test]
+fn an_image_is_copied_to_the_middle_of_a_buffer() -> Result<()> {
+    let Some(Rig { context, queue, .. }) = &Rig::with_images()? else { return Ok(()) };
+    let (image, to) = (
+        Image2D::from_slice(context, RGBA8, [1, 1], &[7_u32])?,
+        Buffer::<u32>::zeroed(context, 16)?,
+    );
+    unless_faulty(image.copy_to_buffer(queue, image.whole(), &to, 3).map(|()| {
+        assert_eq!(to.read_to_vec(queue).unwrap().iter().position(|&value| value == 7), Some(3));
+    }))
+}
+
+#[test]
+fn an_image_over_a_sub_buffer_is_filled_in_its_place() -> Result<()> {
+    let Some(Rig { context, queue, .. }) = &Rig::with_images()? else { return Ok(()) };
+    let parent = Buffer::<u32>::zeroed(context, 2048)?;
+    let part = parent.sub_buffer(1024.., MemFlags::empty())?;
+    let made = Image1DBuffer::builder(context).over_buffer(RGBA8, [4], &part);
+    unless_faulty(made.and_then(|image| image.fill(queue, image.whole(), [1_u32; 4])).map(|()| {
+        assert_eq!(
+            parent.read_to_vec(queue).unwrap().iter().position(|&value| value != 0),
+            Some(1024)
+        );
+    }))
+}
+
+/// Bytes that start 4 past a multiple of 64.
+struct Misaligned(Vec<u8>);
+
+impl Misaligned {
+    fn range(&self) -> std::ops::Range<usize> {
+        let start = self.0.as_ptr().align_offset(64) + 4;
+        start..start + 64
+    }
+}
+
+impl std::ops::Deref for Misaligned {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0[self.range()]
+    }
+}
+
+impl std::ops::DerefMut for Misaligned {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        let range = self.range();
+        &mut self.0[range]
+    }
+}
+
+// SAFETY: it alone owns its bytes, which do not move with it.
+unsafe impl HostMemory<u8> for Misaligned {}
+
+#[test]
+fn a_kernel_works_on_a_cast_of_misaligned_host_memory_or_refuses_it() {
+    alone(|| {
+        let rig = Rig::new()?;
+        let bytes = Buffer::builder(&rig.context).owning(Misaligned(vec![0; 256]))?;
+        let (words, vectors) = (bytes.cast::<u32>()?, bytes.cast::<vector::UInt4>()?);
+        assert_eq!(vectors.read_to_vec(&rig.queue)?, [vector::UInt4::default(); 4]);
+        let kernel =
+            rig.kernel("kernel void k(global uint4 *x) { x[0] = x[1] + (uint4)(1, 2, 3, 4); }")?;
+        // SAFETY: the buffer has four vectors.
+        let launched =
+            unsafe { kernel.set_arg(0, &vectors).and_then(|()| kernel.launch_task(&rig.queue)) };
+        if launched.is_err() {
+            refused(launched, "not aligned to 16 bytes");
+            return Ok(());
+        }
+        assert_eq!(words.read_to_vec(&rig.queue)?[..5], [1, 2, 3, 4, 0]);
+        Ok(())
+    });
 }

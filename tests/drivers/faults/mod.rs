@@ -1,7 +1,10 @@
 //! Programs on which some driver crashed, hung or gave a wrong result. They run on every driver.
 
+#[cfg(target_os = "linux")]
+mod growth;
 mod lifetimes;
 mod memory;
+mod process;
 mod programs;
 mod sub_buffers;
 mod waiting;
@@ -17,4 +20,8 @@ fn sub_device(rig: &Rig) -> Option<Device> {
         harness::skip("the device has one compute unit");
     }
     supported(several.then(|| rig.device.partition(&Partition::Equally(1)))?)?.pop()
+}
+
+fn platform_name(rig: &Rig) -> Result<String> {
+    rig.device.get_info::<device::Platform>()?.get_info::<info::platform::Name>()
 }

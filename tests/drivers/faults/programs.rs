@@ -1,5 +1,6 @@
 //! Builds, binaries and launches that killed a driver or gave wrong results.
 
+use super::platform_name;
 use crate::rig::*;
 use clhpp::info::{device, program};
 use clhpp::*;
@@ -35,6 +36,22 @@ fn variables_keep_their_values_when_the_binaries_are_read() -> Result<()> {
     assert_counts(&rig, &program)
 }
 
+#[test]
+fn variables_keep_their_values_in_a_linked_program_and_in_one_from_its_binaries() -> Result<()> {
+    let Some(rig) = with_program_variables()? else { return Ok(()) };
+    let object = Program::from_source(&rig.context, COUNTER)?;
+    object.compile(&[], "-cl-std=CL3.0", &[])?;
+    let linked = Program::link(&rig.context, &[], "", &[&object])?;
+    drop(object);
+    let binaries = linked.get_info::<program::Binaries>()?;
+    assert_counts(&rig, &linked)?;
+    // SAFETY: the binary is whole, and of this device.
+    let loaded = unsafe { Program::from_binaries(&rig.context, &[(&rig.device, &binaries[0])]) }?;
+    loaded.build("")?;
+    assert!(!loaded.get_info::<program::Binaries>()?[0].is_empty());
+    assert_counts(&rig, &loaded)
+}
+
 #[cfg(feature = "cache")]
 #[test]
 fn variables_keep_their_values_in_the_cache() -> Result<()> {
@@ -52,14 +69,13 @@ fn variables_keep_their_values_in_the_cache() -> Result<()> {
 }
 
 #[test]
-fn a_long_expression_builds_in_the_background() {
+fn a_long_expression_builds_on_a_small_stack() {
     alone(|| {
         let source =
             format!("kernel void k(global int *x, int v) {{ x[0] = v{}; }}", " + v".repeat(8999));
-        let (sender, receiver) = std::sync::mpsc::channel();
         let program = Program::from_source(&Rig::new()?.context, &source)?;
-        program.build_in_background("", move |_, outcome| drop(sender.send(outcome)))?;
-        received(&receiver)
+        let thread = std::thread::Builder::new().stack_size(256 << 10);
+        thread.spawn(move || program.build("")).unwrap().join().unwrap()
     });
 }
 
@@ -79,15 +95,22 @@ fn quoted_values_of_macros_reach_the_kernel() {
 fn too_much_local_memory_does_not_end_the_process() {
     alone(|| {
         let rig = Rig::new()?;
-        let kernel = rig.kernel("kernel void k(local uchar *a, local uchar *b) {}")?;
+        let kernel = rig.kernel(
+            "kernel void k(volatile local uchar *a, volatile local uchar *b, global uchar *x) {
+            a[get_local_id(0)] = b[get_local_id(0)] = 7;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            x[0] = a[0] + b[0];
+        }",
+        )?;
+        let sum = Buffer::<u8>::zeroed(&rig.context, 1)?;
         let present = rig.ask::<device::LocalMemSize>() as usize;
         for sizes in [[2 * present, 1], [present, present]] {
-            // SAFETY: the kernel touches no memory.
+            // SAFETY: the kernel uses the first byte of each argument.
             let launched = unsafe {
-                let arguments = (Local::<u8>::new(sizes[0]), Local::<u8>::new(sizes[1]));
+                let arguments = (Local::<u8>::new(sizes[0]), Local::<u8>::new(sizes[1]), &sum);
                 kernel.set_arg(0, arguments).and_then(|()| kernel.launch_task(&rig.queue))
             };
-            if rig.ask::<device::DriverVersion>().starts_with("3.1") {
+            if ["Portable Computing Language", "rusticl"].contains(&&*platform_name(&rig)?) {
                 let needed = sizes[0] + sizes[1];
                 refused(
                     launched,
@@ -121,6 +144,8 @@ fn one_kernel_runs_over_growing_ranges_on_several_queues_and_contexts() {
     }";
     alone(|| {
         let rigs = [Rig::new()?, Rig::new()?];
+        // SAFETY: no command waits for it. So it must not keep the launches from waiting for each other.
+        let _unused = unsafe { UserEvent::new(&rigs[0].context) }?;
         let work = |thread: usize| -> Result<()> {
             let rig = &rigs[thread / 3];
             let (kernel, queue) = (rig.kernel(SOURCE)?, rig.another_queue());

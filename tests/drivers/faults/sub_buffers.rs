@@ -66,6 +66,7 @@ fn sub_buffers_of_any_ranges_are_used_and_dropped_in_any_order() {
                         let range = first * unit + usize::from(random.one_in(6))..end;
                         *slot = match parent.sub_buffer(range.clone(), INHERIT) {
                             Err(_) if range.start % unit != 0 => None,
+                            Err(error) if error.to_string().contains("one byte apart") => None,
                             part => Some((part?, range)),
                         };
                     }
@@ -132,4 +133,74 @@ fn a_buffer_that_had_sub_buffers_leaves_its_pool() -> Result<()> {
         assert_eq!(parts[1].read_to_vec(queue)?, [round; 4]);
     }
     Ok(())
+}
+
+#[test]
+fn threads_divide_and_fill_a_parent_while_another_reads_it() {
+    alone(|| {
+        let (rig, unit) = &rig_and_unit()?;
+        let parent = &Buffer::<u8>::zeroed(&rig.context, 4 * unit)?;
+        let work = |thread: usize| -> Result<()> {
+            let queue = rig.another_queue();
+            for round in 0..1500 {
+                if thread == 0 {
+                    parent.read(&queue, 0, &mut [0; 16])?;
+                    continue;
+                }
+                let part = parent.sub_buffer(thread * unit..(thread + 1) * unit, INHERIT)?;
+                if round % 2 == 0 {
+                    part.on_destroy(|| ())?;
+                }
+                part.fill(&queue, .., thread as u8)?;
+                drop(part);
+                queue.finish()?;
+            }
+            Ok(())
+        };
+        std::thread::scope(|threads| {
+            let all = [0, 1, 2, 3].map(|thread| threads.spawn(move || work(thread)));
+            all.into_iter().try_for_each(|thread| thread.join().unwrap())
+        })?;
+        // A GPU may move the whole parent for a command that runs beside those on its parts.
+        if rig.ask::<device::Type>().contains(DeviceType::CPU) {
+            assert_eq!(
+                parent.read_to_vec(&rig.queue)?,
+                [0, 1, 2, 3].map(|it| vec![it; *unit]).concat()
+            );
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_sub_buffer_reports_its_destruction_while_its_parent_stays() -> Result<()> {
+    let (rig, (sender, destroyed)) = (Rig::new()?, std::sync::mpsc::channel());
+    let parent = rig.counting(4)?;
+    let part = parent.sub_buffer(..2, INHERIT)?;
+    part.on_destroy(move || sender.send(()).unwrap())?;
+    part.clone().fill(&rig.queue, .., 9)?;
+    assert_eq!(parent.read_to_vec(&rig.queue)?, [9, 9, 2, 3]);
+    assert!(destroyed.try_recv().is_err());
+    drop(part);
+    received(&destroyed);
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn cutting_a_buffer_into_tiles_never_sleeps() {
+    let sleeps = || {
+        let status = std::fs::read_to_string("/proc/thread-self/status").unwrap();
+        let count = status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"));
+        count.unwrap().trim().parse::<usize>().unwrap()
+    };
+    alone(|| {
+        let (rig, unit) = rig_and_unit()?;
+        let parent = Buffer::<u8>::zeroed(&rig.context, 256 * unit)?;
+        let tile = |at| parent.sub_buffer(at * unit..(at + 1) * unit, INHERIT);
+        let (_first, before) = (tile(0)?, sleeps());
+        let _others = (1..256).map(tile).collect::<Result<Vec<_>>>()?;
+        assert!(sleeps() < before + 20);
+        Ok(())
+    });
 }

@@ -80,16 +80,16 @@ fn a_wait_on_an_out_of_order_queue_passes_a_command_that_is_held_back() {
     alone(|| {
         let rig = Rig::new()?;
         let Some(queue) = supported(out_of_order_queue(&rig)) else { return Ok(()) };
+        if super::platform_name(&rig)? == "rusticl" {
+            harness::skip("the driver runs such a queue in order, as OpenCL allows");
+            return Ok(());
+        }
         let (buffer, other) = (rig.counting(4)?, rig.counting(4)?);
         // SAFETY: only events lose their last handle before this one is set.
         let gate = unsafe { UserEvent::new(&rig.context) }?;
         let held = other.fill(queue.after(&gate).with_event(), .., 9)?;
         buffer.fill(queue.with_event(), .., 7)?.wait()?;
-        // PoCL finishes the whole queue in a blocking transfer.
-        let name =
-            rig.device.get_info::<info::device::Platform>()?.get_info::<info::platform::Name>()?;
-        let reader = if name == "Portable Computing Language" { &rig.queue } else { &queue };
-        assert_eq!(buffer.read_to_vec(reader)?, [7; 4]);
+        assert_eq!(buffer.read_to_vec(&queue)?, [7; 4]);
         // SAFETY: nothing is mapped.
         assert!(unsafe { buffer.map(&queue, 0..0, MapFlags::READ) }?.is_empty());
         assert!(!held.is_complete()?);

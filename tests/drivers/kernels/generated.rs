@@ -57,7 +57,6 @@ clhpp::kernels! {
 }
 
 #[test]
-#[cfg_attr(target_arch = "x86", ignore = "PoCL for i386 garbles some structs passed by value")]
 fn generated_structs_have_the_devices_layout() -> Result<()> {
     let rig = Rig::new()?;
     let kernels = shapes::Kernels::build_with_options(&rig.context, "-cl-kernel-arg-info")?;
@@ -82,9 +81,9 @@ fn generated_structs_have_the_devices_layout() -> Result<()> {
 
     let aligned = shapes::Kernels_ { x: 6, ..Default::default() };
     let mixed = shapes::Q { first: SpanInfo(7), _padding_1: 8, ..Default::default() };
-    let packed =
-        launch!(rig, [shapes::HeaderT::default(); 2], |x| kernels.pack(x, aligned, mixed))?;
-    assert_eq!(packed[1], shapes::HeaderT { pair: [6, 7], last: 8, ..Default::default() });
+    let packed = launch!(rig, [shapes::HeaderT::default(); 2], |x| kernels.pack(x, aligned, mixed));
+    let expected = shapes::HeaderT { pair: [6, 7], last: 8, ..Default::default() };
+    crate::rig::unless_faulty(packed.map(|packed| assert_eq!(packed[1], expected)))?;
     shared::Kernels::build(&rig.context).map(drop)
 }
 

@@ -1,6 +1,6 @@
 //! Queues out of order, with profiling, and on the device.
 
-use crate::rig::{Rig, alone, offered};
+use crate::rig::{Rig, alone, offered, supported};
 use clhpp::info::{device, event, profiling, queue};
 use clhpp::*;
 
@@ -49,6 +49,7 @@ fn profiling_times_are_in_order() -> Result<()> {
     let buffer = rig.counting(1 << 18)?;
     let event = buffer.fill(queue.with_event(), .., 1)?;
     event.wait()?;
+    let Some(duration) = supported(event.duration()) else { return Ok(()) };
     let times = [
         event.get_profiling_info::<profiling::CommandQueued>()?,
         event.get_profiling_info::<profiling::CommandSubmit>()?,
@@ -57,7 +58,8 @@ fn profiling_times_are_in_order() -> Result<()> {
         event.get_profiling_info::<profiling::CommandComplete>()?,
     ];
     assert!(times.is_sorted(), "{times:?}");
-    assert_eq!(event.duration()?, times[3] - times[2]);
+    assert_eq!(duration, times[3] - times[2]);
+    assert!(duration.as_nanos() > 1, "no driver fills a MiB in a nanosecond");
     Ok(())
 }
 

@@ -76,3 +76,64 @@ fn rusticl_gets_each_option_as_one_word() {
         Ok(())
     });
 }
+
+#[test]
+fn the_version_of_pocl_is_its_own_and_not_that_of_a_remote_device() {
+    for (version, is_refused) in
+        [("OpenCL 3.0 PoCL 6.0+debian  Linux", true), ("OpenCL 3.0 PoCL 7.1", false)]
+    {
+        with_driver(Fake::new(), |driver| {
+            driver.reply("CL_PLATFORM_NAME", Reply::text("Portable Computing Language"));
+            driver.reply("CL_PLATFORM_VERSION", Reply::text(version));
+            driver.reply("CL_DRIVER_VERSION", Reply::text("580.178.04"));
+            let Rig { context, queue, .. } = &Rig::new(driver, 0)?;
+            let image = Image1DBuffer::zeroed(context, RGBA8, [4])?;
+            let filled = image.fill(queue, image.whole(), [1_u32; 4]);
+            assert_eq!(filled.is_err_and(|error| error.kind() == Unsupported), is_refused);
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn intels_drivers_are_told_apart_by_name_and_by_type() {
+    const OLD_CPU: &str = "Intel(R) CPU Runtime for OpenCL(TM) Applications";
+    for (name, kind) in
+        [(INTEL_CPU, DeviceType::CPU), (OLD_CPU, DeviceType::CPU), (INTEL_CPU, DeviceType::GPU)]
+    {
+        with_driver(two_devices(), |driver| {
+            driver.reply("CL_PLATFORM_NAME", Reply::text(name));
+            driver.reply("CL_DEVICE_TYPE", Reply::u64(kind.bits()));
+            let Rig { context, devices, queue, .. } = &Rig::new(driver, 0)?;
+            Buffer::<u8>::zeroed(context, 1)?.write(queue, 0, &[1])?;
+            assert_eq!(driver.calls("clWaitForEvents") == 1, kind == DeviceType::CPU);
+            let program = Program::from_source(&Context::new(&devices[..1])?, EMPTY_KERNEL)?;
+            let log = program.get_build_info::<build::Log>(&devices[1]);
+            assert_eq!(
+                log.is_err_and(|error| error.kind() == InvalidInput),
+                kind == DeviceType::GPU
+            );
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn the_explanation_of_an_unset_argument_only_asks() {
+    with_rig(|rig| {
+        let (kernel, mut launched) = (rig.kernel(SAXPY)?, Ok(()));
+        // SAFETY: the arguments fit, and the kernel does nothing.
+        let effects = unsafe {
+            kernel.set_arg(2, 1.0_f32)?;
+            let copy = kernel.duplicate()?;
+            rig.effects(|| {
+                launched = copy.launch(EnqueueArgs::new(&rig.queue, 1));
+                Ok(())
+            })?
+        };
+        assert_eq!(effects, ["clEnqueueNDRangeKernel"]);
+        let words = if cfg!(debug_assertions) { "(`x`), 3 (`n`) were never set" } else { "one of" };
+        assert_fails(launched, ErrorKind::Driver, words);
+        Ok(())
+    });
+}

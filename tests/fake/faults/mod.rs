@@ -16,8 +16,12 @@ fn posing_as(name: &str, fake: Fake, body: impl FnOnce(&Rig) -> clhpp::Result<()
     with_driver(fake, |driver| {
         driver.reply("CL_PLATFORM_NAME", Reply::text(name));
         driver.reply("CL_DRIVER_VERSION", Reply::text("22.3"));
+        if name == INTEL_CPU {
+            driver.reply("CL_DEVICE_TYPE", Reply::u64(clhpp::DeviceType::CPU.bits()));
+        }
         body(&Rig::new(driver, 0)?)
     });
 }
 
 const ROCM: &str = "AMD Accelerated Parallel Processing";
+const INTEL_CPU: &str = "Intel(R) OpenCL";

@@ -126,6 +126,22 @@ fn guards_go_with_the_last_sub_buffer_of_their_edge_and_return_with_the_next() {
 }
 
 #[test]
+fn a_sub_buffer_that_would_outnumber_the_guards_is_refused() {
+    on_both(|Rig { context, .. }, faulty| {
+        let parent = Buffer::<u8>::zeroed(context, 4096)?;
+        let part = |range| parent.sub_buffer(range, INHERIT);
+        let mut around = (0..7).map(|_| part(0..4096)).collect::<Result<Vec<_>>>()?;
+        let close = [part(0..1024)?, part(0..1025)?];
+        assert_eq!(
+            part(0..4096).is_err_and(|it| it.to_string().contains("one byte apart")),
+            faulty
+        );
+        drop(close);
+        part(0..4096).map(|eighth| around.push(eighth))
+    });
+}
+
+#[test]
 fn a_driver_that_refuses_a_misaligned_guard_still_makes_the_sub_buffer() {
     on_one(true, |Rig { driver, context, queue, .. }| {
         let parent = Buffer::from_slice(context, &[1_u32, 2, 3])?;
@@ -136,32 +152,43 @@ fn a_driver_that_refuses_a_misaligned_guard_still_makes_the_sub_buffer() {
 }
 
 #[test]
-fn a_dropped_kernel_is_kept_until_the_commands_before_have_ended() {
-    on_both(|rig @ Rig { driver, context, queue, .. }, faulty| {
+fn a_dropped_kernel_is_kept_until_the_queues_that_launched_it_have_caught_up() {
+    on_both(|rig @ Rig { driver, context, device, queue, .. }, faulty| {
+        let (other, dropped) =
+            (CommandQueue::new(context, device)?, CommandQueue::new(context, device)?);
+        let launch_and_drop = |queue| {
+            // SAFETY: the kernel does nothing.
+            unsafe { rig.kernel(EMPTY_KERNEL)?.launch_task(queue) }
+        };
+        let kept = || driver.leaks().iter().filter(|it| it.kind == Kind::Kernel).count();
         driver.progress(Progress::Held);
-        Buffer::<u8>::zeroed(context, 1)?.fill(queue, .., 1)?;
-        drop(rig.kernel(EMPTY_KERNEL)?);
-        sleep(Duration::from_millis(350));
-        assert_eq!(driver.live(Kind::Kernel), usize::from(faulty));
+        launch_and_drop(queue)?;
+        let outlives_its_queue = rig.kernel(EMPTY_KERNEL)?;
+        // SAFETY: as above.
+        unsafe { outlives_its_queue.launch_task(&dropped) }?;
+        drop((dropped, outlives_its_queue));
+        // Neither of these waits for the commands above.
         driver.progress(Progress::AtOnce);
+        drop(rig.kernel(EMPTY_KERNEL)?);
+        launch_and_drop(&other)?;
+        wait_until(|| kept() <= 2);
+        sleep(Duration::from_millis(150));
+        assert_eq!(kept(), if faulty { 2 } else { 0 });
         driver.complete_all();
         Ok(())
     });
 }
 
 #[test]
-fn markers_do_not_pile_up_behind_a_long_command() {
-    on_one(true, |rig @ Rig { driver, context, queue, .. }| {
-        driver.progress(Progress::Held);
-        Buffer::<u8>::zeroed(context, 1)?.fill(queue, .., 1)?;
-        for _ in 0..5 {
-            drop(rig.kernel(EMPTY_KERNEL)?);
-            sleep(Duration::from_millis(150));
-        }
-        wait_until(|| driver.calls("clEnqueueMarkerWithWaitList") > 0);
+fn dropping_a_kernel_costs_one_marker_however_many_queues_exist() {
+    on_one(true, |rig @ Rig { driver, context, device, queue, .. }| {
+        let idle =
+            (0..50).map(|_| CommandQueue::new(context, device)).collect::<Result<Vec<_>>>()?;
+        let kernel = rig.kernel(EMPTY_KERNEL)?;
+        // SAFETY: the kernel does nothing.
+        (0..3).try_for_each(|_| unsafe { kernel.launch_task(queue) })?;
+        drop((kernel, idle));
         assert_eq!(driver.calls("clEnqueueMarkerWithWaitList"), 1);
-        driver.progress(Progress::AtOnce);
-        driver.complete_all();
         Ok(())
     });
 }
@@ -185,7 +212,8 @@ fn a_new_build_is_refused_while_a_launch_of_a_dropped_kernel_does_not_end() {
 fn a_kept_kernel_does_not_stand_in_the_way_of_a_new_build() {
     on_one(true, |rig| {
         let program = rig.program(EMPTY_KERNEL)?;
-        drop(Kernel::new(&program, "empty")?);
+        // SAFETY: the kernel does nothing.
+        unsafe { Kernel::new(&program, "empty")?.launch_task(&rig.queue) }?;
         program.build("-DAGAIN")?;
         assert_eq!(rig.driver.live(Kind::Kernel), 0);
         Ok(())

@@ -78,7 +78,7 @@ fn only_a_driver_that_returns_early_is_waited_for_again() {
 
 #[test]
 fn only_a_wait_for_an_out_of_order_queue_sleeps_outside_intels_runtime() {
-    let (intel, unordered) = ("Intel(R) OpenCL", QueueProperties::OUT_OF_ORDER);
+    let (intel, unordered) = (INTEL_CPU, QueueProperties::OUT_OF_ORDER);
     for (name, properties, sleeps) in [
         (intel, unordered, true),
         (intel, QueueProperties::empty(), false),
@@ -106,7 +106,7 @@ fn only_a_wait_for_an_out_of_order_queue_sleeps_outside_intels_runtime() {
 
 #[test]
 fn a_queue_that_is_released_late_keeps_its_context() {
-    posing_as("Intel(R) OpenCL", Fake::new(), |Rig { driver, device, .. }| {
+    posing_as(INTEL_CPU, Fake::new(), |Rig { driver, device, .. }| {
         let context = Context::new(std::slice::from_ref(device))?;
         let queue = CommandQueue::with_properties(&context, device, QueueProperties::OUT_OF_ORDER)?;
         let (raw_context, raw_queue) = (context.as_raw(), queue.as_raw());
@@ -141,8 +141,10 @@ fn only_an_old_pocl_orders_launches_over_different_ranges() {
             assert_eq!(waits(&other, &second, 16)?, 0, "the source is another");
             assert_eq!(waits(&kernel, &second, 16)?, ordered);
             assert_eq!(waits(&kernel, &rig.queue, 16)?, ordered, "`second` also runs 8 items");
-            // SAFETY: no command waits for it.
+            // SAFETY: only an event loses its last handle before this one is set.
             let gate = unsafe { UserEvent::new(&rig.context) }?;
+            assert_eq!(waits(&kernel, &rig.queue, 24)?, ordered, "no command waits for the gate");
+            second.after(&gate).marker()?;
             assert_eq!(waits(&kernel, &rig.queue, 32)?, 0, "the wait could be for ever");
             gate.complete()?;
             driver.complete_all();
@@ -156,4 +158,83 @@ fn only_an_old_pocl_orders_launches_over_different_ranges() {
             Ok(())
         });
     }
+}
+
+#[test]
+fn the_events_of_a_foreign_queue_share_one_waiting_thread() {
+    with_rig(|Rig { driver, context, device, .. }| {
+        driver.progress(Progress::OnFlush);
+        let queue = CommandQueue::new(context, device)?;
+        // SAFETY: no object loses its last handle before the event is set.
+        let gate = unsafe { UserEvent::new(context) }?;
+        let events = (0..20).map(|_| queue.after(&gate).marker()).collect::<Result<Vec<_>>>()?;
+        let (foreign, task) =
+            (queue.into_raw(), &mut std::task::Context::from_waker(Waker::noop()));
+        let mut futures = Vec::from_iter(events.into_iter().map(|it| Box::pin(it.into_future())));
+        assert!(futures.iter_mut().all(|future| future.as_mut().poll(task).is_pending()));
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        assert!(driver.calls("clWaitForEvents") <= 1);
+        gate.complete()?;
+        futures.into_iter().try_for_each(block_on)?;
+        // SAFETY: this is the reference that `into_raw` gave up.
+        unsafe { CommandQueue::from_raw(foreign) }.map(drop)
+    });
+}
+
+#[test]
+fn a_long_command_on_a_dropped_queue_keeps_no_other_queue_alive() {
+    posing_as("rusticl", Fake::new(), |Rig { driver, context, device, .. }| {
+        driver.progress(Progress::Held);
+        let long = CommandQueue::new(context, device)?.marker()?;
+        driver.progress(Progress::AtOnce);
+        (0..50).try_for_each(|_| CommandQueue::new(context, device)?.finish())?;
+        // The rig has a queue too.
+        while driver.live(Kind::Queue) > 2 {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        assert!(!long.is_complete()?);
+        driver.complete_all();
+        Ok(())
+    });
+}
+
+#[test]
+fn host_memory_waits_only_for_the_queues_that_used_it() {
+    posing_as("rusticl", Fake::new(), |rig @ Rig { driver, context, device, queue, .. }| {
+        let (busy, (sender, destroyed)) =
+            (CommandQueue::new(context, device)?, std::sync::mpsc::channel());
+        let kernel = rig.kernel("kernel void k(global uchar *x) {}")?;
+        driver.progress(Progress::Held);
+        let long = busy.marker()?;
+        driver.progress(Progress::AtOnce);
+        // The commands use a view, and the launch a copy of the kernel.
+        for (use_it, markers) in [("never", 0), ("fill", 1), ("launch", 1)] {
+            let (buffer, sender) =
+                (Buffer::builder(context).owning(vec![0_u8; 256])?, sender.clone());
+            let part = buffer.sub_buffer(..128, MemFlags::empty())?;
+            driver.clear_calls();
+            match use_it {
+                "fill" => part.fill(queue, .., 1)?,
+                // SAFETY: the argument fits, and the kernel does nothing.
+                "launch" => unsafe {
+                    kernel
+                        .set_arg(0, &part)
+                        .and_then(|()| kernel.duplicate())?
+                        .launch_task(queue)?
+                },
+                _ => {}
+            }
+            buffer.on_destroy(move || sender.send(()).unwrap())?;
+            drop((buffer, part));
+            receive(&destroyed);
+            // The vector and the closure each wait for a marker.
+            while driver.calls("clEnqueueMarkerWithWaitList") < 2 * markers {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            assert_eq!(driver.calls("clEnqueueMarkerWithWaitList"), 2 * markers, "{use_it}");
+        }
+        assert!(!long.is_complete()?);
+        driver.complete_all();
+        Ok(())
+    });
 }

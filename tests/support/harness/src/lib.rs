@@ -73,6 +73,7 @@ mod allocations;
 mod child;
 mod driver;
 mod fake;
+mod process;
 mod random;
 
 pub use allocations::{CountingAllocator, count_allocations};
@@ -80,4 +81,7 @@ pub use child::{announce, command, isolated, skip};
 pub use driver::{Driver, Handle};
 pub use fake::{Fake, fake_driver_path};
 pub use fake_driver::{Arg, Call, Callbacks, Entry, Kind, Platform, Progress, Reply, spec};
+pub use process::Plugin;
+#[cfg(target_os = "linux")]
+pub use process::{in_forked_child, resident_bytes, thread_count};
 pub use random::Random;

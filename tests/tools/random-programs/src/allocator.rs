@@ -5,6 +5,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 const FREED: u8 = 0xDD;
@@ -14,16 +15,31 @@ const SLOTS: usize = 512;
 type Quarantine = (usize, [Option<(usize, Layout)>; SLOTS]);
 static QUARANTINE: Mutex<Quarantine> = Mutex::new((0, [None; SLOTS]));
 
+/// The size of the blocks that Rust code has allocated and not freed.
+pub static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
+static IS_CHECKING: AtomicBool = AtomicBool::new(true);
+
+/// For a forked child, in which the quarantine may stay locked.
+#[cfg(target_os = "linux")]
+pub fn stop_checking() {
+    IS_CHECKING.store(false, Relaxed);
+}
+
 pub struct Perturbing;
 
 // SAFETY: every block comes from `System`, and goes back to it once, with its own layout.
 unsafe impl GlobalAlloc for Perturbing {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        LIVE_BYTES.fetch_add(layout.size(), Relaxed);
         // SAFETY: the caller's guarantee is passed on.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
+        if !IS_CHECKING.load(Relaxed) {
+            return;
+        }
         // SAFETY: the block is allocated, and is now this allocator's.
         unsafe { block.write_bytes(FREED, layout.size()) };
         let mut quarantine = QUARANTINE.lock().unwrap_or_else(PoisonError::into_inner);

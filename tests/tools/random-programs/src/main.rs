@@ -5,6 +5,7 @@
 //! | `calls FIRST COUNT [SECONDS]` | Runs a program for each seed against a model of memory, and shrinks those that fail |
 //! | `options FIRST COUNT [SECONDS]` | Builds with random options for each seed, through the crate and through plain C |
 //! | `run SEED [STEP,STEP,...]` | Runs one program, or only these steps of it, in this process |
+//! | `soak ROUNDS [LOOP]` | Runs each loop of `soak.rs`, or one in this process, and watches memory and threads |
 //! | `build c\|clhpp OPTIONS...` | Builds with each of the options in this process |
 //!
 //! `CLHPP_TEST_IGNORE_FAULT` lists rows of `src/workarounds/table.rs`, with commas, whose workarounds are turned off.
@@ -13,11 +14,14 @@
 mod allocator;
 mod calls;
 mod child;
+mod endings;
 mod model;
 mod options;
 mod plain_c;
 mod plan;
 mod search;
+#[cfg(target_os = "linux")]
+mod soak;
 mod world;
 
 use std::process::ExitCode;
@@ -48,16 +52,20 @@ fn main() -> ExitCode {
                 let kept: Vec<_> = steps.split_terminator(',').map(number).collect();
                 plan.steps.retain(|step| kept.contains(&(step.id as u64)));
             }
-            world::run(&plan);
+            endings::run(plan);
             true
         }
+        #[cfg(target_os = "linux")]
+        ["soak", rounds] => soak::run_all(rounds),
+        #[cfg(target_os = "linux")]
+        ["soak", rounds, name] => soak::run(number(rounds), name),
         ["build", way @ ("c" | "clhpp"), ref all @ ..] => {
             options::build_each(way, all);
             true
         }
         _ => {
             eprintln!(
-                "usage: calls|options FIRST COUNT [SECONDS], run SEED [STEPS], build WAY OPTIONS"
+                "usage: calls|options FIRST COUNT [SECONDS], run SEED [STEPS], soak ROUNDS [LOOP], build WAY OPTIONS"
             );
             false
         }

@@ -25,11 +25,26 @@ pub enum Ending {
     Unwind,
 }
 
+/// What else the process does while the threads run, and how it ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Process {
+    /// `main` is one of the threads, and returns after all of them.
+    Plain,
+    /// `main` never uses the driver, and returns while the threads are busy.
+    ReturnEarly,
+    /// A thread that never uses the driver calls `exit` while the others are busy.
+    ExitEarly,
+    /// A plugin with its own copy of the crate is loaded, used and unloaded.
+    Plugin,
+    Fork,
+}
+
 pub struct Plan {
     pub seed: u64,
     pub threads: usize,
     pub steps: Vec<Step>,
     pub ending: Ending,
+    pub process: Process,
 }
 
 impl Plan {
@@ -55,6 +70,9 @@ impl Plan {
             call: *random.pick(&calls),
             seed: random.u64(),
         });
-        Self { seed, threads, steps: steps.collect(), ending }
+        let steps = steps.collect();
+        let others = [Process::ReturnEarly, Process::ExitEarly, Process::Plugin, Process::Fork];
+        let process = if random.one_in(2) { Process::Plain } else { *random.pick(&others) };
+        Self { seed, threads, steps, ending, process }
     }
 }

@@ -10,6 +10,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::Receiver;
 
 /// Why a step did not run to its end.
@@ -73,12 +74,11 @@ pub struct World {
     pub callbacks: Vec<Receiver<clhpp::Result<()>>>,
 }
 
+/// How many steps all threads have begun.
+pub static STEPS_BEGUN: AtomicUsize = AtomicUsize::new(0);
+
 /// Runs a program. It panics if a call fails or memory differs from the model.
 pub fn run(plan: &Plan) {
-    std::panic::set_hook(Box::new(|panic| {
-        println!("failed: {}", panic.to_string().replace('\n', " "));
-        std::process::abort();
-    }));
     let device = Device::get_default().expect("a device");
     let context = Context::new(std::slice::from_ref(device)).expect("a context");
     let queue = CommandQueue::new(&context, device).expect("a queue");
@@ -91,7 +91,6 @@ pub fn run(plan: &Plan) {
         World::new(0, device, context, queue).run(plan);
     });
     crate::allocator::check();
-    println!("leaving main");
 }
 
 impl World {
@@ -107,6 +106,7 @@ impl World {
         for step in plan.steps.iter().filter(|step| step.thread == self.thread).collect::<Vec<_>>()
         {
             (self.step, self.random) = (step.id, Random::new(step.seed));
+            STEPS_BEGUN.fetch_add(1, Relaxed);
             expect_success((step.call)(&mut self));
         }
         println!("thread {} ends with {:?}", self.thread, plan.ending);

@@ -9,19 +9,18 @@
 //! the edge, which keep the numbers apart. They are released once no sub-buffer has that edge, since
 //! joining is right then. The split may remain, so every later sub-buffer with that edge is guarded too.
 
-use crate::error::Result;
+use super::{Fault, later};
+use crate::error::{Result, ensure};
 use crate::handle::Memory;
 use crate::info::mem;
-use crate::loader::callback::{RELEASES, Registry, Table, table};
+use crate::loader::callback::{Registry, Table, table};
 use crate::loader::{Raw, api, call, create, lock};
-use crate::state::poll;
 use crate::values::Status;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, Weak};
 
-/// Two would keep the guarded byte ahead of the next one, even while a sub-buffer that covers both is
-/// half removed. If the next byte has an edge too, they must outnumber the sub-buffers around both.
+/// There must be more guards than sub-buffers that cover both an edge and one at the next byte.
 const GUARDS_OF_AN_EDGE: usize = 8;
 
 type Guards = Vec<Memory>;
@@ -36,7 +35,7 @@ struct Part {
 /// What is known of a buffer that has had a sub-buffer.
 #[derive(Default)]
 struct Family {
-    is_prepared: bool,
+    is_on_device: bool,
     parts: Vec<Part>,
     /// Every edge that has had guards, with those that it has now.
     guards: HashMap<usize, Weak<Guards>>,
@@ -60,7 +59,7 @@ extern "system" fn parent_destroyed(parent: Raw, _key: Raw) {
 extern "system" fn part_destroyed(_part: Raw, key: Raw) {
     if let Some((token, Some(family))) = PARTS.take(key) {
         drop(token);
-        RELEASES.post(move || poll::unless_stopped(|| lock(&family).forget_destroyed_parts()));
+        later::soon(move || lock(&family).forget_destroyed_parts());
     }
 }
 
@@ -75,18 +74,32 @@ fn family_of(parent: &Memory) -> Result<SharedFamily> {
     Ok(Arc::clone(lock(&FAMILIES).entry(address).or_default()))
 }
 
-/// Runs `prepare` unless it has succeeded for `parent` before. No thread makes a sub-buffer meanwhile.
+/// Runs `create`, which makes a sub-buffer of these `bytes` of `parent`.
+#[inline]
+pub(crate) fn around(
+    parent: &Memory,
+    bytes: Range<usize>,
+    create: &dyn Fn() -> Result<Memory>,
+) -> Result<Memory> {
+    if Fault::SubBufferWriteLost.affects(parent)? {
+        move_to_device_once(parent)?;
+    }
+    if Fault::OverlappingSubBuffers.affects(parent)? {
+        guarded(parent, bytes, create)
+    } else {
+        create()
+    }
+}
+
+/// No thread makes a sub-buffer meanwhile.
 #[cold]
 #[inline]
-pub(super) fn before_the_first_part(
-    parent: &Memory,
-    prepare: fn(&Memory) -> Result<()>,
-) -> Result<()> {
+fn move_to_device_once(parent: &Memory) -> Result<()> {
     let shared = family_of(parent)?;
     let mut family = lock(&shared);
-    if !family.is_prepared {
-        prepare(parent)?;
-        family.is_prepared = true;
+    if !family.is_on_device {
+        parent.move_from_host_to_device()?;
+        family.is_on_device = true;
     }
     Ok(())
 }
@@ -94,7 +107,7 @@ pub(super) fn before_the_first_part(
 /// Guards the edges of `bytes` where that is needed, and then runs `create`, which makes the sub-buffer.
 #[cold]
 #[inline]
-pub(super) fn create(
+fn guarded(
     parent: &Memory,
     bytes: Range<usize>,
     create: &dyn Fn() -> Result<Memory>,
@@ -109,6 +122,11 @@ pub(super) fn create(
             guards.push(family.guards_of(parent, edge)?);
         }
     }
+    ensure!(
+        !family.outnumbers_guards(&bytes),
+        Unsupported,
+        "this version of the driver may crash if two edges of sub-buffers are one byte apart inside {GUARDS_OF_AN_EDGE} other sub-buffers"
+    );
     let (part, token) = (create()?, Arc::new(()));
     let (weak, if_guarded) = (Arc::downgrade(&token), guards.first().map(|_| Arc::clone(&shared)));
     // SAFETY: the sub-buffer is alive, and the callback only looks its key up.
@@ -125,6 +143,18 @@ impl Family {
         self.parts.retain(|part| part.token.strong_count() > 0);
     }
 
+    /// Whether a sub-buffer of these `bytes` would leave some edge with too few guards.
+    #[inline]
+    fn outnumbers_guards(&self, bytes: &Range<usize>) -> bool {
+        let is_guarded = |edge| self.guards.get(&edge).is_some_and(|it| it.strong_count() > 0);
+        let all = || self.parts.iter().map(|part| &part.bytes).chain([bytes]);
+        let covering = |edge| all().filter(|it| it.start < edge && edge + 1 < it.end).count();
+        let mut edges = all().flat_map(|it| [it.start, it.end]);
+        edges.any(|edge| {
+            is_guarded(edge) && is_guarded(edge + 1) && covering(edge) >= GUARDS_OF_AN_EDGE
+        })
+    }
+
     #[inline]
     fn needs_guards(&self, edge: usize) -> bool {
         // Guards split the buffer at their own end too.
@@ -138,7 +168,6 @@ impl Family {
         if let Some(guards) = shared.upgrade() {
             return Ok(guards);
         }
-        RELEASES.start()?;
         let (new, mut guards) = (api::clCreateSubBuffer().on(parent)?, Vec::new());
         let (kind, region) = (opencl_sys::CL_BUFFER_CREATE_TYPE_REGION, [edge, 1]);
         for _ in 0..GUARDS_OF_AN_EDGE {

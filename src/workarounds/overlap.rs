@@ -4,18 +4,18 @@
 //! gives back the copy that was used last, by whichever launch, and aborts if that one is not in use.
 //! The copies belong to the process, so launches in other contexts count too.
 
-use super::{DeviceCommand, Grid, with_common_args};
-use crate::error::Result;
+use super::{later, process, user_events};
+use crate::command::common_args::with_common_args;
+use crate::command::device_command::{DeviceCommand, Grid};
+use crate::error::{Error, Result};
 use crate::handle::{CommandQueue, Event, Kernel};
 use crate::info::{event, kernel, program, queue};
 use crate::loader::callback::{Table, table};
 use crate::loader::{lock, returned_null};
 use crate::object::InContext;
-use crate::object::event::user::any_user_event_is_unset;
-use crate::state::{self, poll};
+use crate::state;
 use crate::values::{NDRange, QueueProperties};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::sync::atomic::Ordering::Relaxed;
 
 /// The launches of one kernel on one queue that have not been seen to end.
 struct Running {
@@ -46,18 +46,19 @@ pub(super) unsafe fn launch_apart(
     let (address, context) = (queue.as_raw().addr(), queue.context_address()?);
     let in_order = !queue.get_info::<queue::Properties>()?.contains(QueueProperties::OUT_OF_ORDER);
     // An earlier launch could be waiting for a user event that is set only after this one.
-    let may_wait = !any_user_event_is_unset();
     let conflicts = |other: &&Running| {
-        may_wait
+        !user_events::any_holds_a_command()
             && other.range != range
             && (other.source == source || other.source.min(source) == 0)
             && !(in_order && other.queue == address)
             && !has_ended(&other.end)
     };
+    let _inside =
+        process::enter().map_err(|status| Error::driver("clEnqueueNDRangeKernel", status))?;
     loop {
         let mut all = lock(&RUNNING);
         if all.is_empty() {
-            poll::until_done(forget_ended)?;
+            later::poll(forget_ended);
         }
         let running = all.entry(name.into()).or_default();
         let earlier: Vec<_> = running.iter().filter(conflicts).collect();
@@ -112,12 +113,11 @@ fn identity(kernel: &Kernel) -> Result<[u16; 2]> {
         false => (BuildHasherDefault::<DefaultHasher>::new().hash_one(text) as u16).max(1),
     };
     let record = state::table::find(kernel.as_raw());
-    let known = record.map_or(0, |record| record.identity.load(Relaxed));
-    if known != 0 {
-        return Ok(bytemuck::cast(known));
+    if let Some(known) = record.and_then(|it| it.with_kept(|known: &mut Option<[u16; 2]>| *known)) {
+        return Ok(known);
     }
     let source = kernel.get_info::<kernel::Program>()?.get_info::<program::Source>()?;
     let identity = [kernel.get_info::<kernel::FunctionName>()?, source].map(hash);
-    record.inspect(|record| record.identity.store(bytemuck::cast(identity), Relaxed));
+    record.inspect(|record| record.with_kept(|known| *known = Some(identity)));
     Ok(identity)
 }
