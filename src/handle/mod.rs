@@ -5,13 +5,14 @@
 //! [`ContextId`]. An id can be compared, hashed and passed to C, but it does not keep its object
 //! alive.
 
+mod counting;
 mod device_counting;
 mod ids;
 pub(crate) mod objects;
 mod records;
 mod wrapper;
 
-pub(crate) use ids::ANY_FOREIGN_QUEUE;
+pub(crate) use counting::ANY_FOREIGN_QUEUE;
 pub(crate) use objects::*;
 
 pub use ids::{

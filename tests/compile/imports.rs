@@ -217,9 +217,7 @@ fn no_files_import_each_other() {
         let mut files = Crate::default();
         files.add_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &[]);
         assert!(files.0.keys().any(|module| !files.imports(module).is_empty()), "{folder}");
-        let mut circular = files.circular_imports();
-        // An id describes its record, and a record holds the ids of its parents.
-        circular.retain(|it| !it.starts_with("handle/ids") && !it.starts_with("handle/records"));
+        let circular = files.circular_imports();
         assert!(circular.is_empty(), "in {folder}:\n{}", circular.join("\n"));
     }
 }
