@@ -114,6 +114,8 @@ pub(crate) fn run_in_order(key: usize, job: Job) -> Result<()> {
 /// Runs `work` on a new thread. It may run a user's closure, so its stack is larger than the main
 /// thread's usually is. Only the part that is used takes memory.
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
+    // Boxed, so that the code that starts a thread is compiled once.
+    let work: Job = Box::new(work);
     let thread = std::thread::Builder::new().name(name.into()).stack_size(16 << 20).spawn(work);
     thread.map(drop).map_err(|why| error!(System, "the thread {name} could not start: {why}"))
 }

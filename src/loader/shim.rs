@@ -2,7 +2,7 @@
 
 use super::call::Raw;
 use std::any::TypeId;
-use std::mem::transmute_copy;
+use std::mem::{transmute, transmute_copy};
 use std::ptr;
 
 /// Decides whether and how the entry points that have a shim are called.
@@ -21,29 +21,33 @@ pub(crate) trait Signature {
     fn shim<H: Hook, const INDEX: usize>() -> Raw;
 }
 
-/// What an entry point returns in place of calling the driver.
+/// What an entry point returns.
 trait Returned: Copy {
-    fn instead(status: i32) -> Self;
+    /// Whether it is the status. Any other result is null if the driver is not called.
+    const IS_STATUS: bool = false;
+
+    fn from_word(word: Raw) -> Self;
 }
 
 impl Returned for i32 {
-    fn instead(status: i32) -> i32 {
-        status
+    const IS_STATUS: bool = true;
+
+    fn from_word(word: Raw) -> i32 {
+        word.addr() as i32
     }
 }
 
 impl Returned for Raw {
-    fn instead(_: i32) -> Raw {
-        ptr::null_mut()
+    fn from_word(word: Raw) -> Raw {
+        word
     }
 }
 
 impl Returned for () {
-    fn instead(_: i32) {}
+    fn from_word(_: Raw) {}
 }
 
 /// A pointer as it is, and a number as an address. Anything wider than a pointer is null.
-#[inline(always)]
 fn word<T: Copy>(value: T) -> Raw {
     // SAFETY: the sizes match, and no argument or result of an entry point has padding.
     unsafe {
@@ -53,6 +57,30 @@ fn word<T: Copy>(value: T) -> Raw {
             _ => ptr::null_mut(),
         }
     }
+}
+
+/// What all shims share. It is out of line, since every program compiles a shim for each entry point.
+///
+/// # Safety
+/// As for [`Hook::around`]. If `has_errcode` is set, the last argument must point to a status.
+#[inline(never)]
+unsafe fn through<H: Hook>(
+    index: usize,
+    arguments: &[Raw],
+    call: &dyn Fn(Raw) -> Raw,
+    returns_status: bool,
+    has_errcode: bool,
+) -> Raw {
+    let mut result = None;
+    // SAFETY: the caller's promise is passed on.
+    let status = unsafe { H::around(index, arguments, &mut |real| *result.insert(call(real))) };
+    result.unwrap_or_else(|| {
+        if let (true, Some(errcode)) = (has_errcode, arguments.last()) {
+            // SAFETY: the caller guarantees the pointer.
+            unsafe { errcode.cast::<i32>().write(status) };
+        }
+        ptr::without_provenance_mut(if returns_status { status as usize } else { 0 })
+    })
 }
 
 /// Only the long-deprecated `clUnloadCompiler` has no parameter.
@@ -77,19 +105,14 @@ macro_rules! signatures {
                 unsafe extern "system" fn shim<
                     T: Hook, const INDEX: usize, $($a: Copy,)* Z: Copy + 'static, R: Returned
                 >($($a: $a,)* last: Z) -> R {
-                    let mut result = None;
                     // SAFETY: the hook passes the address of this entry point, whose call is valid.
-                    // A last parameter of type `*mut i32` is `errcode_ret`, which is never null here.
-                    unsafe {
-                        let status = T::around(INDEX, &[$(word($a),)* word(last)], &mut |address| {
-                            let real: unsafe extern "system" fn($($a,)* Z) -> R = transmute_copy(&address);
-                            word(*result.insert(real($($a,)* last)))
-                        });
-                        if result.is_none() && TypeId::of::<Z>() == TypeId::of::<*mut i32>() {
-                            word(last).cast::<i32>().write(status);
-                        }
-                        result.unwrap_or(R::instead(status))
-                    }
+                    let call = |address| unsafe {
+                        word(transmute::<Raw, unsafe extern "system" fn($($a,)* Z) -> R>(address)($($a,)* last))
+                    };
+                    let has_errcode = TypeId::of::<Z>() == TypeId::of::<*mut i32>();
+                    let arguments = [$(word($a),)* word(last)];
+                    // SAFETY: a last parameter of type `*mut i32` is `errcode_ret`, which is never null here.
+                    R::from_word(unsafe { through::<T>(INDEX, &arguments, &call, R::IS_STATUS, has_errcode) })
                 }
                 shim::<T, INDEX, $($a,)* Z, R> as Raw
             }

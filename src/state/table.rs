@@ -5,7 +5,7 @@
 //! only while an owner that is no clone comes, or the last one goes.
 
 use crate::loader::{Raw, lock};
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::ptr;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
@@ -31,7 +31,7 @@ pub(crate) struct Record {
     /// Of a kernel: a bit for each argument that is known to be set.
     pub set_arguments: AtomicU64,
     /// What workarounds remember, one value of each type. It is dropped before the last owner releases.
-    kept: Mutex<Vec<Box<dyn Any + Send>>>,
+    kept: Mutex<Vec<Kept>>,
     /// Whether a buffer has had a sub-buffer or an image.
     pub has_views: AtomicBool,
 }
@@ -45,14 +45,21 @@ impl Record {
 
     /// Runs `work` on the `T` that is kept for the object, which starts as the default. It must be short.
     pub fn with_kept<T: Default + Send + 'static, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        // Not generic, so that it is compiled once.
+        fn find_or_add(kept: &mut Vec<Kept>, id: TypeId, new: fn() -> Kept) -> &mut dyn Any {
+            let at = kept.iter().position(|it| (**it).type_id() == id).unwrap_or(kept.len());
+            if at == kept.len() {
+                kept.push(new());
+            }
+            &mut *kept[at]
+        }
         let mut kept = lock(&self.kept);
-        let at = kept.iter().position(|it| it.is::<T>()).unwrap_or_else(|| {
-            kept.push(Box::new(T::default()));
-            kept.len() - 1
-        });
-        work(kept[at].downcast_mut().expect("it has this type"))
+        let value = find_or_add(&mut kept, TypeId::of::<T>(), || Box::new(T::default()));
+        work(value.downcast_mut().expect("it has this type"))
     }
 }
+
+type Kept = Box<dyn Any + Send>;
 
 #[derive(Default)]
 struct Node {

@@ -3,8 +3,9 @@
 
 use super::exit::{self, Allowance, BUILDS, HAS_COMPILED};
 use super::process;
+use crate::loader::lock;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
 /// The sizes to try. Only the part that is used takes memory, but the address space may be limited.
@@ -24,18 +25,25 @@ pub(super) unsafe fn run(build: &mut dyn FnMut()) {
     BUILDS.fetch_add(1, Relaxed);
     let mut build = AnyThread(build);
     let has_run = STACKS.into_iter().any(|size| {
-        let ((running, ended), build) = (channel::<()>(), &mut build);
+        // A channel would be much more code to compile.
+        let (is_running, ended, build) = (&Mutex::new(true), &Condvar::new(), &mut build);
         let work = move || {
-            let _running = running;
             process::admit_thread();
             exit::watch_thread();
             (build.0)();
+            *lock(is_running) = false;
+            ended.notify_one();
+        };
+        let runs_on = || {
+            let waited =
+                ended.wait_timeout_while(lock(is_running), Duration::from_millis(1), |it| *it);
+            waited.is_ok_and(|(is_running, _)| *is_running)
         };
         std::thread::scope(|scope| {
             let builder = std::thread::Builder::new().name("clhpp-compiler".into());
             let thread = builder.stack_size(size).spawn_scoped(scope, work);
             // A thread that has never used the driver may end the process meanwhile.
-            while ended.recv_timeout(Duration::from_millis(1)) == Err(RecvTimeoutError::Timeout) {
+            while thread.as_ref().is_ok_and(|thread| !thread.is_finished()) && runs_on() {
                 WHILE_BUILDING.register();
             }
             thread.map(|thread| thread.join()).is_ok()
