@@ -1,0 +1,102 @@
+//! What the printed text and the host expect of each other.
+//!
+//! After the source's arguments, a kernel takes a `ulong` for each sampler, which holds its flags.
+//! If it has checks, it takes one for every argument that is not a value: the size in bytes of a
+//! buffer or of local memory, or the flags of an image. Then come a `ulong` that is zero, which its
+//! compiler cannot know, and the buffer of its record.
+//!
+//! That buffer starts as zeros. It holds [`RECORD_WORDS`] words, then a region that failed loads
+//! read, and then one that failed stores write. The first word of the record is zero or the first
+//! fault's site, the second is its index, and three more are its work-item's global id.
+
+/// Starts the printed name of each kernel, which so cannot be that of a function of the C library.
+pub const KERNEL_PREFIX: &str = "clhpp_kernel_";
+
+/// With the kernel's name after it, the macro that selects one kernel of the checked text.
+pub const WANTED_PREFIX: &str = "CLHPP_WANTS_";
+/// The macro to define if unsuffixed constants are `float`.
+pub const SINGLE_CONSTANTS: &str = "CLHPP_SINGLE_CONSTANTS";
+/// The macro to define if the driver miscompiles loops that it can see to be uniform.
+pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
+/// The macro to define if the driver ends loops after a number of rounds.
+pub const WATCH_LOOPS: &str = "CLHPP_WATCH_LOOPS";
+
+/// The flag of a sampler whose coordinates are normalized.
+pub const NORMALIZED: u64 = 1;
+/// The flag of a sampler that gives no meaning to coordinates outside the image.
+pub const UNCLAMPED: u64 = 2;
+/// The flag of an image for `read_imagef` and its like.
+pub const FLOAT_CHANNELS: u64 = 1;
+/// The flag of an image for `read_imagei`.
+pub const SIGNED_CHANNELS: u64 = 2;
+/// The flag of an image for `read_imageui`.
+pub const UNSIGNED_CHANNELS: u64 = 3;
+
+/// The words of 64 bits in a record.
+pub const RECORD_WORDS: usize = 5;
+
+/// The bytes before, and in, each region of a record's buffer.
+pub fn region_bytes(widest_access: usize) -> usize {
+    widest_access.next_power_of_two().max(128)
+}
+
+/// The low bits of a record's first word number a site from 1, and the others an object.
+pub const SITE_BITS: u32 = 19;
+/// Objects below this number are parameters. The others are variables, by their line among the sites.
+pub const FIRST_VARIABLE: u32 = 256;
+
+/// In the line of a site, this stands for the recorded index, which is signed.
+pub const SIGNED_INDEX: char = '\u{1}';
+/// Likewise, but it is unsigned.
+pub const UNSIGNED_INDEX: char = '\u{2}';
+/// Likewise, but the record holds an offset in bytes.
+pub const BYTE_INDEX: char = '\u{3}';
+/// This stands for the signed low half of the recorded index.
+pub const LOW_HALF: char = '\u{4}';
+/// This stands for its high half.
+pub const HIGH_HALF: char = '\u{5}';
+/// This stands for the name of the object.
+pub const NAME: char = '\u{6}';
+/// This stands for its number of elements.
+pub const LENGTH: char = '\u{7}';
+
+/// The line of a variable among the sites.
+pub fn variable_line(name: &str, unit: u64, bytes: u64) -> String {
+    format!("{unit} {bytes} {name}")
+}
+
+/// The fault in `record`, in words. `parameter` gives an argument's name, unit and size in bytes.
+pub fn describe<'a>(
+    sites: &'a str,
+    record: [u64; RECORD_WORDS],
+    parameter: impl Fn(usize) -> Option<(&'a str, u64, u64)>,
+) -> String {
+    let (word, index) = (record[0] as u32, record[1]);
+    let line = |number: u32| sites.lines().nth(number.checked_sub(1)? as usize);
+    let variable = |number: u32| {
+        let mut fields = line(number)?.splitn(3, ' ');
+        let (unit, bytes) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+        Some((fields.next()?, unit, bytes))
+    };
+    let object = match word >> SITE_BITS {
+        0 => None,
+        number @ ..FIRST_VARIABLE => parameter(number as usize - 1),
+        number => variable(number - FIRST_VARIABLE),
+    };
+    let (name, unit, bytes): (&str, u64, u64) = object.unwrap_or(("NULL", 1, 0));
+    let (length, element) = (bytes / unit.max(1), (index as i64).div_euclid(unit.max(1) as i64));
+    let template = line(word & ((1 << SITE_BITS) - 1)).unwrap_or("failed a check");
+    let pieces = template.chars().map(|character| match character {
+        SIGNED_INDEX => (index as i64).to_string(),
+        UNSIGNED_INDEX => index.to_string(),
+        // A wide access may start inside the object.
+        BYTE_INDEX if element >= 0 => element.max(length as i64).to_string(),
+        BYTE_INDEX => element.to_string(),
+        LOW_HALF => (index as i32).to_string(),
+        HIGH_HALF => (index >> 32).to_string(),
+        NAME => name.to_owned(),
+        LENGTH => length.to_string(),
+        other => other.to_string(),
+    });
+    pieces.collect()
+}

@@ -1,0 +1,61 @@
+//! The results of the analyses, for one kernel.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use crate::tree::builtin::Team;
+use crate::tree::node::{Id, Variable};
+
+/// What is known of the pointer behind an access, in every call that reaches it.
+#[derive(Clone, Copy, Debug)]
+pub struct Access {
+    /// What the address is a multiple of.
+    pub align: u64,
+    /// Whether the pointer may be other than the start of its object.
+    pub is_moved: bool,
+    /// Whether it may see the memory as another type than the object's.
+    pub is_cast: bool,
+    /// Whether it may read padding, which a compiler takes for undefined unless the load is `volatile`.
+    pub may_read_padding: bool,
+}
+
+/// What a kernel does with the memory of one argument.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Use {
+    pub reads: bool,
+    pub writes: bool,
+    pub align: u64,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    /// An index into the unit's functions.
+    pub kernel: usize,
+    /// By the id of a place without its lanes, or of a pointer that is lent.
+    pub accesses: HashMap<Id, Access>,
+    pub uses: Vec<Use>,
+    /// The conditions and indices that may differ among the work-items of a group.
+    pub varying: HashSet<Id>,
+    /// The loops that might not end after a fault, unless they are made to.
+    pub open_ended: HashSet<Id>,
+    /// The variables that must live as long as their function.
+    pub hoisted: HashSet<Id>,
+    /// The variables that are accessed as another type.
+    pub punned: HashSet<Id>,
+    /// For each statement and expression that holds a collective call, the widest team of any.
+    pub teams: HashMap<Id, Team>,
+    /// The conditions on which a team must agree, because they decide whether it makes such a call.
+    pub votes: HashMap<Id, Team>,
+    /// The statements after which a team must agree on the jump that they took, if any.
+    pub jump_votes: HashMap<Id, Team>,
+    /// The kernel's own `local` variables.
+    pub locals: Vec<Rc<Variable>>,
+    pub has_loops: bool,
+    pub private_bytes: u64,
+}
+
+impl Facts {
+    pub fn team(&self, id: Id) -> Team {
+        self.teams.get(&id).copied().unwrap_or_default()
+    }
+}

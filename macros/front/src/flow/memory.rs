@@ -1,0 +1,112 @@
+//! The local and the private memory that a kernel needs.
+
+use std::collections::HashMap;
+
+use super::facts::Facts;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::tree::builtin::Team;
+use crate::tree::node::{Expression, Kind, Statement, StatementKind, Unit, Variable};
+use crate::tree::types::{Space, Type};
+
+/// The private memory of one call of a function, with that of the calls in it.
+///
+/// A driver for a CPU inlines every call, and keeps a copy for each work-item of all that lives across
+/// a barrier. It may also put barriers into any loop.
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    /// Arrays and structs, which are in memory in any case.
+    aggregates: u64,
+    /// Scalars, vectors and wide temporary values of the function itself.
+    values: u64,
+    /// Whether it has a loop or a barrier, so that those are in memory too.
+    spills: bool,
+}
+
+impl Frame {
+    fn bytes(self) -> u64 {
+        self.aggregates.saturating_add(if self.spills { self.values } else { 0 })
+    }
+
+    fn add(&mut self, ty: &Type, align: Option<u64>, copies: u64) {
+        // A pointer carries its bounds.
+        let bytes = ty.size().max(align.unwrap_or(0)) * if ty.has_pointers() { 4 } else { 1 };
+        match ty {
+            Type::Array(..) | Type::Record(_) => self.aggregates = self.aggregates.saturating_add(bytes),
+            _ => self.values += bytes * copies,
+        }
+    }
+
+    /// A variable that a loop changes has an old and a new value.
+    fn add_variable(&mut self, variable: &Variable) {
+        self.add(&variable.declared.ty, variable.declared.align, 2);
+    }
+}
+
+struct Measure<'a> {
+    facts: &'a mut Facts,
+    frames: HashMap<usize, Frame>,
+    is_kernel: bool,
+    own: Frame,
+}
+
+pub fn measure(unit: &Unit, functions: &[usize], facts: &mut Facts) -> Result<()> {
+    let mut measure = Measure { facts, frames: HashMap::new(), is_kernel: false, own: Frame::default() };
+    for &function in functions {
+        let body = unit.body(function);
+        measure.is_kernel = function == measure.facts.kernel;
+        measure.own = Frame { spills: measure.facts.team(body.id) > Team::Alone, ..Frame::default() };
+        unit.functions[function].parameters.iter().for_each(|parameter| measure.own.add_variable(parameter));
+        measure.statement(body)?;
+        measure.frames.insert(function, measure.own);
+    }
+    measure.facts.private_bytes = measure.own.bytes();
+    Ok(())
+}
+
+impl Measure<'_> {
+    fn statement(&mut self, statement: &Statement) -> Result<()> {
+        let refused = |why: String| Err(Error::unsupported(statement.span, why));
+        let (mut expressions, children) = statement.children();
+        match &statement.kind {
+            StatementKind::Declare(variable, _) if variable.declared.space == Space::Local => {
+                let (name, declared) = (&variable.name, &variable.declared);
+                if !self.is_kernel {
+                    return refused(format!("`{name}` is `local`, so only the kernel that is launched can declare it"));
+                } else if declared.ty.align().max(declared.align.unwrap_or(1)) > limits::LOCAL_ALIGN {
+                    return refused(format!("`{name}` is in local memory, which drivers align to at most {} bytes", limits::LOCAL_ALIGN));
+                }
+                self.facts.locals.push(variable.clone());
+            }
+            StatementKind::Declare(variable, _) => {
+                self.own.add_variable(variable);
+                // The value is made in the variable itself.
+                expressions = expressions.into_iter().flat_map(Expression::operands).collect();
+                if let StatementKind::Declare(_, Some(call @ Expression { kind: Kind::Call(..), .. })) = &statement.kind {
+                    expressions = vec![call];
+                }
+            }
+            StatementKind::Loop(_) => self.own.spills = true,
+            _ => {}
+        }
+        expressions.into_iter().for_each(|expression| self.expression(expression));
+        children.into_iter().try_for_each(|child| self.statement(child))
+    }
+
+    fn expression(&mut self, expression: &Expression) {
+        if let Kind::Call(function, _) = expression.kind {
+            let callee = self.frames[&function];
+            self.own.aggregates = self.own.aggregates.saturating_add(callee.bytes());
+            self.own.spills |= callee.spills;
+        }
+        let is_computed = match &expression.kind {
+            Kind::Load(place) => place.can_stray() || matches!(expression.ty, Type::Record(_)),
+            Kind::Binary(..) | Kind::Builtin(..) | Kind::Call(..) | Kind::Conditional(_) => true,
+            _ => false,
+        };
+        if is_computed && expression.ty.size() > 16 {
+            self.own.add(&expression.ty, None, 1);
+        }
+        expression.operands().into_iter().for_each(|operand| self.expression(operand));
+    }
+}

@@ -1,0 +1,442 @@
+//! Finds what each pointer may point into, and which values vary among work-items or come from memory.
+//!
+//! A variable has every value that is assigned to it anywhere. A function is followed once for each
+//! set of arguments, and the whole kernel again until nothing changes.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::facts::{Access, Facts, Use};
+use super::value::{CAST, DATA, INTERIOR, MOVED, Target, VARYING, Value};
+use crate::error::{Error, Result, Span};
+use crate::limits;
+use crate::tree::builtin::{Builtin, Team};
+use crate::tree::node::{Expression, Id, Kind, Loop, Statement, StatementKind, Unit, Variable, Verb};
+use crate::tree::operator::Operator;
+use crate::tree::types::{Space, Type};
+
+/// A call's number, and the id of a variable or a statement in it. The number 0 stands for all calls.
+type Slot = (usize, Id);
+
+/// A statement around the present one.
+struct Frame {
+    id: Id,
+    /// The taint of whatever decides that its inside runs.
+    taint: u8,
+    /// Whether `break`, and whether `continue`, ends here.
+    catches: [bool; 2],
+}
+
+struct Analysis<'a> {
+    unit: &'a Unit,
+    facts: &'a mut Facts,
+    steps: &'a mut usize,
+    has_changed: bool,
+    values: HashMap<Slot, Value>,
+    /// Each variable, with how many frames were open at its declaration.
+    variables: HashMap<Id, (Rc<Variable>, usize)>,
+    /// The number of each call, by its function, its arguments and the taint around it.
+    calls: HashMap<(usize, Vec<Value>, u8), usize>,
+    followed: HashSet<usize>,
+    /// The open calls, innermost last, each with the variables that it has declared.
+    stack: Vec<(usize, HashSet<Id>)>,
+    frames: Vec<Frame>,
+    /// The objects that are seen as more than one type, and those whose padding may be undefined.
+    punned: HashSet<Target>,
+    padded: HashSet<Target>,
+}
+
+pub fn follow(unit: &Unit, facts: &mut Facts, steps: &mut usize) -> Result<()> {
+    let (kernel, mut arguments) = (facts.kernel, Vec::<Value>::new());
+    for (index, parameter) in unit.functions[kernel].parameters.iter().enumerate() {
+        arguments.push(match &parameter.declared.ty {
+            Type::Pointer(to) if to.space == Space::Local => Value::pointer(Target::Argument(index), to.ty.align()),
+            // A launch checks the alignment of a buffer.
+            Type::Pointer(_) | Type::Object(_) => Value::pointer(Target::Argument(index), Value::PLAIN.align),
+            ty if ty.has_pointers() => return Err(foreign_pointer(parameter.span)),
+            _ => Value::PLAIN,
+        });
+    }
+    facts.uses = vec![Use::default(); arguments.len()];
+    let mut analysis = Analysis {
+        unit,
+        facts,
+        steps,
+        has_changed: true,
+        values: HashMap::new(),
+        variables: HashMap::new(),
+        calls: HashMap::new(),
+        followed: HashSet::new(),
+        stack: Vec::new(),
+        frames: Vec::new(),
+        punned: HashSet::new(),
+        padded: HashSet::new(),
+    };
+    while std::mem::take(&mut analysis.has_changed) {
+        analysis.followed.clear();
+        analysis.call(kernel, arguments.clone())?;
+    }
+    // A pointer in a variable that outlives its block could point to any other.
+    let variables = || analysis.variables.values().map(|known| &known.0);
+    if variables().any(|it| analysis.facts.hoisted.contains(&it.id) && it.declared.ty.has_pointers()) {
+        let is_exposed = |it: &&Rc<Variable>| it.is_address_taken.get() && it.declared.space == Space::Private;
+        analysis.facts.hoisted.extend(analysis.variables.values().map(|known| &known.0).filter(is_exposed).map(|it| it.id));
+    }
+    let variable = |target: &Target| if let Target::Variable(id) = target { Some(*id) } else { None };
+    analysis.facts.punned = analysis.punned.iter().filter_map(variable).collect();
+    Ok(())
+}
+
+fn foreign_pointer(span: Span) -> Error {
+    Error::unsupported(span, "a pointer that is kept outside private memory has no bounds")
+}
+
+/// Whether a loop counts towards a bound, and so ends whatever its accesses give.
+fn is_counted(repeated: &Loop, test: &Expression) -> bool {
+    match &test.kind {
+        Kind::Convert(inner) => is_counted(repeated, inner),
+        Kind::Binary(Operator::LogicalAnd, both) => both.iter().any(|test| is_counted(repeated, test)),
+        Kind::Binary(Operator::AtLeast, both) => both[0].ty.integer().is_some_and(|ty| ty.is_signed()),
+        Kind::Binary(Operator::Less | Operator::AtMost | Operator::Greater, both) => {
+            repeated.step.is_some() || both[0].ty.size() <= 4
+        }
+        _ => test.integer() == Some(0),
+    }
+}
+
+impl Analysis<'_> {
+    fn slot(&self, id: Id) -> Slot {
+        (self.stack.last().map_or(0, |call| call.0), id)
+    }
+
+    fn get(&self, slot: Slot) -> Value {
+        self.values.get(&slot).cloned().unwrap_or(Value::PLAIN)
+    }
+
+    fn add(&mut self, slot: Slot, value: &Value) {
+        if *value != Value::PLAIN {
+            self.has_changed |= self.values.entry(slot).or_insert(Value::PLAIN).join(value);
+        }
+    }
+
+    /// The taint of all frames from this one on.
+    fn control(&self, first: usize) -> u8 {
+        self.frames[first.min(self.frames.len())..].iter().fold(0, |all, frame| all | frame.taint)
+    }
+
+    /// Runs `inside` under a condition with this taint, and under the jumps that leave `id` early.
+    fn framed<T>(&mut self, id: Id, taint: u8, catches: [bool; 2], inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.frames.push(Frame { id, taint: taint | self.get(self.slot(id)).taint(), catches });
+        let result = inside(self);
+        self.frames.pop();
+        result
+    }
+
+    fn call(&mut self, function: usize, arguments: Vec<Value>) -> Result<Value> {
+        let (control, next, body) = (self.control(0), self.calls.len() + 1, self.unit.body(function));
+        let number = *self.calls.entry((function, arguments.clone(), control)).or_insert(next);
+        // The id 0 stands for the result.
+        if self.followed.insert(number) {
+            let outer = std::mem::take(&mut self.frames);
+            self.stack.push((number, HashSet::new()));
+            self.frames.push(Frame { id: 0, taint: control, catches: [false; 2] });
+            self.framed(body.id, 0, [false; 2], |this| {
+                for (parameter, argument) in this.unit.functions[function].parameters.iter().zip(arguments) {
+                    this.declare(parameter, argument)?;
+                }
+                this.statement(body)
+            })?;
+            self.stack.pop();
+            self.frames = outer;
+        }
+        Ok(self.get((number, 0)))
+    }
+
+    fn declare(&mut self, variable: &Rc<Variable>, value: Value) -> Result<()> {
+        let ty = &variable.declared.ty;
+        if variable.declared.space == Space::Private && ty.has_union() && ty.has_pointers() {
+            return Err(Error::unsupported(variable.span, "a union could forge the pointer that it holds"));
+        }
+        if variable.is_used_early.get() {
+            self.facts.hoisted.insert(variable.id);
+        }
+        self.stack.last_mut().into_iter().for_each(|call| drop(call.1.insert(variable.id)));
+        let place = self.variable(variable);
+        self.variables.insert(variable.id, (variable.clone(), self.frames.len()));
+        self.store(&place, value, variable.span)
+    }
+
+    fn variable(&mut self, variable: &Rc<Variable>) -> Value {
+        let (declared, target) = (&variable.declared, Target::Variable(variable.id));
+        if !self.variables.contains_key(&variable.id) {
+            self.variables.insert(variable.id, (variable.clone(), 0));
+            self.padded.extend(declared.ty.has_padding().then_some(target));
+        }
+        Value::pointer(target, declared.ty.align().max(declared.align.unwrap_or(1)))
+    }
+
+    /// Where the content of a private variable is kept. Any call may change one whose address is taken.
+    fn content(&self, target: Target) -> Option<Slot> {
+        let Target::Variable(id) = target else { return None };
+        let variable = &self.variables[&id].0;
+        let slot = if variable.is_address_taken.get() { (0, id) } else { self.slot(id) };
+        (variable.declared.space == Space::Private).then_some(slot)
+    }
+
+    /// Makes sure that the variables which `value` points to live as long as a holder that was declared
+    /// under this many calls and frames.
+    fn outlive(&mut self, value: &Value, [calls, frames]: [usize; 2], span: Span) -> Result<()> {
+        for &target in &value.targets {
+            let Some((_, id)) = self.content(target) else { continue };
+            let (variable, depth) = &self.variables[&id];
+            match self.stack.iter().position(|call| call.1.contains(&id)).map(|at| at + 1) {
+                Some(own) if own > calls => {
+                    return Err(Error::unsupported(span, format!("a pointer to `{}` outlives its function", variable.name)));
+                }
+                Some(own) if own == calls && *depth > frames => drop(self.facts.hoisted.insert(id)),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, place: &Value, value: Value, span: Span) -> Result<()> {
+        for &target in &place.targets {
+            let Some(slot @ (call, id)) = self.content(target) else { continue };
+            let frames = self.variables[&id].1;
+            let owner = self.stack.iter().position(|call| call.1.contains(&id)).map_or(usize::MAX, |at| at + 1);
+            self.outlive(&value, [owner, frames], span)?;
+            let control = self.control(if call == 0 && owner != self.stack.len() { 0 } else { frames });
+            self.add(slot, &value.clone().with(place.taint() | control));
+        }
+        Ok(())
+    }
+
+    /// The address of a place.
+    fn place(&mut self, place: &Expression) -> Result<Value> {
+        Ok(match &place.kind {
+            Kind::Variable(variable) => self.variable(variable),
+            Kind::Index(operands) => {
+                let [base, index] = &**operands;
+                let pointer = if base.ty.is_array() { self.place(base)? } else { self.value(base)? };
+                let taint = self.tested(index)?;
+                let is_stray = !base.ty.is_array() && pointer.flags & INTERIOR != 0 && index.integer() != Some(0);
+                let step = place.ty.size().wrapping_mul(index.integer().map_or(1, |index| index as u64));
+                pointer.moved(step).with(taint | if is_stray { CAST } else { 0 })
+            }
+            Kind::Member(whole, index) => {
+                let offset = whole.ty.layout().map_or(0, |layout| layout.members[*index].offset);
+                let is_union = matches!(&whole.ty, Type::Record(record) if record.is_union);
+                self.place(whole)?.moved(offset).with(if is_union { CAST } else { 0 })
+            }
+            _ => self.place(place.whole().unwrap_or(place))?,
+        })
+    }
+
+    /// Notes an access at `address`, and gives what it may load.
+    fn access(&mut self, site: &Expression, address: &Value, ty: &Type, verb: Verb) -> Value {
+        let (is_cast, mut loaded) = (address.flags & CAST != 0, Value::PLAIN.with(address.taint()));
+        let mut may_read_padding = false;
+        for &target in &address.targets {
+            self.has_changed |= is_cast && self.punned.insert(target);
+            self.has_changed |= verb != Verb::Read && ty.has_padding() && self.padded.insert(target);
+            may_read_padding |= verb != Verb::Write && self.punned.contains(&target) && self.padded.contains(&target);
+            let is_table = matches!(target, Target::Variable(id) if self.variables[&id].0.constant.get().is_some());
+            match self.content(target) {
+                Some(slot) => drop(loaded.join(&self.get(slot))),
+                None if is_table => {}
+                None => loaded.flags |= VARYING | DATA,
+            }
+            if let Target::Argument(index) = target {
+                let used = &mut self.facts.uses[index];
+                (used.reads, used.writes) = (used.reads || verb != Verb::Write, used.writes || verb != Verb::Read);
+                used.align = used.align.max(ty.align());
+            }
+        }
+        let (can_stray, is_moved) = (site.can_stray() || !site.is_place(), address.flags & MOVED != 0);
+        if can_stray || is_cast || may_read_padding {
+            let own = Access { align: address.align, is_moved, is_cast, may_read_padding };
+            let known = self.facts.accesses.entry(site.id).or_insert(own);
+            (known.align, known.is_moved) = (known.align.min(own.align), known.is_moved || is_moved);
+            (known.is_cast, known.may_read_padding) = (known.is_cast || is_cast, known.may_read_padding || may_read_padding);
+        }
+        let loaded = if ty.has_pointers() || matches!(ty, Type::Object(_)) { loaded } else { Value::PLAIN.with(loaded.taint()) };
+        loaded.with(if can_stray { DATA } else { 0 } | if may_read_padding { VARYING } else { 0 })
+    }
+
+    /// The address of `place`, and what an access to it may load.
+    fn reach(&mut self, place: &Expression, verb: Verb) -> Result<(Value, Value)> {
+        if place.ty.has_pointers() && place.space() != Space::Private {
+            return Err(foreign_pointer(place.span));
+        }
+        let (site, address) = (place.without_lanes(), self.place(place)?);
+        let loaded = self.access(site, &address, &site.ty, verb);
+        Ok((address, loaded))
+    }
+
+    /// The taint of a condition or an index, which is noted for the printer.
+    fn tested(&mut self, expression: &Expression) -> Result<u8> {
+        let taint = self.value(expression)?.taint();
+        if taint & VARYING != 0 {
+            self.facts.varying.insert(expression.id);
+        }
+        Ok(taint)
+    }
+
+    fn value(&mut self, expression: &Expression) -> Result<Value> {
+        *self.steps += 1;
+        if *self.steps > limits::FLOW_STEPS {
+            return Err(Error::unsupported(expression.span, "the source is too large to analyse"));
+        }
+        let value: Value = match &expression.kind {
+            Kind::Integer(_) | Kind::Literal(_) => return Ok(Value::PLAIN),
+            Kind::Load(place) => self.reach(place, Verb::Read)?.1,
+            Kind::Address(place) => {
+                let is_member = std::iter::successors(Some(&**place), |it| it.whole()).any(|it| matches!(it.kind, Kind::Member(..)));
+                let is_whole = matches!(place.kind, Kind::Variable(_));
+                self.place(place)?.with(if is_whole { 0 } else { MOVED } | if is_member { INTERIOR } else { 0 })
+            }
+            Kind::Lend { pointer, verb, .. } => {
+                let (address, ty) = (self.value(pointer)?, expression.ty.pointee().map_or(Type::Void, |to| to.ty.clone()));
+                // A vector's worth may reach past the member that the pointer is to.
+                let address = if address.flags & INTERIOR != 0 { address.with(CAST) } else { address };
+                let loaded = self.access(expression, &address, &ty, *verb);
+                if *verb != Verb::Read {
+                    self.store(&address, Value::PLAIN.with(VARYING | DATA), expression.span)?;
+                }
+                loaded
+            }
+            Kind::Assign(assignment) => {
+                let (mut value, is_update) = (self.value(&assignment.value)?, assignment.update.is_some());
+                let (address, old) = self.reach(&assignment.target, if is_update { Verb::Update } else { Verb::Write })?;
+                if is_update {
+                    value = self.advance(old, &expression.ty, &assignment.value).with(value.taint());
+                }
+                self.store(&address, value.clone(), expression.span).map(|()| value)?
+            }
+            Kind::Binary(Operator::LogicalAnd | Operator::LogicalOr, _) | Kind::Conditional(_) => {
+                let operands = expression.operands();
+                let taint = self.tested(operands[0])?;
+                self.framed(expression.id, taint, [false; 2], |this| this.joined(&operands[1..]))?.with(taint)
+            }
+            Kind::Binary(_, operands) if expression.ty.pointee().is_some() => {
+                let (pointer, count) = (self.value(&operands[0])?, self.value(&operands[1])?);
+                self.advance(pointer, &expression.ty, &operands[1]).with(count.taint())
+            }
+            Kind::Convert(operand) if operand.ty.pointee().is_some() => {
+                let is_same = expression.ty.pointee().map(|to| to.ty.innermost()) == operand.ty.pointee().map(|to| to.ty.innermost());
+                let is_address = expression.ty == Type::ULONG;
+                self.value(operand)?.with(if is_address { VARYING } else if is_same { 0 } else { CAST })
+            }
+            Kind::Call(function, arguments) => {
+                let arguments = arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
+                self.call(*function, arguments)?
+            }
+            Kind::Builtin(builtin, ..) => self.builtin(*builtin, expression)?,
+            _ => {
+                let all = self.joined(&expression.operands())?;
+                // Which of two objects lies first may differ among work-items.
+                let orders_objects = matches!(expression.kind, Kind::Binary(..)) && all.targets.len() > 1;
+                all.with(if orders_objects { VARYING } else { 0 })
+            }
+        };
+        let has_targets = expression.ty.has_pointers() || matches!(expression.ty, Type::Object(_));
+        Ok(if has_targets { value } else { Value::PLAIN.with(value.taint()) })
+    }
+
+    fn joined(&mut self, expressions: &[&Expression]) -> Result<Value> {
+        expressions.iter().try_fold(Value::PLAIN, |mut all, expression| {
+            all.join(&self.value(expression)?);
+            Ok(all)
+        })
+    }
+
+    /// `value` of type `ty`, after `count` was added to it.
+    fn advance(&self, value: Value, ty: &Type, count: &Expression) -> Value {
+        let Some(target) = ty.pointee() else { return value };
+        let factor = match &count.kind {
+            Kind::Binary(Operator::Multiply, factors) => factors[1].integer(),
+            _ => count.integer(),
+        };
+        let flags = MOVED | if value.flags & INTERIOR != 0 { CAST } else { 0 };
+        value.moved(target.ty.size().wrapping_mul(factor.map_or(1, |factor| factor as u64))).with(flags)
+    }
+
+    fn builtin(&mut self, builtin: Builtin, call: &Expression) -> Result<Value> {
+        let operands = call.operands();
+        let mut all: Value = self.joined(&operands)?;
+        if let Builtin::ReadImage | Builtin::WriteImage = builtin {
+            for target in self.value(operands[0])?.targets {
+                let Target::Argument(index) = target else { continue };
+                let used = &mut self.facts.uses[index];
+                *if builtin == Builtin::ReadImage { &mut used.reads } else { &mut used.writes } = true;
+            }
+        }
+        all.flags = match builtin {
+            Builtin::Identity | Builtin::Effect => all.flags | VARYING,
+            Builtin::Atomic | Builtin::ReadImage => all.flags | VARYING | DATA,
+            Builtin::Collective(Team::WorkGroup) if !matches!(&call.kind, Kind::Builtin(_, name, _) if name.contains("scan")) => {
+                all.flags & !VARYING
+            }
+            Builtin::Collective(_) => all.flags | VARYING,
+            _ => all.flags,
+        };
+        Ok(all)
+    }
+
+    /// Notes a jump out of frame number `target`.
+    fn jump(&mut self, target: usize) {
+        let taint = Value::PLAIN.with(self.control(target + 1));
+        self.add(self.slot(self.frames[target].id), &taint);
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Result<()> {
+        let (id, (expressions, children)) = (statement.id, statement.children());
+        let inside = |this: &mut Self| children.iter().try_for_each(|child| this.statement(child));
+        match &statement.kind {
+            StatementKind::Declare(variable, _) => {
+                self.declare(variable, Value::PLAIN)?;
+                let value = self.joined(&expressions)?;
+                self.declare(variable, value)?;
+            }
+            StatementKind::If(test, _) | StatementKind::Switch(test, _) => {
+                let (taint, is_switch) = (self.tested(test)?, matches!(statement.kind, StatementKind::Switch(..)));
+                self.framed(id, taint, [is_switch, false], inside)?;
+            }
+            StatementKind::Loop(repeated) => self.repeat(id, repeated)?,
+            StatementKind::Break | StatementKind::Continue => {
+                let kind = usize::from(matches!(statement.kind, StatementKind::Continue));
+                self.jump(self.frames.iter().rposition(|frame| frame.catches[kind]).unwrap_or(0));
+            }
+            StatementKind::Return(_) => {
+                let result = self.joined(&expressions)?.with(self.control(1));
+                self.outlive(&result, [self.stack.len() - 1, 0], statement.span)?;
+                self.add(self.slot(0), &result);
+                self.jump(1);
+                // The variables of a work-item that has returned do not matter, but its loops have ended.
+                for at in (0..self.frames.len()).filter(|&at| self.frames[at].catches[0]).collect::<Vec<usize>>() {
+                    self.add(self.slot(self.frames[at].id), &Value::PLAIN.with(self.control(at + 1) & DATA));
+                }
+            }
+            // A frame of its own marks the end of its variables.
+            StatementKind::Block(_) => self.framed(id, 0, [false; 2], inside)?,
+            _ => drop(self.joined(&expressions)?),
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, id: Id, repeated: &Loop) -> Result<()> {
+        self.facts.has_loops = true;
+        let taint: u8 = self.framed(id, 0, [true, false], |this| {
+            let taint = this.tested(&repeated.test)? | this.control(this.frames.len() - 1);
+            this.framed(repeated.test.id, 0, [false, true], |this| this.statement(&repeated.body))?;
+            this.joined(&Vec::from_iter(&repeated.step)).map(|_| taint)
+        })?;
+        let is_open = taint & DATA != 0 || (self.facts.team(id) == Team::Alone && !is_counted(repeated, &repeated.test));
+        if is_open {
+            self.facts.open_ended.insert(id);
+        }
+        self.add(self.slot(id), &Value::PLAIN.with(taint | if is_open { VARYING } else { 0 }));
+        Ok(())
+    }
+}

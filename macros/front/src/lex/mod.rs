@@ -1,0 +1,6 @@
+//! From text to tokens.
+
+pub mod item;
+pub mod keywords;
+pub mod lexer;
+pub mod token;

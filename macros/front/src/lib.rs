@@ -1,0 +1,58 @@
+//! The OpenCL C front end of `clhpp`. Use it through `clhpp`.
+//!
+//! Text is lexed, preprocessed and parsed into one typed tree. [`scan`] reads the kernels' signatures
+//! from that tree. [`compile`] proves what it can of their bodies, and prints them as OpenCL C in which
+//! nothing is undefined. `README.md` says why that text is safe to run.
+
+mod diagnostic;
+mod error;
+mod flow;
+mod lex;
+pub mod limits;
+mod parse;
+mod preprocess;
+mod print;
+mod prove;
+mod request;
+mod safe;
+mod signature;
+mod tree;
+
+pub use diagnostic::{Diagnostic, Help};
+pub use lex::keywords::is_keyword;
+pub use request::{Request, Source};
+pub use safe::Safe;
+pub use signature::model::{
+    Data, Element, Field, Gate, Kernel, Mapping, Module, Parameter, Passing, Record,
+};
+pub use tree::numeric::{Numeric, Scalar};
+pub use tree::types::{Object, Space};
+
+/// Reads the signatures of a source's kernels.
+pub fn scan(request: &Request) -> Result<Module, Vec<Diagnostic>> {
+    on_own_stack(|| signature::scan::scan(request))
+}
+
+/// Proves and prints the `kernels` of a module. There is a diagnostic for each one that is refused.
+pub fn compile(module: &Module, kernels: &[&Kernel]) -> Result<Safe, Vec<Diagnostic>> {
+    on_own_stack(|| safe::compile(module, kernels))
+}
+
+/// Prints `kernels` as they were read, with no defences and under their own names.
+pub fn print(module: &Module, kernels: &[&Kernel]) -> Result<String, Vec<Diagnostic>> {
+    on_own_stack(|| safe::print_plain(module, kernels))
+}
+
+/// The stages recurse as deep as the [`limits`] allow, whatever stack the caller has.
+fn on_own_stack<T: Send>(
+    work: impl FnOnce() -> Result<T, Vec<Diagnostic>> + Send,
+) -> Result<T, Vec<Diagnostic>> {
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, work).map_err(|error| {
+            let message = format!("cannot start a thread to read the source: {error}");
+            vec![Diagnostic { file: String::new(), line: 0, column: 0, message, help: None }]
+        })?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

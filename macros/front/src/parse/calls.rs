@@ -1,0 +1,75 @@
+//! Calls of the source's own functions, which take precedence over built-in ones of the same name.
+
+use super::parser::Parser;
+use super::scope::Entity;
+use crate::error::Result;
+use crate::lex::token::Symbol;
+use crate::tree::node::{Expression, Function, Kind};
+use crate::tree::numeric::Scalar;
+use crate::tree::types::{Space, Type};
+
+/// How far an argument is from a parameter: 0 if it fits, 1 for a promotion, and more for a conversion.
+fn distance(argument: &Type, parameter: &Type) -> Option<usize> {
+    Some(match (argument, parameter) {
+        _ if argument == parameter => 0,
+        (Type::Number(from), Type::Number(to)) if from.lanes == 1 => match (from.scalar, to.scalar) {
+            _ if to.lanes > 1 => 3,
+            (Scalar::Unsuffixed, Scalar::Double) => 0,
+            (Scalar::Float, Scalar::Double) | (Scalar::Unsuffixed, Scalar::Float) => 1,
+            (from, to) if from.promoted() == to => 1,
+            _ => 2,
+        },
+        (Type::Pointer(from), Type::Pointer(to)) if from.space == to.space || to.space == Space::Private => {
+            if from.ty == to.ty { 1 } else { 2 }
+        }
+        (Type::Number(_), Type::Pointer(_) | Type::Object(_)) => 3,
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    pub fn call(&mut self, name: Symbol, arguments: Vec<Expression>) -> Result<Expression> {
+        let text = self.symbols.shared(name);
+        let overloads: Vec<usize> = match self.look_up(name, false) {
+            Some(Entity::Functions(overloads)) => overloads.clone(),
+            Some(Entity::Invalid(error)) => return Err(error.clone()),
+            Some(_) => return self.invalid(format!("`{text}` is not a function")),
+            // The source's own function of this name could not be read.
+            None if self.file.failure(name).is_some() => return Err(self.undeclared(name, "")),
+            None => Vec::new(),
+        };
+        let cost = |function: &Function| -> Option<usize> {
+            let pairs = arguments.iter().zip(&function.parameters);
+            let each = pairs.map(|(argument, parameter)| distance(&argument.ty, &parameter.declared.ty));
+            each.sum::<Option<usize>>().filter(|_| function.parameters.len() == arguments.len())
+        };
+        let functions = &self.file.unit.functions;
+        let best = overloads.iter().filter_map(|&index| Some((cost(&functions[index])?, index))).min();
+        let has_body = |index: usize| functions[index].body.is_some() || self.file.bodies.contains_key(&index);
+        // A prototype of a built-in function, and an overload that fits badly, give way to it.
+        let is_own = best.is_some_and(|(cost, index)| has_body(index) && (cost == 0 || !functions[index].attributes.is_overloadable));
+        let spare: Vec<Expression> = if overloads.is_empty() { Vec::new() } else { arguments.clone() };
+        let arguments: Vec<Expression> = match is_own {
+            true => arguments,
+            false => match self.builtin(&text, arguments).transpose() {
+                Some(call) if call.is_ok() || best.is_none() => return call,
+                _ => spare,
+            },
+        };
+        let Some(index) = best.map(|best| best.1).or(overloads.first().copied()) else {
+            return Err(self.undeclared(name, "the function "));
+        };
+        self.call_function(index, arguments)
+    }
+
+    pub fn call_function(&mut self, index: usize, arguments: Vec<Expression>) -> Result<Expression> {
+        let Function { name, parameters, result, .. } = &self.file.unit.functions[index];
+        if arguments.len() != parameters.len() {
+            return self.invalid(format!("`{name}` takes {} arguments, not {}", parameters.len(), arguments.len()));
+        }
+        let (parameters, result) = (parameters.clone(), result.clone());
+        let each = arguments.into_iter().zip(parameters).map(|(argument, parameter)| self.convert(argument, &parameter.declared.ty));
+        let arguments = each.collect::<Result<Vec<Expression>>>()?;
+        Ok(self.node(result, Kind::Call(index, arguments)))
+    }
+}

@@ -1,0 +1,140 @@
+//! Numbers, characters, strings, and the constants that OpenCL C predefines.
+
+use super::attributes::lists;
+use crate::error::{Error, Result, Span};
+use crate::lex::keywords::driver_may_define;
+use crate::tree::builtin::{FENCE_FLAGS, SAMPLER_FLAGS};
+use crate::tree::node::{Expression, Kind};
+use crate::tree::numeric::Scalar::{self, *};
+use crate::tree::operator::Operator;
+
+/// The value and the type of an integer constant.
+pub fn integer(text: &str) -> Option<(i128, Scalar)> {
+    let text = text.to_ascii_lowercase();
+    let digits = text.trim_end_matches(['u', 'l']);
+    let (radix, number) = match digits.split_at_checked(2) {
+        Some(("0x", hex)) => (16, hex),
+        Some(("0b", binary)) => (2, binary),
+        _ => (if digits.starts_with('0') { 8 } else { 10 }, digits),
+    };
+    let value: i128 = u64::from_str_radix(number, radix).ok().filter(|_| !number.starts_with('+'))?.into();
+    let types: &[Scalar] = match (&text[digits.len()..], radix) {
+        ("", 10) => &[Int, Long, ULong],
+        ("", _) => &[Int, UInt, Long, ULong],
+        ("u", _) => &[UInt, ULong],
+        ("l" | "ll", _) => &[Long, ULong],
+        ("ul" | "lu" | "ull" | "llu", _) => &[ULong],
+        _ => return None,
+    };
+    types.iter().find(|ty| ty.holds(value)).map(|&ty| (value, ty))
+}
+
+/// The type of a floating-point constant.
+pub fn float(text: &str) -> Option<Scalar> {
+    let text = text.to_ascii_lowercase();
+    let (number, ty) = match text.split_at(text.len() - 1) {
+        (number, "f") => (number, Float),
+        (number, "h") => (number, Half),
+        _ => (text.as_str(), Unsuffixed),
+    };
+    let is_valid = match number.strip_prefix("0x").map(|hex| hex.split_once('p')) {
+        Some(parts) => parts.is_some_and(|(digits, power)| {
+            power.parse::<i32>().is_ok() && digits.replacen('.', "", 1).chars().all(|c| c.is_ascii_hexdigit())
+        }),
+        None => number.contains(['.', 'e']) && number.parse::<f64>().is_ok(),
+    };
+    is_valid.then_some(ty)
+}
+
+/// The value of a floating-point expression of decimal constants.
+pub fn float_value(expression: &Expression) -> Option<f64> {
+    let value: f64 = match &expression.kind {
+        Kind::Integer(value) => *value as f64,
+        Kind::Literal(text) => text.trim_end_matches(['f', 'F']).parse().ok().filter(|it: &f64| it.is_finite())?,
+        Kind::Convert(operand) => float_value(operand)?,
+        Kind::Negate(operand) => -float_value(operand)?,
+        Kind::Binary(operator, operands) => match (operator, float_value(&operands[0])?, float_value(&operands[1])?) {
+            (Operator::Add, a, b) => a + b,
+            (Operator::Subtract, a, b) => a - b,
+            (Operator::Multiply, a, b) => a * b,
+            (Operator::Divide, a, b) => a / b,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    match expression.ty.numeric().filter(|it| it.lanes == 1)?.scalar {
+        Float => Some((value as f32).into()),
+        Unsuffixed | Double => Some(value),
+        _ => expression.integer().map(|_| value),
+    }
+}
+
+/// The bytes of a string or a character in its quotes.
+pub fn decode_string(quoted: &str, span: Span) -> Result<Vec<u8>> {
+    let (quote, rest) = quoted.split_at(1);
+    let mut rest: &[u8] = rest.as_bytes();
+    let mut bytes: Vec<u8> = Vec::new();
+    loop {
+        let (byte, length): (u8, usize) = match *rest {
+            [last] if [last] == quote.as_bytes() => return Ok(bytes),
+            [b'\\', first @ (b'x' | b'0'..=b'7'), ..] => {
+                let (radix, start, most) = if first == b'x' { (16, 2, 2) } else { (8, 1, 3) };
+                let digits = rest[start..].iter().take(most).map_while(|&digit| char::from(digit).to_digit(radix));
+                let (value, end) = digits.fold((0, start), |(value, end), digit| (value * radix + digit, end + 1));
+                (value as u8, end)
+            }
+            [b'\\', letter, ..] => {
+                let control = b"abtnvfr".iter().position(|&known| known == letter);
+                (control.map_or(letter, |index| 7 + index as u8), 2)
+            }
+            [byte, ..] => (byte, 1),
+            [] => return Err(Error::new(span, "this quote is never closed")),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}
+
+/// `bytes` as a string of C that every compiler reads alike.
+pub fn encode_string(bytes: &[u8]) -> String {
+    let each = bytes.iter().map(|&byte| match byte {
+        b'\n' => "\\n".to_owned(),
+        b' '..=b'~' if !b"\"\\?".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    });
+    format!("\"{}\"", each.collect::<String>())
+}
+
+/// The type of a predefined constant, with its value if that is an integer that no driver changes.
+pub fn predefined(name: &str) -> Option<(Scalar, Option<i128>)> {
+    const LIMITS: [(&str, Scalar); 9] = [
+        ("CHAR", Char), ("SCHAR", Char), ("UCHAR", UChar), ("SHRT", Short), ("USHRT", UShort),
+        ("INT", Int), ("UINT", UInt), ("LONG", Long), ("ULONG", ULong),
+    ];
+    const ORDERS: &str = "relaxed acquire release acq_rel seq_cst";
+    const SCOPES: &str = "work_item sub_group work_group device all_svm_devices all_devices";
+    const PROPERTIES: &str = "DIG MANT_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP RADIX";
+    let flag = SAMPLER_FLAGS.iter().chain(&FENCE_FLAGS).find(|flag| flag.0 == name);
+    let (stem, rest) = name.split_once('_').unwrap_or((name, ""));
+    let limited = LIMITS.iter().find(|row| row.0 == stem).map(|row| row.1);
+    let float = [("FLT", Float), ("DBL", Double), ("HALF", Half)].into_iter().find(|row| row.0 == stem);
+    let is_listed = |prefix: &str, names: &str| name.strip_prefix(prefix).is_some_and(|it| lists(names, it));
+    Some(match (name, limited, float) {
+        ("true" | "false", ..) => (Bool, Some((name == "true").into())),
+        ("CHAR_BIT", ..) => (Int, Some(8)),
+        (_, Some(ty), _) if rest == "MIN" && ty.is_signed() => (ty.promoted(), Some(ty.range().0)),
+        (_, Some(ty), _) if rest == "MAX" => (ty.promoted(), Some(ty.range().1)),
+        (.., Some((_, ty))) if matches!(rest, "MAX" | "MIN" | "EPSILON") => (ty, None),
+        (.., Some(_)) if lists(PROPERTIES, rest) => (Int, None),
+        ("MAXFLOAT" | "INFINITY" | "NAN" | "HUGE_VALF", ..) => (Float, None),
+        ("HUGE_VAL", ..) => (Double, None),
+        _ if stem == "M" && driver_may_define(name) => {
+            (if name.ends_with("_F") { Float } else if name.ends_with("_H") { Half } else { Unsuffixed }, None)
+        }
+        _ if flag.is_some() => (Int, flag.map(|flag| flag.1)),
+        ("__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" | "FP_ILOGB0" | "FP_ILOGBNAN", ..) => (Int, None),
+        _ if is_listed("memory_order_", ORDERS) || is_listed("memory_scope_", SCOPES) => (Int, None),
+        _ if stem == "CLK" || name.starts_with("CL_VERSION_") => (Int, None),
+        _ => return None,
+    })
+}

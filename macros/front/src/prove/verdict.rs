@@ -1,0 +1,114 @@
+//! Decides, for each defence, whether a launch is to test that it is needless, or the kernel keeps it.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use clhpp_check::Input;
+use clhpp_check::protocol::FLOAT_CHANNELS;
+
+use super::bound::Prover;
+use super::code::{Code, NO, Number, YES};
+pub use super::model::Defence;
+use super::model::{Claim, Demand, Trace};
+use super::term::{Node, Term};
+use super::trace::follow;
+use super::trial::{Failure, failures, is_concrete};
+use crate::flow::facts::{Facts, Use};
+use crate::tree::node::{Unit, Verb};
+
+pub struct Verdict {
+    /// The defences that stay. A launch that meets `requirement` needs no other.
+    pub kept: HashSet<Defence>,
+    pub requirement: Number,
+    pub failures: Vec<Failure>,
+    /// Whether the kernel reads and writes each argument, if every pointer was followed.
+    pub uses: Option<Vec<Use>>,
+}
+
+/// Launches with roomy buffers and a few kinds of arguments. A requirement that none of them meets
+/// would mostly fail, and send the launch to the text that checks everything.
+struct Samples([Vec<Option<i128>>; 4]);
+
+impl Samples {
+    fn meet(&mut self, code: &Code, requirement: Number) -> bool {
+        self.0.iter_mut().enumerate().any(|(sample, values)| {
+            code.evaluate(values, |input| match input {
+                Input::Value { parameter, offset, bytes, .. } => {
+                    let varied = 128 * (1 + (parameter + offset) as i128 % 3);
+                    [128, varied, 1, 4][sample].min(if bytes == 1 { 64 } else { varied })
+                }
+                Input::Length { .. } | Input::Extent { .. } => 1 << 30,
+                Input::Flags { .. } => FLOAT_CHANNELS.into(),
+                Input::Offset(_) => 0,
+                Input::GlobalSize(0) | Input::LeastLocalSize(0) | Input::MostLocalSize(0) => [1, 64, 1, 4][sample],
+                _ => 1,
+            });
+            values[requirement.0 as usize].is_some_and(|value| value != 0)
+        })
+    }
+}
+
+/// `None` if the kernel must be checked throughout. `proof` gets the requirement, and `trial` the failures.
+pub fn prove(unit: &Unit, facts: &Facts, proof: &mut Code, trial: &mut Code) -> Option<Verdict> {
+    let trace: Trace = follow(unit, facts)?;
+    let mut by_defence: BTreeMap<Defence, Vec<&Claim>> = BTreeMap::new();
+    trace.claims.iter().for_each(|claim| by_defence.entry(claim.defence).or_default().push(claim));
+    let (mut prover, mut samples) = (Prover::new(&trace, proof), Samples(Default::default()));
+    let (mut kept, mut requirement, mut addresses) = (HashSet::new(), YES, HashSet::<Term>::new());
+    let mut answers: HashMap<(&[Term], &Demand), Number> = HashMap::new();
+    // Votes come first, since nothing else matters without them.
+    let votes = by_defence.remove_entry(&Defence::Vote);
+    for (defence, claims) in votes.into_iter().chain(by_defence) {
+        // Only the arithmetic of addresses gains from being signed.
+        let is_wanted = |claim: &&Claim| !matches!(claim.that, Demand::Fits(term) if !addresses.contains(&term));
+        let mut all = if claims.iter().any(is_wanted) { YES } else { NO };
+        let mut is_likely = true;
+        for claim in &claims {
+            if all != NO {
+                let is_met = *answers.entry((&claim.path, &claim.that)).or_insert_with(|| prover.is_met(claim));
+                all = prover.code.min(all, is_met);
+                // The samples' images all have channels of one type.
+                is_likely &= is_met == YES || matches!(claim.that, Demand::Channels { .. }) || samples.meet(prover.code, is_met);
+            }
+        }
+        let is_tested = || matches!(defence, Defence::Check(_)) && claims.iter().all(|it| it.loops.is_empty() && (matches!(it.that, Demand::Holds(_)) || is_concrete(&trace, it)));
+        if all == NO || !(is_likely || is_tested()) {
+            kept.insert(defence);
+        } else {
+            requirement = prover.code.min(requirement, all);
+            claims.iter().filter(|_| matches!(defence, Defence::Check(_))).for_each(|it| add_terms(&trace, it, &mut addresses));
+        }
+        if kept.contains(&Defence::Vote) {
+            return None;
+        }
+    }
+    Some(Verdict { kept, requirement, failures: failures(&trace, trial), uses: uses(&trace, facts.uses.len()) })
+}
+
+/// Adds the terms that a claim's address and path are computed from.
+fn add_terms(trace: &Trace, claim: &Claim, into: &mut HashSet<Term>) {
+    let mut open: Vec<Term> = [&claim.path[..], claim.that.subject().as_slice()].concat();
+    while let Some(term) = open.pop() {
+        if into.insert(term) {
+            match *trace.terms.node(term) {
+                Node::Carried(index) => open.extend([trace.carried[index].first, trace.carried[index].next]),
+                ref node => open.extend(node.operands()),
+            }
+        }
+    }
+}
+
+fn uses(trace: &Trace, parameters: usize) -> Option<Vec<Use>> {
+    let mut uses: Vec<Use> = vec![Use::default(); parameters];
+    for claim in &trace.claims {
+        match (&claim.that, claim.defence) {
+            (&Demand::Access { verb, object, .. }, _) => {
+                if let Some(used) = trace.objects[object].parameter.map(|index| &mut uses[index]) {
+                    (used.reads, used.writes) = (used.reads || verb != Verb::Write, used.writes || verb != Verb::Read);
+                }
+            }
+            (Demand::Hopeless, Defence::Check(_)) => return None,
+            _ => {}
+        }
+    }
+    Some(uses)
+}
