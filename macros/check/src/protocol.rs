@@ -41,7 +41,7 @@ pub fn region_bytes(widest_access: usize) -> usize {
 }
 
 /// The low bits of a record's first word number a site from 1, and the others an object.
-pub const SITE_BITS: u32 = 19;
+pub const SITE_BITS: u32 = 16;
 /// Objects below this number are parameters. The others are variables, by their line among the sites.
 pub const FIRST_VARIABLE: u32 = 256;
 

@@ -21,7 +21,7 @@ mod tree;
 pub use diagnostic::{Diagnostic, Help};
 pub use lex::keywords::is_keyword;
 pub use request::{Request, Source};
-pub use safe::Safe;
+pub use safe::compile::Safe;
 pub use signature::model::{
     Data, Element, Field, Gate, Kernel, Mapping, Module, Parameter, Passing, Record,
 };
@@ -35,12 +35,12 @@ pub fn scan(request: &Request) -> Result<Module, Vec<Diagnostic>> {
 
 /// Proves and prints the `kernels` of a module. There is a diagnostic for each one that is refused.
 pub fn compile(module: &Module, kernels: &[&Kernel]) -> Result<Safe, Vec<Diagnostic>> {
-    on_own_stack(|| safe::compile(module, kernels))
+    on_own_stack(|| safe::compile::compile(module, kernels))
 }
 
 /// Prints `kernels` as they were read, with no defences and under their own names.
 pub fn print(module: &Module, kernels: &[&Kernel]) -> Result<String, Vec<Diagnostic>> {
-    on_own_stack(|| safe::print_plain(module, kernels))
+    on_own_stack(|| safe::source::Source::read(module, kernels).map(|source| source.plain_text()))
 }
 
 /// The stages recurse as deep as the [`limits`] allow, whatever stack the caller has.

@@ -91,6 +91,11 @@ fn foreign_pointer(span: Span) -> Error {
     Error::unsupported(span, "a pointer that is kept outside private memory has no bounds")
 }
 
+/// What the size of a type is a multiple of in the printed text, where pointers are wider.
+fn printed_step(ty: &Type) -> u64 {
+    if ty.has_pointers() { ty.align() } else { ty.size() }
+}
+
 /// Whether a loop counts towards a bound, and so ends whatever its accesses give.
 fn is_counted(repeated: &Loop, test: &Expression) -> bool {
     match &test.kind {
@@ -221,11 +226,14 @@ impl Analysis<'_> {
                 let pointer = if base.ty.is_array() { self.place(base)? } else { self.value(base)? };
                 let taint = self.tested(index)?;
                 let is_stray = !base.ty.is_array() && pointer.flags & INTERIOR != 0 && index.integer() != Some(0);
-                let step = place.ty.size().wrapping_mul(index.integer().map_or(1, |index| index as u64));
+                let step = printed_step(&place.ty).wrapping_mul(index.integer().map_or(1, |index| index as u64));
                 pointer.moved(step).with(taint | if is_stray { CAST } else { 0 })
             }
             Kind::Member(whole, index) => {
-                let offset = whole.ty.layout().map_or(0, |layout| layout.members[*index].offset);
+                let offset = whole.ty.layout().map_or(0, |layout| {
+                    let member = &layout.members[*index];
+                    if layout.has_pointers { member.align } else { member.offset }
+                });
                 let is_union = matches!(&whole.ty, Type::Record(record) if record.is_union);
                 self.place(whole)?.moved(offset).with(if is_union { CAST } else { 0 })
             }
@@ -310,6 +318,7 @@ impl Analysis<'_> {
                 let (mut value, is_update) = (self.value(&assignment.value)?, assignment.update.is_some());
                 let (address, old) = self.reach(&assignment.target, if is_update { Verb::Update } else { Verb::Write })?;
                 if is_update {
+                    self.facts.varying.extend((value.flags & VARYING != 0).then_some(assignment.value.id));
                     value = self.advance(old, &expression.ty, &assignment.value).with(value.taint());
                 }
                 self.store(&address, value.clone(), expression.span).map(|()| value)?
@@ -320,8 +329,8 @@ impl Analysis<'_> {
                 self.framed(expression.id, taint, [false; 2], |this| this.joined(&operands[1..]))?.with(taint)
             }
             Kind::Binary(_, operands) if expression.ty.pointee().is_some() => {
-                let (pointer, count) = (self.value(&operands[0])?, self.value(&operands[1])?);
-                self.advance(pointer, &expression.ty, &operands[1]).with(count.taint())
+                let (pointer, count) = (self.value(&operands[0])?, self.tested(&operands[1])?);
+                self.advance(pointer, &expression.ty, &operands[1]).with(count)
             }
             Kind::Convert(operand) if operand.ty.pointee().is_some() => {
                 let is_same = expression.ty.pointee().map(|to| to.ty.innermost()) == operand.ty.pointee().map(|to| to.ty.innermost());
@@ -359,7 +368,7 @@ impl Analysis<'_> {
             _ => count.integer(),
         };
         let flags = MOVED | if value.flags & INTERIOR != 0 { CAST } else { 0 };
-        value.moved(target.ty.size().wrapping_mul(factor.map_or(1, |factor| factor as u64))).with(flags)
+        value.moved(printed_step(&target.ty).wrapping_mul(factor.map_or(1, |factor| factor as u64))).with(flags)
     }
 
     fn builtin(&mut self, builtin: Builtin, call: &Expression) -> Result<Value> {

@@ -45,9 +45,8 @@ impl Parser<'_> {
         };
         let functions = &self.file.unit.functions;
         let best = overloads.iter().filter_map(|&index| Some((cost(&functions[index])?, index))).min();
-        let has_body = |index: usize| functions[index].body.is_some() || self.file.bodies.contains_key(&index);
         // A prototype of a built-in function, and an overload that fits badly, give way to it.
-        let is_own = best.is_some_and(|(cost, index)| has_body(index) && (cost == 0 || !functions[index].attributes.is_overloadable));
+        let is_own = best.is_some_and(|(cost, index)| self.file.is_defined(index) && (cost == 0 || !functions[index].attributes.is_overloadable));
         let spare: Vec<Expression> = if overloads.is_empty() { Vec::new() } else { arguments.clone() };
         let arguments: Vec<Expression> = match is_own {
             true => arguments,

@@ -78,6 +78,8 @@ impl Parser<'_> {
                 let address = self.node(Type::ULONG, Kind::Convert(Box::new(value)));
                 self.convert(address, to)
             }
+            // The qualifiers may differ.
+            (Type::Pointer(_), _) if value.ty == *to && !is_null(&value) => Ok(self.node(to.clone(), Kind::Convert(Box::new(value)))),
             (Type::Number(_), Type::Pointer(_)) if !is_null(&value) => {
                 self.unsupported("an integer cannot become a pointer, since that would have no bounds")
             }

@@ -69,7 +69,8 @@ impl Parser<'_> {
         if let Some(vector) = base.ty.numeric().filter(|numeric| numeric.lanes > 1) {
             return self.vector_element(base, vector, index);
         }
-        let base = if base.ty.is_array() && base.is_place() { base } else { self.value(base)? };
+        // An array without a length ends a struct, and goes on as far as the object does.
+        let base = if matches!(base.ty, Type::Array(_, 1..)) && base.is_place() { base } else { self.value(base)? };
         let (element, Some(ty)): (Type, _) = (match &base.ty {
             Type::Array(element, _) => (**element).clone(),
             Type::Pointer(target) => target.ty.clone(),

@@ -57,6 +57,10 @@ impl FileScope {
         self.entities.get(&(name, is_tag))
     }
 
+    pub fn is_defined(&self, function: usize) -> bool {
+        self.unit.functions[function].body.is_some() || self.bodies.contains_key(&function)
+    }
+
     /// Why `name` is not declared, if its declaration failed.
     pub fn failure(&self, name: Symbol) -> Option<&Error> {
         self.failed.get(&name)

@@ -16,8 +16,8 @@ use crate::flow::facts::{Facts, Use};
 use crate::tree::node::{Unit, Verb};
 
 pub struct Verdict {
-    /// The defences that stay. A launch that meets `requirement` needs no other.
-    pub kept: HashSet<Defence>,
+    /// The defences that stay, or `None` if all do. A launch that meets `requirement` needs no other.
+    pub kept: Option<HashSet<Defence>>,
     pub requirement: Number,
     pub failures: Vec<Failure>,
     /// Whether the kernel reads and writes each argument, if every pointer was followed.
@@ -47,12 +47,20 @@ impl Samples {
     }
 }
 
-/// `None` if the kernel must be checked throughout. `proof` gets the requirement, and `trial` the failures.
-pub fn prove(unit: &Unit, facts: &Facts, proof: &mut Code, trial: &mut Code) -> Option<Verdict> {
-    let trace: Trace = follow(unit, facts)?;
+/// `proof` gets the requirement, and `trial` the failures.
+pub fn prove(unit: &Unit, facts: &Facts, proof: &mut Code, trial: &mut Code) -> Verdict {
+    let Some(trace) = follow(unit, facts) else {
+        return Verdict { kept: None, requirement: YES, failures: Vec::new(), uses: None };
+    };
+    let (kept, requirement) = decide(&trace, proof).map_or((None, YES), |(kept, requirement)| (Some(kept), requirement));
+    Verdict { kept, requirement, failures: failures(&trace, trial), uses: uses(&trace, facts.uses.len()) }
+}
+
+/// The defences that stay, and what a launch must meet. `None` if the kernel needs its votes.
+fn decide(trace: &Trace, proof: &mut Code) -> Option<(HashSet<Defence>, Number)> {
     let mut by_defence: BTreeMap<Defence, Vec<&Claim>> = BTreeMap::new();
     trace.claims.iter().for_each(|claim| by_defence.entry(claim.defence).or_default().push(claim));
-    let (mut prover, mut samples) = (Prover::new(&trace, proof), Samples(Default::default()));
+    let (mut prover, mut samples) = (Prover::new(trace, proof), Samples(Default::default()));
     let (mut kept, mut requirement, mut addresses) = (HashSet::new(), YES, HashSet::<Term>::new());
     let mut answers: HashMap<(&[Term], &Demand), Number> = HashMap::new();
     // Votes come first, since nothing else matters without them.
@@ -70,18 +78,18 @@ pub fn prove(unit: &Unit, facts: &Facts, proof: &mut Code, trial: &mut Code) -> 
                 is_likely &= is_met == YES || matches!(claim.that, Demand::Channels { .. }) || samples.meet(prover.code, is_met);
             }
         }
-        let is_tested = || matches!(defence, Defence::Check(_)) && claims.iter().all(|it| it.loops.is_empty() && (matches!(it.that, Demand::Holds(_)) || is_concrete(&trace, it)));
+        let is_tested = || matches!(defence, Defence::Check(_)) && claims.iter().all(|it| it.loops.is_empty() && (matches!(it.that, Demand::Holds(_)) || is_concrete(trace, it)));
         if all == NO || !(is_likely || is_tested()) {
             kept.insert(defence);
         } else {
             requirement = prover.code.min(requirement, all);
-            claims.iter().filter(|_| matches!(defence, Defence::Check(_))).for_each(|it| add_terms(&trace, it, &mut addresses));
+            claims.iter().filter(|_| matches!(defence, Defence::Check(_))).for_each(|it| add_terms(trace, it, &mut addresses));
         }
         if kept.contains(&Defence::Vote) {
             return None;
         }
     }
-    Some(Verdict { kept, requirement, failures: failures(&trace, trial), uses: uses(&trace, facts.uses.len()) })
+    Some((kept, requirement))
 }
 
 /// Adds the terms that a claim's address and path are computed from.

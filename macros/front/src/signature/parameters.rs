@@ -16,7 +16,7 @@ use crate::tree::types::{self, Qualified, Space, Type};
 pub struct Signatures {
     pub mappings: Vec<Mapping>,
     pub records: Vec<Record>,
-    pub is_for_printed_text: bool,
+    is_for_printed_text: bool,
     /// For each of `records`, a hash of its layout.
     shapes: Vec<u64>,
     known: HashMap<*const types::Record, usize>,
@@ -35,6 +35,10 @@ fn undefined_name(ty: &Type) -> Option<&str> {
 }
 
 impl Signatures {
+    pub fn for_printed_text() -> Self {
+        Self { is_for_printed_text: true, ..Self::default() }
+    }
+
     /// Notes that the host has its next type for the struct `name`.
     pub fn map(&mut self, name: &str, scope: &FileScope, symbols: &Symbols) -> Result<()> {
         let refused = |why: &str| Err(Error::new(Span::REQUEST, why));

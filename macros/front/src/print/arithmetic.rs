@@ -1,0 +1,115 @@
+//! Operators and conversions of numbers, with a meaning for every operand.
+
+use super::fragment::{Fragment, PREFIX, call};
+use super::printer::Printer;
+use crate::prove::verdict::Defence;
+use crate::tree::node::{Expression, Id, Kind};
+use crate::tree::numeric::{Numeric, Scalar};
+use crate::tree::operator::Operator;
+use crate::tree::types::Type;
+
+/// An operator with all that decides how it is printed.
+#[derive(Clone, Copy)]
+pub struct Operation<'e> {
+    /// The id of the operation, or of the assignment that does it.
+    pub site: Id,
+    pub operator: Operator,
+    /// The type of its left operand.
+    pub ty: &'e Type,
+    pub right: &'e Expression,
+}
+
+pub fn integer(value: i128, ty: Scalar) -> Fragment {
+    let suffix = match ty {
+        Scalar::UInt => "U",
+        Scalar::Long => "L",
+        Scalar::ULong => "UL",
+        _ => "",
+    };
+    let constant = match value {
+        0.. => call!("{value}{suffix}"),
+        _ if value == ty.promoted().range().0 => call!("({}{suffix} - 1)", value + 1),
+        _ => call!("({value}{suffix})"),
+    };
+    if ty == Scalar::Bool || ty >= Scalar::Int { constant } else { constant.cast(ty.name()) }
+}
+
+/// The value of a constant that is the same in all lanes.
+fn splat(value: &Expression) -> Option<i128> {
+    match &value.kind {
+        Kind::Convert(lane) if value.ty.integer().is_none() => lane.integer(),
+        _ => value.integer(),
+    }
+}
+
+/// The same bits as an integer of the other signedness.
+pub fn reinterpret(value: &Fragment, to: Numeric) -> Fragment {
+    if to.lanes == 1 { value.cast(&to.name()) } else { call!("as_{}({value})", to.name()) }
+}
+
+impl Printer<'_> {
+    /// Whether C's own operator is defined for every operand that it can get.
+    pub(super) fn is_defined(&self, Operation { site, operator, ty, right }: Operation) -> bool {
+        let Some(number) = ty.numeric() else { return self.is_plain() };
+        match operator {
+            _ if self.is_plain() || self.is_in_constant || !number.scalar.is_integer() => true,
+            Operator::Divide | Operator::Remainder => splat(right).is_some_and(|divisor| divisor != 0 && divisor != -1),
+            _ if operator.can_overflow() && number.scalar.is_signed() => number.lanes == 1 && !self.keeps(Defence::Wrap(site)),
+            _ => true,
+        }
+    }
+
+    pub(super) fn operate(&mut self, operation: Operation, left: &Fragment, right: &Fragment) -> Fragment {
+        let (operator, number): (Operator, Numeric) = match operation.ty {
+            _ if self.is_defined(operation) => return left.binary(operation.operator, right),
+            Type::Number(number) => (operation.operator, *number),
+            _ => return self.on_pointer(operation, left, right),
+        };
+        if !operator.can_overflow() {
+            let (name, least) = (number.name(), integer(number.scalar.range().0, number.scalar));
+            let overflows = if number.scalar.is_signed() { format!(" | ((a == {least}) & (b == ({name})(-1)))") } else { String::new() };
+            let body = format!("return a {} ((b == ({name})(0)){overflows} ? ({name})(1) : b);", operator.spelling());
+            return call!("{}({left}, {right})", self.helper("divide", &name, &format!("{name} a, {name} b"), &body));
+        }
+        let unsigned = |operand: &Fragment| {
+            operand.unsigned.as_deref().cloned().unwrap_or_else(|| reinterpret(operand, number.with(number.scalar.unsigned())))
+        };
+        let wrapped = unsigned(left).binary(operator, &if operator.is_shift() { right.clone() } else { unsigned(right) });
+        let mut signed = reinterpret(&wrapped, number);
+        signed.unsigned = Some(Box::new(wrapped));
+        signed
+    }
+
+    pub(super) fn convert(&mut self, value: Fragment, from: &Type, to: &Type) -> Fragment {
+        match (from, to) {
+            (Type::Pointer(source), _) if !self.is_plain() && *to != Type::Void => self.convert_pointer(value, source.space, to),
+            (_, Type::Number(wide)) if wide.lanes > 1 && from != to => Fragment::new(PREFIX, format!("({})({value})", wide.name())),
+            (Type::Number(_), _) if from == to => value,
+            // No type has a name for it, and C converts to it unasked.
+            (_, Type::Number(real)) if real.scalar == Scalar::Unsuffixed && self.is_plain() => value,
+            (_, _) if self.is_plain() => value.cast(&self.type_name(to)),
+            (_, _) if *to == Type::BOOL => value.binary(Operator::NotEqual, &call!("0")),
+            (Type::Number(source), Type::Number(target)) if !source.scalar.is_integer() && target.scalar.is_integer() => {
+                self.saturate(&value, *source, *target, "")
+            }
+            _ => value.cast(&self.type_name(to)),
+        }
+    }
+
+    /// A floating-point value as the nearest integer of type `to`, or 0 for NaN. Drivers' own saturating
+    /// conversions are undefined for NaN.
+    pub(super) fn saturate(&mut self, value: &Fragment, from: Numeric, to: Numeric, rounding: &str) -> Fragment {
+        let wide = from.with(from.scalar.max(Scalar::Float));
+        let (float, whole, (least, most)) = (self.type_name(&Type::Number(wide)), to.name(), to.scalar.range());
+        let (limit, most) = (format!("({float})({}.0f)", most + 1), integer(most, to.scalar));
+        let least = format!("({float})({least}.0f)");
+        let inside = format!("(x > {least}) & (x < {limit}) ? x : x <= {least} ? {least} : ({float})(0)");
+        let result = match to.lanes {
+            1 => format!("x >= {limit} ? {most} : ({whole})inside"),
+            _ => format!("convert_{whole}(inside) | (convert_{whole}(x >= {limit}) & {most})"),
+        };
+        let body = format!("x = {rounding}(x); {float} inside = {inside}; return {result};");
+        let function = self.helper("saturate", &whole, &format!("{float} x"), &body);
+        if wide == from { call!("{function}({value})") } else { call!("{function}(convert_{float}({value}))") }
+    }
+}

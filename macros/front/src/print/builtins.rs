@@ -1,0 +1,114 @@
+//! Calls of built-in functions, and the votes that keep a team together for them.
+
+use super::arithmetic::reinterpret;
+use super::fragment::{Fragment, call, list};
+use super::printer::Printer;
+use crate::error::Span;
+use crate::prove::verdict::Defence;
+use crate::tree::builtin::{Builtin, Team};
+use crate::tree::node::Expression;
+use crate::tree::numeric::{Numeric, Scalar};
+use crate::tree::types::Type;
+
+/// Whether this is the first work-item of its group.
+pub const IS_LEADER: &str = "(get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0";
+
+/// Makes `id` name a work-item that exists, if argument number `index` of this function names one.
+fn confined_id(name: &str, index: usize) -> Option<String> {
+    let (own, size) = ("get_sub_group_local_id()", "get_sub_group_size()");
+    let is_valid: String = match (name.rsplit('_').next()?, index) {
+        (_, 0) => return None,
+        ("broadcast", _) if name.starts_with("work") => format!("id < get_local_size({})", index - 1),
+        ("up" | "down", 1) if name.starts_with("intel") => return None,
+        ("up" | "down", 2) => "id <= get_max_sub_group_size()".into(),
+        ("broadcast" | "shuffle", _) => format!("id < {size}"),
+        ("xor", _) => format!("({own} ^ id) < {size}"),
+        ("up", _) => format!("id <= {own}"),
+        ("down", _) => format!("id < {size} - {own}"),
+        _ => return None,
+    };
+    Some(format!("return {is_valid} ? id : 0;"))
+}
+
+impl Printer<'_> {
+    pub(super) fn builtin(&mut self, call: &Expression, builtin: Builtin, name: &str, arguments: &[Expression]) -> Fragment {
+        if matches!(builtin, Builtin::ReadImage | Builtin::WriteImage) && !self.is_plain() {
+            return self.image_access(call, name, arguments);
+        }
+        let mut values: Vec<Fragment> = arguments.iter().map(|argument| self.argument(argument, call)).collect();
+        let numbers: Option<(Numeric, Numeric)> = arguments.first().and_then(|first| first.ty.numeric()).zip(call.ty.numeric());
+        match (builtin, numbers) {
+            _ if self.is_plain() => return call!("{name}({})", list(values)),
+            (Builtin::Convert, Some((from, to))) if !from.scalar.is_integer() && to.scalar.is_integer() => {
+                let modes = [("_rte", "rint"), ("_rtp", "ceil"), ("_rtn", "floor")];
+                let rounding = modes.into_iter().find(|mode| name.ends_with(mode.0)).map_or("", |mode| mode.1);
+                return self.saturate(&values[0], from, to, rounding);
+            }
+            // The fourth lane would have no value.
+            (Builtin::Reinterpret, Some((from, to))) if from.lanes == 3 && to.lanes != 3 => {
+                values[0] = call!("({0}4)({1}, ({0})0)", from.scalar.name(), values[0]);
+            }
+            // Drivers' own overflow for the least value.
+            (Builtin::Pure, Some((from, to))) if matches!(name, "abs" | "abs_diff") => {
+                let ty = from.name();
+                let [high, low] = ["max", "min"].map(|bound| reinterpret(&call!("{bound}(a, b)"), to));
+                let function = self.helper("distance", &to.name(), &format!("{ty} a, {ty} b"), &format!("return {high} - {low};"));
+                values.resize(2, call!("({ty})(0)"));
+                return call!("{function}({})", list(values));
+            }
+            (Builtin::Collective(_), _) => {
+                for (index, argument) in arguments.iter().enumerate() {
+                    if let Some(body) = confined_id(name, index) {
+                        let ty = self.type_name(&argument.ty);
+                        values[index] = call!("{}({})", self.helper("id", &ty, &format!("{ty} id"), &body), values[index]);
+                    }
+                }
+            }
+            _ => {}
+        }
+        // C promotes the small scalars of `?:` and of `bool`, which would choose another overload.
+        for (value, argument) in values.iter_mut().zip(arguments) {
+            if let Some(small) = argument.ty.integer().filter(|&it| it < Scalar::Int) {
+                *value = value.cast(small.name());
+            }
+        }
+        let result = call!("{name}({})", list(values));
+        // `size_t` has 64 bits in the tree.
+        if call.ty == Type::ULONG { result.cast("ulong") } else { result }
+    }
+
+    /// The team that votes on a condition, if one does.
+    pub(super) fn voters(&self, condition: &Expression) -> Option<Team> {
+        self.facts().filter(|_| self.keeps(Defence::Vote))?.votes.get(&condition.id).copied()
+    }
+
+    /// The value of what decides a branch.
+    pub(super) fn condition(&mut self, condition: &Expression) -> Fragment {
+        let value = self.expression(condition);
+        let Some(team) = self.voters(condition) else { return value };
+        self.vote(team, &value, condition.span).cast(&self.type_name(&condition.ty))
+    }
+
+    /// The `value` of the team's first work-item. Any other is a fault. `has_stopped` then says whether
+    /// any of the team has had one.
+    pub(super) fn vote(&mut self, team: Team, value: &Fragment, span: Span) -> Fragment {
+        self.needs_ballots |= team == Team::WorkGroup;
+        let count: String = match team {
+            // With two sets of ballots in turn, one barrier is enough.
+            Team::WorkGroup => format!(
+                "volatile local ulong *ballot = clhpp->ballots + (clhpp->turn ^= 2); \
+                 if ({IS_LEADER}) ballot[0] = own; \
+                 if (clhpp->site) ballot[1] = 1; \
+                 barrier(CLK_LOCAL_MEM_FENCE); \
+                 ulong first = ballot[0]; clhpp->has_stopped = ballot[1];"
+            ),
+            _ => "ulong first = sub_group_broadcast(own, 0); clhpp->has_stopped = sub_group_any(clhpp->site != 0);".into(),
+        };
+        let body = format!("{count} clhpp_check(clhpp, own == first, site, 0); return first;");
+        let function = self.helper("vote", "ulong", "clhpp_state *clhpp, ulong own, uint site", &body);
+        let place = self.position(span);
+        let site = self.sites.number(format!("reached a barrier or a collective call in only some work-items of a group, which part {place}"));
+        self.printed.checked_accesses.push(format!("that a group's work-items agree on the branch {place}"));
+        call!("{function}(clhpp, {value}, {site})")
+    }
+}

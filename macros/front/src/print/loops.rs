@@ -1,0 +1,80 @@
+//! Loops. C lets a compiler assume that a loop ends unless its test is a constant, so the defended
+//! text tests inside the body.
+
+use super::expressions::has_effects;
+use super::fragment::{COMMA, Fragment, call};
+use super::printer::{Exit, Printer};
+use crate::tree::builtin::{Builtin, Team};
+use crate::tree::node::{Expression, Kind, Loop, Statement, StatementKind};
+use crate::tree::operator::Operator::{And, LogicalAnd};
+
+/// How many rounds a counting loop makes between two looks for a fault. A look in every round would
+/// keep a compiler from overlapping the loads of several.
+const STRIP: u32 = 1024;
+
+fn has_loop(statement: &Statement) -> bool {
+    matches!(statement.kind, StatementKind::Loop(_)) || statement.children().1.into_iter().any(has_loop)
+}
+
+/// Whether it may see what another work-item does meanwhile.
+fn may_wait(node: &Expression) -> bool {
+    match &node.kind {
+        Kind::Load(place) => place.qualified().is_volatile,
+        _ => matches!(node.kind, Kind::Builtin(Builtin::Atomic, ..) | Kind::Call(..)),
+    }
+}
+
+impl Printer<'_> {
+    pub(super) fn repeat(&mut self, statement: &Statement, repeated: &Loop) {
+        let unroll: String = match repeated.unroll {
+            None => String::new(),
+            Some(0) => "_Pragma(\"unroll\") ".into(),
+            Some(count) => format!("_Pragma(\"unroll {count}\") "),
+        };
+        let mut test: Fragment = self.condition(&repeated.test);
+        let mut step: Vec<String> = repeated.step.iter().map(|step| self.effect(step).under(COMMA)).collect();
+        let Some(facts) = self.facts() else { return self.plain_loop(repeated, &unroll, &test, &step.concat()) };
+        let (is_alone, is_innermost) = (facts.team(statement.id) == Team::Alone, !has_loop(&repeated.body));
+        if is_alone && is_innermost && repeated.test.integer() != Some(0) {
+            self.write("CLHPP_LOOP");
+        }
+        // After a fault, the data that would end the loop may never come.
+        let mut start = String::new();
+        if self.has_checks() && facts.open_ended.contains(&statement.id) {
+            if self.voters(&repeated.test).is_some() {
+                test = test.binary(LogicalAnd, &call!("!clhpp->has_stopped"));
+            } else if is_alone && repeated.step.is_some() && !has_effects(&repeated.test) && repeated.test.integer().is_none() {
+                let round = self.label("round");
+                let others = if statement.any(&may_wait) { format!(" && ({round} > {STRIP} || !clhpp_is_recorded(clhpp))") } else { String::new() };
+                self.write(&format!("for (uint {round} = -1; {round} >= {STRIP} && !clhpp->site{others};)"));
+                (start, test) = (format!("{round} = 0"), call!("({round} < {STRIP})").binary(And, &test));
+                step.push(format!("{round}++"));
+            } else if is_alone {
+                // A work-item that another one waits for may have left its own loop.
+                let others = if statement.any(&may_wait) { " && !clhpp_is_recorded(clhpp)" } else { "" };
+                test = call!("(!clhpp->site{others})").binary(LogicalAnd, &test);
+            }
+        }
+        let (leave, again) = (format!("if ({}) break;", test.after("!")), repeated.tests_last.then(|| self.label("next")));
+        self.write(&format!("{unroll}for ({start};; {}) {{", step.join(", ")));
+        if again.is_none() {
+            self.write(&leave);
+        }
+        self.loop_body(repeated, again.clone());
+        self.write(&again.map_or("}".into(), |label| format!("{label}: {leave} }}")));
+    }
+
+    fn plain_loop(&mut self, repeated: &Loop, unroll: &str, test: &Fragment, step: &str) {
+        self.write(&if repeated.tests_last { format!("{unroll}do") } else { format!("{unroll}for (; {test}; {step})") });
+        self.loop_body(repeated, None);
+        if repeated.tests_last {
+            self.write(&format!("while ({test});"));
+        }
+    }
+
+    fn loop_body(&mut self, repeated: &Loop, again: Option<String>) {
+        self.body.exits.push(Exit::Loop(again));
+        self.braced(&repeated.body);
+        self.body.exits.pop();
+    }
+}

@@ -1,0 +1,19 @@
+//! From the tree back to OpenCL C.
+//!
+//! The plain text says what the tree says. The defended text also gives every operation a meaning,
+//! and checks each access that no proof covers. `prelude.cl` has the functions that it calls.
+
+mod addresses;
+mod arithmetic;
+mod builtins;
+mod expressions;
+mod fragment;
+mod functions;
+mod images;
+pub mod items;
+mod loops;
+mod places;
+pub mod printer;
+pub mod sites;
+mod statements;
+mod types;
