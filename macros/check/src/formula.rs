@@ -135,7 +135,9 @@ impl Operation {
         match self {
             Self::Constant(index) => Some(constants[index as usize]),
             Self::Binary(operator, a, b) => operator.apply(steps[a as usize], steps[b as usize]),
-            Self::Select(truth, a, b) => Some(steps[if steps[truth as usize] != 0 { a } else { b } as usize]),
+            Self::Select(truth, a, b) => {
+                Some(steps[if steps[truth as usize] != 0 { a } else { b } as usize])
+            }
         }
     }
 
@@ -170,7 +172,8 @@ impl Formula {
 
     /// The value of each step, or `None` where it needs an input that is not known, or overflows.
     pub fn evaluate(&self, input: impl Fn(Input) -> Option<i128>) -> Vec<Option<i128>> {
-        let mut known: Vec<Option<i128>> = self.inputs.iter().map(|&wanted| input(wanted)).collect();
+        let mut known: Vec<Option<i128>> =
+            self.inputs.iter().map(|&wanted| input(wanted)).collect();
         let mut values: Vec<i128> = known.iter().map(|value| value.unwrap_or(0)).collect();
         for operation in self.operations.iter().map(|&word| Operation::decode(word)) {
             let is_known = operation.operands().all(|step| known[step].is_some());
@@ -184,7 +187,9 @@ impl Formula {
 #[test]
 fn every_operation_survives_its_encoding() {
     let binary = OPERATORS.map(|operator| Operation::Binary(operator, 1, u16::MAX));
-    for operation in binary.into_iter().chain([Operation::Constant(7), Operation::Select(u16::MAX, 2, 3)]) {
+    for operation in
+        binary.into_iter().chain([Operation::Constant(7), Operation::Select(u16::MAX, 2, 3)])
+    {
         assert_eq!(Operation::decode(operation.encode()), operation);
     }
 }

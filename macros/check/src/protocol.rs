@@ -14,8 +14,6 @@ pub const KERNEL_PREFIX: &str = "clhpp_kernel_";
 
 /// With the kernel's name after it, the macro that selects one kernel of the checked text.
 pub const WANTED_PREFIX: &str = "CLHPP_WANTS_";
-/// The macro to define if unsuffixed constants are `float`.
-pub const SINGLE_CONSTANTS: &str = "CLHPP_SINGLE_CONSTANTS";
 /// The macro to define if the driver miscompiles loops that it can see to be uniform.
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 /// The macro to define if the driver ends loops after a number of rounds.

@@ -32,7 +32,9 @@ impl Frame {
         // A pointer carries its bounds.
         let bytes = ty.size().max(align.unwrap_or(0)) * if ty.has_pointers() { 4 } else { 1 };
         match ty {
-            Type::Array(..) | Type::Record(_) => self.aggregates = self.aggregates.saturating_add(bytes),
+            Type::Array(..) | Type::Record(_) => {
+                self.aggregates = self.aggregates.saturating_add(bytes)
+            }
             _ => self.values += bytes * copies,
         }
     }
@@ -51,12 +53,17 @@ struct Measure<'a> {
 }
 
 pub fn measure(unit: &Unit, functions: &[usize], facts: &mut Facts) -> Result<()> {
-    let mut measure = Measure { facts, frames: HashMap::new(), is_kernel: false, own: Frame::default() };
+    let mut measure =
+        Measure { facts, frames: HashMap::new(), is_kernel: false, own: Frame::default() };
     for &function in functions {
         let body = unit.body(function);
         measure.is_kernel = function == measure.facts.kernel;
-        measure.own = Frame { spills: measure.facts.team(body.id) > Team::Alone, ..Frame::default() };
-        unit.functions[function].parameters.iter().for_each(|parameter| measure.own.add_variable(parameter));
+        measure.own =
+            Frame { spills: measure.facts.team(body.id) > Team::Alone, ..Frame::default() };
+        unit.functions[function]
+            .parameters
+            .iter()
+            .for_each(|parameter| measure.own.add_variable(parameter));
         measure.statement(body)?;
         measure.frames.insert(function, measure.own);
     }
@@ -72,9 +79,15 @@ impl Measure<'_> {
             StatementKind::Declare(variable, _) if variable.declared.space == Space::Local => {
                 let (name, declared) = (&variable.name, &variable.declared);
                 if !self.is_kernel {
-                    return refused(format!("`{name}` is `local`, so only the kernel that is launched can declare it"));
-                } else if declared.ty.align().max(declared.align.unwrap_or(1)) > limits::LOCAL_ALIGN {
-                    return refused(format!("`{name}` is in local memory, which drivers align to at most {} bytes", limits::LOCAL_ALIGN));
+                    return refused(format!(
+                        "`{name}` is `local`, so only the kernel that is launched can declare it"
+                    ));
+                } else if declared.ty.align().max(declared.align.unwrap_or(1)) > limits::LOCAL_ALIGN
+                {
+                    return refused(format!(
+                        "`{name}` is in local memory, which drivers align to at most {} bytes",
+                        limits::LOCAL_ALIGN
+                    ));
                 }
                 self.facts.locals.push(variable.clone());
             }
@@ -82,7 +95,11 @@ impl Measure<'_> {
                 self.own.add_variable(variable);
                 // The value is made in the variable itself.
                 expressions = expressions.into_iter().flat_map(Expression::operands).collect();
-                if let StatementKind::Declare(_, Some(call @ Expression { kind: Kind::Call(..), .. })) = &statement.kind {
+                if let StatementKind::Declare(
+                    _,
+                    Some(call @ Expression { kind: Kind::Call(..), .. }),
+                ) = &statement.kind
+                {
                     expressions = vec![call];
                 }
             }

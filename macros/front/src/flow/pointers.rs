@@ -11,7 +11,9 @@ use super::value::{CAST, DATA, INTERIOR, MOVED, Target, VARYING, Value};
 use crate::error::{Error, Result, Span};
 use crate::limits;
 use crate::tree::builtin::{Builtin, Team};
-use crate::tree::node::{Expression, Id, Kind, Loop, Statement, StatementKind, Unit, Variable, Verb};
+use crate::tree::node::{
+    Expression, Id, Kind, Loop, Statement, StatementKind, Unit, Variable, Verb,
+};
 use crate::tree::operator::Operator;
 use crate::tree::types::{Space, Type};
 
@@ -50,9 +52,13 @@ pub fn follow(unit: &Unit, facts: &mut Facts, steps: &mut usize) -> Result<()> {
     let (kernel, mut arguments) = (facts.kernel, Vec::<Value>::new());
     for (index, parameter) in unit.functions[kernel].parameters.iter().enumerate() {
         arguments.push(match &parameter.declared.ty {
-            Type::Pointer(to) if to.space == Space::Local => Value::pointer(Target::Argument(index), to.ty.align()),
+            Type::Pointer(to) if to.space == Space::Local => {
+                Value::pointer(Target::Argument(index), to.ty.align())
+            }
             // A launch checks the alignment of a buffer.
-            Type::Pointer(_) | Type::Object(_) => Value::pointer(Target::Argument(index), Value::PLAIN.align),
+            Type::Pointer(_) | Type::Object(_) => {
+                Value::pointer(Target::Argument(index), Value::PLAIN.align)
+            }
             ty if ty.has_pointers() => return Err(foreign_pointer(parameter.span)),
             _ => Value::PLAIN,
         });
@@ -78,11 +84,17 @@ pub fn follow(unit: &Unit, facts: &mut Facts, steps: &mut usize) -> Result<()> {
     }
     // A pointer in a variable that outlives its block could point to any other.
     let variables = || analysis.variables.values().map(|known| &known.0);
-    if variables().any(|it| analysis.facts.hoisted.contains(&it.id) && it.declared.ty.has_pointers()) {
-        let is_exposed = |it: &&Rc<Variable>| it.is_address_taken.get() && it.declared.space == Space::Private;
-        analysis.facts.hoisted.extend(analysis.variables.values().map(|known| &known.0).filter(is_exposed).map(|it| it.id));
+    if variables()
+        .any(|it| analysis.facts.hoisted.contains(&it.id) && it.declared.ty.has_pointers())
+    {
+        let is_exposed =
+            |it: &&Rc<Variable>| it.is_address_taken.get() && it.declared.space == Space::Private;
+        analysis.facts.hoisted.extend(
+            analysis.variables.values().map(|known| &known.0).filter(is_exposed).map(|it| it.id),
+        );
     }
-    let variable = |target: &Target| if let Target::Variable(id) = target { Some(*id) } else { None };
+    let variable =
+        |target: &Target| if let Target::Variable(id) = target { Some(*id) } else { None };
     analysis.facts.punned = analysis.punned.iter().filter_map(variable).collect();
     Ok(())
 }
@@ -100,8 +112,12 @@ fn printed_step(ty: &Type) -> u64 {
 fn is_counted(repeated: &Loop, test: &Expression) -> bool {
     match &test.kind {
         Kind::Convert(inner) => is_counted(repeated, inner),
-        Kind::Binary(Operator::LogicalAnd, both) => both.iter().any(|test| is_counted(repeated, test)),
-        Kind::Binary(Operator::AtLeast, both) => both[0].ty.integer().is_some_and(|ty| ty.is_signed()),
+        Kind::Binary(Operator::LogicalAnd, both) => {
+            both.iter().any(|test| is_counted(repeated, test))
+        }
+        Kind::Binary(Operator::AtLeast, both) => {
+            both[0].ty.integer().is_some_and(|ty| ty.is_signed())
+        }
         Kind::Binary(Operator::Less | Operator::AtMost | Operator::Greater, both) => {
             repeated.step.is_some() || both[0].ty.size() <= 4
         }
@@ -130,7 +146,13 @@ impl Analysis<'_> {
     }
 
     /// Runs `inside` under a condition with this taint, and under the jumps that leave `id` early.
-    fn framed<T>(&mut self, id: Id, taint: u8, catches: [bool; 2], inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn framed<T>(
+        &mut self,
+        id: Id,
+        taint: u8,
+        catches: [bool; 2],
+        inside: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.frames.push(Frame { id, taint: taint | self.get(self.slot(id)).taint(), catches });
         let result = inside(self);
         self.frames.pop();
@@ -138,7 +160,8 @@ impl Analysis<'_> {
     }
 
     fn call(&mut self, function: usize, arguments: Vec<Value>) -> Result<Value> {
-        let (control, next, body) = (self.control(0), self.calls.len() + 1, self.unit.body(function));
+        let (control, next, body) =
+            (self.control(0), self.calls.len() + 1, self.unit.body(function));
         let number = *self.calls.entry((function, arguments.clone(), control)).or_insert(next);
         // The id 0 stands for the result.
         if self.followed.insert(number) {
@@ -146,7 +169,9 @@ impl Analysis<'_> {
             self.stack.push((number, HashSet::new()));
             self.frames.push(Frame { id: 0, taint: control, catches: [false; 2] });
             self.framed(body.id, 0, [false; 2], |this| {
-                for (parameter, argument) in this.unit.functions[function].parameters.iter().zip(arguments) {
+                for (parameter, argument) in
+                    this.unit.functions[function].parameters.iter().zip(arguments)
+                {
                     this.declare(parameter, argument)?;
                 }
                 this.statement(body)
@@ -160,12 +185,17 @@ impl Analysis<'_> {
     fn declare(&mut self, variable: &Rc<Variable>, value: Value) -> Result<()> {
         let ty = &variable.declared.ty;
         if variable.declared.space == Space::Private && ty.has_union() && ty.has_pointers() {
-            return Err(Error::unsupported(variable.span, "a union could forge the pointer that it holds"));
+            return Err(Error::unsupported(
+                variable.span,
+                "a union could forge the pointer that it holds",
+            ));
         }
         if variable.is_used_early.get() {
             self.facts.hoisted.insert(variable.id);
         }
-        self.stack.last_mut().into_iter().for_each(|call| drop(call.1.insert(variable.id)));
+        if let Some(call) = self.stack.last_mut() {
+            call.1.insert(variable.id);
+        }
         let place = self.variable(variable);
         self.variables.insert(variable.id, (variable.clone(), self.frames.len()));
         self.store(&place, value, variable.span)
@@ -196,7 +226,10 @@ impl Analysis<'_> {
             let (variable, depth) = &self.variables[&id];
             match self.stack.iter().position(|call| call.1.contains(&id)).map(|at| at + 1) {
                 Some(own) if own > calls => {
-                    return Err(Error::unsupported(span, format!("a pointer to `{}` outlives its function", variable.name)));
+                    return Err(Error::unsupported(
+                        span,
+                        format!("a pointer to `{}` outlives its function", variable.name),
+                    ));
                 }
                 Some(own) if own == calls && *depth > frames => drop(self.facts.hoisted.insert(id)),
                 _ => {}
@@ -209,9 +242,14 @@ impl Analysis<'_> {
         for &target in &place.targets {
             let Some(slot @ (call, id)) = self.content(target) else { continue };
             let frames = self.variables[&id].1;
-            let owner = self.stack.iter().position(|call| call.1.contains(&id)).map_or(usize::MAX, |at| at + 1);
+            let owner = self
+                .stack
+                .iter()
+                .position(|call| call.1.contains(&id))
+                .map_or(usize::MAX, |at| at + 1);
             self.outlive(&value, [owner, frames], span)?;
-            let control = self.control(if call == 0 && owner != self.stack.len() { 0 } else { frames });
+            let control =
+                self.control(if call == 0 && owner != self.stack.len() { 0 } else { frames });
             self.add(slot, &value.clone().with(place.taint() | control));
         }
         Ok(())
@@ -223,10 +261,14 @@ impl Analysis<'_> {
             Kind::Variable(variable) => self.variable(variable),
             Kind::Index(operands) => {
                 let [base, index] = &**operands;
-                let pointer = if base.ty.is_array() { self.place(base)? } else { self.value(base)? };
+                let pointer =
+                    if base.ty.is_array() { self.place(base)? } else { self.value(base)? };
                 let taint = self.tested(index)?;
-                let is_stray = !base.ty.is_array() && pointer.flags & INTERIOR != 0 && index.integer() != Some(0);
-                let step = printed_step(&place.ty).wrapping_mul(index.integer().map_or(1, |index| index as u64));
+                let is_stray = !base.ty.is_array()
+                    && pointer.flags & INTERIOR != 0
+                    && index.integer() != Some(0);
+                let step = printed_step(&place.ty)
+                    .wrapping_mul(index.integer().map_or(1, |index| index as u64));
                 pointer.moved(step).with(taint | if is_stray { CAST } else { 0 })
             }
             Kind::Member(whole, index) => {
@@ -247,8 +289,11 @@ impl Analysis<'_> {
         let mut may_read_padding = false;
         for &target in &address.targets {
             self.has_changed |= is_cast && self.punned.insert(target);
-            self.has_changed |= verb != Verb::Read && ty.has_padding() && self.padded.insert(target);
-            may_read_padding |= verb != Verb::Write && self.punned.contains(&target) && self.padded.contains(&target);
+            self.has_changed |=
+                verb != Verb::Read && ty.has_padding() && self.padded.insert(target);
+            may_read_padding |= verb != Verb::Write
+                && self.punned.contains(&target)
+                && self.padded.contains(&target);
             let is_table = matches!(target, Target::Variable(id) if self.variables[&id].0.constant.get().is_some());
             match self.content(target) {
                 Some(slot) => drop(loaded.join(&self.get(slot))),
@@ -257,18 +302,26 @@ impl Analysis<'_> {
             }
             if let Target::Argument(index) = target {
                 let used = &mut self.facts.uses[index];
-                (used.reads, used.writes) = (used.reads || verb != Verb::Write, used.writes || verb != Verb::Read);
+                (used.reads, used.writes) =
+                    (used.reads || verb != Verb::Write, used.writes || verb != Verb::Read);
                 used.align = used.align.max(ty.align());
             }
         }
-        let (can_stray, is_moved) = (site.can_stray() || !site.is_place(), address.flags & MOVED != 0);
+        let (can_stray, is_moved) =
+            (site.can_stray() || !site.is_place(), address.flags & MOVED != 0);
         if can_stray || is_cast || may_read_padding {
             let own = Access { align: address.align, is_moved, is_cast, may_read_padding };
             let known = self.facts.accesses.entry(site.id).or_insert(own);
-            (known.align, known.is_moved) = (known.align.min(own.align), known.is_moved || is_moved);
-            (known.is_cast, known.may_read_padding) = (known.is_cast || is_cast, known.may_read_padding || may_read_padding);
+            (known.align, known.is_moved) =
+                (known.align.min(own.align), known.is_moved || is_moved);
+            (known.is_cast, known.may_read_padding) =
+                (known.is_cast || is_cast, known.may_read_padding || may_read_padding);
         }
-        let loaded = if ty.has_pointers() || matches!(ty, Type::Object(_)) { loaded } else { Value::PLAIN.with(loaded.taint()) };
+        let loaded = if ty.has_pointers() || matches!(ty, Type::Object(_)) {
+            loaded
+        } else {
+            Value::PLAIN.with(loaded.taint())
+        };
         loaded.with(if can_stray { DATA } else { 0 } | if may_read_padding { VARYING } else { 0 })
     }
 
@@ -300,14 +353,20 @@ impl Analysis<'_> {
             Kind::Integer(_) | Kind::Literal(_) => return Ok(Value::PLAIN),
             Kind::Load(place) => self.reach(place, Verb::Read)?.1,
             Kind::Address(place) => {
-                let is_member = std::iter::successors(Some(&**place), |it| it.whole()).any(|it| matches!(it.kind, Kind::Member(..)));
+                let is_member = std::iter::successors(Some(&**place), |it| it.whole())
+                    .any(|it| matches!(it.kind, Kind::Member(..)));
                 let is_whole = matches!(place.kind, Kind::Variable(_));
-                self.place(place)?.with(if is_whole { 0 } else { MOVED } | if is_member { INTERIOR } else { 0 })
+                self.place(place)?
+                    .with(if is_whole { 0 } else { MOVED } | if is_member { INTERIOR } else { 0 })
             }
             Kind::Lend { pointer, verb, .. } => {
-                let (address, ty) = (self.value(pointer)?, expression.ty.pointee().map_or(Type::Void, |to| to.ty.clone()));
+                let (address, ty) = (
+                    self.value(pointer)?,
+                    expression.ty.pointee().map_or(Type::Void, |to| to.ty.clone()),
+                );
                 // A vector's worth may reach past the member that the pointer is to.
-                let address = if address.flags & INTERIOR != 0 { address.with(CAST) } else { address };
+                let address =
+                    if address.flags & INTERIOR != 0 { address.with(CAST) } else { address };
                 let loaded = self.access(expression, &address, &ty, *verb);
                 if *verb != Verb::Read {
                     self.store(&address, Value::PLAIN.with(VARYING | DATA), expression.span)?;
@@ -315,37 +374,54 @@ impl Analysis<'_> {
                 loaded
             }
             Kind::Assign(assignment) => {
-                let (mut value, is_update) = (self.value(&assignment.value)?, assignment.update.is_some());
-                let (address, old) = self.reach(&assignment.target, if is_update { Verb::Update } else { Verb::Write })?;
+                let (mut value, is_update) =
+                    (self.value(&assignment.value)?, assignment.update.is_some());
+                let (address, old) = self.reach(
+                    &assignment.target,
+                    if is_update { Verb::Update } else { Verb::Write },
+                )?;
                 if is_update {
-                    self.facts.varying.extend((value.flags & VARYING != 0).then_some(assignment.value.id));
-                    value = self.advance(old, &expression.ty, &assignment.value).with(value.taint());
+                    self.facts
+                        .varying
+                        .extend((value.flags & VARYING != 0).then_some(assignment.value.id));
+                    value =
+                        self.advance(old, &expression.ty, &assignment.value).with(value.taint());
                 }
                 self.store(&address, value.clone(), expression.span).map(|()| value)?
             }
             Kind::Binary(Operator::LogicalAnd | Operator::LogicalOr, _) | Kind::Conditional(_) => {
                 let operands = expression.operands();
                 let taint = self.tested(operands[0])?;
-                self.framed(expression.id, taint, [false; 2], |this| this.joined(&operands[1..]))?.with(taint)
+                self.framed(expression.id, taint, [false; 2], |this| this.joined(&operands[1..]))?
+                    .with(taint)
             }
             Kind::Binary(_, operands) if expression.ty.pointee().is_some() => {
                 let (pointer, count) = (self.value(&operands[0])?, self.tested(&operands[1])?);
                 self.advance(pointer, &expression.ty, &operands[1]).with(count)
             }
             Kind::Convert(operand) if operand.ty.pointee().is_some() => {
-                let is_same = expression.ty.pointee().map(|to| to.ty.innermost()) == operand.ty.pointee().map(|to| to.ty.innermost());
+                let is_same = expression.ty.pointee().map(|to| to.ty.innermost())
+                    == operand.ty.pointee().map(|to| to.ty.innermost());
                 let is_address = expression.ty == Type::ULONG;
-                self.value(operand)?.with(if is_address { VARYING } else if is_same { 0 } else { CAST })
+                self.value(operand)?.with(if is_address {
+                    VARYING
+                } else if is_same {
+                    0
+                } else {
+                    CAST
+                })
             }
             Kind::Call(function, arguments) => {
-                let arguments = arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
+                let arguments =
+                    arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
                 self.call(*function, arguments)?
             }
             Kind::Builtin(builtin, ..) => self.builtin(*builtin, expression)?,
             _ => {
                 let all = self.joined(&expression.operands())?;
                 // Which of two objects lies first may differ among work-items.
-                let orders_objects = matches!(expression.kind, Kind::Binary(..)) && all.targets.len() > 1;
+                let orders_objects =
+                    matches!(expression.kind, Kind::Binary(..)) && all.targets.len() > 1;
                 all.with(if orders_objects { VARYING } else { 0 })
             }
         };
@@ -368,7 +444,9 @@ impl Analysis<'_> {
             _ => count.integer(),
         };
         let flags = MOVED | if value.flags & INTERIOR != 0 { CAST } else { 0 };
-        value.moved(printed_step(&target.ty).wrapping_mul(factor.map_or(1, |factor| factor as u64))).with(flags)
+        value
+            .moved(printed_step(&target.ty).wrapping_mul(factor.map_or(1, |factor| factor as u64)))
+            .with(flags)
     }
 
     fn builtin(&mut self, builtin: Builtin, call: &Expression) -> Result<Value> {
@@ -378,7 +456,8 @@ impl Analysis<'_> {
             for target in self.value(operands[0])?.targets {
                 let Target::Argument(index) = target else { continue };
                 let used = &mut self.facts.uses[index];
-                *if builtin == Builtin::ReadImage { &mut used.reads } else { &mut used.writes } = true;
+                *if builtin == Builtin::ReadImage { &mut used.reads } else { &mut used.writes } =
+                    true;
             }
         }
         all.flags = match builtin {
@@ -409,7 +488,8 @@ impl Analysis<'_> {
                 self.declare(variable, value)?;
             }
             StatementKind::If(test, _) | StatementKind::Switch(test, _) => {
-                let (taint, is_switch) = (self.tested(test)?, matches!(statement.kind, StatementKind::Switch(..)));
+                let (taint, is_switch) =
+                    (self.tested(test)?, matches!(statement.kind, StatementKind::Switch(..)));
                 self.framed(id, taint, [is_switch, false], inside)?;
             }
             StatementKind::Loop(repeated) => self.repeat(id, repeated)?,
@@ -423,8 +503,14 @@ impl Analysis<'_> {
                 self.add(self.slot(0), &result);
                 self.jump(1);
                 // The variables of a work-item that has returned do not matter, but its loops have ended.
-                for at in (0..self.frames.len()).filter(|&at| self.frames[at].catches[0]).collect::<Vec<usize>>() {
-                    self.add(self.slot(self.frames[at].id), &Value::PLAIN.with(self.control(at + 1) & DATA));
+                for at in (0..self.frames.len())
+                    .filter(|&at| self.frames[at].catches[0])
+                    .collect::<Vec<usize>>()
+                {
+                    self.add(
+                        self.slot(self.frames[at].id),
+                        &Value::PLAIN.with(self.control(at + 1) & DATA),
+                    );
                 }
             }
             // A frame of its own marks the end of its variables.
@@ -441,7 +527,8 @@ impl Analysis<'_> {
             this.framed(repeated.test.id, 0, [false, true], |this| this.statement(&repeated.body))?;
             this.joined(&Vec::from_iter(&repeated.step)).map(|_| taint)
         })?;
-        let is_open = taint & DATA != 0 || (self.facts.team(id) == Team::Alone && !is_counted(repeated, &repeated.test));
+        let is_open = taint & DATA != 0
+            || (self.facts.team(id) == Team::Alone && !is_counted(repeated, &repeated.test));
         if is_open {
             self.facts.open_ended.insert(id);
         }

@@ -35,7 +35,10 @@ fn team_of_expression(expression: &Expression, unit: &Unit, facts: &mut Facts) -
         Kind::Call(function, _) => facts.team(unit.body(function).id),
         _ => Team::Alone,
     };
-    let team = expression.operands().into_iter().fold(own, |all, it| all.max(team_of_expression(it, unit, facts)));
+    let team = expression
+        .operands()
+        .into_iter()
+        .fold(own, |all, it| all.max(team_of_expression(it, unit, facts)));
     note_team(expression.id, team, facts)
 }
 
@@ -56,8 +59,14 @@ fn visit_expression(expression: &Expression, facts: &mut Facts) {
         return;
     }
     let operands = expression.operands();
-    if let Kind::Conditional(_) | Kind::Binary(Operator::LogicalAnd | Operator::LogicalOr, _) = expression.kind {
-        vote(operands[0], operands[1..].iter().map(|arm| facts.team(arm.id)).max().unwrap_or_default(), facts);
+    if let Kind::Conditional(_) | Kind::Binary(Operator::LogicalAnd | Operator::LogicalOr, _) =
+        expression.kind
+    {
+        vote(
+            operands[0],
+            operands[1..].iter().map(|arm| facts.team(arm.id)).max().unwrap_or_default(),
+            facts,
+        );
     }
     operands.into_iter().for_each(|operand| visit_expression(operand, facts));
 }
@@ -117,7 +126,11 @@ fn visit(statement: &Statement, mut skipped: ByJump<Team>, facts: &mut Facts) ->
             let each = branches.iter().map(|branch| visit(branch, skipped, facts));
             let inner = each.max().unwrap_or_default();
             let jumps = varying_jumps(statement, false, facts);
-            vote(test, (0..3).filter(|&kind| jumps[kind]).fold(inner, |all, kind| all.max(skipped[kind])), facts);
+            vote(
+                test,
+                (0..3).filter(|&kind| jumps[kind]).fold(inner, |all, kind| all.max(skipped[kind])),
+                facts,
+            );
         }
         _ => {
             if let StatementKind::Switch(subject, _) = &statement.kind {

@@ -150,7 +150,8 @@ impl Lexer<'_> {
             let length =
                 rest.find("*/").ok_or_else(|| Error::new(self.span, "this comment never ends"))?;
             self.span.line += rest[..length].matches('\n').count() as u32;
-            self.line_start = rest[..length].rfind('\n').map_or(self.line_start, |at| start + at + 3);
+            self.line_start =
+                rest[..length].rfind('\n').map_or(self.line_start, |at| start + at + 3);
             start + length + 4
         };
         if !self.line_has_token {

@@ -50,29 +50,42 @@ impl<'a> Parser<'a> {
                 into.unroll = count.first().and_then(|count| count.parse().ok()).or(Some(0))
             }
             ["nounroll"] => into.unroll = Some(1),
-            [_, "FP_CONTRACT", state] => into.contract = ["ON", "OFF", "DEFAULT"].into_iter().find(|it| *it == state),
+            [_, "FP_CONTRACT", state] => {
+                into.contract = ["ON", "OFF", "DEFAULT"].into_iter().find(|it| *it == state)
+            }
             ["packed", "to", bytes] => {
                 self.undecided = self.undecided.or(operand[0].undecided);
-                into.packing.most_align = bytes.parse().ok().filter(|bytes: &u64| bytes.is_power_of_two());
+                into.packing.most_align =
+                    bytes.parse().ok().filter(|bytes: &u64| bytes.is_power_of_two());
             }
             [first, ..] if first.starts_with("pack") || first.contains("_macro") => {
-                return self.unsupported(format!("`_Pragma({text})` is not supported; write it as `#pragma`"));
+                return self.unsupported(format!(
+                    "`_Pragma({text})` is not supported; write it as `#pragma`"
+                ));
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn attribute(&mut self, token: &Token, operands: &'a [Token], into: &mut Attributes) -> Result<()> {
+    fn attribute(
+        &mut self,
+        token: &Token,
+        operands: &'a [Token],
+        into: &mut Attributes,
+    ) -> Result<()> {
         let spelling: String = self.symbols.spell(&[*token]);
-        let name = spelling.strip_prefix("__").and_then(|it| it.strip_suffix("__")).unwrap_or(&spelling);
+        let name =
+            spelling.strip_prefix("__").and_then(|it| it.strip_suffix("__")).unwrap_or(&spelling);
         self.span = token.span;
         let changes_layout = matches!(name, "packed" | "aligned");
         self.undecided = self.undecided.or(token.undecided.filter(|_| changes_layout));
         match name {
             "packed" => into.packing.is_packed = true,
             "aligned" => match self.within(operands, Self::positive_constant)? {
-                bytes if bytes.is_power_of_two() => into.packing.least_align = into.packing.least_align.max(Some(bytes)),
+                bytes if bytes.is_power_of_two() => {
+                    into.packing.least_align = into.packing.least_align.max(Some(bytes))
+                }
                 bytes => return self.invalid(format!("the alignment {bytes} is no power of two")),
             },
             "overloadable" => into.is_overloadable = true,
@@ -81,15 +94,21 @@ impl<'a> Parser<'a> {
             }
             _ if !self.file.is_strict || lists(ADVICE, name) => {}
             "opencl_unroll_hint" if operands.is_empty() => into.unroll = Some(0),
-            "opencl_unroll_hint" => into.unroll = Some(self.within(operands, Self::positive_constant)?),
-            "reqd_work_group_size" => match self.constants(operands, Self::positive_constant)?[..] {
-                [x, y, z] => into.required_size = Some([x, y, z]),
-                _ => return self.invalid("`reqd_work_group_size` takes three sizes"),
-            },
+            "opencl_unroll_hint" => {
+                into.unroll = Some(self.within(operands, Self::positive_constant)?)
+            }
+            "reqd_work_group_size" => {
+                match self.constants(operands, Self::positive_constant)?[..] {
+                    [x, y, z] => into.required_size = Some([x, y, z]),
+                    _ => return self.invalid("`reqd_work_group_size` takes three sizes"),
+                }
+            }
             _ if lists(HINTS, name) => {
                 let text = match &*self.symbols.spell(operands) {
                     word @ ("\"half\"" | "\"full\"") => word.to_owned(),
-                    _ => self.constants(operands, |this| Ok(this.constant()?.to_string()))?.join(", "),
+                    _ => self
+                        .constants(operands, |this| Ok(this.constant()?.to_string()))?
+                        .join(", "),
                 };
                 into.hints.push(format!("{name}({text})"));
             }
@@ -98,7 +117,11 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn constants<T>(&mut self, tokens: &'a [Token], read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn constants<T>(
+        &mut self,
+        tokens: &'a [Token],
+        read: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.within(tokens, |this| {
             let mut all = vec![read(this)?];
             while this.eat(b',') {

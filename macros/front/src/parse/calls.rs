@@ -12,15 +12,22 @@ use crate::tree::types::{Space, Type};
 fn distance(argument: &Type, parameter: &Type) -> Option<usize> {
     Some(match (argument, parameter) {
         _ if argument == parameter => 0,
-        (Type::Number(from), Type::Number(to)) if from.lanes == 1 => match (from.scalar, to.scalar) {
+        (Type::Number(from), Type::Number(to)) if from.lanes == 1 => match (from.scalar, to.scalar)
+        {
             _ if to.lanes > 1 => 3,
             (Scalar::Unsuffixed, Scalar::Double) => 0,
             (Scalar::Float, Scalar::Double) | (Scalar::Unsuffixed, Scalar::Float) => 1,
             (from, to) if from.promoted() == to => 1,
             _ => 2,
         },
-        (Type::Pointer(from), Type::Pointer(to)) if from.space == to.space || to.space == Space::Private => {
-            if from.ty == to.ty { 1 } else { 2 }
+        (Type::Pointer(from), Type::Pointer(to))
+            if from.space == to.space || to.space == Space::Private =>
+        {
+            if from.ty == to.ty {
+                1
+            } else {
+                2
+            }
         }
         (Type::Number(_), Type::Pointer(_) | Type::Object(_)) => 3,
         _ => return None,
@@ -40,14 +47,20 @@ impl Parser<'_> {
         };
         let cost = |function: &Function| -> Option<usize> {
             let pairs = arguments.iter().zip(&function.parameters);
-            let each = pairs.map(|(argument, parameter)| distance(&argument.ty, &parameter.declared.ty));
+            let each =
+                pairs.map(|(argument, parameter)| distance(&argument.ty, &parameter.declared.ty));
             each.sum::<Option<usize>>().filter(|_| function.parameters.len() == arguments.len())
         };
         let functions = &self.file.unit.functions;
-        let best = overloads.iter().filter_map(|&index| Some((cost(&functions[index])?, index))).min();
+        let best =
+            overloads.iter().filter_map(|&index| Some((cost(&functions[index])?, index))).min();
         // A prototype of a built-in function, and an overload that fits badly, give way to it.
-        let is_own = best.is_some_and(|(cost, index)| self.file.is_defined(index) && (cost == 0 || !functions[index].attributes.is_overloadable));
-        let spare: Vec<Expression> = if overloads.is_empty() { Vec::new() } else { arguments.clone() };
+        let is_own = best.is_some_and(|(cost, index)| {
+            self.file.is_defined(index)
+                && (cost == 0 || !functions[index].attributes.is_overloadable)
+        });
+        let spare: Vec<Expression> =
+            if overloads.is_empty() { Vec::new() } else { arguments.clone() };
         let arguments: Vec<Expression> = match is_own {
             true => arguments,
             false => match self.builtin(&text, arguments).transpose() {
@@ -61,13 +74,24 @@ impl Parser<'_> {
         self.call_function(index, arguments)
     }
 
-    pub fn call_function(&mut self, index: usize, arguments: Vec<Expression>) -> Result<Expression> {
+    pub fn call_function(
+        &mut self,
+        index: usize,
+        arguments: Vec<Expression>,
+    ) -> Result<Expression> {
         let Function { name, parameters, result, .. } = &self.file.unit.functions[index];
         if arguments.len() != parameters.len() {
-            return self.invalid(format!("`{name}` takes {} arguments, not {}", parameters.len(), arguments.len()));
+            return self.invalid(format!(
+                "`{name}` takes {} arguments, not {}",
+                parameters.len(),
+                arguments.len()
+            ));
         }
         let (parameters, result) = (parameters.clone(), result.clone());
-        let each = arguments.into_iter().zip(parameters).map(|(argument, parameter)| self.convert(argument, &parameter.declared.ty));
+        let each = arguments
+            .into_iter()
+            .zip(parameters)
+            .map(|(argument, parameter)| self.convert(argument, &parameter.declared.ty));
         let arguments = each.collect::<Result<Vec<Expression>>>()?;
         Ok(self.node(result, Kind::Call(index, arguments)))
     }

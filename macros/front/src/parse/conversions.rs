@@ -24,31 +24,54 @@ impl Parser<'_> {
         match (&value.ty, to) {
             (from, _) if from == to => return Ok(value),
             (Type::Invalid(error), _) | (_, Type::Invalid(error)) => return Err((**error).clone()),
-            (&Type::Number(from), &Type::Number(to)) if from.lanes == 1 => return self.convert_scalar(value, from.scalar, to),
+            (&Type::Number(from), &Type::Number(to)) if from.lanes == 1 => {
+                return self.convert_scalar(value, from.scalar, to);
+            }
             (_, Type::Pointer(_)) if is_null(&value) => return Ok(self.zero(to.clone())),
             (Type::Pointer(from), Type::Pointer(target)) => {
                 // Only the generic address space, which has no keyword, takes pointers of others.
-                if from.space != target.space && (target.space != Space::Private || from.space == Space::Constant) {
-                    return self.unsupported(format!("a `{}` cannot become a `{}`", value.ty.describe(), to.describe()));
+                if from.space != target.space
+                    && (target.space != Space::Private || from.space == Space::Constant)
+                {
+                    return self.unsupported(format!(
+                        "a `{}` cannot become a `{}`",
+                        value.ty.describe(),
+                        to.describe()
+                    ));
                 }
                 let is_private = target.space == Space::Private;
                 if is_private && (from.ty.has_pointers() || target.ty.has_pointers()) {
-                    return self.unsupported("a pointer to memory that holds pointers cannot be cast");
+                    return self
+                        .unsupported("a pointer to memory that holds pointers cannot be cast");
                 }
             }
             (Type::Pointer(_), _) if *to == Type::BOOL => {}
             (_, Type::Object(_)) if *to == Type::SAMPLER && value.integer().is_some() => {
-                return Ok(self.node(Type::SAMPLER, Kind::Sampler(Sampler(value.integer().unwrap_or(0)))));
+                return Ok(
+                    self.node(Type::SAMPLER, Kind::Sampler(Sampler(value.integer().unwrap_or(0))))
+                );
             }
             (Type::Void, _) if matches!(value.kind, Kind::Literal(_)) => {
-                return self.unsupported("a string can only be passed to `printf`, or fill an array");
+                return self
+                    .unsupported("a string can only be passed to `printf`, or fill an array");
             }
-            (from, _) => return self.invalid(format!("a `{}` cannot become a `{}`", from.describe(), to.describe())),
+            (from, _) => {
+                return self.invalid(format!(
+                    "a `{}` cannot become a `{}`",
+                    from.describe(),
+                    to.describe()
+                ));
+            }
         }
         Ok(self.node(to.clone(), Kind::Convert(Box::new(value))))
     }
 
-    fn convert_scalar(&mut self, mut value: Expression, from: Scalar, to: Numeric) -> Result<Expression> {
+    fn convert_scalar(
+        &mut self,
+        mut value: Expression,
+        from: Scalar,
+        to: Numeric,
+    ) -> Result<Expression> {
         let ty = Type::Number(to);
         if to.lanes > 1 {
             // `true` becomes a vector with all bits set.
@@ -79,10 +102,11 @@ impl Parser<'_> {
                 self.convert(address, to)
             }
             // The qualifiers may differ.
-            (Type::Pointer(_), _) if value.ty == *to && !is_null(&value) => Ok(self.node(to.clone(), Kind::Convert(Box::new(value)))),
-            (Type::Number(_), Type::Pointer(_)) if !is_null(&value) => {
-                self.unsupported("an integer cannot become a pointer, since that would have no bounds")
+            (Type::Pointer(_), _) if value.ty == *to && !is_null(&value) => {
+                Ok(self.node(to.clone(), Kind::Convert(Box::new(value))))
             }
+            (Type::Number(_), Type::Pointer(_)) if !is_null(&value) => self
+                .unsupported("an integer cannot become a pointer, since that would have no bounds"),
             _ => self.convert(value, to),
         }
     }
@@ -107,18 +131,31 @@ impl Parser<'_> {
             count += lanes;
         }
         if count != whole.lanes {
-            return self.invalid(format!("`{}` has {} lanes, not {count}", whole.name(), whole.lanes));
+            return self.invalid(format!(
+                "`{}` has {} lanes, not {count}",
+                whole.name(),
+                whole.lanes
+            ));
         }
         Ok(self.node(ty.clone(), Kind::Vector(converted)))
     }
 
     /// `pointer` moved by `count` times `factor` elements.
-    pub fn offset(&mut self, pointer: Expression, count: Expression, factor: u64) -> Result<Expression> {
+    pub fn offset(
+        &mut self,
+        pointer: Expression,
+        count: Expression,
+        factor: u64,
+    ) -> Result<Expression> {
         let mut count = self.convert(count, &Type::ULONG)?;
         if factor != 1 {
             let factor = self.integer(factor.into(), Type::ULONG);
             count = self.binary(Operator::Multiply, count, factor)?;
         }
-        if count.integer() == Some(0) { Ok(pointer) } else { self.binary(Operator::Add, pointer, count) }
+        if count.integer() == Some(0) {
+            Ok(pointer)
+        } else {
+            self.binary(Operator::Add, pointer, count)
+        }
     }
 }

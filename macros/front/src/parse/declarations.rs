@@ -79,9 +79,13 @@ fn integer_type(words: &[Word]) -> Option<Qualified> {
 impl Parser<'_> {
     /// Whether the token `ahead` of the next one starts a declaration.
     pub fn starts_type(&self, ahead: usize) -> bool {
-        let Some(&Token { kind: Kind::Word(word), symbol, .. }) = self.rest.get(ahead) else { return false };
+        let Some(&Token { kind: Kind::Word(word), symbol, .. }) = self.rest.get(ahead) else {
+            return false;
+        };
         match (word, self.look_up(symbol, false)) {
-            (Word::Name | Word::Type(_) | Word::Pipe, Some(entity)) => matches!(entity, Entity::Type(_)),
+            (Word::Name | Word::Type(_) | Word::Pipe, Some(entity)) => {
+                matches!(entity, Entity::Type(_))
+            }
             (Word::Name, None) => predeclared(self.symbols.text(symbol)).is_some(),
             _ => true,
         }
@@ -135,7 +139,16 @@ impl Parser<'_> {
             match word {
                 _ if self.qualifier(&mut it.declared) => {}
                 Word::Attribute => self.attributes(&mut it.attributes)?,
-                Word::Name | Word::Type(_) | Word::Pipe | Word::Struct | Word::Union | Word::Enum if has_type => break,
+                Word::Name
+                | Word::Type(_)
+                | Word::Pipe
+                | Word::Struct
+                | Word::Union
+                | Word::Enum
+                    if has_type =>
+                {
+                    break;
+                }
                 Word::Struct | Word::Union | Word::Enum => base = Some(self.tagged_type(word)?),
                 _ => {
                     let symbol = self.take();
@@ -143,7 +156,9 @@ impl Parser<'_> {
                     match word {
                         Word::Name => base = Some(self.named_type(symbol)),
                         Word::Type(TypeName::Void) => base = named(Type::Void),
-                        Word::Type(TypeName::Numeric(numeric)) => base = named(Type::Number(numeric)),
+                        Word::Type(TypeName::Numeric(numeric)) => {
+                            base = named(Type::Number(numeric))
+                        }
                         Word::Type(TypeName::Object(object)) => base = named(Type::Object(object)),
                         Word::Kernel => it.is_kernel = true,
                         Word::KernelExec => it.is_kernel = self.skip_group().map(|_| true)?,
@@ -172,7 +187,8 @@ impl Parser<'_> {
             access: own.access.or(base.access),
             ..base
         };
-        self.file.contract = it.attributes.contract.filter(|_| self.blocks.is_empty()).or(self.file.contract);
+        self.file.contract =
+            it.attributes.contract.filter(|_| self.blocks.is_empty()).or(self.file.contract);
         Ok(it)
     }
 
@@ -184,7 +200,9 @@ impl Parser<'_> {
             }
             let inner: Qualified = it.declared.clone();
             match derivation {
-                Derivation::Pointer(own) => it.declared = Qualified { ty: Type::pointer_to(inner), ..own },
+                Derivation::Pointer(own) => {
+                    it.declared = Qualified { ty: Type::pointer_to(inner), ..own }
+                }
                 Derivation::Array(length) => {
                     if matches!(inner.ty, Type::Array(_, 0)) {
                         return self.invalid("a length or an alignment is left open");
@@ -207,7 +225,10 @@ impl Parser<'_> {
             self.attributes(&mut it.attributes)?;
             if self.eat(b'*') {
                 derivations.push(Derivation::Pointer(Qualified::new(Type::Void)));
-            } else if !matches!(derivations.last_mut(), Some(Derivation::Pointer(own)) if self.qualifier(own)) {
+                continue;
+            }
+            let Some(Derivation::Pointer(own)) = derivations.last_mut() else { break };
+            if !self.qualifier(own) {
                 break;
             }
         }
@@ -225,7 +246,11 @@ impl Parser<'_> {
             self.attributes(&mut it.attributes)?;
             if self.eat(b'[') {
                 while self.qualifier(&mut Qualified::new(Type::Void)) {}
-                derivations.push(Derivation::Array(if self.is_at(b']') { 0 } else { self.positive_constant()? }));
+                derivations.push(Derivation::Array(if self.is_at(b']') {
+                    0
+                } else {
+                    self.positive_constant()?
+                }));
                 self.expect(b']')?;
             } else if self.eat(b'(') {
                 derivations.push(Derivation::Function(self.nested(Self::parameters)?));
@@ -239,7 +264,8 @@ impl Parser<'_> {
     }
 
     fn parameters(&mut self) -> Result<Vec<Rc<Variable>>> {
-        if matches!(self.rest, [only, close, ..] if only.kind == Kind::Word(Word::Type(TypeName::Void)) && close.is(b')')) {
+        if matches!(self.rest, [only, close, ..] if only.kind == Kind::Word(Word::Type(TypeName::Void)) && close.is(b')'))
+        {
             self.take();
         }
         let mut parameters: Vec<Rc<Variable>> = Vec::new();
@@ -256,7 +282,11 @@ impl Parser<'_> {
                     declared = Qualified::new(Type::pointer_to(target));
                 }
                 // C89 reads `const name` as `const int name`.
-                Type::Invalid(error) if name.is_none() && declared.is_const && matches!(error.kind, ErrorKind::UndeclaredType(_)) => {
+                Type::Invalid(error)
+                    if name.is_none()
+                        && declared.is_const
+                        && matches!(error.kind, ErrorKind::UndeclaredType(_)) =>
+                {
                     name = declared.spelling;
                     declared = spelled(Type::INT, "int");
                 }
@@ -273,7 +303,8 @@ impl Parser<'_> {
         let mut declared = it.declared;
         declared.align = it.attributes.packing.least_align.or(declared.align);
         // A signature names a struct or an enum by its typedef, which it may have in place of a tag.
-        let is_tagged = declared.spelling.as_ref().is_none_or(|it| it.contains(' ') && &**it != "signed char");
+        let is_tagged =
+            declared.spelling.as_ref().is_none_or(|it| it.contains(' ') && &**it != "signed char");
         if is_tagged && (declared.is_enum || matches!(declared.ty, Type::Record(_))) {
             declared.spelling = Some(self.symbols.shared(name));
         }

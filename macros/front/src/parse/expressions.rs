@@ -18,7 +18,11 @@ use crate::tree::types::{Qualified, Type};
 const QUOTED_TOKENS: usize = 24;
 
 /// The value of an expression in a directive, or `None` if it depends on a name in it.
-pub fn directive_value(tokens: &[Token], span: Span, symbols: &mut Symbols) -> Result<Option<i128>> {
+pub fn directive_value(
+    tokens: &[Token],
+    span: Span,
+    symbols: &mut Symbols,
+) -> Result<Option<i128>> {
     let mut file = FileScope::default();
     let mut parser = Parser::new(tokens, span, &mut file, symbols);
     parser.in_directive = true;
@@ -118,7 +122,8 @@ impl Parser<'_> {
             // A constant is folded, and adds no level.
             self.depth = if left.integer().is_some() { depth } else { self.depth };
             self.descend()?;
-            let (first, second) = (self.value(left)?, self.binary_chain(operator.precedence() + 1)?);
+            let (first, second) =
+                (self.value(left)?, self.binary_chain(operator.precedence() + 1)?);
             let second = self.value(second)?;
             left = self.binary(operator, first, second)?;
         }
@@ -166,7 +171,11 @@ impl Parser<'_> {
         };
         ty.require_complete(self.span)?;
         let lanes = ty.numeric().map_or(1, |numeric| numeric.lanes.next_power_of_two());
-        Ok(if is_size { self.integer(ty.size().into(), Type::ULONG) } else { self.integer(lanes as i128, Type::INT) })
+        Ok(if is_size {
+            self.integer(ty.size().into(), Type::ULONG)
+        } else {
+            self.integer(lanes as i128, Type::INT)
+        })
     }
 
     fn cast(&mut self, declared: Qualified, start: &[Token]) -> Result<Expression> {
@@ -240,7 +249,9 @@ impl Parser<'_> {
                 self.take();
                 Ok(self.node(Type::LONG, Kind::Literal("unknown".into())))
             }
-            Some(TokenKind::Word(Word::Name | Word::Type(_) | Word::Pipe)) if !self.starts_type(0) => {
+            Some(TokenKind::Word(Word::Name | Word::Type(_) | Word::Pipe))
+                if !self.starts_type(0) =>
+            {
                 let name = self.take();
                 if !self.eat(b'(') {
                     return self.name(name);
@@ -278,7 +289,8 @@ impl Parser<'_> {
 
     /// A character, or strings end to end. A string has no type, since only `printf` takes one.
     fn quoted(&mut self) -> Result<Expression> {
-        let (is_string, mut bytes) = (self.symbols.text(self.rest[0].symbol).starts_with('"'), Vec::<u8>::new());
+        let (is_string, mut bytes) =
+            (self.symbols.text(self.rest[0].symbol).starts_with('"'), Vec::<u8>::new());
         while self.peek() == Some(TokenKind::Quoted) {
             let symbol = self.take();
             bytes.extend(literals::decode_string(self.symbols.text(symbol), self.span)?);
@@ -320,7 +332,10 @@ impl Parser<'_> {
         let text = self.symbols.text(name);
         let is_extension = EXTENSIONS.split(' ').any(|prefix| text.starts_with(prefix));
         self.file.failure(name).cloned().unwrap_or_else(|| match is_extension {
-            true => Error::unsupported(self.span, format!("{what}`{text}` is not declared, or not supported")),
+            true => Error::unsupported(
+                self.span,
+                format!("{what}`{text}` is not declared, or not supported"),
+            ),
             false => Error::new(self.span, format!("{what}`{text}` is not declared")),
         })
     }

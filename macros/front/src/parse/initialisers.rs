@@ -14,7 +14,9 @@ use crate::tree::types::Type;
 /// The type of element or member number `index`, if there is one.
 fn part(whole: &Type, index: usize) -> Option<Type> {
     match whole {
-        Type::Array(element, length) => ((index as u64) < *length || *length == 0).then(|| (**element).clone()),
+        Type::Array(element, length) => {
+            ((index as u64) < *length || *length == 0).then(|| (**element).clone())
+        }
         _ => Some(whole.layout()?.members.get(index)?.declared.ty.clone()),
     }
 }
@@ -42,23 +44,36 @@ impl Parser<'_> {
 
     fn is_at_string(&self, ty: &Type) -> bool {
         matches!(ty, Type::Array(element, _) if matches!(element.integer(), Some(Scalar::Char | Scalar::UChar)))
-            && self.rest.first().is_some_and(|next| next.kind == TokenKind::Quoted && self.symbols.text(next.symbol).starts_with('"'))
+            && self.rest.first().is_some_and(|next| {
+                next.kind == TokenKind::Quoted && self.symbols.text(next.symbol).starts_with('"')
+            })
     }
 
     /// `pending` is an expression that was read before it was known which part it is for.
-    fn part_initialiser(&mut self, ty: &Type, pending: &mut Option<Expression>) -> Result<Expression> {
+    fn part_initialiser(
+        &mut self,
+        ty: &Type,
+        pending: &mut Option<Expression>,
+    ) -> Result<Expression> {
         if pending.is_none() && self.is_at_string(ty) {
             let symbol = self.take();
             let bytes: Vec<u8> = decode_string(self.symbols.text(symbol), self.span)?;
             let mut items: Vec<(usize, Expression)> = Vec::new();
             for (index, byte) in bytes.into_iter().chain([0]).enumerate() {
                 let byte = self.integer(byte.into(), Type::INT);
-                items.extend(part(ty, index).map(|ty| self.convert(byte, &ty)).transpose()?.map(|it| (index, it)));
+                items.extend(
+                    part(ty, index)
+                        .map(|ty| self.convert(byte, &ty))
+                        .transpose()?
+                        .map(|it| (index, it)),
+                );
             }
             return Ok(self.node(ty.clone(), Kind::Aggregate(items)));
         }
         if pending.is_none() && self.eat(b'{') {
-            let value = self.nested(|this| if is_aggregate(ty) { this.parts(ty, &mut None, true) } else { this.lanes(ty) })?;
+            let value = self.nested(|this| {
+                if is_aggregate(ty) { this.parts(ty, &mut None, true) } else { this.lanes(ty) }
+            })?;
             self.eat(b',');
             return self.expect(b'}').map(|()| value);
         }
@@ -73,7 +88,11 @@ impl Parser<'_> {
     fn lanes(&mut self, ty: &Type) -> Result<Expression> {
         let mut parts: Vec<Expression> = Vec::new();
         while !self.is_at(b'}') {
-            parts.push(if self.is_at(b'{') { self.part_initialiser(ty, &mut None)? } else { self.assignment()? });
+            parts.push(if self.is_at(b'{') {
+                self.part_initialiser(ty, &mut None)?
+            } else {
+                self.assignment()?
+            });
             if !self.eat(b',') {
                 break;
             }
@@ -82,7 +101,12 @@ impl Parser<'_> {
     }
 
     /// Without braces of its own, it ends once it is full or a designator comes.
-    fn parts(&mut self, ty: &Type, pending: &mut Option<Expression>, has_braces: bool) -> Result<Expression> {
+    fn parts(
+        &mut self,
+        ty: &Type,
+        pending: &mut Option<Expression>,
+        has_braces: bool,
+    ) -> Result<Expression> {
         let is_union = matches!(ty, Type::Record(record) if record.is_union);
         let (mut items, mut index): (BTreeMap<usize, Expression>, usize) = (BTreeMap::new(), 0);
         while pending.is_some() || !self.is_at(b'}') {
@@ -95,7 +119,9 @@ impl Parser<'_> {
             items.insert(index, self.part_initialiser(&own, pending)?);
             index += 1;
             let is_over = matches!(self.rest, [_, next, ..] if matches!(next.kind, TokenKind::Punct(b'}' | b'.' | b'[')));
-            if (!has_braces && (is_over || is_union || part(ty, index).is_none())) || !self.eat(b',') {
+            if (!has_braces && (is_over || is_union || part(ty, index).is_none()))
+                || !self.eat(b',')
+            {
                 break;
             }
         }
@@ -114,7 +140,9 @@ impl Parser<'_> {
         } else if self.eat(b'.') {
             let symbol = self.take();
             let name = self.symbols.text(symbol);
-            ty.layout().and_then(|layout| layout.members.iter().position(|member| member.name.as_deref() == Some(name)))
+            ty.layout().and_then(|layout| {
+                layout.members.iter().position(|member| member.name.as_deref() == Some(name))
+            })
         } else {
             return Ok(None);
         };

@@ -24,7 +24,12 @@ fn outer_names(tokens: &[Token]) -> impl Iterator<Item = Symbol> {
 
 impl FileScope {
     /// Declares what `item` declares. If that is a function, this gives its index.
-    pub fn add(&mut self, item: &Item, is_by_hand: bool, symbols: &mut Symbols) -> Result<Option<usize>> {
+    pub fn add(
+        &mut self,
+        item: &Item,
+        is_by_hand: bool,
+        symbols: &mut Symbols,
+    ) -> Result<Option<usize>> {
         let Some(first) = item.tokens.first() else { return Ok(None) };
         let mut parser = Parser::new(&item.tokens, first.span, self, symbols);
         (parser.gate, parser.is_by_hand) = (item.branch.map(|branch| branch.condition), is_by_hand);
@@ -40,9 +45,14 @@ impl FileScope {
     }
 
     /// Parses the body of `function` and of all that it calls, and lists them, callees first.
-    pub fn parse_reachable(&mut self, function: usize, symbols: &mut Symbols) -> Result<Vec<usize>> {
+    pub fn parse_reachable(
+        &mut self,
+        function: usize,
+        symbols: &mut Symbols,
+    ) -> Result<Vec<usize>> {
         let mut order: Vec<usize> = Vec::new();
-        self.reach(function, &mut Vec::new(), &mut HashSet::new(), &mut order, symbols).map(|()| order)
+        self.reach(function, &mut Vec::new(), &mut HashSet::new(), &mut order, symbols)
+            .map(|()| order)
     }
 
     fn reach(
@@ -55,18 +65,27 @@ impl FileScope {
     ) -> Result<()> {
         if let Some(unparsed) = self.bodies.remove(&function) {
             let span = self.unit.functions[function].span;
-            let body = Parser::new(&unparsed.tokens, span, self, symbols).body(function, unparsed.contract);
+            let body = Parser::new(&unparsed.tokens, span, self, symbols)
+                .body(function, unparsed.contract);
             self.unit.functions[function].body = Some(body);
         }
         let Function { name, span, body, .. } = &self.unit.functions[function];
         check_nesting(callers.len(), "calls", *span)?;
         if callers.contains(&function) {
-            return Err(Error::new(*span, format!("`{name}` calls itself, which OpenCL C does not allow")));
+            return Err(Error::new(
+                *span,
+                format!("`{name}` calls itself, which OpenCL C does not allow"),
+            ));
         }
-        let undefined = || Error::new(*span, format!("the function `{name}` is declared but not defined"));
+        let undefined =
+            || Error::new(*span, format!("the function `{name}` is declared but not defined"));
         let callees = std::cell::RefCell::new(Vec::new());
         body.as_ref().ok_or_else(undefined)?.as_ref().map_err(Error::clone)?.any(&|node| {
-            callees.borrow_mut().extend(if let Kind::Call(callee, _) = node.kind { Some(callee) } else { None });
+            callees.borrow_mut().extend(if let Kind::Call(callee, _) = node.kind {
+                Some(callee)
+            } else {
+                None
+            });
             false
         });
         callers.push(function);
@@ -123,9 +142,12 @@ impl Parser<'_> {
         };
         check_nesting(overloads.len(), "overloads", it.span)?;
         let functions = &mut self.file.unit.functions;
-        let types = |function: &Function| -> Vec<Type> { function.parameters.iter().map(|it| it.declared.ty.clone()).collect() };
+        let types = |function: &Function| -> Vec<Type> {
+            function.parameters.iter().map(|it| it.declared.ty.clone()).collect()
+        };
         let earlier = overloads.iter().copied().find(|&known| {
-            !function.attributes.is_overloadable && functions[known].parameters.is_empty() || types(&functions[known]) == types(&function)
+            !function.attributes.is_overloadable && functions[known].parameters.is_empty()
+                || types(&functions[known]) == types(&function)
         });
         let index = earlier.unwrap_or(functions.len());
         match earlier {
@@ -135,7 +157,8 @@ impl Parser<'_> {
             }
             Some(_) => {
                 let required_size = functions[index].attributes.required_size;
-                function.attributes.required_size = function.attributes.required_size.or(required_size);
+                function.attributes.required_size =
+                    function.attributes.required_size.or(required_size);
                 functions[index] = function;
             }
             None => {
@@ -145,7 +168,9 @@ impl Parser<'_> {
         }
         self.file.entities.insert((symbol, false), Entity::Functions(overloads));
         if let Some(tokens) = body {
-            self.file.bodies.insert(index, Unparsed { tokens: tokens.to_vec(), contract: self.file.contract });
+            self.file
+                .bodies
+                .insert(index, Unparsed { tokens: tokens.to_vec(), contract: self.file.contract });
         }
         Ok(index)
     }
@@ -160,14 +185,19 @@ impl Parser<'_> {
         self.blocks.push(Default::default());
         for parameter in parameters {
             self.span = parameter.span;
-            let (declared, spelling) = (&parameter.declared, parameter.declared.spelling.as_deref().unwrap_or_default());
+            let (declared, spelling) =
+                (&parameter.declared, parameter.declared.spelling.as_deref().unwrap_or_default());
             match declared.ty {
                 _ if declared.is_pipe => return self.unsupported("pipes are not supported"),
-                Type::Object(_) if ["depth", "msaa", "queue"].iter().any(|kind| spelling.contains(kind)) => {
+                Type::Object(_)
+                    if ["depth", "msaa", "queue"].iter().any(|kind| spelling.contains(kind)) =>
+                {
                     return self.unsupported(format!("`{spelling}` is not supported"));
                 }
                 Type::Object(_) => {}
-                _ if declared.space != Space::Private => return self.invalid("a parameter must itself be private"),
+                _ if declared.space != Space::Private => {
+                    return self.invalid("a parameter must itself be private");
+                }
                 _ => declared.ty.require_complete(self.span)?,
             }
             let symbol = self.symbols.intern(&parameter.name).0;

@@ -17,7 +17,8 @@ pub fn integer(text: &str) -> Option<(i128, Scalar)> {
         Some(("0b", binary)) => (2, binary),
         _ => (if digits.starts_with('0') { 8 } else { 10 }, digits),
     };
-    let value: i128 = u64::from_str_radix(number, radix).ok().filter(|_| !number.starts_with('+'))?.into();
+    let value: i128 =
+        u64::from_str_radix(number, radix).ok().filter(|_| !number.starts_with('+'))?.into();
     let types: &[Scalar] = match (&text[digits.len()..], radix) {
         ("", 10) => &[Int, Long, ULong],
         ("", _) => &[Int, UInt, Long, ULong],
@@ -39,7 +40,8 @@ pub fn float(text: &str) -> Option<Scalar> {
     };
     let is_valid = match number.strip_prefix("0x").map(|hex| hex.split_once('p')) {
         Some(parts) => parts.is_some_and(|(digits, power)| {
-            power.parse::<i32>().is_ok() && digits.replacen('.', "", 1).chars().all(|c| c.is_ascii_hexdigit())
+            power.parse::<i32>().is_ok()
+                && digits.replacen('.', "", 1).chars().all(|c| c.is_ascii_hexdigit())
         }),
         None => number.contains(['.', 'e']) && number.parse::<f64>().is_ok(),
     };
@@ -50,16 +52,20 @@ pub fn float(text: &str) -> Option<Scalar> {
 pub fn float_value(expression: &Expression) -> Option<f64> {
     let value: f64 = match &expression.kind {
         Kind::Integer(value) => *value as f64,
-        Kind::Literal(text) => text.trim_end_matches(['f', 'F']).parse().ok().filter(|it: &f64| it.is_finite())?,
+        Kind::Literal(text) => {
+            text.trim_end_matches(['f', 'F']).parse().ok().filter(|it: &f64| it.is_finite())?
+        }
         Kind::Convert(operand) => float_value(operand)?,
         Kind::Negate(operand) => -float_value(operand)?,
-        Kind::Binary(operator, operands) => match (operator, float_value(&operands[0])?, float_value(&operands[1])?) {
-            (Operator::Add, a, b) => a + b,
-            (Operator::Subtract, a, b) => a - b,
-            (Operator::Multiply, a, b) => a * b,
-            (Operator::Divide, a, b) => a / b,
-            _ => return None,
-        },
+        Kind::Binary(operator, operands) => {
+            match (operator, float_value(&operands[0])?, float_value(&operands[1])?) {
+                (Operator::Add, a, b) => a + b,
+                (Operator::Subtract, a, b) => a - b,
+                (Operator::Multiply, a, b) => a * b,
+                (Operator::Divide, a, b) => a / b,
+                _ => return None,
+            }
+        }
         _ => return None,
     };
     match expression.ty.numeric().filter(|it| it.lanes == 1)?.scalar {
@@ -79,8 +85,12 @@ pub fn decode_string(quoted: &str, span: Span) -> Result<Vec<u8>> {
             [last] if [last] == quote.as_bytes() => return Ok(bytes),
             [b'\\', first @ (b'x' | b'0'..=b'7'), ..] => {
                 let (radix, start, most) = if first == b'x' { (16, 2, 2) } else { (8, 1, 3) };
-                let digits = rest[start..].iter().take(most).map_while(|&digit| char::from(digit).to_digit(radix));
-                let (value, end) = digits.fold((0, start), |(value, end), digit| (value * radix + digit, end + 1));
+                let digits = rest[start..]
+                    .iter()
+                    .take(most)
+                    .map_while(|&digit| char::from(digit).to_digit(radix));
+                let (value, end) =
+                    digits.fold((0, start), |(value, end), digit| (value * radix + digit, end + 1));
                 (value as u8, end)
             }
             [b'\\', letter, ..] => {
@@ -108,8 +118,15 @@ pub fn encode_string(bytes: &[u8]) -> String {
 /// The type of a predefined constant, with its value if that is an integer that no driver changes.
 pub fn predefined(name: &str) -> Option<(Scalar, Option<i128>)> {
     const LIMITS: [(&str, Scalar); 9] = [
-        ("CHAR", Char), ("SCHAR", Char), ("UCHAR", UChar), ("SHRT", Short), ("USHRT", UShort),
-        ("INT", Int), ("UINT", UInt), ("LONG", Long), ("ULONG", ULong),
+        ("CHAR", Char),
+        ("SCHAR", Char),
+        ("UCHAR", UChar),
+        ("SHRT", Short),
+        ("USHRT", UShort),
+        ("INT", Int),
+        ("UINT", UInt),
+        ("LONG", Long),
+        ("ULONG", ULong),
     ];
     const ORDERS: &str = "relaxed acquire release acq_rel seq_cst";
     const SCOPES: &str = "work_item sub_group work_group device all_svm_devices all_devices";
@@ -117,8 +134,10 @@ pub fn predefined(name: &str) -> Option<(Scalar, Option<i128>)> {
     let flag = SAMPLER_FLAGS.iter().chain(&FENCE_FLAGS).find(|flag| flag.0 == name);
     let (stem, rest) = name.split_once('_').unwrap_or((name, ""));
     let limited = LIMITS.iter().find(|row| row.0 == stem).map(|row| row.1);
-    let float = [("FLT", Float), ("DBL", Double), ("HALF", Half)].into_iter().find(|row| row.0 == stem);
-    let is_listed = |prefix: &str, names: &str| name.strip_prefix(prefix).is_some_and(|it| lists(names, it));
+    let float =
+        [("FLT", Float), ("DBL", Double), ("HALF", Half)].into_iter().find(|row| row.0 == stem);
+    let is_listed =
+        |prefix: &str, names: &str| name.strip_prefix(prefix).is_some_and(|it| lists(names, it));
     Some(match (name, limited, float) {
         ("true" | "false", ..) => (Bool, Some((name == "true").into())),
         ("CHAR_BIT", ..) => (Int, Some(8)),
@@ -128,12 +147,23 @@ pub fn predefined(name: &str) -> Option<(Scalar, Option<i128>)> {
         (.., Some(_)) if lists(PROPERTIES, rest) => (Int, None),
         ("MAXFLOAT" | "INFINITY" | "NAN" | "HUGE_VALF", ..) => (Float, None),
         ("HUGE_VAL", ..) => (Double, None),
-        _ if stem == "M" && driver_may_define(name) => {
-            (if name.ends_with("_F") { Float } else if name.ends_with("_H") { Half } else { Unsuffixed }, None)
-        }
+        _ if stem == "M" && driver_may_define(name) => (
+            if name.ends_with("_F") {
+                Float
+            } else if name.ends_with("_H") {
+                Half
+            } else {
+                Unsuffixed
+            },
+            None,
+        ),
         _ if flag.is_some() => (Int, flag.map(|flag| flag.1)),
-        ("__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" | "FP_ILOGB0" | "FP_ILOGBNAN", ..) => (Int, None),
-        _ if is_listed("memory_order_", ORDERS) || is_listed("memory_scope_", SCOPES) => (Int, None),
+        ("__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" | "FP_ILOGB0" | "FP_ILOGBNAN", ..) => {
+            (Int, None)
+        }
+        _ if is_listed("memory_order_", ORDERS) || is_listed("memory_scope_", SCOPES) => {
+            (Int, None)
+        }
         _ if stem == "CLK" || name.starts_with("CL_VERSION_") => (Int, None),
         _ => return None,
     })

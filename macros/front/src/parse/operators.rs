@@ -12,7 +12,9 @@ use crate::tree::types::{Qualified, Space, Type};
 /// The type to which an operator converts two numbers.
 pub fn common(left: &Type, right: &Type) -> Option<Numeric> {
     let (a, b) = (left.numeric()?, right.numeric()?);
-    let widens = |scalar: Numeric, vector: Numeric| scalar.scalar.is_integer() || !vector.scalar.is_integer();
+    let widens = |scalar: Numeric, vector: Numeric| {
+        scalar.scalar.is_integer() || !vector.scalar.is_integer()
+    };
     match (a.lanes, b.lanes) {
         (1, 1) => Some(Numeric::of(a.scalar.common(b.scalar))),
         (1, _) => widens(a, b).then_some(b),
@@ -32,7 +34,11 @@ impl Parser<'_> {
                 return Err((**error).clone());
             }
         }
-        self.invalid(format!("`{operator}` cannot take a `{}` and a `{}`", left.describe(), right.describe()))
+        self.invalid(format!(
+            "`{operator}` cannot take a `{}` and a `{}`",
+            left.describe(),
+            right.describe()
+        ))
     }
 
     /// `+`, `-`, `~` or `!`.
@@ -41,8 +47,14 @@ impl Parser<'_> {
         if sign == b'!' {
             return self.binary(Equal, operand, zero);
         }
-        let Some(ty) = common(&operand.ty, &operand.ty).filter(|ty| sign != b'~' || ty.scalar.is_integer()) else {
-            return self.invalid(format!("`{}` cannot take a `{}`", char::from(sign), operand.ty.describe()));
+        let Some(ty) =
+            common(&operand.ty, &operand.ty).filter(|ty| sign != b'~' || ty.scalar.is_integer())
+        else {
+            return self.invalid(format!(
+                "`{}` cannot take a `{}`",
+                char::from(sign),
+                operand.ty.describe()
+            ));
         };
         let operand = self.convert_to(operand, ty)?;
         let kind = match (sign, operand.integer()) {
@@ -56,37 +68,59 @@ impl Parser<'_> {
     }
 
     /// The type to which `operator` converts a left operand of type `left`, and its converted right one.
-    pub fn right_operand(&mut self, operator: Operator, left: &Type, right: Expression) -> Result<(Type, Expression)> {
+    pub fn right_operand(
+        &mut self,
+        operator: Operator,
+        left: &Type,
+        right: Expression,
+    ) -> Result<(Type, Expression)> {
         let is_whole = |ty: &Type| ty.numeric().is_some_and(|numeric| numeric.scalar.is_integer());
-        let (operation, own): (Type, Type) = match (left, right.ty.integer(), common(left, &right.ty)) {
-            (Type::Pointer(target), Some(count), _) if matches!(operator, Add | Subtract) => {
-                if target.ty != Type::Void {
-                    target.ty.require_complete(self.span)?;
+        let (operation, own): (Type, Type) =
+            match (left, right.ty.integer(), common(left, &right.ty)) {
+                (Type::Pointer(target), Some(count), _) if matches!(operator, Add | Subtract) => {
+                    if target.ty != Type::Void {
+                        target.ty.require_complete(self.span)?;
+                    }
+                    (left.clone(), Type::scalar(count.promoted()))
                 }
-                (left.clone(), Type::scalar(count.promoted()))
-            }
-            (&Type::Number(shifted), count, _) if operator.is_shift() && is_whole(left) && is_whole(&right.ty) => {
-                match (shifted.lanes, count) {
-                    (1, Some(count)) => (Type::scalar(shifted.scalar.promoted()), Type::scalar(count.promoted())),
-                    (_, Some(_)) => (left.clone(), left.clone()),
-                    (count, None) if count == lanes(&right) => (left.clone(), right.ty.clone()),
-                    _ => return self.mismatch(operator.spelling(), left, &right.ty),
+                (&Type::Number(shifted), count, _)
+                    if operator.is_shift() && is_whole(left) && is_whole(&right.ty) =>
+                {
+                    match (shifted.lanes, count) {
+                        (1, Some(count)) => (
+                            Type::scalar(shifted.scalar.promoted()),
+                            Type::scalar(count.promoted()),
+                        ),
+                        (_, Some(_)) => (left.clone(), left.clone()),
+                        (count, None) if count == lanes(&right) => (left.clone(), right.ty.clone()),
+                        _ => return self.mismatch(operator.spelling(), left, &right.ty),
+                    }
                 }
-            }
-            (.., Some(ty)) if ty.scalar.is_integer() || operator.is_comparison() || matches!(operator, Add | Subtract | Multiply | Divide) => {
-                (Type::Number(ty), Type::Number(ty))
-            }
-            _ => return self.mismatch(operator.spelling(), left, &right.ty),
-        };
+                (.., Some(ty))
+                    if ty.scalar.is_integer()
+                        || operator.is_comparison()
+                        || matches!(operator, Add | Subtract | Multiply | Divide) =>
+                {
+                    (Type::Number(ty), Type::Number(ty))
+                }
+                _ => return self.mismatch(operator.spelling(), left, &right.ty),
+            };
         Ok((operation, self.convert(right, &own)?))
     }
 
-    pub fn binary(&mut self, operator: Operator, left: Expression, right: Expression) -> Result<Expression> {
+    pub fn binary(
+        &mut self,
+        operator: Operator,
+        left: Expression,
+        right: Expression,
+    ) -> Result<Expression> {
         match (operator, left.ty.pointee().is_some(), right.ty.pointee().is_some()) {
             (LogicalAnd | LogicalOr, ..) => return self.logical(operator, left, right),
             (Add, false, true) => return self.binary(Add, right, left),
             (Subtract, true, true) => return self.on_pointers(operator, left, right, Type::LONG),
-            (_, true, _) | (_, _, true) if operator.is_comparison() => return self.on_pointers(operator, left, right, Type::INT),
+            (_, true, _) | (_, _, true) if operator.is_comparison() => {
+                return self.on_pointers(operator, left, right, Type::INT);
+            }
             _ => {}
         }
         let (operation, right) = self.right_operand(operator, &left.ty, right)?;
@@ -100,7 +134,10 @@ impl Parser<'_> {
             (Some(scalar), Some(a), Some(b)) => operator.apply(scalar, a, b),
             _ => None,
         };
-        Ok(self.node(ty, folded.map_or_else(|| Kind::Binary(operator, Box::new([left, right])), Kind::Integer)))
+        Ok(self.node(
+            ty,
+            folded.map_or_else(|| Kind::Binary(operator, Box::new([left, right])), Kind::Integer),
+        ))
     }
 
     /// The pointer type that two operands have in common.
@@ -118,13 +155,24 @@ impl Parser<'_> {
         }
     }
 
-    fn on_pointers(&mut self, operator: Operator, left: Expression, right: Expression, result: Type) -> Result<Expression> {
+    fn on_pointers(
+        &mut self,
+        operator: Operator,
+        left: Expression,
+        right: Expression,
+        result: Type,
+    ) -> Result<Expression> {
         let ty = self.common_pointer(operator.spelling(), &left, &right)?;
         let operands = [self.convert(left, &ty)?, self.convert(right, &ty)?];
         Ok(self.node(result, Kind::Binary(operator, Box::new(operands))))
     }
 
-    fn logical(&mut self, operator: Operator, left: Expression, right: Expression) -> Result<Expression> {
+    fn logical(
+        &mut self,
+        operator: Operator,
+        left: Expression,
+        right: Expression,
+    ) -> Result<Expression> {
         if lanes(&left) > 1 || lanes(&right) > 1 {
             // With a vector, both operands are evaluated.
             let Some(ty) = common(&left.ty, &right.ty) else {
@@ -149,29 +197,57 @@ impl Parser<'_> {
     }
 
     /// `condition ? chosen : other`
-    pub fn choose(&mut self, condition: Expression, chosen: Expression, other: Expression) -> Result<Expression> {
+    pub fn choose(
+        &mut self,
+        condition: Expression,
+        chosen: Expression,
+        other: Expression,
+    ) -> Result<Expression> {
         let ty: Type = match common(&chosen.ty, &other.ty) {
             Some(ty) => Type::Number(Numeric { lanes: ty.lanes.max(lanes(&condition)), ..ty }),
-            None if chosen.ty.pointee().or(other.ty.pointee()).is_some() => self.common_pointer("?:", &chosen, &other)?,
-            None if chosen.ty == other.ty && !matches!(chosen.ty, Type::Object(_)) => chosen.ty.clone(),
-            None if chosen.ty == other.ty => return self.unsupported("`?:` cannot choose an image or a sampler"),
+            None if chosen.ty.pointee().or(other.ty.pointee()).is_some() => {
+                self.common_pointer("?:", &chosen, &other)?
+            }
+            None if chosen.ty == other.ty && !matches!(chosen.ty, Type::Object(_)) => {
+                chosen.ty.clone()
+            }
+            None if chosen.ty == other.ty => {
+                return self.unsupported("`?:` cannot choose an image or a sampler");
+            }
             None => return self.mismatch("?:", &chosen.ty, &other.ty),
         };
-        if let (Some(mask), Some(mut result)) = (condition.ty.numeric().filter(|it| it.lanes > 1), ty.numeric()) {
+        if let (Some(mask), Some(mut result)) =
+            (condition.ty.numeric().filter(|it| it.lanes > 1), ty.numeric())
+        {
             // Scalars take the width of the condition's lanes.
             if lanes(&chosen) == 1 && lanes(&other) == 1 && result.size() != mask.size() {
                 let floats = [Scalar::Half, Scalar::Half, Scalar::Float, Scalar::Double];
                 let float = floats[mask.scalar.size().ilog2() as usize];
                 result.scalar = if result.scalar.is_integer() { mask.scalar } else { float };
             }
-            if !mask.scalar.is_integer() || mask.lanes != result.lanes || mask.size() != result.size() {
+            if !mask.scalar.is_integer()
+                || mask.lanes != result.lanes
+                || mask.size() != result.size()
+            {
                 return self.mismatch("?:", &condition.ty, &ty);
             }
-            let arguments = vec![self.convert_to(other, result)?, self.convert_to(chosen, result)?, condition];
-            return Ok(self.node(Type::Number(result), Kind::Builtin(Builtin::Pure, "select".into(), arguments)));
+            let arguments =
+                vec![self.convert_to(other, result)?, self.convert_to(chosen, result)?, condition];
+            return Ok(self.node(
+                Type::Number(result),
+                Kind::Builtin(Builtin::Pure, "select".into(), arguments),
+            ));
         }
-        let operands = [self.convert(condition, &Type::BOOL)?, self.convert(chosen, &ty)?, self.convert(other, &ty)?];
-        let constant = operands[0].integer().and_then(|holds| operands[2 - holds as usize].integer());
-        Ok(self.node(ty, constant.map_or_else(|| Kind::Conditional(Box::new(operands)), Kind::Integer)))
+        let operands = [
+            self.convert(condition, &Type::BOOL)?,
+            self.convert(chosen, &ty)?,
+            self.convert(other, &ty)?,
+        ];
+        let constant =
+            operands[0].integer().and_then(|holds| operands[2 - holds as usize].integer());
+        Ok(self.node(
+            ty,
+            constant.map_or_else(|| Kind::Conditional(Box::new(operands)), Kind::Integer),
+        ))
     }
 }

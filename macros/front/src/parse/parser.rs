@@ -37,7 +37,12 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(tokens: &'a [Token], span: Span, file: &'a mut FileScope, symbols: &'a mut Symbols) -> Self {
+    pub fn new(
+        tokens: &'a [Token],
+        span: Span,
+        file: &'a mut FileScope,
+        symbols: &'a mut Symbols,
+    ) -> Self {
         Self {
             symbols,
             file,
@@ -94,7 +99,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expect(&mut self, punctuation: u8) -> Result<()> {
-        if self.eat(punctuation) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(punctuation)))) }
+        if self.eat(punctuation) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{}`", char::from(punctuation))))
+        }
     }
 
     pub fn expect_end(&self) -> Result<()> {
@@ -127,7 +136,11 @@ impl<'a> Parser<'a> {
 
     /// Reads all of `tokens` with `read`, and then goes on where it was, also after an error. An
     /// undecided token among them is the error's cause, since branches laid end to end need not parse.
-    pub fn within<T>(&mut self, tokens: &'a [Token], read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn within<T>(
+        &mut self,
+        tokens: &'a [Token],
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let outer = (std::mem::replace(&mut self.rest, tokens), self.undecided.take(), self.depth);
         let result = read(self).and_then(|value| self.expect_end().map(|()| value));
         let undecided = self.undecided.or(self.rest.first().and_then(|next| next.undecided));
@@ -141,7 +154,10 @@ impl<'a> Parser<'a> {
         if self.depth <= limits::TREE_DEPTH {
             return Ok(());
         }
-        self.unsupported(format!("statements and operators nest more than {} deep", limits::TREE_DEPTH))
+        self.unsupported(format!(
+            "statements and operators nest more than {} deep",
+            limits::TREE_DEPTH
+        ))
     }
 
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -12,13 +12,17 @@ use crate::tree::types::{Qualified, Space, Type};
 /// The lanes that a member such as `xy`, `s01` or `hi` names, of a vector that has `count`.
 fn swizzle(name: &str, count: usize) -> Option<Vec<usize>> {
     let half = count.next_power_of_two() / 2;
-    let letters = |alphabet: &str| name.chars().map(|letter| alphabet.find(letter)).collect::<Option<Vec<usize>>>();
+    let letters = |alphabet: &str| {
+        name.chars().map(|letter| alphabet.find(letter)).collect::<Option<Vec<usize>>>()
+    };
     let lanes: Vec<usize> = match (name, name.strip_prefix(['s', 'S'])) {
         ("lo", _) => (0..half).collect(),
         ("hi", _) => (half..2 * half).collect(),
         ("even", _) => (0..half).map(|lane| 2 * lane).collect(),
         ("odd", _) => (0..half).map(|lane| 2 * lane + 1).collect(),
-        (_, Some(digits)) => digits.chars().map(|digit| Some(digit.to_digit(16)? as usize)).collect::<Option<_>>()?,
+        (_, Some(digits)) => {
+            digits.chars().map(|digit| Some(digit.to_digit(16)? as usize)).collect::<Option<_>>()?
+        }
         _ => letters("xyzw").or_else(|| letters("rgba"))?,
     };
     let is_vector = matches!(lanes.len(), 1..=4 | 8 | 16);
@@ -41,7 +45,9 @@ impl Parser<'_> {
                 let target = Qualified { ty: (**element).clone(), ..expression.qualified() };
                 Ok(self.address_as(expression, target))
             }
-            (Type::Array(..), _) => self.unsupported("an array in a temporary value is not supported"),
+            (Type::Array(..), _) => {
+                self.unsupported("an array in a temporary value is not supported")
+            }
             _ if !expression.is_place() => Ok(expression),
             (ty, Kind::Variable(variable)) if variable.known.get().is_some() => {
                 Ok(self.integer(variable.known.get().unwrap_or(0), ty.clone()))
@@ -58,7 +64,10 @@ impl Parser<'_> {
     }
 
     pub fn address(&mut self, place: Expression) -> Result<Expression> {
-        if !place.is_place() || matches!(place.ty, Type::Object(_)) || matches!(place.kind, Kind::Lanes(..)) {
+        if !place.is_place()
+            || matches!(place.ty, Type::Object(_))
+            || matches!(place.kind, Kind::Lanes(..))
+        {
             return self.invalid("this has no address");
         }
         let target = place.qualified();
@@ -70,13 +79,22 @@ impl Parser<'_> {
             return self.vector_element(base, vector, index);
         }
         // An array without a length ends a struct, and goes on as far as the object does.
-        let base = if matches!(base.ty, Type::Array(_, 1..)) && base.is_place() { base } else { self.value(base)? };
-        let (element, Some(ty)): (Type, _) = (match &base.ty {
-            Type::Array(element, _) => (**element).clone(),
-            Type::Pointer(target) => target.ty.clone(),
-            _ if index.ty.pointee().is_some() => return self.index(index, base),
-            other => return self.invalid(format!("`{}` is no pointer or array", other.describe())),
-        }, index.ty.integer()) else {
+        let base = if matches!(base.ty, Type::Array(_, 1..)) && base.is_place() {
+            base
+        } else {
+            self.value(base)?
+        };
+        let (element, Some(ty)): (Type, _) = (
+            match &base.ty {
+                Type::Array(element, _) => (**element).clone(),
+                Type::Pointer(target) => target.ty.clone(),
+                _ if index.ty.pointee().is_some() => return self.index(index, base),
+                other => {
+                    return self.invalid(format!("`{}` is no pointer or array", other.describe()));
+                }
+            },
+            index.ty.integer(),
+        ) else {
             return self.invalid("an index must be an integer");
         };
         element.require_complete(self.span)?;
@@ -85,12 +103,20 @@ impl Parser<'_> {
     }
 
     /// Clang lets a vector be indexed as an array of its lanes.
-    fn vector_element(&mut self, vector: Expression, ty: Numeric, index: Expression) -> Result<Expression> {
+    fn vector_element(
+        &mut self,
+        vector: Expression,
+        ty: Numeric,
+        index: Expression,
+    ) -> Result<Expression> {
         let lane = Type::Number(ty.component());
-        if let Some(at) = index.integer().and_then(|at| usize::try_from(at).ok()).filter(|&at| at < ty.lanes) {
+        if let Some(at) =
+            index.integer().and_then(|at| usize::try_from(at).ok()).filter(|&at| at < ty.lanes)
+        {
             return Ok(self.node(lane, Kind::Lanes(Box::new(vector), vec![at])));
         }
-        let lanes = Qualified { ty: Type::Array(Rc::new(lane), ty.lanes as u64), ..vector.qualified() };
+        let lanes =
+            Qualified { ty: Type::Array(Rc::new(lane), ty.lanes as u64), ..vector.qualified() };
         let (pointer, zero) = (self.address(vector)?, self.integer(0, Type::INT));
         let pointer = self.cast_value(pointer, &Type::pointer_to(lanes))?;
         let array = self.index(pointer, zero)?;
@@ -98,12 +124,13 @@ impl Parser<'_> {
     }
 
     pub fn member(&mut self, mut whole: Expression, name: &str) -> Result<Expression> {
-        if let Some((vector, lanes)) = whole.ty.numeric().and_then(|it| Some((it, swizzle(name, it.lanes)?))) {
+        if let Some((vector, lanes)) =
+            whole.ty.numeric().and_then(|it| Some((it, swizzle(name, it.lanes)?)))
+        {
             let ty = Type::Number(Numeric { lanes: lanes.len(), ..vector });
             return Ok(match whole.kind {
-                Kind::Lanes(inner, outer) => {
-                    self.node(ty, Kind::Lanes(inner, lanes.iter().map(|&lane| outer[lane]).collect()))
-                }
+                Kind::Lanes(inner, outer) => self
+                    .node(ty, Kind::Lanes(inner, lanes.iter().map(|&lane| outer[lane]).collect())),
                 _ => self.node(ty, Kind::Lanes(Box::new(whole), lanes)),
             });
         }
@@ -115,18 +142,32 @@ impl Parser<'_> {
             return self.unsupported("store this union in a variable before taking its member");
         }
         for index in path {
-            let ty = whole.ty.layout().map_or(Type::Void, |layout| layout.members[index].declared.ty.clone());
+            let ty = whole
+                .ty
+                .layout()
+                .map_or(Type::Void, |layout| layout.members[index].declared.ty.clone());
             whole = self.node(ty, Kind::Member(Box::new(whole), index));
         }
         Ok(whole)
     }
 
-    pub fn increment(&mut self, target: Expression, sign: u8, yields_old: bool) -> Result<Expression> {
+    pub fn increment(
+        &mut self,
+        target: Expression,
+        sign: u8,
+        yields_old: bool,
+    ) -> Result<Expression> {
         let one = self.integer(1, Type::INT);
         self.assign(target, Operator::spelled(&[sign]), one, yields_old)
     }
 
-    pub fn assign(&mut self, target: Expression, operator: Option<Operator>, value: Expression, yields_old: bool) -> Result<Expression> {
+    pub fn assign(
+        &mut self,
+        target: Expression,
+        operator: Option<Operator>,
+        value: Expression,
+        yields_old: bool,
+    ) -> Result<Expression> {
         let ty: Type = target.ty.clone();
         if !target.is_place() || matches!(ty, Type::Array(..) | Type::Object(_)) {
             return self.invalid("this cannot be assigned to");
@@ -145,7 +186,11 @@ impl Parser<'_> {
                 let (operation, value) = self.right_operand(operator, &ty, value)?;
                 let lanes = |ty: &Type| ty.numeric().map(|numeric| numeric.lanes);
                 if lanes(&operation) != lanes(&ty) {
-                    return self.invalid(format!("`{}` cannot take a `{}`", ty.describe(), operation.describe()));
+                    return self.invalid(format!(
+                        "`{}` cannot take a `{}`",
+                        ty.describe(),
+                        operation.describe()
+                    ));
                 }
                 (Some((operator, operation)), value)
             }

@@ -22,8 +22,10 @@ impl<'a> Parser<'a> {
         check_nesting(self.depth, "structs", span)?;
         self.attributes(&mut attributes)?;
         let tag: Option<Symbol> = matches!(self.peek(), Some(Kind::Word(_))).then(|| self.take());
-        let spelling = tag.map(|tag| format!("{} {}", self.symbols.text(word), self.symbols.text(tag)).into());
-        let named = |ty: Type| Qualified { spelling, is_enum: keyword == Word::Enum, ..Qualified::new(ty) };
+        let spelling =
+            tag.map(|tag| format!("{} {}", self.symbols.text(word), self.symbols.text(tag)).into());
+        let named =
+            |ty: Type| Qualified { spelling, is_enum: keyword == Word::Enum, ..Qualified::new(ty) };
         if !self.is_at(b'{') {
             let tag = tag.ok_or_else(|| self.expected("a name or `{`"))?;
             return Ok(named(match self.look_up(tag, true) {
@@ -37,10 +39,13 @@ impl<'a> Parser<'a> {
         if keyword == Word::Enum {
             let scalar = self.enumerators(body);
             self.attributes(&mut attributes)?;
-            let is_plain = !attributes.packing.is_packed && attributes.packing.least_align.is_none();
-            let misfit = || invalid_type(Error::unsupported(span, "this enum is not laid out as an `int`"));
+            let is_plain =
+                !attributes.packing.is_packed && attributes.packing.least_align.is_none();
+            let misfit =
+                || invalid_type(Error::unsupported(span, "this enum is not laid out as an `int`"));
             let declared = named(scalar.filter(|_| is_plain).map_or_else(misfit, Type::scalar));
-            tag.into_iter().for_each(|tag| self.declare((tag, true), Entity::Type(declared.clone())));
+            tag.into_iter()
+                .for_each(|tag| self.declare((tag, true), Entity::Type(declared.clone())));
             return Ok(declared);
         }
         let record = self.record_to_define(keyword, tag);
@@ -56,7 +61,11 @@ impl<'a> Parser<'a> {
 
     fn new_record(&mut self, keyword: Word, tag: Option<Symbol>) -> Rc<Record> {
         let name: Option<Rc<str>> = tag.map(|tag| self.symbols.shared(tag));
-        let record = Rc::new(Record { is_union: keyword == Word::Union, tag: name, definition: RefCell::new(None) });
+        let record = Rc::new(Record {
+            is_union: keyword == Word::Union,
+            tag: name,
+            definition: RefCell::new(None),
+        });
         self.file.unit.records.push(record.clone());
         if let Some(tag) = tag {
             self.declare((tag, true), Entity::Type(Qualified::new(Type::Record(record.clone()))));
@@ -67,7 +76,9 @@ impl<'a> Parser<'a> {
     /// The record that earlier declarations of `tag` in this scope name, if it has no members yet.
     fn record_to_define(&mut self, keyword: Word, tag: Option<Symbol>) -> Rc<Record> {
         let scope = self.blocks.last().unwrap_or(&self.file.entities);
-        let Some(Entity::Type(Qualified { ty: Type::Record(known), .. })) = tag.and_then(|tag| scope.get(&(tag, true))) else {
+        let Some(Entity::Type(Qualified { ty: Type::Record(known), .. })) =
+            tag.and_then(|tag| scope.get(&(tag, true)))
+        else {
             return self.new_record(keyword, tag);
         };
         let known: Rc<Record> = known.clone();
@@ -97,8 +108,14 @@ impl<'a> Parser<'a> {
                 }
                 let name: Option<Rc<str>> = member.name.map(|name| self.symbols.shared(name));
                 // Without a name, only a struct or union that has no tag is a member.
-                if name.is_some() || (member.declared.spelling.is_none() && member.declared.ty.layout().is_some()) {
-                    members.push(Unplaced { name, declared: member.declared, packing: member.attributes.packing });
+                if name.is_some()
+                    || (member.declared.spelling.is_none() && member.declared.ty.layout().is_some())
+                {
+                    members.push(Unplaced {
+                        name,
+                        declared: member.declared,
+                        packing: member.attributes.packing,
+                    });
                 }
                 if !self.eat(b',') {
                     break;
@@ -120,7 +137,11 @@ impl<'a> Parser<'a> {
         while let [name, ..] = body {
             let mut end = 0;
             while body.get(end).is_some_and(|token| !token.is(b',')) {
-                end = if body[end].is(b'(') { group_end(body, end).unwrap_or(body.len()) } else { end + 1 };
+                end = if body[end].is(b'(') {
+                    group_end(body, end).unwrap_or(body.len())
+                } else {
+                    end + 1
+                };
             }
             let value: Result<i128> = self.within(&body[..end], |this| {
                 this.take();
@@ -129,8 +150,12 @@ impl<'a> Parser<'a> {
             let value = check_decided(self.undecided, name.span).and(value);
             let entity = match &value {
                 Ok(value) => {
-                    let ty = [Scalar::Int, Scalar::UInt, Scalar::Long].into_iter().find(|ty| ty.holds(*value));
-                    Entity::Constant(self.integer(*value, Type::scalar(ty.unwrap_or(Scalar::ULong))))
+                    let ty = [Scalar::Int, Scalar::UInt, Scalar::Long]
+                        .into_iter()
+                        .find(|ty| ty.holds(*value));
+                    Entity::Constant(
+                        self.integer(*value, Type::scalar(ty.unwrap_or(Scalar::ULong))),
+                    )
                 }
                 Err(error) => Entity::Invalid(error.clone()),
             };
@@ -141,6 +166,8 @@ impl<'a> Parser<'a> {
             next = value.map(|value| value + 1);
             body = body.get(end + 1..).unwrap_or_default();
         }
-        [Scalar::UInt, Scalar::Int].into_iter().find(|ty| values.iter().all(|&value| ty.holds(value)))
+        [Scalar::UInt, Scalar::Int]
+            .into_iter()
+            .find(|ty| values.iter().all(|&value| ty.holds(value)))
     }
 }

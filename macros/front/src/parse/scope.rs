@@ -76,8 +76,11 @@ impl FileScope {
         }
         match (self.entities.get(&key), self.gates.get(&key).copied(), gate) {
             (Some(_), None, Some(_)) => return,
-            (Some(Entity::Type(old)), Some(_), Some(_)) if matches!(&entity, Entity::Type(new) if new.ty == old.ty) => {}
-            (Some(_), Some(condition), Some(_)) => entity = Entity::Invalid(Error::undecided(span, condition)),
+            (Some(Entity::Type(old)), Some(_), Some(_)) if matches!(&entity, Entity::Type(new) if new.ty == old.ty) =>
+                {}
+            (Some(_), Some(condition), Some(_)) => {
+                entity = Entity::Invalid(Error::undecided(span, condition))
+            }
             (_, _, Some(condition)) => drop(self.gates.insert(key, condition)),
             (_, _, None) => drop(self.gates.remove(&key)),
         }

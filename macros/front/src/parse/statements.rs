@@ -15,7 +15,8 @@ use crate::tree::types::{Space, Type};
 
 /// Whether a compiler can work the value out, and gets the same as the printed text would.
 fn is_static_value(value: &Expression) -> bool {
-    let is_whole = |node: &Expression| node.ty.numeric().is_none_or(|numeric| numeric.scalar.is_integer());
+    let is_whole =
+        |node: &Expression| node.ty.numeric().is_none_or(|numeric| numeric.scalar.is_integer());
     !value.any(&|node| match &node.kind {
         Kind::Variable(variable) => variable.constant.get().is_none(),
         Kind::Binary(Operator::Divide | Operator::Remainder, _) => is_whole(node),
@@ -58,7 +59,11 @@ impl Parser<'_> {
         let is_declaration = self.starts_type(0);
         if !self.is_at(b'}') || self.rest.is_empty() {
             self.rest = start;
-            if is_declaration { self.local_declaration(into)? } else { into.push(self.statement()?) }
+            if is_declaration {
+                self.local_declaration(into)?
+            } else {
+                into.push(self.statement()?)
+            }
         }
         Ok(())
     }
@@ -93,31 +98,54 @@ impl Parser<'_> {
         declared.ty.require_complete(it.span)?;
         if (it.is_static || self.blocks.is_empty()) && declared.space != Space::Local {
             if !declared.is_const && declared.space != Space::Constant {
-                return self.unsupported(format!("`{name}` outlives a launch, so it must be `constant`"));
+                return self
+                    .unsupported(format!("`{name}` outlives a launch, so it must be `constant`"));
             }
             declared.space = Space::Constant;
         }
         // The length of an open array is known only after its initialiser, which so cannot use it.
         let is_open = matches!(declared.ty, Type::Array(_, 0));
-        let early = if is_open && self.eat(b'=') { Some(self.initialiser(&mut declared.ty)?) } else { None };
+        let early = if is_open && self.eat(b'=') {
+            Some(self.initialiser(&mut declared.ty)?)
+        } else {
+            None
+        };
         let variable = self.new_variable(name.clone(), declared, it.span);
         let (declared, mut ty) = (&variable.declared, variable.declared.ty.clone());
         self.declare((symbol, false), Entity::Variable(variable.clone()));
         self.initialising = Some(variable.id);
-        let value = if early.is_none() && self.eat(b'=') { self.initialiser(&mut ty).map(Some) } else { Ok(early) };
+        let value = if early.is_none() && self.eat(b'=') {
+            self.initialiser(&mut ty).map(Some)
+        } else {
+            Ok(early)
+        };
         self.initialising = None;
         let outcome = value.and_then(|value| match (declared.space, value) {
             _ if ty.size() == 0 => self.invalid(format!("`{name}` has no size")),
-            (Space::Private, _) if ty.size().max(declared.align.unwrap_or(0)) > limits::PRIVATE_BYTES => {
-                self.unsupported(format!("`{name}` takes more than {} KiB of private memory", limits::PRIVATE_BYTES >> 10))
+            (Space::Private, _)
+                if ty.size().max(declared.align.unwrap_or(0)) > limits::PRIVATE_BYTES =>
+            {
+                self.unsupported(format!(
+                    "`{name}` takes more than {} KiB of private memory",
+                    limits::PRIVATE_BYTES >> 10
+                ))
             }
-            (Space::Constant, Some(value)) if is_static_value(&value) && !ty.has_pointers() => Ok(Some(value)),
-            (Space::Constant, _) => self.unsupported(format!("the value of `{name}` is not a plain constant")),
-            (Space::Local, Some(_)) => self.invalid("a `local` variable cannot have an initialiser"),
-            (Space::Global, _) => self.unsupported("a variable in `global` memory is not supported"),
+            (Space::Constant, Some(value)) if is_static_value(&value) && !ty.has_pointers() => {
+                Ok(Some(value))
+            }
+            (Space::Constant, _) => {
+                self.unsupported(format!("the value of `{name}` is not a plain constant"))
+            }
+            (Space::Local, Some(_)) => {
+                self.invalid("a `local` variable cannot have an initialiser")
+            }
+            (Space::Global, _) => {
+                self.unsupported("a variable in `global` memory is not supported")
+            }
             (_, value) => Ok(value),
         });
-        let value = outcome.inspect_err(|error| self.declare((symbol, false), Entity::Invalid(error.clone())))?;
+        let value = outcome
+            .inspect_err(|error| self.declare((symbol, false), Entity::Invalid(error.clone())))?;
         if (declared.is_const || declared.space == Space::Constant) && !declared.is_volatile {
             variable.known.set(value.as_ref().and_then(Expression::integer));
         }
@@ -156,7 +184,8 @@ impl Parser<'_> {
     }
 
     fn statement_kind(&mut self, span: Span, unroll: Option<u64>) -> Result<StatementKind> {
-        Ok(match self.rest {
+        let rest = self.rest;
+        Ok(match rest {
             [open, ..] if open.is(b'{') => StatementKind::Block(self.block()?),
             // Macros make these. As a whole statement, GNU's statement expression is just a block.
             [open, brace, ..] if open.is(b'(') && brace.is(b'{') => {
@@ -173,7 +202,13 @@ impl Parser<'_> {
             }
             _ if self.eat_word("while") => {
                 let (test, body) = (self.parenthesised(Self::condition)?, self.loop_body()?);
-                StatementKind::Loop(Box::new(Loop { test, tests_last: false, body, step: None, unroll }))
+                StatementKind::Loop(Box::new(Loop {
+                    test,
+                    tests_last: false,
+                    body,
+                    step: None,
+                    unroll,
+                }))
             }
             _ if self.eat_word("do") => {
                 let body = self.loop_body()?;
@@ -182,12 +217,22 @@ impl Parser<'_> {
                 }
                 let test = self.parenthesised(Self::condition)?;
                 self.expect(b';')?;
-                StatementKind::Loop(Box::new(Loop { test, tests_last: true, body, step: None, unroll }))
+                StatementKind::Loop(Box::new(Loop {
+                    test,
+                    tests_last: true,
+                    body,
+                    step: None,
+                    unroll,
+                }))
             }
             _ if self.eat_word("for") => self.in_scope(|this| this.for_loop(span, unroll))?,
             _ if self.eat_word("switch") => self.in_scope(Self::switch)?,
-            _ if self.can_jump[0] && self.eat_word("break") => self.expect(b';').map(|()| StatementKind::Break)?,
-            _ if self.can_jump[1] && self.eat_word("continue") => self.expect(b';').map(|()| StatementKind::Continue)?,
+            _ if self.can_jump[0] && self.eat_word("break") => {
+                self.expect(b';').map(|()| StatementKind::Break)?
+            }
+            _ if self.can_jump[1] && self.eat_word("continue") => {
+                self.expect(b';').map(|()| StatementKind::Continue)?
+            }
             _ if self.eat_word("return") => self.return_statement(span)?,
             _ => {
                 self.refuse_other_statements(span)?;
@@ -201,8 +246,12 @@ impl Parser<'_> {
         self.span = span;
         match (self.word(), self.rest) {
             ("break" | "continue", _) => self.invalid("this jump is outside any loop"),
-            ("case" | "default", _) => self.unsupported("a label of a `switch` must stand directly in its braces"),
-            ("asm" | "__asm" | "__asm__", _) => self.unsupported("inline assembly is not supported"),
+            ("case" | "default", _) => {
+                self.unsupported("a label of a `switch` must stand directly in its braces")
+            }
+            ("asm" | "__asm" | "__asm__", _) => {
+                self.unsupported("inline assembly is not supported")
+            }
             (word, [first, next, ..]) if word == "goto" || (is_name(first) && next.is(b':')) => {
                 self.unsupported("`goto` and labels are not supported")
             }
@@ -244,7 +293,8 @@ impl Parser<'_> {
         let test = if self.is_at(b';') { self.integer(1, Type::BOOL) } else { self.condition()? };
         self.expect(b';')?;
         let (step, body) = (self.until(b')')?, self.loop_body()?);
-        let repeated = StatementKind::Loop(Box::new(Loop { test, tests_last: false, body, step, unroll }));
+        let repeated =
+            StatementKind::Loop(Box::new(Loop { test, tests_last: false, body, step, unroll }));
         if statements.is_empty() {
             return Ok(repeated);
         }
@@ -263,7 +313,8 @@ impl Parser<'_> {
         while !self.eat(b'}') {
             let is_case = self.eat_word("case");
             if is_case || self.eat_word("default") {
-                let case = is_case.then(|| self.constant()).transpose()?.map(|value| ty.wrap(value));
+                let case =
+                    is_case.then(|| self.constant()).transpose()?.map(|value| ty.wrap(value));
                 self.expect(b':')?;
                 arms.push(Arm { case, statements: Vec::new() });
                 continue;

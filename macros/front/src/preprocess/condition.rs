@@ -75,7 +75,9 @@ impl Condition {
     fn push_expression(&mut self, operands: &[Token], expander: &mut Expander) -> Result<()> {
         // The operand of `defined` is not expanded.
         let mut tokens: Vec<Token> = operands.to_vec();
-        for at in (0..tokens.len()).filter(|&at| expander.symbols.word(operands.get(at)) == "defined") {
+        for at in
+            (0..tokens.len()).filter(|&at| expander.symbols.word(operands.get(at)) == "defined")
+        {
             let name = at + 1 + usize::from(operands.get(at + 1).is_some_and(|next| next.is(b'(')));
             tokens.get_mut(name).into_iter().for_each(|name| name.painted = true);
         }
@@ -84,7 +86,11 @@ impl Condition {
         let mut at = 0;
         while let Some(&token) = expanded.get(at) {
             let is_call = token.is_word() && expanded.get(at + 1).is_some_and(|next| next.is(b'('));
-            let end = if is_call { group_end(&expanded, at + 1).unwrap_or(expanded.len()) } else { at + 1 };
+            let end = if is_call {
+                group_end(&expanded, at + 1).unwrap_or(expanded.len())
+            } else {
+                at + 1
+            };
             let text = expander.symbols.word(Some(&token));
             let atom = match token.kind {
                 Kind::Word(_) if text == "defined" => {
@@ -93,10 +99,13 @@ impl Condition {
                     continue;
                 }
                 Kind::Word(_) if is_call => {
-                    let symbol = expander.symbols.intern(&expander.symbols.spell(&expanded[at..end])).0;
+                    let symbol =
+                        expander.symbols.intern(&expander.symbols.spell(&expanded[at..end])).0;
                     Atom::ValueOf(Token { symbol, ..token })
                 }
-                _ if token.undecided.is_some() && !token.is(b'(') && !token.is(b')') => Atom::ValueOf(token),
+                _ if token.undecided.is_some() && !token.is(b'(') && !token.is(b')') => {
+                    Atom::ValueOf(token)
+                }
                 Kind::Word(_) if matches!(text, "true" | "false") => {
                     Atom::Known(truth(text == "true", token, expander.symbols))
                 }
@@ -131,12 +140,20 @@ impl Condition {
     }
 
     /// Whether it holds, as far as that follows from what `is_defined` knows of the driver's names.
-    pub fn value(&self, is_defined: impl Fn(Symbol) -> Option<bool>, symbols: &mut Symbols) -> Result<Option<bool>> {
+    pub fn value(
+        &self,
+        is_defined: impl Fn(Symbol) -> Option<bool>,
+        symbols: &mut Symbols,
+    ) -> Result<Option<bool>> {
         let mut token = |atom: &Atom| match *atom {
             Atom::Known(token) => token,
             Atom::IsDefined(name) | Atom::ValueOf(name) => match (is_defined(name.symbol), atom) {
                 (Some(is), Atom::IsDefined(_)) | (Some(is @ false), _) => truth(is, name, symbols),
-                _ => Token { kind: Kind::Word(Word::Name), symbol: symbols.intern("unknown").0, ..name },
+                _ => Token {
+                    kind: Kind::Word(Word::Name),
+                    symbol: symbols.intern("unknown").0,
+                    ..name
+                },
             },
         };
         let tokens: Vec<Token> = self.atoms.iter().map(&mut token).collect();
@@ -150,8 +167,13 @@ impl Condition {
             Atom::Known(token) => Ok(symbols.spell(&[*token])),
             Atom::IsDefined(name) => Ok(format!("defined({})", symbols.text(name.symbol))),
             Atom::ValueOf(name) => match symbols.text(name.symbol) {
-                text if text.chars().all(is_plain) && text.starts_with(|c| c != ' ') => Ok(text.to_owned()),
-                text => Err(Error::unsupported(self.span, format!("`{text}` cannot stand in a condition"))),
+                text if text.chars().all(is_plain) && text.starts_with(|c| c != ' ') => {
+                    Ok(text.to_owned())
+                }
+                text => Err(Error::unsupported(
+                    self.span,
+                    format!("`{text}` cannot stand in a condition"),
+                )),
             },
         });
         Ok(each.collect::<Result<Vec<String>>>()?.join(" "))

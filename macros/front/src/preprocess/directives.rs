@@ -4,9 +4,9 @@ use super::condition::Condition;
 use super::expand::{Expander, Fuel, Sink};
 use super::files::own_guard;
 use super::macros::{Macro, Macros};
-use crate::lex::item::Branch;
 use super::pragma::{PackStack, Pragma, marker};
 use crate::error::{Error, Result, Span, check_nesting};
+use crate::lex::item::Branch;
 use crate::lex::keywords::Word;
 use crate::lex::token::{Kind, Symbols, Token};
 
@@ -26,7 +26,9 @@ pub struct Conditional {
 impl Conditional {
     /// The present branch, if it is read although the driver may skip it.
     pub fn undecided_branch(&self) -> Option<Branch> {
-        self.undecided.filter(|_| self.is_live).map(|condition| Branch { number: self.number, condition })
+        self.undecided
+            .filter(|_| self.is_live)
+            .map(|condition| Branch { number: self.number, condition })
     }
 }
 
@@ -81,12 +83,19 @@ impl Preprocessor {
         self.conditionals.iter().rev().find_map(Conditional::undecided_branch)
     }
 
-    pub fn expand(&self, tokens: &[Token], sink: &mut impl Sink, symbols: &mut Symbols, fuel: &mut Fuel) -> Result<()> {
+    pub fn expand(
+        &self,
+        tokens: &[Token],
+        sink: &mut impl Sink,
+        symbols: &mut Symbols,
+        fuel: &mut Fuel,
+    ) -> Result<()> {
         let PackStack { most_align, undecided, .. } = self.packing;
         if most_align.is_none() && undecided.is_none() {
             return Expander::new(&self.macros, symbols, fuel).expand(tokens, sink, 0);
         }
-        let mut marker = marker(&format!("packed to {}", most_align.unwrap_or(0)), Span::REQUEST, symbols);
+        let mut marker =
+            marker(&format!("packed to {}", most_align.unwrap_or(0)), Span::REQUEST, symbols);
         marker.iter_mut().for_each(|token| token.undecided = undecided);
         Expander::new(&self.macros, symbols, fuel).expand(tokens, &mut Packer { sink, marker }, 0)
     }
@@ -106,38 +115,66 @@ impl Preprocessor {
             _ => false,
         };
         // An include guard is the file's own, even if its name looks like one of the driver's.
-        let is_guard = own_guard(directive, next, symbols).is_some_and(|it| self.macros.status(it).is_none());
+        let is_guard =
+            own_guard(directive, next, symbols).is_some_and(|it| self.macros.status(it).is_none());
         if !counts || is_guard {
             return Ok(None);
         }
-        Condition::read(directive, &mut Expander::new(&self.macros, symbols, fuel), may_assume).map(Some)
+        Condition::read(directive, &mut Expander::new(&self.macros, symbols, fuel), may_assume)
+            .map(Some)
     }
 
     /// `holds` is the value of the directive's condition, `None` if its branch is to be read as
     /// undecided, and true if it has no condition.
-    pub fn obey(&mut self, directive: &[Token], holds: Option<bool>, symbols: &mut Symbols, fuel: &mut Fuel) -> Result<Effect> {
+    pub fn obey(
+        &mut self,
+        directive: &[Token],
+        holds: Option<bool>,
+        symbols: &mut Symbols,
+        fuel: &mut Fuel,
+    ) -> Result<Effect> {
         let (span, operands) = (directive[0].span, directive.get(2..).unwrap_or_default());
         match symbols.word(directive.get(1)) {
             "if" | "ifdef" | "ifndef" => {
                 check_nesting(self.conditionals.len(), "conditionals", span)?;
                 let is_settled = !self.is_live();
-                let outer = Conditional { is_live: false, is_settled, has_else: false, undecided: None, number: 0 };
+                let outer = Conditional {
+                    is_live: false,
+                    is_settled,
+                    has_else: false,
+                    undecided: None,
+                    number: 0,
+                };
                 self.enter_branch(outer, holds, span);
             }
             keyword @ ("elif" | "else" | "endif") => {
-                let stray = || Error::new(span, format!("this `#{keyword}` has no `#if`, or follows an `#else`"));
-                let ended = self.conditionals.pop().filter(|last| !last.has_else || keyword == "endif");
+                let stray = || {
+                    Error::new(
+                        span,
+                        format!("this `#{keyword}` has no `#if`, or follows an `#else`"),
+                    )
+                };
+                let ended =
+                    self.conditionals.pop().filter(|last| !last.has_else || keyword == "endif");
                 let ended: Conditional = ended.ok_or_else(stray)?;
-                ended.undecided_branch().into_iter().for_each(|branch| self.macros.close_branch(branch));
+                ended
+                    .undecided_branch()
+                    .into_iter()
+                    .for_each(|branch| self.macros.close_branch(branch));
                 if keyword != "endif" {
-                    self.enter_branch(Conditional { has_else: keyword == "else", ..ended }, holds, span);
+                    self.enter_branch(
+                        Conditional { has_else: keyword == "else", ..ended },
+                        holds,
+                        span,
+                    );
                 }
             }
             _ if !self.is_live() || directive.len() == 1 => {}
             keyword @ ("define" | "undef") => {
                 let nameless = || Error::new(span, format!("this `#{keyword}` names no macro"));
                 let name = operands.first().filter(|name| name.is_word()).ok_or_else(nameless)?;
-                let definition = (keyword == "define").then(|| Macro::parse(&operands[1..], symbols));
+                let definition =
+                    (keyword == "define").then(|| Macro::parse(&operands[1..], symbols));
                 self.macros.set(name.symbol, definition.transpose()?, self.branch());
                 return Ok(Effect::Changed);
             }
@@ -163,14 +200,21 @@ impl Preprocessor {
         self.conditionals.push(conditional);
     }
 
-    fn pragma(&mut self, written: &[Token], span: Span, symbols: &mut Symbols, fuel: &mut Fuel) -> Result<Effect> {
+    fn pragma(
+        &mut self,
+        written: &[Token],
+        span: Span,
+        symbols: &mut Symbols,
+        fuel: &mut Fuel,
+    ) -> Result<Effect> {
         let mut expanded: Vec<Token> = Vec::new();
         Expander::new(&self.macros, symbols, fuel).expand(written, &mut expanded, 0)?;
         Ok(match Pragma::read(written, &expanded, span, symbols) {
             Ok(Pragma::Marker(text)) => Effect::Tokens(marker(&text, span, symbols)),
             Ok(Pragma::Enable(extension)) => Effect::Enabled(extension),
             Ok(Pragma::Pack(operands)) => {
-                self.packing.undecided = self.packing.undecided.or(self.branch().map(|it| it.condition));
+                self.packing.undecided =
+                    self.packing.undecided.or(self.branch().map(|it| it.condition));
                 self.packing.obey(&operands, span);
                 Effect::Changed
             }

@@ -265,7 +265,8 @@ impl<'a> Expander<'a> {
         self.fuel.spend(text.len(), span)?;
         let mut tokens = lex(&text, span, self.symbols)?.tokens;
         for token in &mut tokens {
-            (token.undecided, token.follows_space) = (left.undecided.or(right.undecided), left.follows_space);
+            (token.undecided, token.follows_space) =
+                (left.undecided.or(right.undecided), left.follows_space);
         }
         Ok(tokens)
     }

@@ -106,9 +106,9 @@ impl Files {
                 self.describe(*condition)
             ),
             ErrorKind::UndeclaredType(name) => format!("the type `{name}` is not declared"),
-            ErrorKind::Invalid(text) | ErrorKind::Unsupported(text) | ErrorKind::MissingInclude(text) => {
-                text.clone()
-            }
+            ErrorKind::Invalid(text)
+            | ErrorKind::Unsupported(text)
+            | ErrorKind::MissingInclude(text) => text.clone(),
         };
         Diagnostic {
             file: self.names[error.span.file as usize].clone(),
@@ -132,7 +132,10 @@ pub fn check_size(bytes: usize, span: Span) -> Result<()> {
     if bytes <= limits::SOURCE_BYTES {
         return Ok(());
     }
-    Err(Error::unsupported(span, format!("the source is larger than {} MiB", limits::SOURCE_BYTES >> 20)))
+    Err(Error::unsupported(
+        span,
+        format!("the source is larger than {} MiB", limits::SOURCE_BYTES >> 20),
+    ))
 }
 
 pub fn is_pragma_once(directive: &[Token], symbols: &Symbols) -> bool {

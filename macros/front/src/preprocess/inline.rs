@@ -175,7 +175,8 @@ impl<'a> Inliner<'a> {
     /// Obeys the first of `directives`. The second is the one on the next line, if there is one.
     fn directive(&mut self, directives: [&[Token]; 2]) -> Result<()> {
         let (symbols, fuel) = (&mut self.files.symbols, &mut self.fuel);
-        let condition = self.preprocessor.condition(directives, self.assumes_undefined, symbols, fuel)?;
+        let condition =
+            self.preprocessor.condition(directives, self.assumes_undefined, symbols, fuel)?;
         let holds: Option<bool> = match condition.as_ref().map(|it| it.value(|_| None, symbols)) {
             Some(Err(Error { kind: ErrorKind::Invalid(_), .. })) => None,
             value => value.unwrap_or(Ok(Some(true)))?,
@@ -185,8 +186,14 @@ impl<'a> Inliner<'a> {
         let (after, depth) = (&self.preprocessor.conditionals, &mut self.splitter.depth);
         if after.len() > self.open.len() {
             let is_assumed = self.open.last().is_some_and(|outer| outer.is_assumed);
-            self.open.push(Open { is_assumed, holds_kernel: false, depth_before: *depth, depth_after_first_branch: None });
-        } else if let Some(open) = self.open.last_mut().filter(|_| after.last() != before.as_ref()) {
+            self.open.push(Open {
+                is_assumed,
+                holds_kernel: false,
+                depth_before: *depth,
+                depth_after_first_branch: None,
+            });
+        } else if let Some(open) = self.open.last_mut().filter(|_| after.last() != before.as_ref())
+        {
             open.holds_kernel = false;
             // Alternatives may each open the same brace, which must count once.
             if before.is_some_and(|ended| ended.undecided_branch().is_some()) {
@@ -194,16 +201,20 @@ impl<'a> Inliner<'a> {
                 *depth = open.depth_before;
             }
             if after.len() < self.open.len() {
-                *depth = self.open.pop().and_then(|it| it.depth_after_first_branch).unwrap_or(*depth);
+                *depth =
+                    self.open.pop().and_then(|it| it.depth_after_first_branch).unwrap_or(*depth);
             }
         }
         if let Some((open, condition)) = self.open.last_mut().zip(condition) {
             open.is_assumed |= condition.is_assumed;
         }
         self.splitter.branch = self.preprocessor.branch();
-        let is_certain = self.splitter.branch.is_none() && self.open.last().is_none_or(|it| !it.is_assumed);
+        let is_certain =
+            self.splitter.branch.is_none() && self.open.last().is_none_or(|it| !it.is_assumed);
         match effect {
-            Effect::Failed(error @ Error { kind: ErrorKind::Invalid(_), .. }) if is_certain => Err(error),
+            Effect::Failed(error @ Error { kind: ErrorKind::Invalid(_), .. }) if is_certain => {
+                Err(error)
+            }
             _ => Ok(()),
         }
     }
@@ -308,7 +319,12 @@ impl<'a> Inliner<'a> {
         let mut operand = tokens[2..].to_vec();
         if operand.first().is_some_and(Token::is_word) {
             let written = std::mem::take(&mut operand);
-            if let Err(error) = self.preprocessor.expand(&written, &mut operand, &mut self.files.symbols, &mut self.fuel) {
+            if let Err(error) = self.preprocessor.expand(
+                &written,
+                &mut operand,
+                &mut self.files.symbols,
+                &mut self.fuel,
+            ) {
                 return self.fail(error);
             }
         }
@@ -323,9 +339,8 @@ impl<'a> Inliner<'a> {
             _ => target.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')),
         };
         let Some(name) = name else {
-            let message = format!(
-                "`#include {target}` names no file; if a macro is missing, define it"
-            );
+            let message =
+                format!("`#include {target}` names no file; if a macro is missing, define it");
             return self.fail(Error::new(span, message));
         };
         let name = name.replace('\\', "/");

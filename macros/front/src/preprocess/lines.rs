@@ -51,7 +51,9 @@ impl Lines {
 
     pub fn span(&self, in_text: Span) -> Span {
         match self.0[..self.0.partition_point(|start| start.0 <= in_text.line)].last() {
-            Some(&(first, start)) => Span { file: start.file, line: start.line + (in_text.line - first), ..in_text },
+            Some(&(first, start)) => {
+                Span { file: start.file, line: start.line + (in_text.line - first), ..in_text }
+            }
             None => in_text,
         }
     }

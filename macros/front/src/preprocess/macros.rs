@@ -111,8 +111,7 @@ impl Macros {
         }
         let latest = definition.map(Rc::new);
         let earlier = branch.and(self.entries[index].take()).and_then(|entry| entry.weightiest);
-        let weight =
-            |definition: &Option<Rc<Macro>>| definition.as_ref().map(|known| known.weight);
+        let weight = |definition: &Option<Rc<Macro>>| definition.as_ref().map(|known| known.weight);
         let weightiest = if weight(&earlier) >= weight(&latest) { earlier } else { latest.clone() };
         self.entries[index] = Some(Entry { latest, weightiest, branch });
     }

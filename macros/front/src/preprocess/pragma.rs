@@ -18,20 +18,28 @@ pub enum Pragma {
 
 impl Pragma {
     /// `written` follows the word `pragma`, and `expanded` is the same with its macros expanded.
-    pub fn read(written: &[Token], expanded: &[Token], span: Span, symbols: &mut Symbols) -> Result<Self> {
+    pub fn read(
+        written: &[Token],
+        expanded: &[Token],
+        span: Span,
+        symbols: &mut Symbols,
+    ) -> Result<Self> {
         let spellings: Vec<String> = written.iter().map(|&token| symbols.spell(&[token])).collect();
         let words: Vec<&str> = spellings.iter().map(String::as_str).collect();
         let is_plain = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         Ok(match words[..] {
             ["unroll", ..] => {
-                let count = parse::directive_value(expanded.get(1..).unwrap_or_default(), span, symbols);
+                let count =
+                    parse::directive_value(expanded.get(1..).unwrap_or_default(), span, symbols);
                 Self::Marker(format!("unroll {}", count.ok().flatten().unwrap_or(0)))
             }
             ["nounroll"] => Self::Marker("unroll 1".into()),
             ["OPENCL" | "STDC", "FP_CONTRACT", state] if is_plain(state) => {
                 Self::Marker(format!("OPENCL FP_CONTRACT {state}"))
             }
-            ["OPENCL", "EXTENSION", name, ":", "enable"] if is_plain(name) => Self::Enable(name.into()),
+            ["OPENCL", "EXTENSION", name, ":", "enable"] if is_plain(name) => {
+                Self::Enable(name.into())
+            }
             ["pack", ..] => {
                 let operands = expanded.iter().skip(1).filter(|token| !token.is_punctuation());
                 Self::Pack(operands.map(|&token| symbols.spell(&[token])).collect())

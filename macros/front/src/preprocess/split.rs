@@ -46,7 +46,10 @@ impl Splitter {
 
     fn end_item(&mut self, has_body: bool) {
         let mut tokens = std::mem::take(&mut self.current);
-        if self.is_kernel || self.declares_type || (self.keeps_all && (has_body || !tokens.is_empty())) {
+        if self.is_kernel
+            || self.declares_type
+            || (self.keeps_all && (has_body || !tokens.is_empty()))
+        {
             for (token, &branch) in tokens.iter_mut().zip(&self.branches) {
                 let other = branch.or(self.home).filter(|_| branch != self.home);
                 token.undecided = other.map(|branch| branch.condition).or(token.undecided);
@@ -59,8 +62,11 @@ impl Splitter {
     }
 
     fn add_to_body(&mut self, token: Token) {
-        self.depth.body = self.depth.body + usize::from(token.is(b'{')) - usize::from(token.is(b'}'));
-        if self.keeps_all && let Some(Item { body: Some(body), .. }) = self.items.last_mut() {
+        self.depth.body =
+            self.depth.body + usize::from(token.is(b'{')) - usize::from(token.is(b'}'));
+        if self.keeps_all
+            && let Some(Item { body: Some(body), .. }) = self.items.last_mut()
+        {
             body.push(token);
         }
     }
@@ -78,7 +84,9 @@ impl Splitter {
                 }
                 _ if parentheses > 0 => {}
                 Kind::Word(Word::Attribute) => after_group = false,
-                Kind::Word(Word::Struct | Word::Union | Word::Enum) | Kind::Punct(b'=') => return true,
+                Kind::Word(Word::Struct | Word::Union | Word::Enum) | Kind::Punct(b'=') => {
+                    return true;
+                }
                 Kind::Word(_) if names == 0 && !after_group => names += 1,
                 _ => return false,
             }

@@ -12,8 +12,8 @@ use super::expand::Fuel;
 use super::files::Files;
 use super::lines::Lines;
 use super::split::Splitter;
-use crate::lex::item::Item;
 use crate::error::{Error, ErrorKind, Result, Span};
+use crate::lex::item::Item;
 use crate::lex::lexer::{Lexed, lex};
 use crate::lex::token::{Symbol, Symbols, Token};
 use crate::limits;
@@ -93,7 +93,8 @@ pub fn read(source: &str, files: &mut Files) -> Result<Variants> {
     if distinct.is_empty() {
         return Err(failures.swap_remove(0).1);
     }
-    let read = distinct.into_iter().map(|path| (path.cases, Ok(Splitter::split(&path.expanded, true))));
+    let read =
+        distinct.into_iter().map(|path| (path.cases, Ok(Splitter::split(&path.expanded, true))));
     let failed = failures.into_iter().map(|(cases, error)| (cases, Err(error)));
     let all = read.chain(failed).map(|(mut cases, items)| {
         simplify(&mut cases);
@@ -121,7 +122,8 @@ impl Explorer<'_> {
             if self.symbols.word(tokens.get(1)) == "endif" {
                 paths = merged(paths);
             }
-            let cases = paths.iter().map(|path| &path.cases).chain(self.failures.iter().map(|it| &it.0));
+            let cases =
+                paths.iter().map(|path| &path.cases).chain(self.failures.iter().map(|it| &it.0));
             if cases.map(Vec::len).sum::<usize>() > limits::CASES {
                 return Err(too_many(tokens[0].span, limits::CASES));
             }
@@ -139,7 +141,9 @@ impl Explorer<'_> {
     fn unless_failed(&mut self, path: Path, outcome: Result<()>) -> Result<Option<Path>> {
         match outcome {
             Ok(()) => return Ok(Some(path)),
-            Err(error @ Error { kind: ErrorKind::Invalid(_), .. }) => self.failures.push((path.cases, error)),
+            Err(error @ Error { kind: ErrorKind::Invalid(_), .. }) => {
+                self.failures.push((path.cases, error))
+            }
             Err(error) => return Err(error),
         }
         Ok(None)
@@ -166,7 +170,9 @@ impl Explorer<'_> {
 
     fn obey(&mut self, path: &mut Path, directive: &[Token], holds: bool) -> Result<()> {
         let words = [1, 2].map(|at| self.symbols.word(directive.get(at)));
-        if matches!(words, ["define" | "undef", _] | ["pragma", "pack"]) && path.preprocessor.is_live() {
+        if matches!(words, ["define" | "undef", _] | ["pragma", "pack"])
+            && path.preprocessor.is_live()
+        {
             self.flush(path)?;
         }
         match path.preprocessor.obey(directive, Some(holds), self.symbols, &mut self.fuel)? {
@@ -181,17 +187,25 @@ impl Explorer<'_> {
 
     /// The paths that go on from a directive, each with the value of its condition.
     fn fork(&mut self, mut path: Path, directives: [&[Token]; 2]) -> Result<Vec<(Path, bool)>> {
-        let Some(condition) = path.preprocessor.condition(directives, true, self.symbols, &mut self.fuel)? else {
+        let Some(condition) =
+            path.preprocessor.condition(directives, true, self.symbols, &mut self.fuel)?
+        else {
             return Ok(vec![(path, true)]);
         };
         let [failing, holding] = self.sort(std::mem::take(&mut path.cases), &condition)?;
         if failing.is_empty() || holding.is_empty() {
             let holds = failing.is_empty();
-            return Ok(vec![(Path { cases: if holds { holding } else { failing }, ..path }, holds)]);
+            return Ok(vec![(
+                Path { cases: if holds { holding } else { failing }, ..path },
+                holds,
+            )]);
         }
         let size = path.expanded.len() + path.pending.len() + path.preprocessor.macros.size();
         self.fuel.spend(size / 8, condition.span)?;
-        Ok(vec![(Path { cases: failing, ..path.clone() }, false), (Path { cases: holding, ..path }, true)])
+        Ok(vec![
+            (Path { cases: failing, ..path.clone() }, false),
+            (Path { cases: holding, ..path }, true),
+        ])
     }
 
     /// Splits `cases` into those in which the condition fails and those in which it holds.

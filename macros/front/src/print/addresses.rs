@@ -21,7 +21,11 @@ fn is_present(name: &str, space: Space) -> String {
 
 impl Printer<'_> {
     /// A pointer to `place`. If that is for an access, its subscripts are checked.
-    pub(super) fn address(&mut self, place: &Expression, access: Option<(&Expression, Verb)>) -> Fragment {
+    pub(super) fn address(
+        &mut self,
+        place: &Expression,
+        access: Option<(&Expression, Verb)>,
+    ) -> Fragment {
         let (space, pointer) = (place.space(), bounded(place.space()));
         match &place.kind {
             Kind::Index(operands) => {
@@ -44,16 +48,34 @@ impl Printer<'_> {
     /// nothing can overwrite them.
     fn whole_object(&mut self, place: &Expression) -> Fragment {
         let (space, ty) = (place.space(), &place.ty);
-        let name = if let Kind::Variable(variable) = &place.kind { Some(&variable.name) } else { place.text.as_ref() };
-        let scale: u64 = if is_widened(ty, space) && ty.innermost().pointee().is_some() { 4 } else { 1 };
-        let line = variable_line(&literal(name.map_or("memory", |it| it)), ty.innermost().size() * scale, ty.size() * scale);
+        let name = if let Kind::Variable(variable) = &place.kind {
+            Some(&variable.name)
+        } else {
+            place.text.as_ref()
+        };
+        let scale: u64 =
+            if is_widened(ty, space) && ty.innermost().pointee().is_some() { 4 } else { 1 };
+        let line = variable_line(
+            &literal(name.map_or("memory", |it| it)),
+            ty.innermost().size() * scale,
+            ty.size() * scale,
+        );
         let (object, size) = (FIRST_VARIABLE + self.sites.number(line), self.size_of(ty, space));
-        let start = self.place(place, Verb::Read).text.after("&").cast(&format!("{}uchar *", keyword(space)));
+        let start = self
+            .place(place, Verb::Read)
+            .text
+            .after("&")
+            .cast(&format!("{}uchar *", keyword(space)));
         if !place.can_stray() {
             return call!("{}_new({start}, {size}, {object})", bounded(space));
         }
         let body = "return clhpp_private_new(base, clhpp->site ? 0 : size, object);";
-        let narrow = self.helper("narrow", "clhpp_private", "clhpp_state *clhpp, uchar *base, ulong size, uint object", body);
+        let narrow = self.helper(
+            "narrow",
+            "clhpp_private",
+            "clhpp_state *clhpp, uchar *base, ulong size, uint object",
+            body,
+        );
         call!("{narrow}(clhpp, {start}, {size}, {object})")
     }
 
@@ -65,42 +87,83 @@ impl Printer<'_> {
     }
 
     /// `pointer` moved by `count` elements, which `source` gives.
-    fn advance(&mut self, pointer: &Fragment, element: &Type, space: Space, source: &Expression, count: &Fragment) -> Fragment {
+    fn advance(
+        &mut self,
+        pointer: &Fragment,
+        element: &Type,
+        space: Space,
+        source: &Expression,
+        count: &Fragment,
+    ) -> Fragment {
         if source.integer() == Some(0) || element.size() == 0 {
             return Fragment::postfix(format!("({}, {pointer})", count.cast("void")));
         }
         let may_overflow = self.has_checks() && source.ty.size() == 8 && element.size() > 1;
-        let (unit, zero) = (self.size_of(element, space), self.opaque_zero(source, space).unwrap_or("0"));
-        call!("{}_{}({pointer}, {count}, {unit}, {zero})", bounded(space), if may_overflow { "leap" } else { "move" })
+        let (unit, zero) =
+            (self.size_of(element, space), self.opaque_zero(source, space).unwrap_or("0"));
+        call!(
+            "{}_{}({pointer}, {count}, {unit}, {zero})",
+            bounded(space),
+            if may_overflow { "leap" } else { "move" }
+        )
     }
 
     /// An operator whose left operand is a pointer.
-    pub(super) fn on_pointer(&mut self, operation: Operation, left: &Fragment, right: &Fragment) -> Fragment {
-        let Some(to) = operation.ty.pointee() else { return left.binary(operation.operator, right) };
+    pub(super) fn on_pointer(
+        &mut self,
+        operation: Operation,
+        left: &Fragment,
+        right: &Fragment,
+    ) -> Fragment {
+        let Some(to) = operation.ty.pointee() else {
+            return left.binary(operation.operator, right);
+        };
         if operation.right.ty.pointee().is_none() {
-            let count = if operation.operator == Operator::Add { right.clone() } else { right.cast("ulong").after("-") };
+            let count = if operation.operator == Operator::Add {
+                right.clone()
+            } else {
+                right.cast("ulong").after("-")
+            };
             return self.advance(left, &to.ty, to.space, operation.right, &count);
         }
         let (pointer, sign) = (bounded(to.space), operation.operator.spelling());
         let distance = format!("(long)({pointer}_address(a) - {pointer}_address(b))");
         let (result, value) = match operation.operator {
-            Operator::Subtract => ("long", format!("{distance} / max((long){}, 1L)", self.size_of(&to.ty, to.space))),
-            Operator::Equal | Operator::NotEqual => {
-                ("int", format!("(b.object || b.at ? {distance} != 0 : {}) {sign} 0", is_present("a", to.space)))
+            Operator::Subtract => {
+                ("long", format!("{distance} / max((long){}, 1L)", self.size_of(&to.ty, to.space)))
             }
+            Operator::Equal | Operator::NotEqual => (
+                "int",
+                format!(
+                    "(b.object || b.at ? {distance} != 0 : {}) {sign} 0",
+                    is_present("a", to.space)
+                ),
+            ),
             _ => ("int", format!("{distance} {sign} 0")),
         };
-        let function = self.helper("compare", result, &format!("{pointer} a, {pointer} b"), &format!("return {value};"));
+        let function = self.helper(
+            "compare",
+            result,
+            &format!("{pointer} a, {pointer} b"),
+            &format!("return {value};"),
+        );
         call!("{function}({left}, {right})")
     }
 
     pub(super) fn convert_pointer(&mut self, value: Fragment, space: Space, to: &Type) -> Fragment {
         let (result, body): (&str, String) = match to.pointee() {
             Some(target) if target.space == space => return value,
-            Some(_) => ("clhpp_private", "clhpp_private generic_p = { p.base, p.at, p.size, p.object }; return generic_p;".into()),
+            Some(_) => (
+                "clhpp_private",
+                "clhpp_private generic_p = { p.base, p.at, p.size, p.object }; return generic_p;"
+                    .into(),
+            ),
             None if *to == Type::BOOL => ("int", format!("return {};", is_present("p", space))),
             None => return call!("{}_address({value})", bounded(space)),
         };
-        call!("{}({value})", self.helper("convert", result, &format!("{} p", bounded(space)), &body))
+        call!(
+            "{}({value})",
+            self.helper("convert", result, &format!("{} p", bounded(space)), &body)
+        )
     }
 }

@@ -53,13 +53,22 @@ impl Printer<'_> {
         let Some(number) = ty.numeric() else { return self.is_plain() };
         match operator {
             _ if self.is_plain() || self.is_in_constant || !number.scalar.is_integer() => true,
-            Operator::Divide | Operator::Remainder => splat(right).is_some_and(|divisor| divisor != 0 && divisor != -1),
-            _ if operator.can_overflow() && number.scalar.is_signed() => number.lanes == 1 && !self.keeps(Defence::Wrap(site)),
+            Operator::Divide | Operator::Remainder => {
+                splat(right).is_some_and(|divisor| divisor != 0 && divisor != -1)
+            }
+            _ if operator.can_overflow() && number.scalar.is_signed() => {
+                number.lanes == 1 && !self.keeps(Defence::Wrap(site))
+            }
             _ => true,
         }
     }
 
-    pub(super) fn operate(&mut self, operation: Operation, left: &Fragment, right: &Fragment) -> Fragment {
+    pub(super) fn operate(
+        &mut self,
+        operation: Operation,
+        left: &Fragment,
+        right: &Fragment,
+    ) -> Fragment {
         let (operator, number): (Operator, Numeric) = match operation.ty {
             _ if self.is_defined(operation) => return left.binary(operation.operator, right),
             Type::Number(number) => (operation.operator, *number),
@@ -67,14 +76,29 @@ impl Printer<'_> {
         };
         if !operator.can_overflow() {
             let (name, least) = (number.name(), integer(number.scalar.range().0, number.scalar));
-            let overflows = if number.scalar.is_signed() { format!(" | ((a == {least}) & (b == ({name})(-1)))") } else { String::new() };
-            let body = format!("return a {} ((b == ({name})(0)){overflows} ? ({name})(1) : b);", operator.spelling());
-            return call!("{}({left}, {right})", self.helper("divide", &name, &format!("{name} a, {name} b"), &body));
+            let overflows = if number.scalar.is_signed() {
+                format!(" | ((a == {least}) & (b == ({name})(-1)))")
+            } else {
+                String::new()
+            };
+            let body = format!(
+                "return a {} ((b == ({name})(0)){overflows} ? ({name})(1) : b);",
+                operator.spelling()
+            );
+            return call!(
+                "{}({left}, {right})",
+                self.helper("divide", &name, &format!("{name} a, {name} b"), &body)
+            );
         }
         let unsigned = |operand: &Fragment| {
-            operand.unsigned.as_deref().cloned().unwrap_or_else(|| reinterpret(operand, number.with(number.scalar.unsigned())))
+            operand
+                .unsigned
+                .as_deref()
+                .cloned()
+                .unwrap_or_else(|| reinterpret(operand, number.with(number.scalar.unsigned())))
         };
-        let wrapped = unsigned(left).binary(operator, &if operator.is_shift() { right.clone() } else { unsigned(right) });
+        let wrapped = unsigned(left)
+            .binary(operator, &if operator.is_shift() { right.clone() } else { unsigned(right) });
         let mut signed = reinterpret(&wrapped, number);
         signed.unsigned = Some(Box::new(wrapped));
         signed
@@ -82,14 +106,22 @@ impl Printer<'_> {
 
     pub(super) fn convert(&mut self, value: Fragment, from: &Type, to: &Type) -> Fragment {
         match (from, to) {
-            (Type::Pointer(source), _) if !self.is_plain() && *to != Type::Void => self.convert_pointer(value, source.space, to),
-            (_, Type::Number(wide)) if wide.lanes > 1 && from != to => Fragment::new(PREFIX, format!("({})({value})", wide.name())),
+            (Type::Pointer(source), _) if !self.is_plain() && *to != Type::Void => {
+                self.convert_pointer(value, source.space, to)
+            }
+            (_, Type::Number(wide)) if wide.lanes > 1 && from != to => {
+                Fragment::new(PREFIX, format!("({})({value})", wide.name()))
+            }
             (Type::Number(_), _) if from == to => value,
             // No type has a name for it, and C converts to it unasked.
-            (_, Type::Number(real)) if real.scalar == Scalar::Unsuffixed && self.is_plain() => value,
+            (_, Type::Number(real)) if real.scalar == Scalar::Unsuffixed && self.is_plain() => {
+                value
+            }
             (_, _) if self.is_plain() => value.cast(&self.type_name(to)),
             (_, _) if *to == Type::BOOL => value.binary(Operator::NotEqual, &call!("0")),
-            (Type::Number(source), Type::Number(target)) if !source.scalar.is_integer() && target.scalar.is_integer() => {
+            (Type::Number(source), Type::Number(target))
+                if !source.scalar.is_integer() && target.scalar.is_integer() =>
+            {
                 self.saturate(&value, *source, *target, "")
             }
             _ => value.cast(&self.type_name(to)),
@@ -98,18 +130,30 @@ impl Printer<'_> {
 
     /// A floating-point value as the nearest integer of type `to`, or 0 for NaN. Drivers' own saturating
     /// conversions are undefined for NaN.
-    pub(super) fn saturate(&mut self, value: &Fragment, from: Numeric, to: Numeric, rounding: &str) -> Fragment {
+    pub(super) fn saturate(
+        &mut self,
+        value: &Fragment,
+        from: Numeric,
+        to: Numeric,
+        rounding: &str,
+    ) -> Fragment {
         let wide = from.with(from.scalar.max(Scalar::Float));
-        let (float, whole, (least, most)) = (self.type_name(&Type::Number(wide)), to.name(), to.scalar.range());
+        let (float, whole, (least, most)) =
+            (self.type_name(&Type::Number(wide)), to.name(), to.scalar.range());
         let (limit, most) = (format!("({float})({}.0f)", most + 1), integer(most, to.scalar));
         let least = format!("({float})({least}.0f)");
-        let inside = format!("(x > {least}) & (x < {limit}) ? x : x <= {least} ? {least} : ({float})(0)");
+        let inside =
+            format!("(x > {least}) & (x < {limit}) ? x : x <= {least} ? {least} : ({float})(0)");
         let result = match to.lanes {
             1 => format!("x >= {limit} ? {most} : ({whole})inside"),
             _ => format!("convert_{whole}(inside) | (convert_{whole}(x >= {limit}) & {most})"),
         };
         let body = format!("x = {rounding}(x); {float} inside = {inside}; return {result};");
         let function = self.helper("saturate", &whole, &format!("{float} x"), &body);
-        if wide == from { call!("{function}({value})") } else { call!("{function}(convert_{float}({value}))") }
+        if wide == from {
+            call!("{function}({value})")
+        } else {
+            call!("{function}(convert_{float}({value}))")
+        }
     }
 }

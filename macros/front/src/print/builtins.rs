@@ -18,7 +18,9 @@ fn confined_id(name: &str, index: usize) -> Option<String> {
     let (own, size) = ("get_sub_group_local_id()", "get_sub_group_size()");
     let is_valid: String = match (name.rsplit('_').next()?, index) {
         (_, 0) => return None,
-        ("broadcast", _) if name.starts_with("work") => format!("id < get_local_size({})", index - 1),
+        ("broadcast", _) if name.starts_with("work") => {
+            format!("id < get_local_size({})", index - 1)
+        }
         ("up" | "down", 1) if name.starts_with("intel") => return None,
         ("up" | "down", 2) => "id <= get_max_sub_group_size()".into(),
         ("broadcast" | "shuffle", _) => format!("id < {size}"),
@@ -31,17 +33,28 @@ fn confined_id(name: &str, index: usize) -> Option<String> {
 }
 
 impl Printer<'_> {
-    pub(super) fn builtin(&mut self, call: &Expression, builtin: Builtin, name: &str, arguments: &[Expression]) -> Fragment {
+    pub(super) fn builtin(
+        &mut self,
+        call: &Expression,
+        builtin: Builtin,
+        name: &str,
+        arguments: &[Expression],
+    ) -> Fragment {
         if matches!(builtin, Builtin::ReadImage | Builtin::WriteImage) && !self.is_plain() {
             return self.image_access(call, name, arguments);
         }
-        let mut values: Vec<Fragment> = arguments.iter().map(|argument| self.argument(argument, call)).collect();
-        let numbers: Option<(Numeric, Numeric)> = arguments.first().and_then(|first| first.ty.numeric()).zip(call.ty.numeric());
+        let mut values: Vec<Fragment> =
+            arguments.iter().map(|argument| self.argument(argument, call)).collect();
+        let numbers: Option<(Numeric, Numeric)> =
+            arguments.first().and_then(|first| first.ty.numeric()).zip(call.ty.numeric());
         match (builtin, numbers) {
             _ if self.is_plain() => return call!("{name}({})", list(values)),
-            (Builtin::Convert, Some((from, to))) if !from.scalar.is_integer() && to.scalar.is_integer() => {
+            (Builtin::Convert, Some((from, to)))
+                if !from.scalar.is_integer() && to.scalar.is_integer() =>
+            {
                 let modes = [("_rte", "rint"), ("_rtp", "ceil"), ("_rtn", "floor")];
-                let rounding = modes.into_iter().find(|mode| name.ends_with(mode.0)).map_or("", |mode| mode.1);
+                let rounding =
+                    modes.into_iter().find(|mode| name.ends_with(mode.0)).map_or("", |mode| mode.1);
                 return self.saturate(&values[0], from, to, rounding);
             }
             // The fourth lane would have no value.
@@ -51,8 +64,14 @@ impl Printer<'_> {
             // Drivers' own overflow for the least value.
             (Builtin::Pure, Some((from, to))) if matches!(name, "abs" | "abs_diff") => {
                 let ty = from.name();
-                let [high, low] = ["max", "min"].map(|bound| reinterpret(&call!("{bound}(a, b)"), to));
-                let function = self.helper("distance", &to.name(), &format!("{ty} a, {ty} b"), &format!("return {high} - {low};"));
+                let [high, low] =
+                    ["max", "min"].map(|bound| reinterpret(&call!("{bound}(a, b)"), to));
+                let function = self.helper(
+                    "distance",
+                    &to.name(),
+                    &format!("{ty} a, {ty} b"),
+                    &format!("return {high} - {low};"),
+                );
                 values.resize(2, call!("({ty})(0)"));
                 return call!("{function}({})", list(values));
             }
@@ -60,7 +79,11 @@ impl Printer<'_> {
                 for (index, argument) in arguments.iter().enumerate() {
                     if let Some(body) = confined_id(name, index) {
                         let ty = self.type_name(&argument.ty);
-                        values[index] = call!("{}({})", self.helper("id", &ty, &format!("{ty} id"), &body), values[index]);
+                        values[index] = call!(
+                            "{}({})",
+                            self.helper("id", &ty, &format!("{ty} id"), &body),
+                            values[index]
+                        );
                     }
                 }
             }
@@ -105,10 +128,13 @@ impl Printer<'_> {
             _ => "ulong first = sub_group_broadcast(own, 0); clhpp->has_stopped = sub_group_any(clhpp->site != 0);".into(),
         };
         let body = format!("{count} clhpp_check(clhpp, own == first, site, 0); return first;");
-        let function = self.helper("vote", "ulong", "clhpp_state *clhpp, ulong own, uint site", &body);
+        let function =
+            self.helper("vote", "ulong", "clhpp_state *clhpp, ulong own, uint site", &body);
         let place = self.position(span);
         let site = self.sites.number(format!("reached a barrier or a collective call in only some work-items of a group, which part {place}"));
-        self.printed.checked_accesses.push(format!("that a group's work-items agree on the branch {place}"));
+        self.printed
+            .checked_accesses
+            .push(format!("that a group's work-items agree on the branch {place}"));
         call!("{function}(clhpp, {value}, {site})")
     }
 }

@@ -15,7 +15,10 @@ use crate::tree::types::Type;
 /// Whether evaluating it may change anything.
 pub fn has_effects(expression: &Expression) -> bool {
     expression.any(&|node| match node.kind {
-        Kind::Builtin(builtin, ..) => !matches!(builtin, Builtin::Pure | Builtin::Identity | Builtin::Convert | Builtin::Reinterpret),
+        Kind::Builtin(builtin, ..) => !matches!(
+            builtin,
+            Builtin::Pure | Builtin::Identity | Builtin::Convert | Builtin::Reinterpret
+        ),
         _ => matches!(node.kind, Kind::Assign(_) | Kind::Call(..)),
     })
 }
@@ -32,11 +35,17 @@ impl Printer<'_> {
             Kind::Literal(text) => call!("{text}"),
             Kind::Zero | Kind::Aggregate(_) => {
                 let initialiser = Fragment::new(PREFIX, self.initialiser(expression));
-                if matches!(ty, Type::Record(_)) { initialiser.cast(&self.type_name(ty)) } else { initialiser }
+                if matches!(ty, Type::Record(_)) {
+                    initialiser.cast(&self.type_name(ty))
+                } else {
+                    initialiser
+                }
             }
             Kind::Sampler(sampler) => {
                 let flags = if self.is_plain() { *sampler } else { sampler.confined() }.spelling();
-                Fragment::postfix(self.item("sampler", format!("constant sampler_t {OWN_NAME} = {flags};")))
+                Fragment::postfix(
+                    self.item("sampler", format!("constant sampler_t {OWN_NAME} = {flags};")),
+                )
             }
             Kind::Load(place) => {
                 let value = self.lanes(place, Verb::Read);
@@ -44,7 +53,11 @@ impl Printer<'_> {
             }
             Kind::Lanes(vector, _) => self.expression(vector).before(&lanes_suffix(expression)),
             Kind::Member(whole, index) => {
-                let name = whole.ty.layout().map(|layout| member_name(&layout, *index)).unwrap_or_default();
+                let name = whole
+                    .ty
+                    .layout()
+                    .map(|layout| member_name(&layout, *index))
+                    .unwrap_or_default();
                 let value = self.expression(whole).before(&format!(".{name}"));
                 self.normalised(value, ty)
             }
@@ -52,12 +65,18 @@ impl Printer<'_> {
             Kind::Variable(_) | Kind::Index(_) => self.lanes(expression, Verb::Read),
             Kind::Address(place) if self.is_plain() => {
                 let text = self.place(place, Verb::Read).text;
-                if ty.pointee().is_some_and(|to| to.ty == place.ty) { text.after("&") } else { text }
+                if ty.pointee().is_some_and(|to| to.ty == place.ty) {
+                    text.after("&")
+                } else {
+                    text
+                }
             }
             Kind::Address(place) => self.address(place, None),
             Kind::Lend { .. } => self.argument(expression, expression),
             Kind::Assign(assignment) => self.assign(expression, assignment, true),
-            Kind::Negate(operand) => Fragment::new(PREFIX - 1, format!("-{}", self.expression(operand).under(PREFIX))),
+            Kind::Negate(operand) => {
+                Fragment::new(PREFIX - 1, format!("-{}", self.expression(operand).under(PREFIX)))
+            }
             Kind::Complement(operand) => self.expression(operand).after("~"),
             Kind::Binary(operator @ (Operator::LogicalAnd | Operator::LogicalOr), operands) => {
                 self.condition(&operands[0]).binary(*operator, &self.expression(&operands[1]))
@@ -65,15 +84,29 @@ impl Printer<'_> {
             Kind::Binary(operator, operands) => {
                 let [left, right] = &**operands;
                 let texts: [Fragment; 2] = [left, right].map(|operand| self.expression(operand));
-                self.operate(Operation { site: expression.id, operator: *operator, ty: &left.ty, right }, &texts[0], &texts[1])
+                self.operate(
+                    Operation { site: expression.id, operator: *operator, ty: &left.ty, right },
+                    &texts[0],
+                    &texts[1],
+                )
             }
             Kind::Conditional(operands) => {
                 let test = self.condition(&operands[0]).under(CONDITIONAL + 1);
-                let (chosen, other) = (self.expression(&operands[1]), self.expression(&operands[2]));
-                Fragment::new(CONDITIONAL, format!("{test} ? {chosen} : {}", other.under(CONDITIONAL)))
+                let (chosen, other) =
+                    (self.expression(&operands[1]), self.expression(&operands[2]));
+                Fragment::new(
+                    CONDITIONAL,
+                    format!("{test} ? {chosen} : {}", other.under(CONDITIONAL)),
+                )
             }
-            Kind::Comma(items) => Fragment::new(COMMA, list(items.iter().map(|item| self.expression(item)))),
-            Kind::Convert(operand) if *ty == Type::BOOL && is_truth(operand) && !self.is_plain() => self.expression(operand),
+            Kind::Comma(items) => {
+                Fragment::new(COMMA, list(items.iter().map(|item| self.expression(item))))
+            }
+            Kind::Convert(operand)
+                if *ty == Type::BOOL && is_truth(operand) && !self.is_plain() =>
+            {
+                self.expression(operand)
+            }
             Kind::Convert(operand) => {
                 let value = self.expression(operand);
                 self.convert(value, &operand.ty, ty)
@@ -84,10 +117,13 @@ impl Printer<'_> {
             }
             Kind::Call(function, arguments) => {
                 let state = self.has_checks().then(|| "clhpp".to_owned());
-                let arguments = list(state.into_iter().chain(arguments.iter().map(|it| self.with_flags(it))));
+                let arguments =
+                    list(state.into_iter().chain(arguments.iter().map(|it| self.with_flags(it))));
                 call!("{}({arguments})", self.functions[function])
             }
-            Kind::Builtin(builtin, name, arguments) => self.builtin(expression, *builtin, name, arguments),
+            Kind::Builtin(builtin, name, arguments) => {
+                self.builtin(expression, *builtin, name, arguments)
+            }
         }
     }
 
@@ -95,29 +131,45 @@ impl Printer<'_> {
     pub(super) fn effect(&mut self, expression: &Expression) -> Fragment {
         match &expression.kind {
             Kind::Assign(assignment) => self.assign(expression, assignment, false),
-            Kind::Comma(items) => Fragment::new(COMMA, list(items.iter().map(|item| self.effect(item)))),
+            Kind::Comma(items) => {
+                Fragment::new(COMMA, list(items.iter().map(|item| self.effect(item))))
+            }
             _ => self.expression(expression),
         }
     }
 
     fn lanes(&mut self, place: &Expression, verb: Verb) -> Fragment {
         let whole = self.place(place.without_lanes(), verb).text;
-        if matches!(place.kind, Kind::Lanes(..)) { whole.before(&lanes_suffix(place)) } else { whole }
+        if matches!(place.kind, Kind::Lanes(..)) {
+            whole.before(&lanes_suffix(place))
+        } else {
+            whole
+        }
     }
 
     /// Memory may hold any byte where a `bool` is.
     fn normalised(&self, value: Fragment, ty: &Type) -> Fragment {
-        if *ty == Type::BOOL && !self.is_plain() { value.binary(Operator::NotEqual, &call!("0")) } else { value }
+        if *ty == Type::BOOL && !self.is_plain() {
+            value.binary(Operator::NotEqual, &call!("0"))
+        } else {
+            value
+        }
     }
 
     pub(super) fn variable(&mut self, variable: &Variable) -> String {
         let Some(value) = variable.constant.get() else { return self.name(variable) };
         if !self.constants.contains_key(&variable.id) {
-            let (declared, outer) = (&variable.declared, std::mem::replace(&mut self.is_in_constant, true));
+            let (declared, outer) =
+                (&variable.declared, std::mem::replace(&mut self.is_in_constant, true));
             let (ty, value) = (self.type_name(&declared.ty), self.initialiser(value));
             self.is_in_constant = outer;
-            let align = declared.align.filter(|&it| it > declared.ty.align()).map(aligned).unwrap_or_default();
-            let name = self.item(&variable.name, format!("constant {ty} {OWN_NAME}{align} = {value};"));
+            let align = declared
+                .align
+                .filter(|&it| it > declared.ty.align())
+                .map(aligned)
+                .unwrap_or_default();
+            let name =
+                self.item(&variable.name, format!("constant {ty} {OWN_NAME}{align} = {value};"));
             self.constants.insert(variable.id, name);
         }
         self.constants[&variable.id].clone()
@@ -128,28 +180,49 @@ impl Printer<'_> {
             Kind::Zero => self.zero_initialiser(&value.ty),
             Kind::Aggregate(items) => {
                 let layout = value.ty.layout();
-                let each = items.iter().enumerate().map(|(position, (index, item))| match &layout {
-                    Some(layout) => format!(".{} = {}", member_name(layout, *index), self.initialiser(item)),
-                    None if position == *index => self.initialiser(item),
-                    None => format!("[{index}] = {}", self.initialiser(item)),
-                });
+                let each =
+                    items.iter().enumerate().map(|(position, (index, item))| match &layout {
+                        Some(layout) => {
+                            format!(".{} = {}", member_name(layout, *index), self.initialiser(item))
+                        }
+                        None if position == *index => self.initialiser(item),
+                        None => format!("[{index}] = {}", self.initialiser(item)),
+                    });
                 format!("{{{}}}", list(each))
             }
             _ => self.expression(value).to_string(),
         }
     }
 
-    fn assign(&mut self, expression: &Expression, assignment: &Assignment, is_used: bool) -> Fragment {
+    fn assign(
+        &mut self,
+        expression: &Expression,
+        assignment: &Assignment,
+        is_used: bool,
+    ) -> Fragment {
         let Assignment { target, update, value, yields_old } = assignment;
-        let store = |place: &Fragment, sign: &str, new: &Fragment| Fragment::new(ASSIGNMENT, format!("{} {sign}= {new}", place.under(PREFIX)));
+        let store = |place: &Fragment, sign: &str, new: &Fragment| {
+            Fragment::new(ASSIGNMENT, format!("{} {sign}= {new}", place.under(PREFIX)))
+        };
         let (ty, right): (&Type, Fragment) = (&target.ty, self.expression(value));
-        let Some((operator, wide)) = update else { return store(&self.lanes(target, Verb::Write), "", &right) };
-        let (operation, yields_old) = (Operation { site: expression.id, operator: *operator, ty: wide, right: value }, *yields_old && is_used);
+        let Some((operator, wide)) = update else {
+            return store(&self.lanes(target, Verb::Write), "", &right);
+        };
+        let (operation, yields_old) = (
+            Operation { site: expression.id, operator: *operator, ty: wide, right: value },
+            *yields_old && is_used,
+        );
         let is_float = |ty: &Type| ty.numeric().is_some_and(|number| !number.scalar.is_integer());
         // C's own operator also keeps the contraction of `sum += a * b`.
-        if self.is_plain() || (self.is_defined(operation) && is_float(ty) == is_float(wide) && *ty != Type::BOOL) {
+        if self.is_plain()
+            || (self.is_defined(operation) && is_float(ty) == is_float(wide) && *ty != Type::BOOL)
+        {
             let (place, sign) = (self.lanes(target, Verb::Update), operator.spelling());
-            return if yields_old { place.before(&sign.repeat(2)) } else { store(&place, sign, &right) };
+            return if yields_old {
+                place.before(&sign.repeat(2))
+            } else {
+                store(&place, sign, &right)
+            };
         }
         let updated = |this: &mut Self, old: Fragment, right: &Fragment| {
             let left = this.normalised(old, ty);
@@ -161,11 +234,25 @@ impl Printer<'_> {
         if matches!(target.kind, Kind::Variable(_)) && !yields_old && !has_effects(value) {
             return store(&text, "", &updated(self, text.clone(), &right));
         }
-        let (name, place, new) = (self.type_name(ty), format!("(*p){}", lanes_suffix(target)), updated(self, call!("old"), &call!("b")));
-        let result = if yields_old { self.normalised(call!("old"), ty).under(POSTFIX) } else { "updated".into() };
-        let body = format!("{name} old = {place}, updated = {new}; {place} = updated; return {result};");
-        let (state, given) = if self.has_checks() { ("clhpp_state *clhpp, ", "clhpp, ") } else { ("", "") };
+        let (name, place, new) = (
+            self.type_name(ty),
+            format!("(*p){}", lanes_suffix(target)),
+            updated(self, call!("old"), &call!("b")),
+        );
+        let result = if yields_old {
+            self.normalised(call!("old"), ty).under(POSTFIX)
+        } else {
+            "updated".into()
+        };
+        let body =
+            format!("{name} old = {place}, updated = {new}; {place} = updated; return {result};");
+        let (state, given) =
+            if self.has_checks() { ("clhpp_state *clhpp, ", "clhpp, ") } else { ("", "") };
         let parameters = format!("{state}{pointee} *p, {} b", self.type_name(&value.ty));
-        call!("{}({given}{}, {right})", self.helper("update", &name, &parameters, &body), text.after("&"))
+        call!(
+            "{}({given}{}, {right})",
+            self.helper("update", &name, &parameters, &body),
+            text.after("&")
+        )
     }
 }

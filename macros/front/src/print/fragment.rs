@@ -48,7 +48,10 @@ impl Fragment {
 
     pub fn binary(&self, operator: Operator, right: &Self) -> Self {
         let level = operator.precedence();
-        Self::new(level, format!("{} {} {}", self.under(level), operator.spelling(), right.under(level + 1)))
+        Self::new(
+            level,
+            format!("{} {} {}", self.under(level), operator.spelling(), right.under(level + 1)),
+        )
     }
 }
 

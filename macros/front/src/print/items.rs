@@ -30,7 +30,8 @@ pub fn numbered(letter: char, number: usize, name: &str) -> String {
     let is_numbered = |start: &str| {
         start.strip_prefix(['g', 'm', 'v']).is_some_and(|digits| digits.parse::<usize>().is_ok())
     };
-    let stem = name.split_once('_').filter(|parts| is_numbered(parts.0)).map_or(name, |parts| parts.1);
+    let stem =
+        name.split_once('_').filter(|parts| is_numbered(parts.0)).map_or(name, |parts| parts.1);
     let plain = stem.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_');
     format!("{letter}{number}_{}", plain.take(40).collect::<String>())
 }
@@ -63,13 +64,15 @@ impl Items {
             let variants = (item.variants != every_variant)
                 .then(|| format!("({:#x}UL >> CLHPP_VARIANT & 1)", item.variants));
             let kernels = selectable.map(|names| {
-                let each = item.kernels.iter().map(|&it| format!("defined {WANTED_PREFIX}{}", names[it]));
+                let each =
+                    item.kernels.iter().map(|&it| format!("defined {WANTED_PREFIX}{}", names[it]));
                 format!("({})", each.collect::<Vec<String>>().join(" || "))
             });
             variants.into_iter().chain(kernels).collect::<Vec<String>>().join(" && ")
         };
         let required = self.all.iter().filter(|item| item.variants != 0);
-        let required: Vec<(String, &str)> = required.map(|item| (condition(item), &*item.text)).collect();
+        let required: Vec<(String, &str)> =
+            required.map(|item| (condition(item), &*item.text)).collect();
         let runs = required.chunk_by(|a, b| a.0 == b.0).map(|run| {
             let text: String = run.iter().flat_map(|item| [item.1, "\n"]).collect();
             if run[0].0.is_empty() { text } else { format!("#if {}\n{text}#endif\n", run[0].0) }

@@ -13,7 +13,8 @@ use crate::tree::operator::Operator::{And, LogicalAnd};
 const STRIP: u32 = 1024;
 
 fn has_loop(statement: &Statement) -> bool {
-    matches!(statement.kind, StatementKind::Loop(_)) || statement.children().1.into_iter().any(has_loop)
+    matches!(statement.kind, StatementKind::Loop(_))
+        || statement.children().1.into_iter().any(has_loop)
 }
 
 /// Whether it may see what another work-item does meanwhile.
@@ -32,9 +33,13 @@ impl Printer<'_> {
             Some(count) => format!("_Pragma(\"unroll {count}\") "),
         };
         let mut test: Fragment = self.condition(&repeated.test);
-        let mut step: Vec<String> = repeated.step.iter().map(|step| self.effect(step).under(COMMA)).collect();
-        let Some(facts) = self.facts() else { return self.plain_loop(repeated, &unroll, &test, &step.concat()) };
-        let (is_alone, is_innermost) = (facts.team(statement.id) == Team::Alone, !has_loop(&repeated.body));
+        let mut step: Vec<String> =
+            repeated.step.iter().map(|step| self.effect(step).under(COMMA)).collect();
+        let Some(facts) = self.facts() else {
+            return self.plain_loop(repeated, &unroll, &test, &step.concat());
+        };
+        let (is_alone, is_innermost) =
+            (facts.team(statement.id) == Team::Alone, !has_loop(&repeated.body));
         if is_alone && is_innermost && repeated.test.integer() != Some(0) {
             self.write("CLHPP_LOOP");
         }
@@ -43,19 +48,34 @@ impl Printer<'_> {
         if self.has_checks() && facts.open_ended.contains(&statement.id) {
             if self.voters(&repeated.test).is_some() {
                 test = test.binary(LogicalAnd, &call!("!clhpp->has_stopped"));
-            } else if is_alone && repeated.step.is_some() && !has_effects(&repeated.test) && repeated.test.integer().is_none() {
+            } else if is_alone
+                && repeated.step.is_some()
+                && !has_effects(&repeated.test)
+                && repeated.test.integer().is_none()
+            {
                 let round = self.label("round");
-                let others = if statement.any(&may_wait) { format!(" && ({round} > {STRIP} || !clhpp_is_recorded(clhpp))") } else { String::new() };
-                self.write(&format!("for (uint {round} = -1; {round} >= {STRIP} && !clhpp->site{others};)"));
-                (start, test) = (format!("{round} = 0"), call!("({round} < {STRIP})").binary(And, &test));
+                let others = if statement.any(&may_wait) {
+                    format!(" && ({round} > {STRIP} || !clhpp_is_recorded(clhpp))")
+                } else {
+                    String::new()
+                };
+                self.write(&format!(
+                    "for (uint {round} = -1; {round} >= {STRIP} && !clhpp->site{others};)"
+                ));
+                (start, test) =
+                    (format!("{round} = 0"), call!("({round} < {STRIP})").binary(And, &test));
                 step.push(format!("{round}++"));
             } else if is_alone {
                 // A work-item that another one waits for may have left its own loop.
-                let others = if statement.any(&may_wait) { " && !clhpp_is_recorded(clhpp)" } else { "" };
+                let others =
+                    if statement.any(&may_wait) { " && !clhpp_is_recorded(clhpp)" } else { "" };
                 test = call!("(!clhpp->site{others})").binary(LogicalAnd, &test);
             }
         }
-        let (leave, again) = (format!("if ({}) break;", test.after("!")), repeated.tests_last.then(|| self.label("next")));
+        let (leave, again) = (
+            format!("if ({}) break;", test.after("!")),
+            repeated.tests_last.then(|| self.label("next")),
+        );
         self.write(&format!("{unroll}for ({start};; {}) {{", step.join(", ")));
         if again.is_none() {
             self.write(&leave);
@@ -65,7 +85,11 @@ impl Printer<'_> {
     }
 
     fn plain_loop(&mut self, repeated: &Loop, unroll: &str, test: &Fragment, step: &str) {
-        self.write(&if repeated.tests_last { format!("{unroll}do") } else { format!("{unroll}for (; {test}; {step})") });
+        self.write(&if repeated.tests_last {
+            format!("{unroll}do")
+        } else {
+            format!("{unroll}for (; {test}; {step})")
+        });
         self.loop_body(repeated, None);
         if repeated.tests_last {
             self.write(&format!("while ({test});"));

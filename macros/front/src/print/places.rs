@@ -47,14 +47,25 @@ impl Printer<'_> {
     /// The number of the message for a failed check. `why` ends it.
     pub(super) fn site(&mut self, access: &Expression, verb: Verb, why: &str) -> u32 {
         let text = parts(access).find_map(|part| part.text.as_deref()).map(literal);
-        let subject = format!("{} {}", text.map_or("memory".into(), |text| format!("`{text}`")), self.position(access.span));
-        let number = self.sites.number(format!("{} {subject}{why}", if verb == Verb::Read { "read" } else { "wrote" }));
+        let subject = format!(
+            "{} {}",
+            text.map_or("memory".into(), |text| format!("`{text}`")),
+            self.position(access.span)
+        );
+        let number = self.sites.number(format!(
+            "{} {subject}{why}",
+            if verb == Verb::Read { "read" } else { "wrote" }
+        ));
         self.printed.checked_accesses.push(subject);
         number
     }
 
     fn bounds_site(&mut self, access: &Expression, verb: Verb, marker: char) -> u32 {
-        self.site(access, verb, &format!(" with the index {marker}, but `{NAME}` has {LENGTH} elements"))
+        self.site(
+            access,
+            verb,
+            &format!(" with the index {marker}, but `{NAME}` has {LENGTH} elements"),
+        )
     }
 
     /// The memory to which a failed access goes.
@@ -62,30 +73,66 @@ impl Printer<'_> {
         let Spare { bytes: most_bytes, align: most_align } = &mut self.spares[space as usize];
         (*most_bytes, *most_align) = (bytes.max(*most_bytes).max(1), align.max(*most_align));
         match space {
-            Space::Constant => self.item("zeros", format!("constant uchar {OWN_NAME}[{}]{} = {{0}};", bytes.max(1), aligned(align))),
-            Space::Global | Space::Private if verb == Verb::Read => format!("clhpp->{}_zeros", space.name()),
+            Space::Constant => self.item(
+                "zeros",
+                format!("constant uchar {OWN_NAME}[{}]{} = {{0}};", bytes.max(1), aligned(align)),
+            ),
+            Space::Global | Space::Private if verb == Verb::Read => {
+                format!("clhpp->{}_zeros", space.name())
+            }
             _ => format!("clhpp->{}_sink", space.name()),
         }
     }
 
     /// The index into `array`. For an access, it is confined to the array.
-    pub(super) fn subscript(&mut self, array: &Expression, index: &Expression, access: Option<(&Expression, Verb)>) -> Fragment {
-        let (value, Type::Array(_, length)) = (self.expression(index), &array.ty) else { return self.expression(index) };
-        let is_inside = index.integer().is_some_and(|index| (0..i128::from(*length)).contains(&index));
-        let Some((access, verb)) = access.filter(|it| !is_inside && self.keeps(Defence::Check(it.0.id))) else { return value };
-        let name = if let Kind::Variable(variable) = &array.kind { format!("`{}`", variable.name) } else { "the array".into() };
-        let site = self.site(access, verb, &format!(" with the index {}, but {name} has {length} elements", index_marker(index)));
-        let zero = self.opaque_zero(index, array.space()).map_or_else(String::new, |zero| format!(" + {zero}"));
+    pub(super) fn subscript(
+        &mut self,
+        array: &Expression,
+        index: &Expression,
+        access: Option<(&Expression, Verb)>,
+    ) -> Fragment {
+        let (value, Type::Array(_, length)) = (self.expression(index), &array.ty) else {
+            return self.expression(index);
+        };
+        let is_inside =
+            index.integer().is_some_and(|index| (0..i128::from(*length)).contains(&index));
+        let Some((access, verb)) =
+            access.filter(|it| !is_inside && self.keeps(Defence::Check(it.0.id)))
+        else {
+            return value;
+        };
+        let name = if let Kind::Variable(variable) = &array.kind {
+            format!("`{}`", variable.name)
+        } else {
+            "the array".into()
+        };
+        let site = self.site(
+            access,
+            verb,
+            &format!(" with the index {}, but {name} has {length} elements", index_marker(index)),
+        );
+        let zero = self
+            .opaque_zero(index, array.space())
+            .map_or_else(String::new, |zero| format!(" + {zero}"));
         call!("clhpp_subscript(clhpp, {value}, {length}{zero}, {site})")
     }
 
     /// `place` by C's own members and subscripts, from the text of its root.
-    fn path(&mut self, place: &Expression, root: Fragment, access: (&Expression, Verb)) -> Fragment {
+    fn path(
+        &mut self,
+        place: &Expression,
+        root: Fragment,
+        access: (&Expression, Verb),
+    ) -> Fragment {
         let Some(whole) = place.whole() else { return root };
         let start = self.path(whole, root, access);
         match (&place.kind, whole.ty.layout()) {
-            (Kind::Index(operands), _) => start.before(&format!("[{}]", self.subscript(whole, &operands[1], Some(access)))),
-            (Kind::Member(_, index), Some(layout)) => start.before(&format!(".{}", member_name(&layout, *index))),
+            (Kind::Index(operands), _) => {
+                start.before(&format!("[{}]", self.subscript(whole, &operands[1], Some(access))))
+            }
+            (Kind::Member(_, index), Some(layout)) => {
+                start.before(&format!(".{}", member_name(&layout, *index)))
+            }
             _ => start,
         }
     }
@@ -93,37 +140,80 @@ impl Printer<'_> {
     /// `site` is a place without its lanes.
     pub(super) fn place(&mut self, site: &Expression, verb: Verb) -> Place {
         let (root, space) = (site.root(), site.space());
-        let known: Option<Access> = self.facts().and_then(|facts| facts.accesses.get(&site.id).copied());
-        let is_volatile = site.qualified().is_volatile || known.is_some_and(|access| access.may_read_padding);
-        let qualified = |name: String| format!("{}{name}{}", keyword(space), if is_volatile { " volatile" } else { "" });
-        let through = |pointer: Fragment, pointee: String| Place { text: pointer.cast(&format!("{pointee} *")).after("*"), pointee };
+        let known: Option<Access> =
+            self.facts().and_then(|facts| facts.accesses.get(&site.id).copied());
+        let is_volatile =
+            site.qualified().is_volatile || known.is_some_and(|access| access.may_read_padding);
+        let qualified = |name: String| {
+            format!("{}{name}{}", keyword(space), if is_volatile { " volatile" } else { "" })
+        };
+        let through = |pointer: Fragment, pointee: String| Place {
+            text: pointer.cast(&format!("{pointee} *")).after("*"),
+            pointee,
+        };
         let start: Fragment = match &root.kind {
-            Kind::Index(operands) if self.is_plain() => self.expression(&operands[0]).before(&format!("[{}]", self.expression(&operands[1]))),
-            Kind::Index(_) if is_widened(&root.ty, space) => self.element_with_pointers(root, site, verb),
+            Kind::Index(operands) if self.is_plain() => self
+                .expression(&operands[0])
+                .before(&format!("[{}]", self.expression(&operands[1]))),
+            Kind::Index(_) if is_widened(&root.ty, space) => {
+                self.element_with_pointers(root, site, verb)
+            }
             Kind::Index(operands) => {
                 let access = known.unwrap_or(UNKNOWN);
-                let align = if self.keeps(Defence::Unaligned(site.id)) { access.align } else { site.ty.align() };
+                let align = if self.keeps(Defence::Unaligned(site.id)) {
+                    access.align
+                } else {
+                    site.ty.align()
+                };
                 let is_loose = access.is_cast || align < site.ty.align();
-                let pointee = qualified(if is_loose { self.loose_type(&site.ty, space, align) } else { self.stored_type(&site.ty, space) });
+                let pointee = qualified(if is_loose {
+                    self.loose_type(&site.ty, space, align)
+                } else {
+                    self.stored_type(&site.ty, space)
+                });
                 let is_whole = std::ptr::eq(site, root);
-                let is_typed = !is_loose && !root.ty.is_array() && (1..=WHOLE_ELEMENT_BYTES).contains(&root.ty.size());
+                let is_typed = !is_loose
+                    && !root.ty.is_array()
+                    && (1..=WHOLE_ELEMENT_BYTES).contains(&root.ty.size());
                 let is_checked = self.keeps(Defence::Check(site.id));
                 if access.is_moved || !(is_typed || (is_whole && !is_checked)) {
                     let address = self.address(site, Some((site, verb)));
-                    return through(self.reach(&address, site, (site, verb), space, [site.ty.size(), site.ty.align()]), pointee);
+                    return through(
+                        self.reach(
+                            &address,
+                            site,
+                            (site, verb),
+                            space,
+                            [site.ty.size(), site.ty.align()],
+                        ),
+                        pointee,
+                    );
                 }
-                let element = if is_whole { pointee } else { qualified(self.stored_type(&root.ty, space)) };
-                let (pointer, index) = (self.expression(&operands[0]), self.expression(&operands[1]));
+                let element =
+                    if is_whole { pointee } else { qualified(self.stored_type(&root.ty, space)) };
+                let (pointer, index) =
+                    (self.expression(&operands[0]), self.expression(&operands[1]));
                 let text: Fragment = if is_checked {
-                    let (unit, number) = (root.ty.size(), self.bounds_site(site, verb, index_marker(&operands[1])));
+                    let (unit, number) =
+                        (root.ty.size(), self.bounds_site(site, verb, index_marker(&operands[1])));
                     let spare = self.spare(space, verb, unit, root.ty.align());
                     let pointer = match self.opaque_zero(&operands[1], space) {
                         Some(zero) => call!("{}_move({pointer}, 0, 1, {zero})", bounded(space)),
                         None => pointer,
                     };
-                    through(call!("{}_element(clhpp, {pointer}, {index}, {unit}, {spare}, {number})", bounded(space)), element.clone()).text
+                    through(
+                        call!(
+                            "{}_element(clhpp, {pointer}, {index}, {unit}, {spare}, {number})",
+                            bounded(space)
+                        ),
+                        element.clone(),
+                    )
+                    .text
                 } else {
-                    pointer.before(".base").cast(&format!("{element} *")).before(&format!("[{index}]"))
+                    pointer
+                        .before(".base")
+                        .cast(&format!("{element} *"))
+                        .before(&format!("[{index}]"))
                 };
                 if is_whole {
                     return Place { text, pointee: element };
@@ -140,14 +230,30 @@ impl Printer<'_> {
         let is_packed = parts(site).any(is_packed);
         let is_loose = is_packed || known.is_some_and(|access| access.is_cast);
         let align = if is_packed { 1 } else { site.ty.align() };
-        let pointee = qualified(if is_loose { self.loose_type(&site.ty, space, align) } else { self.stored_type(&site.ty, space) });
-        if known.is_some_and(|access| access.may_read_padding) { through(text.after("&"), pointee) } else { Place { text, pointee } }
+        let pointee = qualified(if is_loose {
+            self.loose_type(&site.ty, space, align)
+        } else {
+            self.stored_type(&site.ty, space)
+        });
+        if known.is_some_and(|access| access.may_read_padding) {
+            through(text.after("&"), pointee)
+        } else {
+            Place { text, pointee }
+        }
     }
 
     /// An element that holds pointers is checked as a whole, and a failed check gives null pointers.
-    fn element_with_pointers(&mut self, element: &Expression, site: &Expression, verb: Verb) -> Fragment {
-        let (name, unit) = (self.type_name(&element.ty), self.size_of(element.ty.innermost(), Space::Private));
-        let body = format!("p.size = p.at % {unit} ? 0 : p.size; return ({name} *)clhpp_private_reach(clhpp, p, sizeof *spare, (uchar *)spare, site);");
+    fn element_with_pointers(
+        &mut self,
+        element: &Expression,
+        site: &Expression,
+        verb: Verb,
+    ) -> Fragment {
+        let (name, unit) =
+            (self.type_name(&element.ty), self.size_of(element.ty.innermost(), Space::Private));
+        let body = format!(
+            "p.size = p.at % {unit} ? 0 : p.size; return ({name} *)clhpp_private_reach(clhpp, p, sizeof *spare, (uchar *)spare, site);"
+        );
         let parameters = format!("clhpp_state *clhpp, clhpp_private p, {name} *spare, uint site");
         let function = self.helper("reach", &format!("{name} *"), &parameters, &body);
         let (address, zero) = (self.address(element, None), self.zero_initialiser(&element.ty));
@@ -157,30 +263,50 @@ impl Printer<'_> {
     }
 
     /// The address for an access of this size and alignment at `pointer`. The message quotes `shown`.
-    fn reach(&mut self, pointer: &Fragment, site: &Expression, (shown, verb): (&Expression, Verb), space: Space, [bytes, align]: [u64; 2]) -> Fragment {
+    fn reach(
+        &mut self,
+        pointer: &Fragment,
+        site: &Expression,
+        (shown, verb): (&Expression, Verb),
+        space: Space,
+        [bytes, align]: [u64; 2],
+    ) -> Fragment {
         if !self.keeps(Defence::Check(site.id)) {
             return call!("{}_unchecked({pointer})", bounded(space));
         }
-        let (spare, number) = (self.spare(space, verb, bytes, align), self.bounds_site(shown, verb, BYTE_INDEX));
+        let (spare, number) =
+            (self.spare(space, verb, bytes, align), self.bounds_site(shown, verb, BYTE_INDEX));
         call!("{}_reach(clhpp, {pointer}, {bytes}, {spare}, {number})", bounded(space))
     }
 
     /// An argument of `call`, which may be a pointer through which that reads or writes.
     pub(super) fn argument(&mut self, argument: &Expression, call: &Expression) -> Fragment {
-        let (&Kind::Lend { ref pointer, verb, bytes, align }, Some(to)) = (&argument.kind, argument.ty.pointee()) else {
+        let (&Kind::Lend { ref pointer, verb, bytes, align }, Some(to)) =
+            (&argument.kind, argument.ty.pointee())
+        else {
             return self.expression(argument);
         };
         let atomic = to.spelling.as_deref().filter(|name| name.starts_with("atomic_") && matches!(&call.kind, Kind::Builtin(_, function, _) if function.starts_with("atomic_")));
-        let ty = atomic.map_or_else(|| self.native_pointer(to), |name| format!("{}volatile {name} *", keyword(to.space)));
+        let ty = atomic.map_or_else(
+            || self.native_pointer(to),
+            |name| format!("{}volatile {name} *", keyword(to.space)),
+        );
         let mut uncast: &Expression = pointer;
         while let Kind::Convert(inner) = &uncast.kind {
             uncast = inner;
         }
-        let mut value = self.expression(if self.is_plain() && uncast.ty == pointer.ty { uncast } else { pointer });
-        let Some(facts) = self.facts() else { return if atomic.is_some() { value.cast(&ty) } else { value } };
+        let mut value = self.expression(if self.is_plain() && uncast.ty == pointer.ty {
+            uncast
+        } else {
+            pointer
+        });
+        let Some(facts) = self.facts() else {
+            return if atomic.is_some() { value.cast(&ty) } else { value };
+        };
         let access: Access = facts.accesses.get(&argument.id).copied().unwrap_or(UNKNOWN);
         if access.align < align && self.keeps(Defence::Check(argument.id)) {
-            let site = self.site(call, verb, &format!(" at an address that is no multiple of {align}"));
+            let site =
+                self.site(call, verb, &format!(" at an address that is no multiple of {align}"));
             value = call!("{}_align(clhpp, {value}, {align}, {site})", bounded(to.space));
         }
         value = self.reach(&value, argument, (call, verb), to.space, [bytes, align]).cast(&ty);

@@ -101,7 +101,13 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(unit: &'a Unit, files: &'a [String], items: &'a mut Items, sites: &'a mut Sites, defences: Option<Defences<'a>>) -> Self {
+    pub fn new(
+        unit: &'a Unit,
+        files: &'a [String],
+        items: &'a mut Items,
+        sites: &'a mut Sites,
+        defences: Option<Defences<'a>>,
+    ) -> Self {
         Self {
             unit,
             files,
@@ -143,14 +149,24 @@ impl<'a> Printer<'a> {
     }
 
     /// A function lets the text use an operand twice and evaluate it once.
-    pub(super) fn helper(&mut self, hint: &str, result: &str, parameters: &str, body: &str) -> String {
+    pub(super) fn helper(
+        &mut self,
+        hint: &str,
+        result: &str,
+        parameters: &str,
+        body: &str,
+    ) -> String {
         self.item(hint, format!("CLHPP_INLINE {result} {OWN_NAME}({parameters}) {{ {body} }}"))
     }
 
     /// The name of a parameter, or of a variable in private or local memory.
     pub(super) fn name(&mut self, variable: &Variable) -> String {
         let next = self.body.names.len();
-        self.body.names.entry(variable.id).or_insert_with(|| numbered('v', next, &variable.name)).clone()
+        self.body
+            .names
+            .entry(variable.id)
+            .or_insert_with(|| numbered('v', next, &variable.name))
+            .clone()
     }
 
     pub(super) fn label(&mut self, purpose: &str) -> String {
@@ -171,7 +187,10 @@ impl<'a> Printer<'a> {
             Some(0) => return,
             Some(gap @ ..=4) => *text += &"\n".repeat(gap as usize),
             _ if same_file.is_some() => *text += &format!("\n#line {}\n", span.line),
-            _ => *text += &format!("\n{}", line_directive(span.line, &self.files[span.file as usize])),
+            _ => {
+                *text +=
+                    &format!("\n{}", line_directive(span.line, &self.files[span.file as usize]))
+            }
         }
         *text += &"  ".repeat((*depth).min(20));
     }

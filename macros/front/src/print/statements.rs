@@ -18,7 +18,9 @@ impl Printer<'_> {
     pub(super) fn contents(&mut self, statement: &Statement) {
         self.body.depth += 1;
         match &statement.kind {
-            StatementKind::Block(statements) => statements.iter().for_each(|inner| self.statement(inner)),
+            StatementKind::Block(statements) => {
+                statements.iter().for_each(|inner| self.statement(inner))
+            }
             _ => self.statement(statement),
         }
         self.body.depth -= 1;
@@ -82,10 +84,15 @@ impl Printer<'_> {
                 self.write(&format!("switch ({value}) {{"));
                 self.body.exits.push(Exit::Switch);
                 for arm in arms {
-                    let case = arm.case.map(|case| integer(case, subject.ty.integer().unwrap_or(Scalar::Int)));
+                    let case = arm
+                        .case
+                        .map(|case| integer(case, subject.ty.integer().unwrap_or(Scalar::Int)));
                     self.write(&case.map_or("default:".into(), |case| format!("case {case}:")));
                     // A label needs a statement after it.
-                    if !matches!(arm.statements.first(), Some(Statement { kind: StatementKind::Block(_), .. })) {
+                    if !matches!(
+                        arm.statements.first(),
+                        Some(Statement { kind: StatementKind::Block(_), .. })
+                    ) {
                         self.write("{ }");
                     }
                     arm.statements.iter().for_each(|inner| self.statement(inner));
@@ -96,7 +103,9 @@ impl Printer<'_> {
             StatementKind::Break => self.jump(Jump::Break),
             StatementKind::Continue => self.jump(Jump::Continue),
             StatementKind::Return(None) => self.jump(Jump::Return),
-            StatementKind::Return(Some(value)) if self.body.exits.iter().any(|exit| matches!(exit, Exit::Vote(..))) => {
+            StatementKind::Return(Some(value))
+                if self.body.exits.iter().any(|exit| matches!(exit, Exit::Vote(..))) =>
+            {
                 format!("clhpp_result = {}; {}", self.expression(value), self.jump(Jump::Return))
             }
             StatementKind::Return(Some(value)) => format!("return {};", self.expression(value)),
@@ -113,7 +122,11 @@ impl Printer<'_> {
             return;
         }
         self.write("else");
-        if matches!(other.kind, StatementKind::If(..)) { self.statement(other) } else { self.braced(other) }
+        if matches!(other.kind, StatementKind::If(..)) {
+            self.statement(other)
+        } else {
+            self.braced(other)
+        }
     }
 
     /// `T name`, with the variable's qualifiers and at least this alignment.
@@ -124,9 +137,14 @@ impl Printer<'_> {
             Type::Number(_) if is_punned => self.loose_type(&declared.ty, declared.space, u64::MAX),
             _ => self.stored_type(&declared.ty, declared.space),
         };
-        let align = Some(align.max(declared.align.unwrap_or(1))).filter(|&it| it > declared.ty.align());
+        let align =
+            Some(align.max(declared.align.unwrap_or(1))).filter(|&it| it > declared.ty.align());
         let volatile = if declared.is_volatile { " volatile" } else { "" };
-        format!("{}{ty}{volatile} {name}{}", keyword(declared.space), align.map(aligned).unwrap_or_default())
+        format!(
+            "{}{ty}{volatile} {name}{}",
+            keyword(declared.space),
+            align.map(aligned).unwrap_or_default()
+        )
     }
 
     fn declare(&mut self, variable: &Variable, value: Option<&Expression>) -> String {
@@ -144,10 +162,14 @@ impl Printer<'_> {
         if !self.facts().is_some_and(|facts| facts.hoisted.contains(&variable.id)) {
             return format!("{declaration} = {initialiser};");
         }
-        let (zero, name, inner) = (self.zero_initialiser(ty), self.name(variable), self.type_name(ty));
+        let (zero, name, inner) =
+            (self.zero_initialiser(ty), self.name(variable), self.type_name(ty));
         self.body.hoisted += &format!("{declaration} = {zero}; ");
         // Only in a struct can an array be assigned.
-        let boxed = self.item("box", format!("typedef struct __attribute__((may_alias)) {{ {inner} inner; }} {OWN_NAME};"));
+        let boxed = self.item(
+            "box",
+            format!("typedef struct __attribute__((may_alias)) {{ {inner} inner; }} {OWN_NAME};"),
+        );
         format!("*({boxed} *)&{name} = ({boxed}){{{initialiser}}};")
     }
 }

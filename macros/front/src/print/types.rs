@@ -63,23 +63,34 @@ impl Printer<'_> {
     }
 
     pub(super) fn native_pointer(&mut self, to: &Qualified) -> String {
-        let (name, volatile) = (self.stored_type(&to.ty, to.space), if to.is_volatile { " volatile" } else { "" });
+        let (name, volatile) =
+            (self.stored_type(&to.ty, to.space), if to.is_volatile { " volatile" } else { "" });
         format!("{}{name}{volatile} *", keyword(to.space))
     }
 
     /// The type, for memory that may hold another one, or be aligned to no more than `align`.
     pub(super) fn loose_type(&mut self, ty: &Type, space: Space, align: u64) -> String {
         let (name, align) = (self.stored_type(ty, space), align.min(ty.align()));
-        self.item("loose", format!("typedef {name} __attribute__((may_alias, aligned({align}))) {OWN_NAME};"))
+        self.item(
+            "loose",
+            format!("typedef {name} __attribute__((may_alias, aligned({align}))) {OWN_NAME};"),
+        )
     }
 
     pub(super) fn size_of(&mut self, ty: &Type, space: Space) -> String {
-        if is_widened(ty, space) { format!("sizeof({})", self.type_name(ty)) } else { ty.size().to_string() }
+        if is_widened(ty, space) {
+            format!("sizeof({})", self.type_name(ty))
+        } else {
+            ty.size().to_string()
+        }
     }
 
     fn record(&mut self, record: &Rc<Record>, layout: Option<Rc<Layout>>, space: Space) -> String {
         let Some(layout) = layout else { return "void".into() };
-        let key = (Rc::as_ptr(record), space == Space::Private && layout.has_pointers && !self.is_plain());
+        let key = (
+            Rc::as_ptr(record),
+            space == Space::Private && layout.has_pointers && !self.is_plain(),
+        );
         let kind = if record.is_union { "union" } else { "struct" };
         if let Some(known) = self.records.get(&key) {
             return known.clone().unwrap_or(format!("{kind} {OWN_NAME}"));
@@ -87,13 +98,19 @@ impl Printer<'_> {
         self.records.insert(key, None);
         // A union is zeroed through its first member.
         let has_bytes = record.is_union && !self.is_plain();
-        let mut members = if has_bytes { format!("uchar bytes[{}]; ", layout.size) } else { String::new() };
+        let mut members =
+            if has_bytes { format!("uchar bytes[{}]; ", layout.size) } else { String::new() };
         for (index, member) in layout.members.iter().enumerate() {
             let ty = &member.declared.ty;
             let packed = if member.align < ty.align() { " __attribute__((packed))" } else { "" };
-            let align = if member.align == ty.align() { String::new() } else { aligned(member.align) };
+            let align =
+                if member.align == ty.align() { String::new() } else { aligned(member.align) };
             let volatile = if member.declared.is_volatile { " volatile" } else { "" };
-            members += &format!("{}{volatile} {}{packed}{align}; ", self.stored_type(ty, space), member_name(&layout, index));
+            members += &format!(
+                "{}{volatile} {}{packed}{align}; ",
+                self.stored_type(ty, space),
+                member_name(&layout, index)
+            );
         }
         let text = format!("{kind} {OWN_NAME} {{ {members}}}{};", aligned(layout.align));
         let name = format!("{kind} {}", self.item(record.tag.as_deref().unwrap_or_default(), text));
@@ -108,8 +125,13 @@ impl Printer<'_> {
             Type::Array(element, _) => format!("{{{}}}", self.zero_initialiser(element)),
             Type::Record(record) if record.is_union && !self.is_plain() => "{{0}}".into(),
             Type::Record(_) => {
-                let first = ty.layout().and_then(|layout| Some(layout.members.first()?.declared.ty.clone()));
-                format!("{{{}}}", first.map_or_else(String::new, |first| self.zero_initialiser(&first)))
+                let first = ty
+                    .layout()
+                    .and_then(|layout| Some(layout.members.first()?.declared.ty.clone()));
+                format!(
+                    "{{{}}}",
+                    first.map_or_else(String::new, |first| self.zero_initialiser(&first))
+                )
             }
             Type::Pointer(to) if !self.is_plain() => format!("{}_new(0, 0, 0)", bounded(to.space)),
             Type::Number(numeric) if numeric.lanes > 1 => format!("({})(0)", numeric.name()),

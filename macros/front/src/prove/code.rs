@@ -67,9 +67,13 @@ impl Code {
     pub fn input(&mut self, input: Input) -> Number {
         let most = i128::from(u64::MAX);
         let span = match input {
-            Input::Value { bytes, is_signed: true, .. } => (-1 << (8 * bytes - 1), (1 << (8 * bytes - 1)) - 1),
+            Input::Value { bytes, is_signed: true, .. } => {
+                (-1 << (8 * bytes - 1), (1 << (8 * bytes - 1)) - 1)
+            }
             Input::Value { bytes, .. } => (0, (1 << (8 * bytes)) - 1),
-            Input::Length { .. } | Input::Extent { .. } | Input::Offset(_) | Input::Tried(..) => (0, most),
+            Input::Length { .. } | Input::Extent { .. } | Input::Offset(_) | Input::Tried(..) => {
+                (0, most)
+            }
             Input::GlobalSize(_) | Input::LeastLocalSize(_) | Input::MostLocalSize(_) => (1, most),
             Input::Flags { .. } => (0, 3),
             Input::Dimensions => (1, 3),
@@ -255,7 +259,7 @@ impl Code {
         }
     }
 
-    pub fn all<const N: usize>(&mut self, truths: [Number; N]) -> Number {
+    pub fn all(&mut self, truths: impl IntoIterator<Item = Number>) -> Number {
         truths.into_iter().fold(YES, |all, next| self.min(all, next))
     }
 

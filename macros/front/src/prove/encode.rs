@@ -25,7 +25,8 @@ pub fn encode(code: &Code, wanted: &[Number]) -> Option<(Formula, Vec<u16>)> {
         return None;
     }
     order.sort_by_key(|&index| !matches!(code.steps[index], Step::Input(_)));
-    let (mut inputs, mut constants, mut operations) = (Vec::<Input>::new(), Vec::<i128>::new(), Vec::<Operation>::new());
+    let (mut inputs, mut constants, mut operations) =
+        (Vec::<Input>::new(), Vec::<i128>::new(), Vec::<Operation>::new());
     let mut positions: Vec<u16> = vec![0; code.steps.len()];
     for (position, &index) in order.iter().enumerate() {
         positions[index] = position as u16;
@@ -36,8 +37,12 @@ pub fn encode(code: &Code, wanted: &[Number]) -> Option<(Formula, Vec<u16>)> {
                 operations.push(Operation::Constant(constants.len() as u16));
                 constants.push(value);
             }
-            Step::Binary(operator, a, b) => operations.push(Operation::Binary(operator, of(a), of(b))),
-            Step::Select(truth, a, b) => operations.push(Operation::Select(of(truth), of(a), of(b))),
+            Step::Binary(operator, a, b) => {
+                operations.push(Operation::Binary(operator, of(a), of(b)))
+            }
+            Step::Select(truth, a, b) => {
+                operations.push(Operation::Select(of(truth), of(a), of(b)))
+            }
         }
     }
     let steps: Vec<u16> = wanted.iter().map(|number| positions[number.0 as usize]).collect();
@@ -45,5 +50,12 @@ pub fn encode(code: &Code, wanted: &[Number]) -> Option<(Formula, Vec<u16>)> {
         operations.push(Operation::Select(last, last, last));
     }
     let operations: Vec<u64> = operations.into_iter().map(Operation::encode).collect();
-    Some((Formula { inputs: inputs.into(), constants: constants.into(), operations: operations.into() }, steps))
+    Some((
+        Formula {
+            inputs: inputs.into(),
+            constants: constants.into(),
+            operations: operations.into(),
+        },
+        steps,
+    ))
 }

@@ -77,14 +77,36 @@ pub struct Claim {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Demand {
     /// These bytes are inside the object.
-    Access { verb: Verb, object: usize, offset: Term, bytes: u64 },
+    Access {
+        verb: Verb,
+        object: usize,
+        offset: Term,
+        bytes: u64,
+    },
     /// The index is inside an array that is the object, or a part of it.
-    Subscript { verb: Verb, object: usize, index: Term, length: u64 },
+    Subscript {
+        verb: Verb,
+        object: usize,
+        index: Term,
+        length: u64,
+    },
     /// The coordinate is inside the image.
-    Coordinate { verb: Verb, object: usize, axis: usize, value: Term },
+    Coordinate {
+        verb: Verb,
+        object: usize,
+        axis: usize,
+        value: Term,
+    },
     /// The image's channels suit the function that is called on it.
-    Channels { object: usize, function: Rc<str>, suit: Term },
-    Aligned { offset: Term, align: u64 },
+    Channels {
+        object: usize,
+        function: Rc<str>,
+        suit: Term,
+    },
+    Aligned {
+        offset: Term,
+        align: u64,
+    },
     Holds(Term),
     /// The term has not overflowed.
     Fits(Term),
@@ -99,8 +121,13 @@ impl Demand {
     pub fn subject(&self) -> Option<Term> {
         match *self {
             Self::Access { offset: term, .. } | Self::Aligned { offset: term, .. } => Some(term),
-            Self::Subscript { index: term, .. } | Self::Coordinate { value: term, .. } => Some(term),
-            Self::Channels { suit: term, .. } | Self::Holds(term) | Self::Fits(term) | Self::Uniform(term) => Some(term),
+            Self::Subscript { index: term, .. } | Self::Coordinate { value: term, .. } => {
+                Some(term)
+            }
+            Self::Channels { suit: term, .. }
+            | Self::Holds(term)
+            | Self::Fits(term)
+            | Self::Uniform(term) => Some(term),
             Self::Hopeless => None,
         }
     }

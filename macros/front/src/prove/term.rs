@@ -131,7 +131,11 @@ impl Terms {
 
     /// Any value of the type. Conditions are told apart, since paths join by them.
     pub fn unknown(&mut self, ty: Option<Integer>) -> Term {
-        if ty == Some(Integer::BOOL) { self.unique(Node::Unknown, ty, true) } else { self.make(Node::Unknown, ty) }
+        if ty == Some(Integer::BOOL) {
+            self.unique(Node::Unknown, ty, true)
+        } else {
+            self.make(Node::Unknown, ty)
+        }
     }
 
     fn is_unknown(&self, term: Term) -> bool {
@@ -140,7 +144,11 @@ impl Terms {
 
     /// `term`, but if it is unknown, one that cannot cancel another in a sum.
     fn distinct(&mut self, term: Term) -> Term {
-        if self.is_unknown(term) { self.unique(Node::Unknown, self.integer(term), true) } else { term }
+        if self.is_unknown(term) {
+            self.unique(Node::Unknown, self.integer(term), true)
+        } else {
+            term
+        }
     }
 
     pub fn make(&mut self, node: Node, ty: Option<Integer>) -> Term {
@@ -226,7 +234,9 @@ impl Terms {
         }
         if self.is_data(a) || self.is_data(b) {
             // Sums and products are kept only for what they are multiples of.
-            if !matches!(operation, Add | Subtract | Multiply) || (self.is_unknown(a) && self.is_unknown(b)) {
+            if !matches!(operation, Add | Subtract | Multiply)
+                || (self.is_unknown(a) && self.is_unknown(b))
+            {
                 return self.unknown(Some(ty));
             }
             let node = Node::Binary(operation, self.distinct(a), self.distinct(b));
@@ -292,7 +302,9 @@ impl Terms {
                     let offset = self.select(condition, a, b);
                     self.make(Node::Address(one, offset), None)
                 }
-                _ if self.integer(a).is_some() && (self.is_unknown(a) || self.is_unknown(b)) => self.unknown(self.integer(a)),
+                _ if self.integer(a).is_some() && (self.is_unknown(a) || self.is_unknown(b)) => {
+                    self.unknown(self.integer(a))
+                }
                 _ => self.make(Node::Select(condition, a, b), self.integer(a)),
             },
         }

@@ -45,11 +45,17 @@ pub fn is_concrete(trace: &Trace, claim: &Claim) -> bool {
 
 pub fn failures(trace: &Trace, code: &mut Code) -> Vec<Failure> {
     let mut all: Vec<Failure> = Vec::new();
-    for claim in trace.claims.iter().filter(|claim| matches!(claim.defence, Defence::Check(_) | Defence::Vote)).take(STEPS) {
+    for claim in trace
+        .claims
+        .iter()
+        .filter(|claim| matches!(claim.defence, Defence::Check(_) | Defence::Vote))
+        .take(STEPS)
+    {
         if code.steps.len() > STEPS {
             break;
         }
-        let is_new = |new: &Failure| new.fails != NO && all.iter().all(|known| known.fails != new.fails);
+        let is_new =
+            |new: &Failure| new.fails != NO && all.iter().all(|known| known.fails != new.fails);
         all.extend(failure(trace, claim, code).filter(is_new));
     }
     all
@@ -60,24 +66,49 @@ fn failure(trace: &Trace, claim: &Claim, code: &mut Code) -> Option<Failure> {
     if claim.path.iter().chain([&subject]).any(|&term| trace.terms.is_data(term)) {
         return None;
     }
-    let mut trial = Trial { trace, code, loops: &claim.loops, is_leader: false, is_faithful: YES, known: HashMap::new(), depth: 0 };
+    let mut trial = Trial {
+        trace,
+        code,
+        loops: &claim.loops,
+        is_leader: false,
+        is_faithful: YES,
+        known: HashMap::new(),
+        depth: 0,
+    };
     let (reaches, value) = (trial.all(&claim.path)?, trial.number(subject)?);
     let name = |object: usize| &trace.objects[object].name;
     let (holds, text, shown): (Number, [String; 2], [Number; 2]) = match claim.that {
         Demand::Access { verb, object, bytes, .. } => {
-            let (length, unit) = (trial.number(trace.objects[object].length)?, trial.code.constant(trace.objects[object].unit.into()));
+            let (length, unit) = (
+                trial.number(trace.objects[object].length)?,
+                trial.code.constant(trace.objects[object].unit.into()),
+            );
             let code = &mut *trial.code;
-            let (end, is_above) = (code.plus(value, i128::from(bytes) - 1), code.at_most(NO, value));
+            let (end, is_above) =
+                (code.plus(value, i128::from(bytes) - 1), code.at_most(NO, value));
             let byte = code.select(is_above, end, value);
             let (index, name) = (code.divide_down(byte, unit), name(object));
-            let text = [format!("could {} `{name}[\0]`", verb.word()), format!(", but `{name}` has \0 elements")];
+            let text = [
+                format!("could {} `{name}[\0]`", verb.word()),
+                format!(", but `{name}` has \0 elements"),
+            ];
             (trial.is_inside(index, length), text, [index, length])
         }
         Demand::Subscript { verb, object, length, .. } => {
-            let (verb, name, is_whole) = (verb.word(), name(object), trace.terms.value(trace.objects[object].length) == Some(length.into()));
+            let (verb, name, is_whole) = (
+                verb.word(),
+                name(object),
+                trace.terms.value(trace.objects[object].length) == Some(length.into()),
+            );
             let text = match is_whole {
-                true => [format!("could {verb} `{name}[\0]`"), format!(", but `{name}` has \0 elements")],
-                false => [format!("could {verb} element \0 of an array in `{name}`"), ", but that has \0 elements".into()],
+                true => [
+                    format!("could {verb} `{name}[\0]`"),
+                    format!(", but `{name}` has \0 elements"),
+                ],
+                false => [
+                    format!("could {verb} element \0 of an array in `{name}`"),
+                    ", but that has \0 elements".into(),
+                ],
             };
             let length = trial.code.constant(length.into());
             (trial.is_inside(value, length), text, [value, length])
@@ -85,23 +116,41 @@ fn failure(trace: &Trace, claim: &Claim, code: &mut Code) -> Option<Failure> {
         Demand::Coordinate { verb, object, axis, .. } => {
             let (parameter, letter) = (trace.objects[object].parameter?, ["x", "y", "z"][axis]);
             let length = trial.code.input(Input::Extent { parameter, axis });
-            let what = format!("could {} the image `{}` where {letter} is \0", verb.word(), name(object));
-            (trial.is_inside(value, length), [what, format!(", but its size along {letter} is \0")], [value, length])
+            let what =
+                format!("could {} the image `{}` where {letter} is \0", verb.word(), name(object));
+            (
+                trial.is_inside(value, length),
+                [what, format!(", but its size along {letter} is \0")],
+                [value, length],
+            )
         }
-        Demand::Channels { object, ref function, .. } => {
-            (value, [format!("could call `{function}` on `{}`", name(object)), ", whose channels have another type".into()], [NO; 2])
-        }
+        Demand::Channels { object, ref function, .. } => (
+            value,
+            [
+                format!("could call `{function}` on `{}`", name(object)),
+                ", whose channels have another type".into(),
+            ],
+            [NO; 2],
+        ),
         Demand::Uniform(_) => {
             (trial.is_leader, trial.known) = (true, HashMap::new());
             let (leader_reaches, other) = (trial.all(&claim.path)?, trial.number(subject)?);
             let agrees = trial.equal(value, other);
-            let text = ["could reach a barrier in only some work-items of a group, which part".into(), String::new()];
+            let text = [
+                "could reach a barrier in only some work-items of a group, which part".into(),
+                String::new(),
+            ];
             (trial.code.select(leader_reaches, agrees, YES), text, [NO; 2])
         }
         _ => return None,
     };
     let breaks = trial.code.subtract(YES, holds);
-    Some(Failure { fails: trial.code.all([reaches, trial.is_faithful, breaks]), span: claim.span, text, shown })
+    Some(Failure {
+        fails: trial.code.all([reaches, trial.is_faithful, breaks]),
+        span: claim.span,
+        text,
+        shown,
+    })
 }
 
 impl Trial<'_> {
@@ -142,7 +191,9 @@ impl Trial<'_> {
         let number = (self.depth < DEPTH).then(|| self.unwrapped(term)).flatten();
         self.depth -= 1;
         let number = match self.trace.terms.ty(term) {
-            ty @ Integer::Of(_) if matches!(self.trace.terms.node(term), Node::Binary(..) | Node::Convert(_)) => {
+            ty @ Integer::Of(_)
+                if matches!(self.trace.terms.node(term), Node::Binary(..) | Node::Convert(_)) =>
+            {
                 number.map(|number| self.wrap(number, ty.range()))
             }
             _ => number,
@@ -157,7 +208,8 @@ impl Trial<'_> {
             Node::Input(input) => self.code.input(input),
             Node::Query(Item::LocalId, _) if self.is_leader => NO,
             Node::Query(Item::GlobalId, axis) if self.is_leader => {
-                let [global, local] = [Item::GlobalId, Item::LocalId].map(|id| self.code.input(Input::Tried(id, axis)));
+                let [global, local] = [Item::GlobalId, Item::LocalId]
+                    .map(|id| self.code.input(Input::Tried(id, axis)));
                 self.code.subtract(global, local)
             }
             Node::Query(item, axis) => self.code.input(Input::Tried(item, axis)),
@@ -167,17 +219,25 @@ impl Trial<'_> {
             }
             Node::Not(inner) => self.number(inner).map(|holds| self.code.subtract(YES, holds))?,
             Node::Both(a, b) => self.all(&[a, b])?,
-            Node::Less(a, b) => self.number(a).zip(self.number(b)).map(|(a, b)| self.code.less(a, b))?,
-            Node::Equal(a, b) => self.number(a).zip(self.number(b)).map(|(a, b)| self.equal(a, b))?,
+            Node::Less(a, b) => {
+                self.number(a).zip(self.number(b)).map(|(a, b)| self.code.less(a, b))?
+            }
+            Node::Equal(a, b) => {
+                self.number(a).zip(self.number(b)).map(|(a, b)| self.equal(a, b))?
+            }
             Node::Select(truth, a, b) => {
                 let (truth, a, b) = (self.number(truth)?, self.number(a)?, self.number(b)?);
                 self.code.select(truth, a, b)
             }
             Node::Power(count, shifted) => {
-                let count = self.number(count).map(|count| self.wrap(count, (0, i128::from(shifted.bits()) - 1)))?;
+                let count = self
+                    .number(count)
+                    .map(|count| self.wrap(count, (0, i128::from(shifted.bits()) - 1)))?;
                 self.code.plain(Operator::Power, count, NO)
             }
-            Node::Binary(operation, a, b) => self.number(a).zip(self.number(b)).map(|(a, b)| self.binary(operation, a, b))?,
+            Node::Binary(operation, a, b) => {
+                self.number(a).zip(self.number(b)).map(|(a, b)| self.binary(operation, a, b))?
+            }
             _ => return None,
         })
     }

@@ -39,7 +39,9 @@ impl Samples {
                 Input::Length { .. } | Input::Extent { .. } => 1 << 30,
                 Input::Flags { .. } => FLOAT_CHANNELS.into(),
                 Input::Offset(_) => 0,
-                Input::GlobalSize(0) | Input::LeastLocalSize(0) | Input::MostLocalSize(0) => [1, 64, 1, 4][sample],
+                Input::GlobalSize(0) | Input::LeastLocalSize(0) | Input::MostLocalSize(0) => {
+                    [1, 64, 1, 4][sample]
+                }
                 _ => 1,
             });
             values[requirement.0 as usize].is_some_and(|value| value != 0)
@@ -52,8 +54,14 @@ pub fn prove(unit: &Unit, facts: &Facts, proof: &mut Code, trial: &mut Code) -> 
     let Some(trace) = follow(unit, facts) else {
         return Verdict { kept: None, requirement: YES, failures: Vec::new(), uses: None };
     };
-    let (kept, requirement) = decide(&trace, proof).map_or((None, YES), |(kept, requirement)| (Some(kept), requirement));
-    Verdict { kept, requirement, failures: failures(&trace, trial), uses: uses(&trace, facts.uses.len()) }
+    let (kept, requirement) =
+        decide(&trace, proof).map_or((None, YES), |(kept, requirement)| (Some(kept), requirement));
+    Verdict {
+        kept,
+        requirement,
+        failures: failures(&trace, trial),
+        uses: uses(&trace, facts.uses.len()),
+    }
 }
 
 /// The defences that stay, and what a launch must meet. `None` if the kernel needs its votes.
@@ -72,18 +80,31 @@ fn decide(trace: &Trace, proof: &mut Code) -> Option<(HashSet<Defence>, Number)>
         let mut is_likely = true;
         for claim in &claims {
             if all != NO {
-                let is_met = *answers.entry((&claim.path, &claim.that)).or_insert_with(|| prover.is_met(claim));
+                let is_met = *answers
+                    .entry((&claim.path, &claim.that))
+                    .or_insert_with(|| prover.is_met(claim));
                 all = prover.code.min(all, is_met);
                 // The samples' images all have channels of one type.
-                is_likely &= is_met == YES || matches!(claim.that, Demand::Channels { .. }) || samples.meet(prover.code, is_met);
+                is_likely &= is_met == YES
+                    || matches!(claim.that, Demand::Channels { .. })
+                    || samples.meet(prover.code, is_met);
             }
         }
-        let is_tested = || matches!(defence, Defence::Check(_)) && claims.iter().all(|it| it.loops.is_empty() && (matches!(it.that, Demand::Holds(_)) || is_concrete(trace, it)));
+        let is_tested = || {
+            matches!(defence, Defence::Check(_))
+                && claims.iter().all(|it| {
+                    it.loops.is_empty()
+                        && (matches!(it.that, Demand::Holds(_)) || is_concrete(trace, it))
+                })
+        };
         if all == NO || !(is_likely || is_tested()) {
             kept.insert(defence);
         } else {
             requirement = prover.code.min(requirement, all);
-            claims.iter().filter(|_| matches!(defence, Defence::Check(_))).for_each(|it| add_terms(trace, it, &mut addresses));
+            claims
+                .iter()
+                .filter(|_| matches!(defence, Defence::Check(_)))
+                .for_each(|it| add_terms(trace, it, &mut addresses));
         }
         if kept.contains(&Defence::Vote) {
             return None;
@@ -98,7 +119,9 @@ fn add_terms(trace: &Trace, claim: &Claim, into: &mut HashSet<Term>) {
     while let Some(term) = open.pop() {
         if into.insert(term) {
             match *trace.terms.node(term) {
-                Node::Carried(index) => open.extend([trace.carried[index].first, trace.carried[index].next]),
+                Node::Carried(index) => {
+                    open.extend([trace.carried[index].first, trace.carried[index].next])
+                }
                 ref node => open.extend(node.operands()),
             }
         }
@@ -111,7 +134,8 @@ fn uses(trace: &Trace, parameters: usize) -> Option<Vec<Use>> {
         match (&claim.that, claim.defence) {
             (&Demand::Access { verb, object, .. }, _) => {
                 if let Some(used) = trace.objects[object].parameter.map(|index| &mut uses[index]) {
-                    (used.reads, used.writes) = (used.reads || verb != Verb::Write, used.writes || verb != Verb::Read);
+                    (used.reads, used.writes) =
+                        (used.reads || verb != Verb::Write, used.writes || verb != Verb::Read);
                 }
             }
             (Demand::Hopeless, Defence::Check(_)) => return None,

@@ -45,8 +45,10 @@ struct Compiler<'a> {
 
 pub fn compile(module: &Module, kernels: &[&Kernel]) -> std::result::Result<Safe, Vec<Diagnostic>> {
     let source = Source::read(module, kernels)?;
-    let mut compiler = Compiler { source: &source, steps: 0, sites: Sites::default(), items: Default::default() };
-    let (mut checks, mut checked_accesses, mut refusals) = (Vec::<Check>::new(), Vec::new(), Vec::new());
+    let mut compiler =
+        Compiler { source: &source, steps: 0, sites: Sites::default(), items: Default::default() };
+    let (mut checks, mut checked_accesses, mut refusals) =
+        (Vec::<Check>::new(), Vec::new(), Vec::new());
     for (index, kernel) in kernels.iter().enumerate() {
         match compiler.kernel(index, &kernel.name) {
             Ok((check, accesses)) => {
@@ -76,7 +78,11 @@ impl Compiler<'_> {
         let mut all: Vec<Analysed> = Vec::new();
         for tree in &source.trees[index] {
             let facts = flow::analyse(source.unit(tree), &tree.functions, &mut self.steps)?;
-            all.push(Analysed { tree, verdict: prove(source.unit(tree), &facts, &mut proof, &mut trial), facts });
+            all.push(Analysed {
+                tree,
+                verdict: prove(source.unit(tree), &facts, &mut proof, &mut trial),
+                facts,
+            });
         }
         let requirement: Number = proof.all(all.iter().map(|it| it.verdict.requirement));
         let proof: Option<(Formula, _)> = encode(&proof, &[requirement]).or_else(|| {
@@ -87,7 +93,11 @@ impl Compiler<'_> {
         let parameters = &source.unit(all[0].tree).functions[all[0].facts.kernel].parameters;
         let mut check = Check {
             kernel: name.to_owned().into(),
-            parameters: parameters.iter().enumerate().map(|(index, it)| self.parameter(it, index, &all)).collect(),
+            parameters: parameters
+                .iter()
+                .enumerate()
+                .map(|(index, it)| self.parameter(it, index, &all))
+                .collect(),
             proof: proof.unwrap_or_default().0,
             trial,
             refusals: refusals.into(),
@@ -100,14 +110,35 @@ impl Compiler<'_> {
     }
 
     /// Prints one form of a kernel, and lists what that checks.
-    fn print(&mut self, index: usize, all: &[Analysed], is_proved: bool, check: &mut Check) -> Result<(Form, Vec<String>)> {
+    fn print(
+        &mut self,
+        index: usize,
+        all: &[Analysed],
+        is_proved: bool,
+        check: &mut Check,
+    ) -> Result<(Form, Vec<String>)> {
         let is_check = |defence: &Defence| matches!(defence, Defence::Check(_));
-        let has_checks = !is_proved || all.iter().any(|it| it.verdict.kept.as_ref().is_none_or(|kept| kept.iter().any(is_check)));
-        let (mut form, mut accesses) = (Form { has_checks, ..Form::default() }, Vec::<String>::new());
+        let has_checks = !is_proved
+            || all
+                .iter()
+                .any(|it| it.verdict.kept.as_ref().is_none_or(|kept| kept.iter().any(is_check)));
+        let (mut form, mut accesses) =
+            (Form { has_checks, ..Form::default() }, Vec::<String>::new());
         let items = &mut self.items[usize::from(!is_proved)];
         for Analysed { tree, facts, verdict } in all {
-            let defences = Defences { facts, kept: verdict.kept.as_ref().filter(|_| is_proved), has_checks, keeps_restrict: is_proved };
-            let printer = Printer::new(self.source.unit(tree), &self.source.files.names, items, &mut self.sites, Some(defences));
+            let defences = Defences {
+                facts,
+                kept: verdict.kept.as_ref().filter(|_| is_proved),
+                has_checks,
+                keeps_restrict: is_proved,
+            };
+            let printer = Printer::new(
+                self.source.unit(tree),
+                &self.source.files.names,
+                items,
+                &mut self.sites,
+                Some(defences),
+            );
             let printed = printer.kernel(&tree.functions);
             items.require(&printed.items, index, tree.variants);
             form.widest_global = form.widest_global.max(printed.form.widest_global);
@@ -126,14 +157,22 @@ impl Compiler<'_> {
 
     /// The failures that are certain whichever tree the driver has.
     fn refusals(&self, all: &[Analysed], code: &Code) -> Option<(Formula, Vec<Refusal>)> {
-        let is_common = |failure: &&Failure| all[1..].iter().all(|it| it.verdict.failures.contains(failure));
+        let is_common =
+            |failure: &&Failure| all[1..].iter().all(|it| it.verdict.failures.contains(failure));
         let failures: Vec<&Failure> = all[0].verdict.failures.iter().filter(is_common).collect();
-        let wanted: Vec<Number> = failures.iter().flat_map(|it| [it.fails, it.shown[0], it.shown[1]]).collect();
+        let wanted: Vec<Number> =
+            failures.iter().flat_map(|it| [it.fails, it.shown[0], it.shown[1]]).collect();
         let (formula, steps) = encode(code, &wanted)?;
-        let each = failures.iter().zip(steps.chunks(3)).map(|(Failure { span, text, .. }, steps)| {
-            let message = format!("{} at {}{}", text[0], literal(&self.source.files.describe(*span)), text[1]);
-            Refusal { fails: steps[0], shown: [steps[1], steps[2]], message: message.into() }
-        });
+        let each =
+            failures.iter().zip(steps.chunks(3)).map(|(Failure { span, text, .. }, steps)| {
+                let message = format!(
+                    "{} at {}{}",
+                    text[0],
+                    literal(&self.source.files.describe(*span)),
+                    text[1]
+                );
+                Refusal { fails: steps[0], shown: [steps[1], steps[2]], message: message.into() }
+            });
         Some((formula, each.collect()))
     }
 
@@ -148,15 +187,28 @@ impl Compiler<'_> {
             _ => Passing::Value,
         };
         let unit = ty.pointee().map_or(ty, |to| to.ty.innermost()).size() as usize;
-        let mut parameter = Parameter { name: variable.name.to_string().into(), passing, unit, align: 1, ..Parameter::default() };
+        let mut parameter = Parameter {
+            name: variable.name.to_string().into(),
+            passing,
+            unit,
+            align: 1,
+            ..Parameter::default()
+        };
         for Analysed { tree, facts, verdict } in all {
             // The prover tells apart the objects that one pointer points to in turn.
             let rough = facts.uses[index];
-            let exact = verdict.uses.as_ref().filter(|_| ty.pointee().is_some()).map_or(rough, |uses| uses[index]);
+            let exact = verdict
+                .uses
+                .as_ref()
+                .filter(|_| ty.pointee().is_some())
+                .map_or(rough, |uses| uses[index]);
             parameter.reads |= rough.reads && exact.reads;
             parameter.writes |= rough.writes && exact.writes;
             parameter.align = parameter.align.max(rough.align as usize);
-            parameter.is_restrict |= self.source.unit(tree).functions[facts.kernel].parameters[index].declared.is_restrict;
+            parameter.is_restrict |= self.source.unit(tree).functions[facts.kernel].parameters
+                [index]
+                .declared
+                .is_restrict;
         }
         parameter
     }

@@ -47,60 +47,104 @@ pub struct Source {
 }
 
 /// The functions that `kernel` reaches, or `None` if this variant lacks it.
-fn parse_kernel(kernel: &Kernel, scope: &mut FileScope, files: &mut Files) -> Result<Option<Vec<usize>>> {
+fn parse_kernel(
+    kernel: &Kernel,
+    scope: &mut FileScope,
+    files: &mut Files,
+) -> Result<Option<Vec<usize>>> {
     let Some(symbol) = files.symbols.find(&kernel.name) else { return Ok(None) };
     let defined = match scope.get(symbol, false) {
-        Some(Entity::Functions(all)) => all.iter().copied().find(|&it| scope.unit.functions[it].is_kernel && scope.is_defined(it)),
+        Some(Entity::Functions(all)) => all
+            .iter()
+            .copied()
+            .find(|&it| scope.unit.functions[it].is_kernel && scope.is_defined(it)),
         _ => None,
     };
     let Some(index) = defined else { return scope.failure(symbol).cloned().map_or(Ok(None), Err) };
     let function = &scope.unit.functions[index];
     let parameters = Signatures::for_printed_text().parameters(function)?;
     if !parameters.iter().map(|it| &it.shape).eq(kernel.parameters.iter().map(|it| &it.shape)) {
-        return Err(Error::unsupported(function.span, "its parameters here are not those that were declared"));
+        return Err(Error::unsupported(
+            function.span,
+            "its parameters here are not those that were declared",
+        ));
     }
     scope.parse_reachable(index, &mut files.symbols).map(Some)
 }
 
 /// A macro that is defined on all of `cases` and, where it counts, on no driver of `others`.
 fn deciding_macro(cases: &Cases, others: &[&Cases]) -> Option<String> {
-    let is_always = |cases: &Cases, answer: &(String, bool)| cases.iter().all(|case| case.contains(answer));
-    let deciding = cases.first()?.iter().rfind(|it| it.1 && is_always(cases, it) && others.iter().any(|other| !is_always(other, it)))?;
+    let is_always =
+        |cases: &Cases, answer: &(String, bool)| cases.iter().all(|case| case.contains(answer));
+    let deciding = cases.first()?.iter().rfind(|it| {
+        it.1 && is_always(cases, it) && others.iter().any(|other| !is_always(other, it))
+    })?;
     Some(deciding.0.strip_prefix("defined(")?.strip_suffix(')')?.to_owned())
 }
 
 impl Source {
-    pub fn read(module: &Module, kernels: &[&Kernel]) -> std::result::Result<Self, Vec<Diagnostic>> {
+    pub fn read(
+        module: &Module,
+        kernels: &[&Kernel],
+    ) -> std::result::Result<Self, Vec<Diagnostic>> {
         let mut files = Files::new();
         let text = &module.source[..module.source.len() - module.checks_length];
-        let Variants { all, extensions } = variants::read(text, &mut files).map_err(|error| vec![files.report("", &error)])?;
+        let Variants { all, extensions } =
+            variants::read(text, &mut files).map_err(|error| vec![files.report("", &error)])?;
         let trees = kernels.iter().map(|_| Vec::new()).collect();
-        let mut source = Self { files, variants: Vec::new(), failures: Vec::new(), extensions, trees, plain: Items::default() };
+        let mut source = Self {
+            files,
+            variants: Vec::new(),
+            failures: Vec::new(),
+            extensions,
+            trees,
+            plain: Items::default(),
+        };
         let mut errors: Vec<(usize, Cases, Error)> = Vec::new();
         for variant in all {
             match variant.items {
                 Ok(items) => source.add_variant(variant.cases, &items, kernels, &mut errors),
-                Err(error) => source.failures.push((variant.cases, source.files.report("", &error))),
+                Err(error) => {
+                    source.failures.push((variant.cases, source.files.report("", &error)))
+                }
             }
         }
-        let refusals: Vec<Diagnostic> = (0..kernels.len()).filter_map(|index| source.judge(index, kernels[index], &errors)).collect();
+        let refusals: Vec<Diagnostic> = (0..kernels.len())
+            .filter_map(|index| source.judge(index, kernels[index], &errors))
+            .collect();
         if refusals.is_empty() { Ok(source) } else { Err(refusals) }
     }
 
-    fn add_variant(&mut self, mut cases: Cases, items: &[Item], kernels: &[&Kernel], errors: &mut Vec<(usize, Cases, Error)>) {
+    fn add_variant(
+        &mut self,
+        mut cases: Cases,
+        items: &[Item],
+        kernels: &[&Kernel],
+        errors: &mut Vec<(usize, Cases, Error)>,
+    ) {
         let (mut scope, variant) = (FileScope::for_bodies(), self.variants.len());
         // A declaration that does not parse is missed only if a kernel needs it.
         items.iter().for_each(|item| drop(scope.add(item, false, &mut self.files.symbols)));
         let mut own: Vec<Option<usize>> = Vec::new();
         for (index, kernel) in kernels.iter().enumerate() {
-            let parsed = parse_kernel(kernel, &mut scope, &mut self.files).map_err(|error| errors.push((index, cases.clone(), error)));
+            let parsed = parse_kernel(kernel, &mut scope, &mut self.files)
+                .map_err(|error| errors.push((index, cases.clone(), error)));
             own.push(parsed.ok().flatten().map(|functions| {
-                let plain = Printer::new(&scope.unit, &self.files.names, &mut self.plain, &mut Sites::default(), None).kernel(&functions);
+                let plain = Printer::new(
+                    &scope.unit,
+                    &self.files.names,
+                    &mut self.plain,
+                    &mut Sites::default(),
+                    None,
+                )
+                .kernel(&functions);
                 let trees = &mut self.trees[index];
-                trees.iter().position(|tree| tree.plain.kernel == plain.kernel).unwrap_or_else(|| {
-                    trees.push(Tree { variant, variants: 0, functions, plain });
-                    trees.len() - 1
-                })
+                trees.iter().position(|tree| tree.plain.kernel == plain.kernel).unwrap_or_else(
+                    || {
+                        trees.push(Tree { variant, variants: 0, functions, plain });
+                        trees.len() - 1
+                    },
+                )
             }));
         }
         if let Some(twin) = self.variants.iter_mut().find(|other| other.trees == own) {
@@ -114,18 +158,43 @@ impl Source {
 
     /// Why a kernel is refused, if it is. Text that is invalid on some drivers fails only on those, as
     /// it would in a plain module.
-    fn judge(&mut self, index: usize, kernel: &Kernel, errors: &[(usize, Cases, Error)]) -> Option<Diagnostic> {
-        let own: Vec<&(usize, Cases, Error)> = errors.iter().filter(|error| error.0 == index).collect();
-        let working: Vec<&Cases> = self.variants.iter().filter(|it| it.trees[index].is_some()).map(|it| &it.cases).collect();
+    fn judge(
+        &mut self,
+        index: usize,
+        kernel: &Kernel,
+        errors: &[(usize, Cases, Error)],
+    ) -> Option<Diagnostic> {
+        let own: Vec<&(usize, Cases, Error)> =
+            errors.iter().filter(|error| error.0 == index).collect();
+        let working: Vec<&Cases> = self
+            .variants
+            .iter()
+            .filter(|it| it.trees[index].is_some())
+            .map(|it| &it.cases)
+            .collect();
         let unsupported = own.iter().find(|it| matches!(it.2.kind, ErrorKind::Unsupported(_)));
-        if let Some((_, cases, error)) = unsupported.or(own.first().filter(|_| working.is_empty())) {
+        if let Some((_, cases, error)) = unsupported.or(own.first().filter(|_| working.is_empty()))
+        {
             return Some(self.refusal(kernel, error, deciding_macro(cases, &working)));
         } else if working.is_empty() {
-            return Some(self.refusal(kernel, &Error::unsupported(Span::REQUEST, "the source does not define it"), None));
+            return Some(self.refusal(
+                kernel,
+                &Error::unsupported(Span::REQUEST, "the source does not define it"),
+                None,
+            ));
         }
         let failures = own.iter().map(|(_, cases, error)| {
-            let help = Help::Unchecked { kernel: kernel.name.clone(), branch: deciding_macro(cases, &working) };
-            (cases.clone(), Diagnostic { help: Some(help), ..self.files.report(&format!("in kernel `{}`: ", kernel.name), error) })
+            let help = Help::Unchecked {
+                kernel: kernel.name.clone(),
+                branch: deciding_macro(cases, &working),
+            };
+            (
+                cases.clone(),
+                Diagnostic {
+                    help: Some(help),
+                    ..self.files.report(&format!("in kernel `{}`: ", kernel.name), error)
+                },
+            )
         });
         self.failures.extend(failures.collect::<Vec<(Cases, Diagnostic)>>());
         None
@@ -137,7 +206,8 @@ impl Source {
         if !matches!(error.kind, ErrorKind::Unsupported(_)) {
             return self.files.report(&format!("in kernel `{name}`: "), error);
         }
-        let diagnostic = self.files.report(&format!("kernel `{name}` cannot be launched safely: "), error);
+        let diagnostic =
+            self.files.report(&format!("kernel `{name}` cannot be launched safely: "), error);
         Diagnostic { help: Some(Help::Unchecked { kernel: name, branch }), ..diagnostic }
     }
 
@@ -146,7 +216,8 @@ impl Source {
     }
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let mut warnings: Vec<Diagnostic> = self.failures.iter().map(|failure| failure.1.clone()).collect();
+        let mut warnings: Vec<Diagnostic> =
+            self.failures.iter().map(|failure| failure.1.clone()).collect();
         warnings.dedup();
         warnings
     }
@@ -156,7 +227,10 @@ impl Source {
         let under = |cases: &Cases, directive: String| -> String {
             // Each condition is read only after those before it, which may ask if its function exists.
             let each = cases.iter().map(|case| {
-                let tests: String = case.iter().map(|(test, holds)| format!("#if {}({test})\n", if *holds { "" } else { "!" })).collect();
+                let tests: String = case
+                    .iter()
+                    .map(|(test, holds)| format!("#if {}({test})\n", if *holds { "" } else { "!" }))
+                    .collect();
                 format!("{tests}{directive}\n{}", "#endif\n".repeat(case.len()))
             });
             each.collect()
@@ -164,21 +238,31 @@ impl Source {
         let mut text = String::new();
         for (cases, failure) in &self.failures {
             let way_out = match &failure.help {
-                Some(Help::Unchecked { branch: Some(name), .. }) => format!(" (this branch is left out if {name} is undefined)"),
+                Some(Help::Unchecked { branch: Some(name), .. }) => {
+                    format!(" (this branch is left out if {name} is undefined)")
+                }
                 _ => String::new(),
             };
             text += &under(cases, format!("#error {}", quoted(&format!("{failure}{way_out}"))));
         }
-        for (number, variant) in self.variants.iter().enumerate().filter(|_| self.variants.len() > 1) {
+        for (number, variant) in
+            self.variants.iter().enumerate().filter(|_| self.variants.len() > 1)
+        {
             text += &under(&variant.cases, format!("#define CLHPP_VARIANT {number}"));
         }
         text.extend(self.extensions.iter().map(|extension| enabling(extension)));
-        text + prelude + &items.text(VariantSet::MAX >> (VariantSet::BITS as usize - self.variants.len()), selectable)
+        text + prelude
+            + &items.text(
+                VariantSet::MAX >> (VariantSet::BITS as usize - self.variants.len()),
+                selectable,
+            )
     }
 
     pub fn plain_text(mut self) -> String {
         for (index, trees) in self.trees.iter().enumerate() {
-            trees.iter().for_each(|tree| self.plain.require(&tree.plain.items, index, tree.variants));
+            trees
+                .iter()
+                .for_each(|tree| self.plain.require(&tree.plain.items, index, tree.variants));
         }
         self.text("", &self.plain, None)
     }

@@ -33,28 +33,40 @@ pub struct Found {
 
 /// The name before the first parenthesis after `kernel`, for a header that does not parse.
 fn apparent_name(tokens: &[Token]) -> Option<Symbol> {
-    let keyword = tokens.iter().position(|token| matches!(token.kind, Kind::Word(Word::Kernel | Word::KernelExec)))?;
+    let keyword = tokens
+        .iter()
+        .position(|token| matches!(token.kind, Kind::Word(Word::Kernel | Word::KernelExec)))?;
     let mut depth = 0;
     tokens[keyword..].windows(2).find_map(|pair| {
         depth += i64::from(pair[0].is(b'(')) - i64::from(pair[0].is(b')'));
-        (depth == 0 && pair[0].kind == Kind::Word(Word::Name) && pair[1].is(b'(')).then_some(pair[0].symbol)
+        (depth == 0 && pair[0].kind == Kind::Word(Word::Name) && pair[1].is(b'('))
+            .then_some(pair[0].symbol)
     })
 }
 
 fn header(item: &Item, scope: &mut FileScope, symbols: &mut Symbols) -> Header {
     let start: Span = item.tokens[0].span;
     let not_a_function = || Error::new(start, "a kernel must be a function that returns `void`");
-    let function = scope.add(item, false, symbols).and_then(|function| function.ok_or_else(not_a_function));
-    let name = function.as_ref().ok().and_then(|&index| symbols.find(&scope.unit.functions[index].name));
-    let function = function.map_err(|error| stringifier_around(&item.tokens, symbols).unwrap_or(error));
-    Header { name: name.or_else(|| apparent_name(&item.tokens)), start, function, branch: item.branch }
+    let function =
+        scope.add(item, false, symbols).and_then(|function| function.ok_or_else(not_a_function));
+    let name =
+        function.as_ref().ok().and_then(|&index| symbols.find(&scope.unit.functions[index].name));
+    let function =
+        function.map_err(|error| stringifier_around(&item.tokens, symbols).unwrap_or(error));
+    Header {
+        name: name.or_else(|| apparent_name(&item.tokens)),
+        start,
+        function,
+        branch: item.branch,
+    }
 }
 
 /// How many of the source's `items` go before a declaration by hand: those up to the last one that
 /// first declares a name which it uses or replaces.
 fn position(declaration: &Item, items: &[Item], symbols: &mut Symbols) -> usize {
     let words = declaration.tokens.iter().filter(|token| token.kind == Kind::Word(Word::Name));
-    let (mut names, mut scope, mut position) = (Vec::from_iter(words.map(|it| it.symbol)), FileScope::default(), 0);
+    let (mut names, mut scope, mut position) =
+        (Vec::from_iter(words.map(|it| it.symbol)), FileScope::default(), 0);
     for (index, item) in items.iter().enumerate().filter(|(_, item)| !item.is_kernel) {
         let (count, _) = (names.len(), scope.add(item, false, symbols));
         names.retain(|&name| scope.get(name, false).or(scope.get(name, true)).is_none());
@@ -64,16 +76,30 @@ fn position(declaration: &Item, items: &[Item], symbols: &mut Symbols) -> usize 
 }
 
 /// Reads the `items` of the source and those `declared` by hand.
-pub fn find(items: &[Item], declared: &[Item], request: &Request, files: &mut Files) -> std::result::Result<Found, Vec<Diagnostic>> {
-    let (mut scope, mut headers, mut refusals) = (FileScope::default(), Vec::<Header>::new(), Vec::new());
+pub fn find(
+    items: &[Item],
+    declared: &[Item],
+    request: &Request,
+    files: &mut Files,
+) -> std::result::Result<Found, Vec<Diagnostic>> {
+    let (mut scope, mut headers, mut refusals) =
+        (FileScope::default(), Vec::<Header>::new(), Vec::new());
     let types = declared.iter().filter(|item| !item.is_kernel);
-    let types: Vec<(usize, &Item)> = types.map(|item| (position(item, items, &mut files.symbols), item)).collect();
+    let types: Vec<(usize, &Item)> =
+        types.map(|item| (position(item, items, &mut files.symbols), item)).collect();
     for index in 0..=items.len() {
         for (_, item) in types.iter().filter(|(position, _)| *position == index) {
-            refusals.extend(scope.add(item, true, &mut files.symbols).err().map(|error| files.report("", &error)));
+            refusals.extend(
+                scope
+                    .add(item, true, &mut files.symbols)
+                    .err()
+                    .map(|error| files.report("", &error)),
+            );
         }
         match items.get(index) {
-            Some(item) if item.is_kernel && item.body.is_some() => headers.push(header(item, &mut scope, &mut files.symbols)),
+            Some(item) if item.is_kernel && item.body.is_some() => {
+                headers.push(header(item, &mut scope, &mut files.symbols))
+            }
             // A declaration that does not parse is missed only if a kernel needs it.
             Some(item) if !item.is_kernel => drop(scope.add(item, false, &mut files.symbols)),
             _ => {}
@@ -93,14 +119,20 @@ pub fn find(items: &[Item], declared: &[Item], request: &Request, files: &mut Fi
     for name in &request.mapped {
         if let Err(error) = reader.signatures.map(name, &scope, &files.symbols) {
             let help = (error.span != Span::REQUEST).then(|| Help::DeclareType(name.clone()));
-            refusals.push(Diagnostic { help, ..files.report(&format!("cannot map `{name}`: "), &error) });
+            refusals.push(Diagnostic {
+                help,
+                ..files.report(&format!("cannot map `{name}`: "), &error)
+            });
         }
     }
     let mut done: HashSet<Symbol> = HashSet::new();
     for name in &request.skipped {
         match files.symbols.find(name).filter(|symbol| defined.contains(symbol)) {
             Some(symbol) => drop(done.insert(symbol)),
-            None => refusals.push(files.report("", &Error::new(Span::REQUEST, format!("there is no kernel `{name}` to skip")))),
+            None => refusals.push(files.report(
+                "",
+                &Error::new(Span::REQUEST, format!("there is no kernel `{name}` to skip")),
+            )),
         }
     }
     if !refusals.is_empty() {
@@ -113,12 +145,14 @@ pub fn find(items: &[Item], declared: &[Item], request: &Request, files: &mut Fi
     for first in headers.iter().filter(|header| header.name.is_none_or(|name| done.insert(name))) {
         let written = if first.name.is_some() { &namesakes[&first.name][..] } else { &[first] };
         let certain = first.name.and_then(|name| by_hand.get(&name));
-        let read = match certain.or(written.iter().copied().find(|header| header.branch.is_none())) {
+        let read = match certain.or(written.iter().copied().find(|header| header.branch.is_none()))
+        {
             Some(header) => reader.kernel(header),
             None => reader.gated_kernel(written),
         };
         match read {
-            Ok(kernel) => kernels.push(Kernel { comment: files.comment_above(first.start).to_owned(), ..kernel }),
+            Ok(kernel) => kernels
+                .push(Kernel { comment: files.comment_above(first.start).to_owned(), ..kernel }),
             Err(refusal) => refusals.push(refusal),
         }
     }
@@ -139,20 +173,29 @@ impl Reader<'_> {
         let condition = branches[0].condition;
         for header in &headers[1..] {
             if self.kernel(header)?.prototype(false) != first.prototype(false) {
-                return Err(self.unreadable(header, &first.name, &Error::undecided(header.start, condition)));
+                return Err(self.unreadable(
+                    header,
+                    &first.name,
+                    &Error::undecided(header.start, condition),
+                ));
             }
         }
         let branches = branches.iter().map(|branch| branch.number).collect();
-        let gate = Gate { branches, condition: self.files.describe(condition), needs_option: false };
+        let gate =
+            Gate { branches, condition: self.files.describe(condition), needs_option: false };
         Ok(Kernel { gate: Some(gate), ..first })
     }
 
     fn kernel(&mut self, header: &Header) -> std::result::Result<Kernel, Diagnostic> {
         let Some(name) = header.name.map(|name| self.files.symbols.text(name)) else {
-            let error = Error::new(header.start, "`kernel` is a keyword, but no kernel's name follows it");
+            let error =
+                Error::new(header.start, "`kernel` is a keyword, but no kernel's name follows it");
             return Err(self.files.report("", &error));
         };
-        let parameters = header.function.clone().and_then(|index| self.signatures.parameters(&self.scope.unit.functions[index]));
+        let parameters = header
+            .function
+            .clone()
+            .and_then(|index| self.signatures.parameters(&self.scope.unit.functions[index]));
         let parameters = parameters.map_err(|error| self.unreadable(header, name, &error))?;
         Ok(Kernel { name: name.to_owned(), comment: String::new(), parameters, gate: None })
     }
@@ -160,13 +203,22 @@ impl Reader<'_> {
     fn unreadable(&self, header: &Header, name: &str, error: &Error) -> Diagnostic {
         let kernel = name.to_owned();
         let help = match &error.kind {
-            ErrorKind::UndeclaredType(name) if !name.ends_with("_t") => Help::Define { name: name.clone(), kernel },
+            ErrorKind::UndeclaredType(name) if !name.ends_with("_t") => {
+                Help::Define { name: name.clone(), kernel }
+            }
             ErrorKind::Undecided(_) => Help::Decide { kernel },
             _ => Help::Declare { kernel },
         };
-        let own = header.function.as_ref().map_or(header.start, |&index| self.scope.unit.functions[index].span);
+        let own = header
+            .function
+            .as_ref()
+            .map_or(header.start, |&index| self.scope.unit.functions[index].span);
         let is_near = error.span.is_on_line_of(header.start) || error.span.is_on_line_of(own);
-        let elsewhere = if is_near { String::new() } else { format!(" ({})", self.files.describe(header.start)) };
+        let elsewhere = if is_near {
+            String::new()
+        } else {
+            format!(" ({})", self.files.describe(header.start))
+        };
         let subject = format!("cannot read the signature of `{name}`{elsewhere}: ");
         Diagnostic { help: Some(help), ..self.files.report(&subject, error) }
     }

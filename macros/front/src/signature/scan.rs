@@ -48,16 +48,21 @@ pub fn scan(request: &Request) -> std::result::Result<Module, Vec<Diagnostic>> {
         warnings: text.warnings.iter().map(|error| files.report("", error)).collect(),
     };
     module.fingerprint = fingerprint(&module, &request.identity);
-    let is_macro = |word: &str| files.symbols.find(word).is_some_and(|name| text.macros.contains(&name));
+    let is_macro =
+        |word: &str| files.symbols.find(word).is_some_and(|name| text.macros.contains(&name));
     let checks = checks(&module, &module.fingerprint, is_macro);
     module.checks_length = checks.len();
     module.source += &checks;
     Ok(module)
 }
 
-fn read_kernels(request: &Request, assumes_undefined: bool) -> std::result::Result<(Files, Text, Found), Vec<Diagnostic>> {
+fn read_kernels(
+    request: &Request,
+    assumes_undefined: bool,
+) -> std::result::Result<(Files, Text, Found), Vec<Diagnostic>> {
     let mut files = Files::new();
-    let read = read_source(request, &mut files, assumes_undefined).and_then(|text| Ok((text, read_declarations(request, &mut files)?)));
+    let read = read_source(request, &mut files, assumes_undefined)
+        .and_then(|text| Ok((text, read_declarations(request, &mut files)?)));
     let (text, declared) = read.map_err(|error| vec![files.report("", &error)])?;
     let found = find(&text.items, &declared, request, &mut files)?;
     Ok((files, text, found))
@@ -70,7 +75,8 @@ fn add_kernels_of_options(request: &Request, text: &Text, kernels: &mut Vec<Kern
     let known: HashSet<String> = kernels.iter().map(|kernel| kernel.name.clone()).collect();
     let is_plain = |data| matches!(data, Data::Numeric(numeric) if !numeric.is_half());
     let added = found.kernels.into_iter().filter(|kernel| {
-        let is_marked = |gate: &Gate| gate.branches.iter().all(|branch| text.marked.contains(branch));
+        let is_marked =
+            |gate: &Gate| gate.branches.iter().all(|branch| text.marked.contains(branch));
         other.branches_seen == text.branches_seen
             && !known.contains(&kernel.name)
             && kernel.gate.as_ref().is_some_and(is_marked)
@@ -96,21 +102,43 @@ fn read_source(request: &Request, files: &mut Files, assumes_undefined: bool) ->
         Source::File(path) => {
             let unreadable = |error: std::io::Error| {
                 let (path, root) = (path.display(), request.root.display());
-                Error::new(Span::REQUEST, format!("cannot read `{path}`, relative to `{root}`: {}", error.kind()))
+                Error::new(
+                    Span::REQUEST,
+                    format!("cannot read `{path}`, relative to `{root}`: {}", error.kind()),
+                )
             };
             (files.open(&request.root, path).map_err(unreadable)??, path.parent().unwrap_or(path))
         }
-        Source::Inline { text, name, line } => (files.add_from_line(name, *line, text)?, Path::new("")),
+        Source::Inline { text, name, line } => {
+            (files.add_from_line(name, *line, text)?, Path::new(""))
+        }
     };
     let mut inliner = Inliner::new(files, request, assumes_undefined);
     if !defines.text.is_empty() {
         inliner.append(&defines, directory)?;
     }
     inliner.append(&main, directory)?;
-    let Inliner { source, preprocessor, splitter, warnings, defined: mut macros, marked, skipped_a_kernel, .. } = inliner;
+    let Inliner {
+        source,
+        preprocessor,
+        splitter,
+        warnings,
+        defined: mut macros,
+        marked,
+        skipped_a_kernel,
+        ..
+    } = inliner;
     macros.retain(|&name| preprocessor.macros.status(name).is_some());
     let branches_seen = preprocessor.branches_seen;
-    Ok(Text { source, items: splitter.finish(), marked, branches_seen, skipped_a_kernel, macros, warnings })
+    Ok(Text {
+        source,
+        items: splitter.finish(),
+        marked,
+        branches_seen,
+        skipped_a_kernel,
+        macros,
+        warnings,
+    })
 }
 
 /// A `#define` or an `#undef`, unless the name or the value could reach past the line's end.
@@ -119,8 +147,13 @@ fn directive(keyword: &str, name: &str, value: &str, files: &mut Files) -> Resul
         return Err(Error::new(Span::REQUEST, format!("{name:?} cannot be the name of a macro")));
     }
     let continues = value.trim_end().ends_with('\\') || value.contains("??/");
-    if continues || value.contains(|c: char| c.is_control() && c != '\t') || lex(value, Span::REQUEST, &mut files.symbols).is_err() {
-        let message = format!("the value of `{name}` must be one line, with no open comment and no backslash at its end");
+    if continues
+        || value.contains(|c: char| c.is_control() && c != '\t')
+        || lex(value, Span::REQUEST, &mut files.symbols).is_err()
+    {
+        let message = format!(
+            "the value of `{name}` must be one line, with no open comment and no backslash at its end"
+        );
         return Err(Error::new(Span::REQUEST, message));
     }
     Ok(format!("#{keyword} {name}{}{value}\n", if keyword == "define" { " " } else { "" }))
@@ -132,7 +165,8 @@ fn read_declarations(request: &Request, files: &mut Files) -> Result<Vec<Item>> 
         let file = files.add("declare", text)?;
         let items = Splitter::split(&file.lexed.tokens, false);
         if items.is_empty() || !file.lexed.directives.is_empty() {
-            let message = format!("{text:?} must declare a `kernel` or a type, and hold no directive");
+            let message =
+                format!("{text:?} must declare a `kernel` or a type, and hold no directive");
             return Err(Error::new(Span::REQUEST, message));
         }
         all.extend(items);

@@ -1,6 +1,8 @@
 //! The kinds of built-in functions and constants that later stages tell apart.
 
-use clhpp_check::protocol::{FLOAT_CHANNELS, NORMALIZED, SIGNED_CHANNELS, UNCLAMPED, UNSIGNED_CHANNELS};
+use clhpp_check::protocol::{
+    FLOAT_CHANNELS, NORMALIZED, SIGNED_CHANNELS, UNCLAMPED, UNSIGNED_CHANNELS,
+};
 
 /// The work-items that must all make a call together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +76,8 @@ impl Sampler {
 
     /// Its flags in the protocol.
     pub fn flags(self) -> u64 {
-        u64::from(self.is_normalized()) * NORMALIZED + u64::from(!self.clamps_or_wraps()) * UNCLAMPED
+        u64::from(self.is_normalized()) * NORMALIZED
+            + u64::from(!self.clamps_or_wraps()) * UNCLAMPED
     }
 
     /// The same sampler, but one that clamps if this gives outside coordinates no meaning.

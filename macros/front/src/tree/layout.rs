@@ -27,7 +27,10 @@ pub fn check_size(bytes: u64, span: Span) -> Result<()> {
     if bytes <= limits::TYPE_BYTES {
         return Ok(());
     }
-    Err(Error::unsupported(span, format!("this type is larger than {} GiB", limits::TYPE_BYTES >> 30)))
+    Err(Error::unsupported(
+        span,
+        format!("this type is larger than {} GiB", limits::TYPE_BYTES >> 30),
+    ))
 }
 
 pub fn lay_out(is_union: bool, all: Vec<Unplaced>, outer: Packing, span: Span) -> Result<Layout> {
@@ -36,7 +39,8 @@ pub fn lay_out(is_union: bool, all: Vec<Unplaced>, outer: Packing, span: Span) -
         declared.ty.require_complete(span)?;
         let is_packed = outer.is_packed || packing.is_packed;
         let natural = if is_packed { 1 } else { declared.align.unwrap_or(declared.ty.align()) };
-        let own = natural.max(packing.least_align.unwrap_or(1)).min(outer.most_align.unwrap_or(u64::MAX));
+        let own =
+            natural.max(packing.least_align.unwrap_or(1)).min(outer.most_align.unwrap_or(u64::MAX));
         let offset = if is_union { 0 } else { end.next_multiple_of(own) };
         (end, align) = (end.max(offset + declared.ty.size()), align.max(own));
         check_size(end, span)?;

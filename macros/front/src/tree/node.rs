@@ -71,7 +71,12 @@ pub enum Kind {
     /// A pointer to a place, or to the first element of an array.
     Address(Box<Expression>),
     /// A pointer that a built-in function uses for an access of `bytes` bytes.
-    Lend { pointer: Box<Expression>, verb: Verb, bytes: u64, align: u64 },
+    Lend {
+        pointer: Box<Expression>,
+        verb: Verb,
+        bytes: u64,
+        align: u64,
+    },
     Assign(Box<Assignment>),
     /// Of a floating-point value. For an integer it is a subtraction from zero.
     Negate(Box<Expression>),
@@ -108,19 +113,24 @@ impl Expression {
 
     pub fn operands(&self) -> Vec<&Self> {
         match &self.kind {
-            Kind::Integer(_) | Kind::Literal(_) | Kind::Zero | Kind::Sampler(_) | Kind::Variable(_) => {
-                Vec::new()
+            Kind::Integer(_)
+            | Kind::Literal(_)
+            | Kind::Zero
+            | Kind::Sampler(_)
+            | Kind::Variable(_) => Vec::new(),
+            Kind::Member(one, _) | Kind::Lanes(one, _) | Kind::Lend { pointer: one, .. } => {
+                vec![one]
             }
-            Kind::Member(one, _) | Kind::Lanes(one, _) | Kind::Lend { pointer: one, .. } => vec![one],
             Kind::Load(one) | Kind::Address(one) | Kind::Convert(one) => vec![one],
             Kind::Negate(one) | Kind::Complement(one) => vec![one],
             Kind::Index(two) | Kind::Binary(_, two) => two.iter().collect(),
             Kind::Conditional(three) => three.iter().collect(),
             Kind::Assign(assignment) => vec![&assignment.target, &assignment.value],
             Kind::Aggregate(items) => items.iter().map(|item| &item.1).collect(),
-            Kind::Comma(all) | Kind::Vector(all) | Kind::Call(_, all) | Kind::Builtin(_, _, all) => {
-                all.iter().collect()
-            }
+            Kind::Comma(all)
+            | Kind::Vector(all)
+            | Kind::Call(_, all)
+            | Kind::Builtin(_, _, all) => all.iter().collect(),
         }
     }
 
@@ -156,11 +166,18 @@ impl Expression {
     pub fn qualified(&self) -> Qualified {
         let outer: Option<Qualified> = match &self.kind {
             Kind::Variable(variable) => Some(variable.declared.clone()),
-            Kind::Index(operands) if !operands[0].ty.is_array() => operands[0].ty.pointee().cloned(),
+            Kind::Index(operands) if !operands[0].ty.is_array() => {
+                operands[0].ty.pointee().cloned()
+            }
             Kind::Member(whole, index) => whole.ty.layout().map(|layout| {
                 let (own, outer) = (&layout.members[*index].declared, whole.qualified());
                 let is_volatile = own.is_volatile || outer.is_volatile;
-                Qualified { space: outer.space, is_const: outer.is_const, is_volatile, ..own.clone() }
+                Qualified {
+                    space: outer.space,
+                    is_const: outer.is_const,
+                    is_volatile,
+                    ..own.clone()
+                }
             }),
             _ => self.whole().map(Self::qualified),
         };
@@ -179,7 +196,9 @@ impl Expression {
     pub fn can_stray(&self) -> bool {
         match &self.kind {
             Kind::Index(operands) => match (&operands[0].ty, operands[1].integer()) {
-                (Type::Array(_, length), Some(index)) if (0..i128::from(*length)).contains(&index) => {
+                (Type::Array(_, length), Some(index))
+                    if (0..i128::from(*length)).contains(&index) =>
+                {
                     operands[0].can_stray()
                 }
                 _ => true,
@@ -242,7 +261,9 @@ impl Statement {
             StatementKind::Evaluate(value) => (vec![value], Vec::new()),
             StatementKind::Block(statements) => (Vec::new(), statements.iter().collect()),
             StatementKind::If(test, branches) => (vec![test], branches.iter().collect()),
-            StatementKind::Loop(it) => ([&it.test].into_iter().chain(&it.step).collect(), vec![&it.body]),
+            StatementKind::Loop(it) => {
+                ([&it.test].into_iter().chain(&it.step).collect(), vec![&it.body])
+            }
             StatementKind::Switch(subject, arms) => {
                 (vec![subject], arms.iter().flat_map(|arm| &arm.statements).collect())
             }
@@ -253,7 +274,8 @@ impl Statement {
     /// Whether any expression beneath it passes `test`.
     pub fn any(&self, test: &impl Fn(&Expression) -> bool) -> bool {
         let (expressions, statements) = self.children();
-        expressions.into_iter().any(|it| it.any(test)) || statements.into_iter().any(|it| it.any(test))
+        expressions.into_iter().any(|it| it.any(test))
+            || statements.into_iter().any(|it| it.any(test))
     }
 }
 

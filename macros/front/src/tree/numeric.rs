@@ -22,7 +22,8 @@ pub enum Scalar {
 
 use Scalar::*;
 
-const NAMED: [Scalar; 11] = [Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double];
+const NAMED: [Scalar; 11] =
+    [Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double];
 
 impl Scalar {
     /// Its name in OpenCL C.
@@ -67,7 +68,11 @@ impl Scalar {
     /// The least and the greatest value of an integer type.
     pub(crate) fn range(self) -> (i128, i128) {
         let bits = if self == Bool { 1 } else { self.size() * 8 };
-        if self.is_signed() { (-1 << (bits - 1), (1 << (bits - 1)) - 1) } else { (0, (1 << bits) - 1) }
+        if self.is_signed() {
+            (-1 << (bits - 1), (1 << (bits - 1)) - 1)
+        } else {
+            (0, (1 << bits) - 1)
+        }
     }
 
     pub(crate) fn holds(self, value: i128) -> bool {

@@ -119,7 +119,10 @@ impl Record {
     pub fn layout(&self, span: Span) -> Result<Rc<Layout>> {
         self.definition.borrow().clone().unwrap_or_else(|| {
             let tag = self.tag.as_deref().unwrap_or_default();
-            Err(Error::new(span, format!("the struct `{tag}` is not defined here, or contains itself")))
+            Err(Error::new(
+                span,
+                format!("the struct `{tag}` is not defined here, or contains itself"),
+            ))
         })
     }
 }

@@ -46,28 +46,49 @@ impl Parser<'_> {
     }
 
     pub(super) fn misuse<T>(&self, call: &Call) -> Result<T> {
-        let types: Vec<String> = call.arguments.iter().map(|argument| argument.ty.describe()).collect();
+        let types: Vec<String> =
+            call.arguments.iter().map(|argument| argument.ty.describe()).collect();
         self.invalid(format!("`{}` cannot take ({})", call.name, types.join(", ")))
     }
 
     /// The arguments, converted to `types`.
-    pub(super) fn take_arguments(&mut self, call: &mut Call, types: &[Type]) -> Result<Vec<Expression>> {
+    pub(super) fn take_arguments(
+        &mut self,
+        call: &mut Call,
+        types: &[Type],
+    ) -> Result<Vec<Expression>> {
         let fits = |(argument, ty): (&Expression, &Type)| {
             argument.ty == *ty || argument.ty.numeric().is_some_and(|numeric| numeric.lanes == 1)
         };
         if call.arguments.len() != types.len() || !call.arguments.iter().zip(types).all(fits) {
             return self.misuse(call);
         }
-        call.arguments.drain(..).zip(types).map(|(argument, ty)| self.convert(argument, ty)).collect()
+        call.arguments
+            .drain(..)
+            .zip(types)
+            .map(|(argument, ty)| self.convert(argument, ty))
+            .collect()
     }
 
-    pub(super) fn finish(&mut self, call: &mut Call, builtin: Builtin, parameters: &[Type], result: Type) -> Found {
+    pub(super) fn finish(
+        &mut self,
+        call: &mut Call,
+        builtin: Builtin,
+        parameters: &[Type],
+        result: Type,
+    ) -> Found {
         let arguments = self.take_arguments(call, parameters)?;
         Ok(Some(self.node(result, Kind::Builtin(builtin, call.name.clone(), arguments))))
     }
 
-    pub(super) fn pure(&mut self, call: &mut Call, parameters: &[Numeric], result: Numeric) -> Found {
-        let parameters: Vec<Type> = parameters.iter().map(|&numeric| Type::Number(numeric)).collect();
+    pub(super) fn pure(
+        &mut self,
+        call: &mut Call,
+        parameters: &[Numeric],
+        result: Numeric,
+    ) -> Found {
+        let parameters: Vec<Type> =
+            parameters.iter().map(|&numeric| Type::Number(numeric)).collect();
         self.finish(call, Builtin::Pure, &parameters, Type::Number(result))
     }
 

@@ -13,7 +13,8 @@ impl Parser<'_> {
     pub(super) fn image_function(&mut self, call: &mut Call) -> Found {
         let name = call.name.clone();
         let (verb, form) = name.split_once("_image").unwrap_or_default();
-        let query: Option<&str> = form.strip_prefix('_').filter(|it| verb == "get" && lists(QUERIES, it));
+        let query: Option<&str> =
+            form.strip_prefix('_').filter(|it| verb == "get" && lists(QUERIES, it));
         let channel: Scalar = match (verb, form) {
             ("read" | "write", "f") => Scalar::Float,
             ("read" | "write", "h") => Scalar::Half,
@@ -27,7 +28,8 @@ impl Parser<'_> {
             _ => return self.misuse(call),
         };
         let vector = |scalar: Scalar, lanes: usize| Type::Number(Numeric { scalar, lanes });
-        let (image, pixel, lanes) = (Type::Object(kind), vector(channel, 4), kind.axes().next_power_of_two());
+        let (image, pixel, lanes) =
+            (Type::Object(kind), vector(channel, 4), kind.axes().next_power_of_two());
         match (verb, query, call.arguments.len()) {
             (_, Some("array_size"), _) => self.finish(call, Builtin::Pure, &[image], Type::ULONG),
             (_, Some("dim"), _) => {
@@ -35,8 +37,15 @@ impl Parser<'_> {
                 self.finish(call, Builtin::Pure, &[image], vector(Scalar::Int, lanes))
             }
             (_, Some(_), _) => self.finish(call, Builtin::Pure, &[image], Type::INT),
-            ("write", ..) => self.finish(call, Builtin::WriteImage, &[image, vector(Scalar::Int, lanes), pixel], Type::Void),
-            (_, _, 2) => self.finish(call, Builtin::ReadImage, &[image, vector(Scalar::Int, lanes)], pixel),
+            ("write", ..) => self.finish(
+                call,
+                Builtin::WriteImage,
+                &[image, vector(Scalar::Int, lanes), pixel],
+                Type::Void,
+            ),
+            (_, _, 2) => {
+                self.finish(call, Builtin::ReadImage, &[image, vector(Scalar::Int, lanes)], pixel)
+            }
             _ => {
                 let is_float = call.numeric(2).is_some_and(|at| !at.scalar.is_integer());
                 let coordinates = vector(if is_float { Scalar::Float } else { Scalar::Int }, lanes);

@@ -18,7 +18,8 @@ const FLOAT: [&str; 3] = [
     "fma mad clamp mix smoothstep bitselect",
 ];
 /// These also come with `native_` and `half_` before them.
-const APPROXIMATE: [&str; 2] = ["cos exp exp2 exp10 log log2 log10 recip rsqrt sin sqrt tan", "divide powr"];
+const APPROXIMATE: [&str; 2] =
+    ["cos exp exp2 exp10 log log2 log10 recip rsqrt sin sqrt tan", "divide powr"];
 const MEASURES: [&str; 2] = ["length fast_length", "dot distance fast_distance"];
 const TESTS: [&str; 2] = [
     "isfinite isinf isnan isnormal signbit",
@@ -38,10 +39,15 @@ fn arity(tables: &[&str], name: &str) -> Option<usize> {
 
 /// The type of the overload that numbers choose: that of a vector among them, or else the widest.
 fn overload(arguments: &[Expression]) -> Option<Numeric> {
-    let types: Vec<Numeric> = arguments.iter().map(|argument| argument.ty.numeric()).collect::<Option<_>>()?;
+    let types: Vec<Numeric> =
+        arguments.iter().map(|argument| argument.ty.numeric()).collect::<Option<_>>()?;
     let widest: Numeric = types.iter().copied().max_by_key(|ty| (ty.lanes, ty.scalar))?;
     let is_uniform = types.iter().all(|ty| *ty == widest) && widest.scalar != Scalar::Bool;
-    Some(if is_uniform || widest.lanes > 1 { widest } else { widest.with(widest.scalar.promoted()) })
+    Some(if is_uniform || widest.lanes > 1 {
+        widest
+    } else {
+        widest.with(widest.scalar.promoted())
+    })
 }
 
 /// Likewise, where only floating-point overloads exist.
@@ -53,12 +59,19 @@ impl Parser<'_> {
     /// `convert_*`, `as_*`, and the functions that move or choose lanes.
     pub(super) fn conversion(&mut self, call: &mut Call) -> Found {
         let name = call.name.clone();
-        let converted = name.strip_prefix("convert_").map(|rest| without_rounding(rest).trim_end_matches("_sat"));
-        let target: Option<Numeric> = converted.or(name.strip_prefix("as_")).and_then(Numeric::named);
-        if target.is_none() && !lists("select any all shuffle shuffle2 upsample __builtin_expect", &name) {
+        let converted = name
+            .strip_prefix("convert_")
+            .map(|rest| without_rounding(rest).trim_end_matches("_sat"));
+        let target: Option<Numeric> =
+            converted.or(name.strip_prefix("as_")).and_then(Numeric::named);
+        if target.is_none()
+            && !lists("select any all shuffle shuffle2 upsample __builtin_expect", &name)
+        {
             return Ok(None);
         }
-        let (Some(first), Some(last)) = (call.numeric(0), call.numeric(call.arguments.len().wrapping_sub(1))) else {
+        let (Some(first), Some(last)) =
+            (call.numeric(0), call.numeric(call.arguments.len().wrapping_sub(1)))
+        else {
             return self.misuse(call);
         };
         let first = if first.scalar == Scalar::Bool { first.with(Scalar::Int) } else { first };
@@ -66,31 +79,50 @@ impl Parser<'_> {
             (_, Some(to)) if converted.is_some() && to.lanes == first.lanes => {
                 self.finish(call, Builtin::Convert, &[Type::Number(first)], Type::Number(to))
             }
-            (_, Some(to)) if converted.is_none() && (to.size() == first.size() || first.scalar == Scalar::Unsuffixed) => {
+            (_, Some(to))
+                if converted.is_none()
+                    && (to.size() == first.size() || first.scalar == Scalar::Unsuffixed) =>
+            {
                 let exact = if to.size() == 8 { Scalar::Double } else { Scalar::Float };
-                let from = if first.scalar == Scalar::Unsuffixed { first.with(exact) } else { first };
+                let from =
+                    if first.scalar == Scalar::Unsuffixed { first.with(exact) } else { first };
                 self.finish(call, Builtin::Reinterpret, &[Type::Number(from)], Type::Number(to))
             }
             ("select", _) if call.arguments.len() == 3 && last.scalar.is_integer() => {
                 let Some(ty) = overload(&call.arguments[..2]) else { return self.misuse(call) };
                 let ty = Numeric { lanes: ty.lanes.max(last.lanes), ..ty };
                 if last.lanes > 1 {
-                    return if last.size() == ty.size() { self.pure(call, &[ty, ty, last], ty) } else { self.misuse(call) };
+                    return if last.size() == ty.size() {
+                        self.pure(call, &[ty, ty, last], ty)
+                    } else {
+                        self.misuse(call)
+                    };
                 }
                 // A scalar condition counts if any bit is set, which must survive its conversion.
                 let condition = call.arguments.remove(2);
                 call.arguments.push(self.convert(condition, &Type::BOOL)?);
-                let exact = if ty.scalar == Scalar::Unsuffixed { ty.with(Scalar::Float) } else { ty };
+                let exact =
+                    if ty.scalar == Scalar::Unsuffixed { ty.with(Scalar::Float) } else { ty };
                 self.pure(call, &[exact, exact, exact.with(exact.scalar.signed())], exact)
             }
-            ("any" | "all", _) if first.scalar.is_signed() => self.pure(call, &[first], Numeric::of(Scalar::Int)),
-            ("shuffle" | "shuffle2", _) if first.lanes > 1 && last.lanes > 1 && last.scalar == first.scalar.unsigned() => {
+            ("any" | "all", _) if first.scalar.is_signed() => {
+                self.pure(call, &[first], Numeric::of(Scalar::Int))
+            }
+            ("shuffle" | "shuffle2", _)
+                if first.lanes > 1 && last.lanes > 1 && last.scalar == first.scalar.unsigned() =>
+            {
                 let parameters = [first, first, last];
-                self.pure(call, &parameters[usize::from(&*name == "shuffle")..], last.with(first.scalar))
+                self.pure(
+                    call,
+                    &parameters[usize::from(&*name == "shuffle")..],
+                    last.with(first.scalar),
+                )
             }
             ("upsample", _) if first.scalar.is_integer() && first.scalar.size() < 8 => {
-                let wide = [Scalar::Short, Scalar::Int, Scalar::Long][first.scalar.size().ilog2() as usize];
-                let result = first.with(if first.scalar.is_signed() { wide } else { wide.unsigned() });
+                let wide = [Scalar::Short, Scalar::Int, Scalar::Long]
+                    [first.scalar.size().ilog2() as usize];
+                let result =
+                    first.with(if first.scalar.is_signed() { wide } else { wide.unsigned() });
                 self.pure(call, &[first, first.with(first.scalar.unsigned())], result)
             }
             ("__builtin_expect", _) => Ok(Some(call.arguments.remove(0))),
@@ -113,14 +145,16 @@ impl Parser<'_> {
             ty.scalar = Scalar::UInt;
         } else if name.ends_with("24") && ty.lanes == 1 {
             // There are only `int` and `uint`, and a wider argument suits both.
-            let narrow = call.arguments.iter().filter_map(|it| it.ty.integer()).filter(|it| it.size() <= 4);
+            let narrow =
+                call.arguments.iter().filter_map(|it| it.ty.integer()).filter(|it| it.size() <= 4);
             ty.scalar = narrow.max().unwrap_or(Scalar::UInt).promoted();
         }
         let mut operands = self.take_arguments(call, &vec![Type::Number(ty); count])?;
         let mut apply = |name: &str, result: Numeric, operands: Vec<Expression>| {
             self.node(Type::Number(result), Kind::Builtin(Builtin::Pure, name.into(), operands))
         };
-        let third: Option<Expression> = operands.pop_if(|_| matches!(&*name, "clamp" | "mad_hi" | "mad24"));
+        let third: Option<Expression> =
+            operands.pop_if(|_| matches!(&*name, "clamp" | "mad_hi" | "mad24"));
         let first = match &*name {
             "abs" | "abs_diff" => apply(&name, ty.with(ty.scalar.unsigned()), operands),
             "clamp" => {
@@ -128,7 +162,9 @@ impl Parser<'_> {
                 return Ok(Some(apply("min", ty, [raised].into_iter().chain(third).collect())));
             }
             "mad_hi" => apply("mul_hi", ty, operands),
-            "mul24" | "mad24" => self.binary(Operator::Multiply, operands.remove(0), operands.remove(0))?,
+            "mul24" | "mad24" => {
+                self.binary(Operator::Multiply, operands.remove(0), operands.remove(0))?
+            }
             _ => apply(&name, ty, operands),
         };
         let Some(addend) = third else { return Ok(Some(first)) };
@@ -138,15 +174,24 @@ impl Parser<'_> {
 
     /// The functions of `cl_khr_integer_dot_product`.
     fn integer_dot(&mut self, call: &mut Call) -> Found {
-        let stem = call.name.strip_prefix("dot").map(|rest| rest.strip_prefix("_acc_sat").unwrap_or(rest));
+        let stem =
+            call.name.strip_prefix("dot").map(|rest| rest.strip_prefix("_acc_sat").unwrap_or(rest));
         let is_bytes = |ty: &Numeric| ty.lanes == 4 && ty.scalar.size() == 1;
-        let (factors, is_signed): ([Numeric; 2], bool) = match (stem, call.numeric(0).filter(is_bytes), call.numeric(1).filter(is_bytes)) {
-            (Some(""), Some(a), Some(b)) => ([a, b], a.scalar.is_signed() || b.scalar.is_signed()),
-            (Some(form), ..) if lists("_4x8packed_uu_uint _4x8packed_ss_int _4x8packed_us_int _4x8packed_su_int", form) => {
-                ([Numeric::of(Scalar::UInt); 2], !form.ends_with("uint"))
-            }
-            _ => return Ok(None),
-        };
+        let (factors, is_signed): ([Numeric; 2], bool) =
+            match (stem, call.numeric(0).filter(is_bytes), call.numeric(1).filter(is_bytes)) {
+                (Some(""), Some(a), Some(b)) => {
+                    ([a, b], a.scalar.is_signed() || b.scalar.is_signed())
+                }
+                (Some(form), ..)
+                    if lists(
+                        "_4x8packed_uu_uint _4x8packed_ss_int _4x8packed_us_int _4x8packed_su_int",
+                        form,
+                    ) =>
+                {
+                    ([Numeric::of(Scalar::UInt); 2], !form.ends_with("uint"))
+                }
+                _ => return Ok(None),
+            };
         let result = Numeric::of(if is_signed { Scalar::Int } else { Scalar::UInt });
         let parameters = [factors[0], factors[1], result];
         self.pure(call, &parameters[..2 + usize::from(call.name.contains("_acc_sat"))], result)
@@ -154,19 +199,29 @@ impl Parser<'_> {
 
     pub(super) fn float_function(&mut self, call: &mut Call) -> Found {
         let name = call.name.clone();
-        let approximate = name.strip_prefix("native_").or(name.strip_prefix("half_")).and_then(|it| arity(&APPROXIMATE, it));
-        let counts = [arity(&FLOAT, &name), approximate, arity(&MEASURES, &name), arity(&TESTS, &name)];
+        let approximate = name
+            .strip_prefix("native_")
+            .or(name.strip_prefix("half_"))
+            .and_then(|it| arity(&APPROXIMATE, it));
+        let counts =
+            [arity(&FLOAT, &name), approximate, arity(&MEASURES, &name), arity(&TESTS, &name)];
         let is_mixed = lists("ldexp pown rootn ilogb nan", &name);
         if !is_mixed && counts == [None; 4] {
             return Ok(None);
         }
         let deciding = if is_mixed { call.arguments.len().min(1) } else { call.arguments.len() };
-        let Some(ty) = float_overload(&call.arguments[..deciding]) else { return self.misuse(call) };
+        let Some(ty) = float_overload(&call.arguments[..deciding]) else {
+            return self.misuse(call);
+        };
         let whole = ty.with(Scalar::Int);
         match (counts, &*name) {
             ([Some(count), ..], _) => self.pure(call, &vec![ty; count], ty),
             ([_, Some(count), ..], _) => {
-                let ty = if ty.is_half() && name.starts_with("native_") { ty } else { ty.with(Scalar::Float) };
+                let ty = if ty.is_half() && name.starts_with("native_") {
+                    ty
+                } else {
+                    ty.with(Scalar::Float)
+                };
                 self.pure(call, &vec![ty; count], ty)
             }
             ([_, _, Some(count), _], _) => self.pure(call, &vec![ty; count], ty.component()),

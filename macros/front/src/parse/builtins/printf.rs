@@ -29,9 +29,16 @@ fn conversion(text: &str) -> Option<(Type, usize)> {
     let name = match (rest.chars().next()?, size, lanes.is_empty()) {
         ('s', "", true) => return Some((Type::Void, text.len() - rest.len() + 1)),
         ('c', "", true) | ('d' | 'i' | 'o' | 'u' | 'x' | 'X', "" | "h" | "hh", true) => "int",
-        ('d' | 'i' | 'o' | 'u' | 'x' | 'X', ..) => [("hh", "char"), ("h", "short"), ("hl", "int"), ("l", "long")].iter().find(|it| it.0 == size)?.1,
+        ('d' | 'i' | 'o' | 'u' | 'x' | 'X', ..) => {
+            [("hh", "char"), ("h", "short"), ("hl", "int"), ("l", "long")]
+                .iter()
+                .find(|it| it.0 == size)?
+                .1
+        }
         ('f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'a' | 'A', "" | "l", true) => "float",
-        ('f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'a' | 'A', _, false) => [("h", "half"), ("hl", "float"), ("l", "double")].iter().find(|it| it.0 == size)?.1,
+        ('f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'a' | 'A', _, false) => {
+            [("h", "half"), ("hl", "float"), ("l", "double")].iter().find(|it| it.0 == size)?.1
+        }
         _ => return None,
     };
     Some((Type::Number(Numeric::named(&format!("{name}{lanes}"))?), text.len() - rest.len() + 1))
@@ -47,14 +54,16 @@ impl Parser<'_> {
         };
         let format = String::from_utf8_lossy(&decode_string(format, self.span)?).into_owned();
         let mut given = std::mem::take(&mut call.arguments).into_iter();
-        let (mut arguments, mut rest): (Vec<Expression>, &str) = (given.next().into_iter().collect(), &format);
+        let (mut arguments, mut rest): (Vec<Expression>, &str) =
+            (given.next().into_iter().collect(), &format);
         while let Some((_, after)) = rest.split_once('%') {
             if let Some(after) = after.strip_prefix('%') {
                 rest = after;
                 continue;
             }
             let Some((ty, length)) = conversion(after) else {
-                let start: String = after.chars().take_while(|c| c.is_ascii_graphic()).take(8).collect();
+                let start: String =
+                    after.chars().take_while(|c| c.is_ascii_graphic()).take(8).collect();
                 return self.invalid(format!("`printf` has no conversion `%{start}`"));
             };
             let spelling;
@@ -74,14 +83,21 @@ impl Parser<'_> {
     fn formatted(&mut self, argument: Expression, ty: &Type, spelling: &str) -> Result<Expression> {
         match (argument.ty.numeric(), ty.numeric()) {
             (None, None) if string(&argument).is_some() => Ok(argument),
-            (Some(own), Some(wanted)) if own.lanes == wanted.lanes && own.scalar.is_integer() == wanted.scalar.is_integer() => {
+            (Some(own), Some(wanted))
+                if own.lanes == wanted.lanes
+                    && own.scalar.is_integer() == wanted.scalar.is_integer() =>
+            {
                 match own.lanes {
                     1 if own.scalar <= Scalar::Half => self.convert(argument, ty),
                     lanes if lanes == 1 || own.size() == wanted.size() => Ok(argument),
-                    _ => self.invalid(format!("`%{spelling}` of `printf` takes a `{}`", wanted.name())),
+                    _ => self
+                        .invalid(format!("`%{spelling}` of `printf` takes a `{}`", wanted.name())),
                 }
             }
-            _ => self.invalid(format!("`%{spelling}` of `printf` cannot take a `{}`", argument.ty.describe())),
+            _ => self.invalid(format!(
+                "`%{spelling}` of `printf` cannot take a `{}`",
+                argument.ty.describe()
+            )),
         }
     }
 }

@@ -13,10 +13,13 @@ impl Prover<'_> {
     /// A truth of the launch that implies the claim.
     pub fn is_met(&mut self, claim: &Claim) -> Number {
         let is_alignment = matches!(claim.that, Demand::Aligned { .. });
-        let Some(subject) = claim.that.subject().filter(|&it| is_alignment || !self.trace.terms.is_data(it)) else {
+        let Some(subject) =
+            claim.that.subject().filter(|&it| is_alignment || !self.trace.terms.is_data(it))
+        else {
             return NO;
         };
-        let (context, is_unreached) = self.enter(&claim.path, self.dependence.unknowns(subject), Context::EMPTY);
+        let (context, is_unreached) =
+            self.enter(&claim.path, self.dependence.unknowns(subject), Context::EMPTY);
         let holds: Number = match claim.that {
             Demand::Access { object, bytes, .. } => self.access(object, subject, bytes, context),
             Demand::Subscript { length, .. } => {
@@ -38,8 +41,18 @@ impl Prover<'_> {
     }
 
     /// Whether `subject` is exact, and `range` is in `0..length`.
-    fn is_inside(&mut self, subject: Term, range: Interval, length: Number, context: Context) -> Number {
-        let all = [self.code.at_most(NO, range.least), self.code.less(range.most, length), self.exact(subject, context)];
+    fn is_inside(
+        &mut self,
+        subject: Term,
+        range: Interval,
+        length: Number,
+        context: Context,
+    ) -> Number {
+        let all = [
+            self.code.at_most(NO, range.least),
+            self.code.less(range.most, length),
+            self.exact(subject, context),
+        ];
         self.code.all(all)
     }
 
@@ -59,17 +72,15 @@ impl Prover<'_> {
             [] | [(Monomial::ONE, _)] => (self.range(&units, context), self.fixed_range(&rest)),
             _ => (Interval::point(NO), self.range(form, context)),
         };
-        let part = self.code.quotient(
-            bytes,
-            Interval::point(divisor),
-            Code::divide_down,
-        );
+        let part = self.code.quotient(bytes, Interval::point(divisor), Code::divide_down);
         self.code.sum(whole, part)
     }
 
     fn access(&mut self, object: usize, offset: Term, bytes: u64, context: Context) -> Number {
         let (object, first) = (&self.trace.objects[object], self.form(offset));
-        let Some(last) = first.plus(1, &Polynomial::constant(i128::from(bytes) - 1)) else { return NO };
+        let Some(last) = first.plus(1, &Polynomial::constant(i128::from(bytes) - 1)) else {
+            return NO;
+        };
         let range = Interval {
             least: self.in_units(&first, object.unit, context).least,
             most: self.in_units(&last, object.unit, context).most,
@@ -80,7 +91,8 @@ impl Prover<'_> {
 
     /// `of` is a power of two up to 256, so that wrapping changes nothing.
     fn is_multiple(&mut self, offset: Term, of: i128, context: Context) -> Number {
-        let (form, mut all, divisor) = (&self.form(offset), YES, Interval::point(self.code.constant(of)));
+        let (form, mut all, divisor) =
+            (&self.form(offset), YES, Interval::point(self.code.constant(of)));
         for (monomial, mut coefficient) in self.grouped(form) {
             let zeros: u32 = monomial
                 .atoms()
@@ -95,7 +107,8 @@ impl Prover<'_> {
             }
             // Either the coefficient is a multiple, or the whole summand is one number that is.
             let is_known = self.atoms_defined(&Polynomial::sorted(coefficient.clone()), context);
-            let (coefficient, summand) = (self.fixed_range(&coefficient), Polynomial::sorted(vec![(monomial, 1)]));
+            let (coefficient, summand) =
+                (self.fixed_range(&coefficient), Polynomial::sorted(vec![(monomial, 1)]));
             let is_bounded = self.atoms_defined(&summand, context);
             let factor = if known == 1 && is_bounded != NO {
                 self.range(&summand, context)

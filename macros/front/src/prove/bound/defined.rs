@@ -1,7 +1,7 @@
 //! Whether a term's value is known to the prover, and whether that is its form's.
 
-use super::polynomial::Polynomial;
 use super::dependence::DIVERGES;
+use super::polynomial::Polynomial;
 use super::prover::{Context, Prover, Question};
 use crate::prove::code::{NO, Number, YES};
 use crate::prove::integer::Integer;
@@ -47,7 +47,10 @@ impl Prover<'_> {
         if !matches!(question, Question::Uniform | Question::Is(_)) {
             if self.trace.terms.is_data(term) {
                 return NO;
-            } else if matches!(self.node(term), Node::Constant(_) | Node::Input(_) | Node::Query(..)) {
+            } else if matches!(
+                self.node(term),
+                Node::Constant(_) | Node::Input(_) | Node::Query(..)
+            ) {
                 return YES;
             }
         }

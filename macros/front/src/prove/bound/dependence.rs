@@ -37,7 +37,8 @@ impl Dependence {
 
     pub fn new(trace: &Trace) -> Self {
         let terms = || (0..trace.terms.next().0).map(Term);
-        let operands: Vec<Vec<Term>> = terms().map(|term| trace.terms.node(term).operands()).collect();
+        let operands: Vec<Vec<Term>> =
+            terms().map(|term| trace.terms.node(term).operands()).collect();
         let mut this = Self { flags: vec![0; operands.len()], unknowns: vec![0; operands.len()] };
         // A loop feeds earlier terms, so this goes on until nothing changes.
         while this.spread(trace, &operands) {}
@@ -48,12 +49,15 @@ impl Dependence {
                 Node::Carried(index) => {
                     let carried = &trace.carried[index];
                     // The step may be a later term, but its unknowns are older than the loop.
-                    let step = carried.step.map_or(0, |step| this.of_later(trace, step) | this.unknowns(carried.first));
+                    let step = carried.step.map_or(0, |step| {
+                        this.of_later(trace, step) | this.unknowns(carried.first)
+                    });
                     bit(term) | step | this.unknowns(trace.loops[carried.in_loop].iteration)
                 }
                 _ => 0,
             };
-            this.unknowns[term.0 as usize] = operands.iter().fold(own, |all, &operand| all | this.unknowns(operand));
+            this.unknowns[term.0 as usize] =
+                operands.iter().fold(own, |all, &operand| all | this.unknowns(operand));
         }
         this
     }
@@ -73,13 +77,17 @@ impl Dependence {
     fn spread(&mut self, trace: &Trace, operands: &[Vec<Term>]) -> bool {
         let mut has_changed = false;
         for (index, operands) in operands.iter().enumerate() {
-            let all = |terms: &[Term]| terms.iter().fold(0, |all, term| all | self.flags[term.0 as usize]);
+            let all = |terms: &[Term]| {
+                terms.iter().fold(0, |all, term| all | self.flags[term.0 as usize])
+            };
             let own: u8 = match *trace.terms.node(Term(index as u32)) {
                 Node::Query(Item::GlobalId | Item::LocalId, _) | Node::Unknown => VARIES | DIVERGES,
                 Node::Query(Item::GroupId, _) => VARIES,
                 Node::Iteration(index) => {
                     let repeated = &trace.loops[index];
-                    VARIES | LOOPS | (all(repeated.back.get(repeated.entry..).unwrap_or_default()) & DIVERGES)
+                    VARIES
+                        | LOOPS
+                        | (all(repeated.back.get(repeated.entry..).unwrap_or_default()) & DIVERGES)
                 }
                 Node::Carried(index) => {
                     let carried = &trace.carried[index];

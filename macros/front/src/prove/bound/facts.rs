@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use clhpp_check::Input;
 
-use super::polynomial::Polynomial;
 use super::dependence::{DIVERGES, Unknowns};
+use super::polynomial::Polynomial;
 use super::prover::{Context, Fact, Prover, Question, related};
 use crate::prove::code::{NO, Number, YES};
 use crate::prove::interval::Interval;
@@ -36,7 +36,8 @@ impl Prover<'_> {
         for &condition in path {
             let is_cheap = self.dependence.unknowns(condition) & super::dependence::INDUCTIVE == 0;
             if (is_cheap && !self.trace.terms.is_data(condition))
-                || self.dependence.unknowns(condition) & related & !super::dependence::INDUCTIVE != 0
+                || self.dependence.unknowns(condition) & related & !super::dependence::INDUCTIVE
+                    != 0
             {
                 assumed = self.also(assumed, condition, true);
             }

@@ -1,8 +1,8 @@
 //! The form of a term: the polynomial that it equals if nothing in it wraps or overflows.
 
-use super::prover::Prover;
-use super::polynomial::{Monomial, Polynomial};
 use super::dependence::{Unknowns, VARIES};
+use super::polynomial::{Monomial, Polynomial};
+use super::prover::Prover;
 use crate::prove::integer::Integer;
 use crate::prove::term::{Node, Operation, Term};
 

@@ -3,12 +3,12 @@
 //! Each proof supposes its claim of all earlier moments of the launch, and shows it of the next one.
 //! An interval is first guessed, by any means, and only the proof of the guess must be right.
 
-use super::facts::Assumed;
 use super::dependence::{Unknowns, bit};
+use super::facts::Assumed;
 use super::prover::{CHAIN, Context, Invariant, Prover, Supposition};
 use crate::prove::code::{NO, Number, YES};
-use crate::prove::interval::Interval;
 use crate::prove::integer::Integer;
+use crate::prove::interval::Interval;
 use crate::prove::model::Carried;
 use crate::prove::term::{Node, Term};
 

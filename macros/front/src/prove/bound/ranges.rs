@@ -5,8 +5,8 @@ use clhpp_check::{Input, Item, Operator};
 use super::polynomial::{Monomial, Polynomial};
 use super::prover::{CHAIN, Context, Fact, Prover};
 use crate::prove::code::{Code, NO, Number, YES};
-use crate::prove::interval::Interval;
 use crate::prove::integer::Integer;
+use crate::prove::interval::Interval;
 use crate::prove::term::{Node, Operation, Term};
 
 const ZERO: Interval = Interval::point(NO);

@@ -7,8 +7,8 @@ use clhpp_check::{Input, Item};
 use super::polynomial::Polynomial;
 use super::prover::{Context, Prover};
 use crate::prove::code::{NO, Number, YES};
-use crate::prove::interval::Interval;
 use crate::prove::integer::Integer;
+use crate::prove::interval::Interval;
 use crate::prove::term::{Node, Operation, Term};
 
 impl Prover<'_> {
@@ -29,7 +29,9 @@ impl Prover<'_> {
     pub(super) fn relations(&mut self, atom: Term, context: Context) -> Rc<[usize]> {
         let context = match self.node(atom) {
             Node::Query(..) => Context::EMPTY,
-            Node::Binary(..) | Node::Convert(_) if self.dependence.has(atom, super::dependence::VARIES) => {
+            Node::Binary(..) | Node::Convert(_)
+                if self.dependence.has(atom, super::dependence::VARIES) =>
+            {
                 self.before(atom, context)
             }
             _ => return Rc::new([]),

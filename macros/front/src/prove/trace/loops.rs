@@ -41,7 +41,9 @@ impl Tracer<'_> {
         let outer = (self.jumps.breaks.take(), self.jumps.continues.take());
         let (dynamic_accesses, mut changes) = (self.dynamic_accesses, BTreeMap::new());
         let is_counted = self.summarise(repeated, &start, &mut changes)?;
-        if (!is_counted || self.dynamic_accesses > dynamic_accesses) && self.is_bounded(repeated, &start)? {
+        if (!is_counted || self.dynamic_accesses > dynamic_accesses)
+            && self.is_bounded(repeated, &start)?
+        {
             self.dynamic_accesses = dynamic_accesses;
             if !self.unroll(repeated, &start)? {
                 self.summarise(repeated, &start, &mut changes)?;
@@ -188,13 +190,7 @@ impl Tracer<'_> {
             Change::Value => term,
             Change::Offset(object) => terms.make(Node::Address(object, term), None),
         };
-        self.trace.carried.push(Carried {
-            term,
-            in_loop,
-            first,
-            next: term,
-            step: None,
-        });
+        self.trace.carried.push(Carried { term, in_loop, first, next: term, step: None });
     }
 
     /// Adds what the round from `top` to `back` changed, and says whether any of it is new.
@@ -208,14 +204,17 @@ impl Tracer<'_> {
         for (cell, (&before, &after)) in top.cells.iter().zip(&back.cells).enumerate() {
             let change = match (self.trace.terms.node(before), self.trace.terms.node(after)) {
                 _ if before == after => continue,
-                (Node::Unknown, _) if self.trace.terms.integer(before) != Some(Integer::BOOL) => continue,
+                (Node::Unknown, _) if self.trace.terms.integer(before) != Some(Integer::BOOL) => {
+                    continue;
+                }
                 (Node::Address(one, _), Node::Address(other, _)) if one == other => {
                     Change::Offset(*one)
                 }
                 _ => Change::Value,
             };
             // Once a pointer may change its object, it stays that way.
-            let change = if changes.get(&cell) == Some(&Change::Value) { Change::Value } else { change };
+            let change =
+                if changes.get(&cell) == Some(&Change::Value) { Change::Value } else { change };
             is_new |= changes.insert(cell, change) != Some(change);
         }
         is_new

@@ -63,12 +63,21 @@ impl Tracer<'_> {
         if ty.has_pointers() && ty.pointee().is_none() {
             return None;
         }
-        let (unit, align) = (ty.innermost().size().max(1), ty.align().max(variable.declared.align.unwrap_or(1)));
+        let (unit, align) =
+            (ty.innermost().size().max(1), ty.align().max(variable.declared.align.unwrap_or(1)));
         let length = self.terms().exact(ty.size() / unit);
-        let object = self.add_object(Object { name: variable.name.clone(), space, parameter: None, unit, length, align });
+        let object = self.add_object(Object {
+            name: variable.name.clone(),
+            space,
+            parameter: None,
+            unit,
+            length,
+            align,
+        });
         self.objects.insert(variable.id, object);
         self.steps += value.len() / 4;
-        let is_followed = !self.facts.punned.contains(&variable.id) && !self.facts.hoisted.contains(&variable.id);
+        let is_followed =
+            !self.facts.punned.contains(&variable.id) && !self.facts.hoisted.contains(&variable.id);
         self.contents[object] = match space {
             Space::Private if is_followed => {
                 self.state.cells.extend(&value);
@@ -85,10 +94,17 @@ impl Tracer<'_> {
             Kind::Variable(variable) => {
                 if !self.objects.contains_key(&variable.id) {
                     let is_followed = |_: &&Expression| !leaves(&place.ty).is_empty();
-                    let value = variable.constant.get().filter(is_followed).map_or(Some(Vec::new()), |it| self.value(it))?;
+                    let value = variable
+                        .constant
+                        .get()
+                        .filter(is_followed)
+                        .map_or(Some(Vec::new()), |it| self.value(it))?;
                     self.declare(variable, value)?;
                 }
-                Some(Location { pointer: self.address(self.objects[&variable.id]), subscripts: Vec::new() })
+                Some(Location {
+                    pointer: self.address(self.objects[&variable.id]),
+                    subscripts: Vec::new(),
+                })
             }
             Kind::Index(operands) => {
                 let ([base, index], mut subscripts) = (&**operands, Vec::new());
@@ -103,10 +119,16 @@ impl Tracer<'_> {
                 if let Type::Array(_, length) = base.ty {
                     subscripts.push((both[1], length));
                 }
-                Some(Location { pointer: self.advance(both[0], both[1], place.ty.size().into())?, subscripts })
+                Some(Location {
+                    pointer: self.advance(both[0], both[1], place.ty.size().into())?,
+                    subscripts,
+                })
             }
             Kind::Member(whole, index) => {
-                let (location, offset) = (self.place(whole)?, self.terms().exact(whole.ty.layout()?.members[*index].offset));
+                let (location, offset) = (
+                    self.place(whole)?,
+                    self.terms().exact(whole.ty.layout()?.members[*index].offset),
+                );
                 Some(Location { pointer: self.advance(location.pointer, offset, 1)?, ..location })
             }
             _ => self.place(place.whole()?),
@@ -124,7 +146,8 @@ impl Tracer<'_> {
                 Some(terms.make(Node::Address(object, offset), None))
             }
             Node::Select(condition, one, other) => self.nested(|this| {
-                let (one, other) = (this.advance(one, count, unit)?, this.advance(other, count, unit)?);
+                let (one, other) =
+                    (this.advance(one, count, unit)?, this.advance(other, count, unit)?);
                 Some(this.terms().select(condition, one, other))
             }),
             _ => Some(self.terms().unknown(None)),
@@ -132,14 +155,25 @@ impl Tracer<'_> {
     }
 
     /// Claims that the extent at `location` may be accessed, and gives the objects that it may be in.
-    pub fn reach(&mut self, verb: Verb, location: &Location, extent: &Extent) -> Option<Vec<Target>> {
+    pub fn reach(
+        &mut self,
+        verb: Verb,
+        location: &Location,
+        extent: &Extent,
+    ) -> Option<Vec<Target>> {
         let (check, (unaligned, align)) = (Defence::Check(extent.site), extent.alignment);
-        let is_misaligned = self.facts.accesses.get(&extent.site).is_some_and(|access| access.align < align);
+        let is_misaligned =
+            self.facts.accesses.get(&extent.site).is_some_and(|access| access.align < align);
         match *self.trace.terms.node(location.pointer) {
             Node::Address(object, offset) => {
                 let mut is_placed = true;
                 for &(index, length) in &location.subscripts {
-                    if !self.trace.terms.value(index).is_some_and(|index| (0..length.into()).contains(&index)) {
+                    if !self
+                        .trace
+                        .terms
+                        .value(index)
+                        .is_some_and(|index| (0..length.into()).contains(&index))
+                    {
                         is_placed = false;
                         self.claim(check, Demand::Subscript { verb, object, index, length });
                     }
@@ -149,17 +183,30 @@ impl Tracer<'_> {
                 }
                 if is_misaligned {
                     let is_possible = self.trace.objects[object].align >= align && align <= 256;
-                    self.claim(unaligned, if is_possible { Demand::Aligned { offset, align } } else { Demand::Hopeless });
+                    self.claim(
+                        unaligned,
+                        if is_possible {
+                            Demand::Aligned { offset, align }
+                        } else {
+                            Demand::Hopeless
+                        },
+                    );
                 }
-                let offset = self.trace.terms.value(offset).and_then(|offset| offset.try_into().ok());
+                let offset =
+                    self.trace.terms.value(offset).and_then(|offset| offset.try_into().ok());
                 Some(vec![Target { condition: TRUE, object, offset: offset.filter(|_| is_placed) }])
             }
             Node::Select(chosen, one, other) => self.nested(|this| {
                 let mut all: Vec<Target> = Vec::new();
                 for (condition, pointer) in [(chosen, one), (this.terms().not(chosen), other)] {
                     let side = Location { pointer, subscripts: location.subscripts.clone() };
-                    for target in this.supposing(condition, |this| this.reach(verb, &side, extent))? {
-                        all.push(Target { condition: this.terms().both(condition, target.condition), ..target });
+                    for target in
+                        this.supposing(condition, |this| this.reach(verb, &side, extent))?
+                    {
+                        all.push(Target {
+                            condition: this.terms().both(condition, target.condition),
+                            ..target
+                        });
                     }
                 }
                 Some(all)
@@ -167,7 +214,9 @@ impl Tracer<'_> {
             // It could change any variable.
             _ if extent.space == Space::Private && verb != Verb::Read => None,
             _ => {
-                [check, unaligned].into_iter().for_each(|defence| self.claim(defence, Demand::Hopeless));
+                [check, unaligned]
+                    .into_iter()
+                    .for_each(|defence| self.claim(defence, Demand::Hopeless));
                 Some(Vec::new())
             }
         }
@@ -180,23 +229,37 @@ impl Tracer<'_> {
         if !is_in_variable && site.root().ty.has_pointers() {
             return None;
         }
-        let alignment = (Defence::Unaligned(site.id), if is_in_variable { 1 } else { site.ty.align() });
+        let alignment =
+            (Defence::Unaligned(site.id), if is_in_variable { 1 } else { site.ty.align() });
         self.span = site.span;
-        self.reach(verb, &location, &Extent { site: site.id, space: site.space(), bytes: site.ty.size(), alignment, is_in_variable })
+        self.reach(
+            verb,
+            &location,
+            &Extent {
+                site: site.id,
+                space: site.space(),
+                bytes: site.ty.size(),
+                alignment,
+                is_in_variable,
+            },
+        )
     }
 
     /// The leaves of a place, with their offsets in what is accessed for it.
     pub fn leaves_of(place: &Expression) -> Vec<Leaf> {
         let all = leaves(&place.without_lanes().ty);
         match &place.kind {
-            Kind::Lanes(_, lanes) if !all.is_empty() => lanes.iter().map(|&lane| all[lane]).collect(),
+            Kind::Lanes(_, lanes) if !all.is_empty() => {
+                lanes.iter().map(|&lane| all[lane]).collect()
+            }
             _ => all,
         }
     }
 
     /// Which of the target's leaves `leaf` is, if that is known.
     fn find(&self, target: &Target, (offset, ty): Leaf) -> Option<usize> {
-        let (leaves, offset) = (&self.contents[target.object].0, target.offset?.checked_add(offset)?);
+        let (leaves, offset) =
+            (&self.contents[target.object].0, target.offset?.checked_add(offset)?);
         leaves.binary_search_by_key(&offset, |leaf| leaf.0).ok().filter(|&at| leaves[at].1 == ty)
     }
 
@@ -215,7 +278,9 @@ impl Tracer<'_> {
                         self.terms().unknown(leaf.1)
                     }
                 };
-                value = Some(value.map_or(own, |otherwise| self.terms().select(target.condition, own, otherwise)));
+                value = Some(value.map_or(own, |otherwise| {
+                    self.terms().select(target.condition, own, otherwise)
+                }));
             }
             value.unwrap_or_else(|| self.terms().unknown(leaf.1))
         });
@@ -228,15 +293,23 @@ impl Tracer<'_> {
             let (leaves, Storage::Cells(first)) = &self.contents[target.object] else { continue };
             let (first, count) = (*first, leaves.len());
             let placed = |(leaves, values): (&[Leaf], &[Term])| -> Option<Vec<(usize, Term)>> {
-                leaves.iter().zip(values).map(|(&leaf, &value)| Some((self.find(target, leaf)?, value))).collect()
+                leaves
+                    .iter()
+                    .zip(values)
+                    .map(|(&leaf, &value)| Some((self.find(target, leaf)?, value)))
+                    .collect()
             };
             let changes: Vec<(usize, Term)> = parts.and_then(placed).unwrap_or_else(|| {
-                (self.dynamic_accesses, self.steps) = (self.dynamic_accesses + count.min(1), self.steps + count / 4);
-                (0..count).map(|at| (at, self.trace.terms.unknown(self.contents[target.object].0[at].1))).collect()
+                (self.dynamic_accesses, self.steps) =
+                    (self.dynamic_accesses + count.min(1), self.steps + count / 4);
+                (0..count)
+                    .map(|at| (at, self.trace.terms.unknown(self.contents[target.object].0[at].1)))
+                    .collect()
             });
             for (at, value) in changes {
                 self.writes.push(first + at);
-                self.state.cells[first + at] = self.trace.terms.select(target.condition, value, self.state.cells[first + at]);
+                self.state.cells[first + at] =
+                    self.trace.terms.select(target.condition, value, self.state.cells[first + at]);
             }
         }
     }

@@ -20,7 +20,11 @@ impl Tracer<'_> {
             (Type::Pointer(_), _) if *to == Type::BOOL => vec![self.is_present(value[0])],
             (Type::Number(_), Type::Number(_)) if !value.is_empty() => {
                 let lanes = wanted.iter().zip(value.iter().cycle());
-                lanes.map(|(leaf, &lane)| self.trace.terms.convert(lane, leaf.1.unwrap_or(Integer::Exact))).collect()
+                lanes
+                    .map(|(leaf, &lane)| {
+                        self.trace.terms.convert(lane, leaf.1.unwrap_or(Integer::Exact))
+                    })
+                    .collect()
             }
             _ => self.unknown(to),
         }
@@ -67,8 +71,9 @@ impl Tracer<'_> {
                 let differs = match terms.value(b) {
                     Some(0) if terms.value(a).is_none() => terms.truth(a),
                     _ => {
- let equal = terms.equal(a, b);
- terms.not(equal) }
+                        let equal = terms.equal(a, b);
+                        terms.not(equal)
+                    }
                 };
                 if operator == Operator::NotEqual { differs } else { terms.not(differs) }
             }
@@ -76,19 +81,30 @@ impl Tracer<'_> {
     }
 
     /// The left operand has the type `left`. `site` is the operation, or an assignment that does it.
-    pub fn binary(&mut self, site: &Expression, operator: Operator, left: &Type, [a, b]: [Value; 2]) -> Option<Value> {
+    pub fn binary(
+        &mut self,
+        site: &Expression,
+        operator: Operator,
+        left: &Type,
+        [a, b]: [Value; 2],
+    ) -> Option<Value> {
         if let Type::Pointer(target) = left {
             let unit = i128::from(target.ty.size());
             return match operator {
-                _ if self.trace.terms.integer(*b.first()?).is_none() => Some(self.on_pointers(site, operator, [a[0], b[0]], unit)),
+                _ if self.trace.terms.integer(*b.first()?).is_none() => {
+                    Some(self.on_pointers(site, operator, [a[0], b[0]], unit))
+                }
                 Operator::Add => Some(vec![self.advance(a[0], b[0], unit)?]),
                 _ => Some(vec![self.advance(a[0], b[0], -unit)?]),
             };
         }
         let lanes = a.into_iter().zip(b);
         if operator.is_comparison() {
-            let mut conditions: Vec<Term> = lanes.map(|(a, b)| self.compare(operator, a, b)).collect();
-            conditions.resize_with(left.numeric()?.lanes, || self.trace.terms.unknown(Some(Integer::BOOL)));
+            let mut conditions: Vec<Term> =
+                lanes.map(|(a, b)| self.compare(operator, a, b)).collect();
+            conditions.resize_with(left.numeric()?.lanes, || {
+                self.trace.terms.unknown(Some(Integer::BOOL))
+            });
             return Some(self.outcome(&site.ty, conditions));
         }
         let operation = match operator {
@@ -108,26 +124,46 @@ impl Tracer<'_> {
             terms.binary(operation, a, b)
         });
         let value: Value = each.collect();
-        if operator.can_overflow() && left.integer().is_some_and(|ty| ty.is_signed()) && self.trace.terms.value(value[0]).is_none() {
+        if operator.can_overflow()
+            && left.integer().is_some_and(|ty| ty.is_signed())
+            && self.trace.terms.value(value[0]).is_none()
+        {
             let is_hopeless = self.trace.terms.is_data(value[0]);
-            self.claim(Defence::Wrap(site.id), if is_hopeless { Demand::Hopeless } else { Demand::Fits(value[0]) });
+            self.claim(
+                Defence::Wrap(site.id),
+                if is_hopeless { Demand::Hopeless } else { Demand::Fits(value[0]) },
+            );
         }
         Some(value)
     }
 
     /// A comparison or a difference.
-    fn on_pointers(&mut self, site: &Expression, operator: Operator, [a, b]: [Term; 2], unit: i128) -> Value {
+    fn on_pointers(
+        &mut self,
+        site: &Expression,
+        operator: Operator,
+        [a, b]: [Term; 2],
+        unit: i128,
+    ) -> Value {
         let null = self.address(NULL);
         let condition: Term = match (*self.trace.terms.node(a), *self.trace.terms.node(b)) {
             _ if b == null && matches!(operator, Operator::Equal | Operator::NotEqual) => {
                 let is_present = self.is_present(a);
-                if operator == Operator::NotEqual { is_present } else { self.terms().not(is_present) }
+                if operator == Operator::NotEqual {
+                    is_present
+                } else {
+                    self.terms().not(is_present)
+                }
             }
             (Node::Address(one, a), Node::Address(other, b)) if one == other => {
                 // The printed offsets have 64 bits.
                 let terms = self.terms();
-                let [least, most, unit] = [-1 << 61, 1 << 61, unit].map(|value: i128| terms.exact(value));
-                let [a, b] = [a, b].map(|offset| { let fits = terms.within(offset, least, most); terms.given(fits, offset) });
+                let [least, most, unit] =
+                    [-1 << 61, 1 << 61, unit].map(|value: i128| terms.exact(value));
+                let [a, b] = [a, b].map(|offset| {
+                    let fits = terms.within(offset, least, most);
+                    terms.given(fits, offset)
+                });
                 if operator == Operator::Subtract {
                     let bytes = terms.binary(Operation::Subtract, a, b);
                     let count = terms.binary(Operation::Divide, bytes, unit);

@@ -41,8 +41,20 @@ pub fn follow(unit: &Unit, facts: &Facts) -> Option<Trace> {
         steps: 0,
     };
     let length = tracer.terms().exact(0);
-    tracer.add_object(Object { name: "NULL".into(), space: Space::Private, parameter: None, unit: 1, length, align: 1 });
-    let arguments = kernel.parameters.iter().enumerate().map(|(index, it)| tracer.argument(index, it)).collect();
+    tracer.add_object(Object {
+        name: "NULL".into(),
+        space: Space::Private,
+        parameter: None,
+        unit: 1,
+        length,
+        align: 1,
+    });
+    let arguments = kernel
+        .parameters
+        .iter()
+        .enumerate()
+        .map(|(index, it)| tracer.argument(index, it))
+        .collect();
     tracer.call(facts.kernel, arguments)?;
     Some(tracer.trace)
 }
@@ -51,7 +63,9 @@ impl Tracer<'_> {
     /// What the host passes for a kernel's parameter.
     fn argument(&mut self, parameter: usize, Variable { name, declared, .. }: &Variable) -> Value {
         let (space, unit, align): (Space, u64, u64) = match &declared.ty {
-            Type::Pointer(to) if to.space == Space::Local => (to.space, to.ty.innermost().size().max(1), to.ty.align()),
+            Type::Pointer(to) if to.space == Space::Local => {
+                (to.space, to.ty.innermost().size().max(1), to.ty.align())
+            }
             // A launch checks the alignment of a buffer.
             Type::Pointer(to) => (to.space, to.ty.innermost().size().max(1), u64::MAX),
             ty if *ty == Type::SAMPLER => return vec![self.input(Input::Flags { parameter })],
@@ -59,8 +73,12 @@ impl Tracer<'_> {
             ty => {
                 let each = leaves(ty).into_iter().map(|(offset, ty)| match ty {
                     Some(Integer::Of(scalar)) if scalar != Scalar::Bool => {
-                        let (offset, bytes, is_signed) = (offset as usize, scalar.size() as usize, scalar.is_signed());
-                        self.trace.terms.make(Node::Input(Input::Value { parameter, offset, bytes, is_signed }), ty)
+                        let (offset, bytes, is_signed) =
+                            (offset as usize, scalar.size() as usize, scalar.is_signed());
+                        self.trace.terms.make(
+                            Node::Input(Input::Value { parameter, offset, bytes, is_signed }),
+                            ty,
+                        )
                     }
                     _ => self.trace.terms.unknown(ty),
                 });
@@ -68,7 +86,14 @@ impl Tracer<'_> {
             }
         };
         let length = self.input(Input::Length { parameter, unit: unit as usize });
-        let object = self.add_object(Object { name: name.clone(), space, parameter: Some(parameter), unit, length, align });
+        let object = self.add_object(Object {
+            name: name.clone(),
+            space,
+            parameter: Some(parameter),
+            unit,
+            length,
+            align,
+        });
         vec![self.address(object)]
     }
 
@@ -78,7 +103,11 @@ impl Tracer<'_> {
 
     pub fn call(&mut self, index: usize, arguments: Vec<Value>) -> Option<Value> {
         let (unit, jumps) = (self.unit, std::mem::take(&mut self.jumps));
-        let (path, cells, logged) = (self.state.path.clone(), self.state.cells.len(), [self.reads.len(), self.writes.len()]);
+        let (path, cells, logged) = (
+            self.state.path.clone(),
+            self.state.cells.len(),
+            [self.reads.len(), self.writes.len()],
+        );
         let value = self.scope(|this| {
             let result = this.zero(&unit.functions[index].result);
             this.jumps.result = cells;
@@ -106,7 +135,9 @@ impl Tracer<'_> {
         let (cells, objects) = (self.state.cells.len(), self.contents.len());
         let result = inside(self);
         self.steps += (self.contents.len() - objects) / 32;
-        for (_, storage) in self.contents[objects..].iter_mut().filter(|it| matches!(it.1, Storage::Cells(_))) {
+        for (_, storage) in
+            self.contents[objects..].iter_mut().filter(|it| matches!(it.1, Storage::Cells(_)))
+        {
             *storage = Storage::Memory;
         }
         self.state.cells.truncate(cells);
@@ -120,11 +151,18 @@ impl Tracer<'_> {
         let (shared, waiting) = (self.state.path.len(), self.waiting().map(<[State]>::len));
         self.nested(|this| this.run(statement))?;
         if self.facts.jump_votes.contains_key(&statement.id) {
-            let states = self.waiting().into_iter().zip(waiting).flat_map(|(states, known)| &states[known..]);
+            let states = self
+                .waiting()
+                .into_iter()
+                .zip(waiting)
+                .flat_map(|(states, known)| &states[known..]);
             let paths: Vec<Vec<Term>> = states.map(|state| state.path.clone()).collect();
             for path in paths {
                 let (before, own) = path.split_at_checked(shared)?;
-                let (jumps, after) = (self.terms().all(own), std::mem::replace(&mut self.state.path, before.to_vec()));
+                let (jumps, after) = (
+                    self.terms().all(own),
+                    std::mem::replace(&mut self.state.path, before.to_vec()),
+                );
                 self.span = statement.span;
                 self.claim(Defence::Vote, Demand::Uniform(jumps));
                 self.state.path = after;
@@ -140,13 +178,17 @@ impl Tracer<'_> {
 
     fn run(&mut self, statement: &Statement) -> Option<()> {
         match &statement.kind {
-            StatementKind::Declare(variable, Some(value)) => self.value(value).and_then(|value| self.declare(variable, value))?,
+            StatementKind::Declare(variable, Some(value)) => {
+                self.value(value).and_then(|value| self.declare(variable, value))?
+            }
             StatementKind::Declare(variable, None) => {
                 let zero = self.zero(&variable.declared.ty);
                 self.declare(variable, zero)?
             }
             StatementKind::Evaluate(expression) => drop(self.value(expression)?),
-            StatementKind::Block(statements) => self.scope(|this| statements.iter().try_for_each(|it| this.statement(it)))?,
+            StatementKind::Block(statements) => {
+                self.scope(|this| statements.iter().try_for_each(|it| this.statement(it)))?
+            }
             StatementKind::If(condition, branches) => {
                 let (condition, [chosen, other]) = (self.condition(condition)?, &**branches);
                 self.branch(condition, |this| this.statement(chosen), |this| this.statement(other))?
@@ -154,11 +196,15 @@ impl Tracer<'_> {
             StatementKind::Loop(repeated) => self.repeat(statement.id, repeated)?,
             StatementKind::Switch(subject, arms) => self.switch(subject, arms)?,
             StatementKind::Break | StatementKind::Continue => {
-                let (state, is_break) = (self.leave(), matches!(statement.kind, StatementKind::Break));
-                if is_break { &mut self.jumps.breaks } else { &mut self.jumps.continues }.as_mut()?.extend(state);
+                let (state, is_break) =
+                    (self.leave(), matches!(statement.kind, StatementKind::Break));
+                if is_break { &mut self.jumps.breaks } else { &mut self.jumps.continues }
+                    .as_mut()?
+                    .extend(state);
             }
             StatementKind::Return(result) => {
-                let value = result.as_ref().map_or(Some(Vec::new()), |result| self.value(result))?;
+                let value =
+                    result.as_ref().map_or(Some(Vec::new()), |result| self.value(result))?;
                 self.state.cells[self.jumps.result..][..value.len()].copy_from_slice(&value);
                 let state = self.leave();
                 self.jumps.returns.extend(state);

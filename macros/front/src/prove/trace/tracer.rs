@@ -28,14 +28,17 @@ pub fn leaves(ty: &Type) -> Vec<Leaf> {
     fn add(ty: &Type, offset: u64, into: &mut Vec<Leaf>) -> Option<()> {
         match ty {
             Type::Number(number) if number.scalar.is_integer() => {
-                let lane = |lane: u64| (offset + lane * number.scalar.size(), Some(Integer::Of(number.scalar)));
+                let lane = |lane: u64| {
+                    (offset + lane * number.scalar.size(), Some(Integer::Of(number.scalar)))
+                };
                 into.extend((0..number.lanes as u64).map(lane));
             }
             Type::Pointer(_) | Type::Object(_) => into.push((offset, None)),
             Type::Array(element, length) => {
                 let before = into.len();
                 add(element, offset, into)?;
-                (1..if into.len() > before { *length } else { 0 }).try_for_each(|at| add(element, offset + at * element.size(), into))?
+                (1..if into.len() > before { *length } else { 0 })
+                    .try_for_each(|at| add(element, offset + at * element.size(), into))?
             }
             Type::Record(_) if ty.has_union() || ty.size() > 16 << 10 => return None,
             _ => {
@@ -127,8 +130,15 @@ impl Tracer<'_> {
     pub fn claim(&mut self, defence: Defence, that: Demand) {
         self.steps += self.state.path.len() / 8;
         if !self.state.path.contains(&FALSE) {
-            let path = self.state.path.iter().copied().filter(|&condition| condition != TRUE).collect();
-            self.trace.claims.push(Claim { defence, span: self.span, path, loops: self.loops.clone(), that });
+            let path =
+                self.state.path.iter().copied().filter(|&condition| condition != TRUE).collect();
+            self.trace.claims.push(Claim {
+                defence,
+                span: self.span,
+                path,
+                loops: self.loops.clone(),
+                that,
+            });
         }
     }
 
