@@ -43,6 +43,11 @@ pub fn print(module: &Module, kernels: &[&Kernel]) -> Result<String, Vec<Diagnos
     on_own_stack(|| safe::source::Source::read(module, kernels).map(|source| source.plain_text()))
 }
 
+/// Each text that drivers may make of a module by preprocessing it, with a space between tokens.
+pub fn expand(module: &Module) -> Result<Vec<String>, Vec<Diagnostic>> {
+    on_own_stack(|| safe::source::expand(module))
+}
+
 /// The stages recurse as deep as the [`limits`] allow, whatever stack the caller has.
 fn on_own_stack<T: Send>(
     work: impl FnOnce() -> Result<T, Vec<Diagnostic>> + Send,

@@ -1,4 +1,3 @@
 //! `kernels!` and `#[derive(KernelValue)]`.
 
 mod other_names;
-mod scanner;

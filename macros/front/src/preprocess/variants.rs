@@ -11,9 +11,7 @@ use super::directives::{Conditional, Effect, Preprocessor};
 use super::expand::Fuel;
 use super::files::Files;
 use super::lines::Lines;
-use super::split::Splitter;
 use crate::error::{Error, ErrorKind, Result, Span};
-use crate::lex::item::Item;
 use crate::lex::lexer::{Lexed, lex};
 use crate::lex::token::{Symbol, Symbols, Token};
 use crate::limits;
@@ -22,12 +20,12 @@ use crate::limits;
 pub struct Variant {
     /// Each case lists conditions for `#if`, with the values that they have on those drivers.
     pub cases: Vec<Vec<(String, bool)>>,
-    /// The declarations, or the error that these drivers would stop at.
-    pub items: Result<Vec<Item>>,
+    /// The text, or the error that these drivers would stop at.
+    pub tokens: Result<Vec<Token>>,
 }
 
 pub struct Variants {
-    /// At least one has items.
+    /// At least one has tokens.
     pub all: Vec<Variant>,
     /// The extensions that any of them enables.
     pub extensions: BTreeSet<String>,
@@ -94,11 +92,11 @@ pub fn read(source: &str, files: &mut Files) -> Result<Variants> {
         return Err(failures.swap_remove(0).1);
     }
     let read =
-        distinct.into_iter().map(|path| (path.cases, Ok(Splitter::split(&path.expanded, true))));
+        distinct.into_iter().map(|path| (path.cases, Ok(path.expanded)));
     let failed = failures.into_iter().map(|(cases, error)| (cases, Err(error)));
-    let all = read.chain(failed).map(|(mut cases, items)| {
+    let all = read.chain(failed).map(|(mut cases, tokens)| {
         simplify(&mut cases);
-        Variant { cases: cases.iter().map(|case| case.spelled(&files.symbols)).collect(), items }
+        Variant { cases: cases.iter().map(|case| case.spelled(&files.symbols)).collect(), tokens }
     });
     Ok(Variants { all: all.collect(), extensions })
 }

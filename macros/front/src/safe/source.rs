@@ -7,6 +7,7 @@ use crate::error::{Error, ErrorKind, Result, Span};
 use crate::lex::item::Item;
 use crate::parse::{Entity, FileScope};
 use crate::preprocess::files::{Files, enabling, quoted};
+use crate::preprocess::split::Splitter;
 use crate::preprocess::variants::{self, Variants};
 use crate::print::items::{Items, VariantSet};
 use crate::print::printer::{Printed, Printer};
@@ -44,6 +45,20 @@ pub struct Source {
     /// For each kernel.
     pub trees: Vec<Vec<Tree>>,
     plain: Items,
+}
+
+fn preprocess(module: &Module) -> std::result::Result<(Files, Variants), Vec<Diagnostic>> {
+    let mut files = Files::new();
+    let text = &module.source[..module.source.len() - module.checks_length];
+    let variants = variants::read(text, &mut files).map_err(|error| vec![files.report("", &error)])?;
+    Ok((files, variants))
+}
+
+pub fn expand(module: &Module) -> std::result::Result<Vec<String>, Vec<Diagnostic>> {
+    let (files, variants) = preprocess(module)?;
+    let texts = variants.all.into_iter().filter_map(|variant| variant.tokens.ok());
+    let words = texts.map(|tokens| Vec::from_iter(tokens.iter().map(|it| files.symbols.text(it.symbol))));
+    Ok(words.map(|words| words.join(" ")).collect())
 }
 
 /// The functions that `kernel` reaches, or `None` if this variant lacks it.
@@ -87,10 +102,7 @@ impl Source {
         module: &Module,
         kernels: &[&Kernel],
     ) -> std::result::Result<Self, Vec<Diagnostic>> {
-        let mut files = Files::new();
-        let text = &module.source[..module.source.len() - module.checks_length];
-        let Variants { all, extensions } =
-            variants::read(text, &mut files).map_err(|error| vec![files.report("", &error)])?;
+        let (files, Variants { all, extensions }) = preprocess(module)?;
         let trees = kernels.iter().map(|_| Vec::new()).collect();
         let mut source = Self {
             files,
@@ -102,8 +114,8 @@ impl Source {
         };
         let mut errors: Vec<(usize, Cases, Error)> = Vec::new();
         for variant in all {
-            match variant.items {
-                Ok(items) => source.add_variant(variant.cases, &items, kernels, &mut errors),
+            match variant.tokens {
+                Ok(tokens) => source.add_variant(variant.cases, &Splitter::split(&tokens, true), kernels, &mut errors),
                 Err(error) => {
                     source.failures.push((variant.cases, source.files.report("", &error)))
                 }

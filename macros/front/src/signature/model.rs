@@ -52,8 +52,6 @@ pub struct Gate {
     pub branches: Vec<usize>,
     /// The file and line of the first one's condition.
     pub condition: String,
-    /// Whether the kernel is absent unless an option, or a driver, defines an ordinary name.
-    pub needs_option: bool,
 }
 
 impl Kernel {

@@ -82,10 +82,7 @@ fn add_kernels_of_options(request: &Request, text: &Text, kernels: &mut Vec<Kern
             && kernel.gate.as_ref().is_some_and(is_marked)
             && kernel.data().all(is_plain)
     });
-    for mut kernel in added {
-        kernel.gate.iter_mut().for_each(|gate| gate.needs_option = true);
-        kernels.push(kernel);
-    }
+    kernels.extend(added);
 }
 
 fn read_source(request: &Request, files: &mut Files, assumes_undefined: bool) -> Result<Text> {

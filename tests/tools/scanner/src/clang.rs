@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use crate::scan::readings::Readings;
-
 /// A kernel's parameter, as Clang reports it.
 #[derive(Debug)]
 pub struct Parameter {
@@ -73,9 +71,9 @@ fn compiled(text: &str, options: &[&str]) -> Result<String, String> {
     if error.is_empty() { Ok(output) } else { Err(error) }
 }
 
-/// Fails unless `text` compiles with no option.
-pub fn check(text: &str) -> Result<(), String> {
-    compiled(text, &["-fsyntax-only"]).map(drop)
+/// Fails unless `text` compiles with these options.
+pub fn check(text: &str, options: &[String]) -> Result<(), String> {
+    compiled(text, &Vec::from_iter(options.iter().map(String::as_str).chain(["-fsyntax-only"]))).map(drop)
 }
 
 /// The kernels of `text`, from the metadata of its LLVM IR.
@@ -125,12 +123,4 @@ pub fn compact(text: &str) -> String {
 pub fn preprocessed(text: &str) -> (String, String) {
     let (output, error) = run(text, &["-E", "-P", "-cl-no-stdinc"]);
     (compact(&output), error)
-}
-
-/// Whether Clang's preprocessor makes one of `all` of `text`.
-pub fn is_among(all: &Readings, text: &str) -> bool {
-    let (expected, _) = preprocessed(&[&all.preamble, text].concat());
-    all.readings
-        .iter()
-        .any(|reading| compact(&all.files.symbols.spell(&reading.tokens)) == expected)
 }

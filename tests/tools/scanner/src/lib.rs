@@ -1,14 +1,30 @@
-//! The scanner of `kernels!` as ordinary code, which a procedural-macro crate cannot export.
+//! What the tests and the tools of the front end share.
 
 pub mod clang;
 pub mod mutate;
-#[allow(missing_docs, reason = "these items are private in their own crate")]
-#[path = "../../../../macros/src/scan/mod.rs"]
-pub mod scan;
 
 use std::path::{Path, PathBuf};
 
-use scan::request::{Request, Source};
+use clhpp_front::{Diagnostic, Kernel, Module, Request, Safe, Source};
+
+/// Proves and prints every kernel of `module`.
+pub fn compile_all(module: &Module) -> Result<Safe, Vec<Diagnostic>> {
+    clhpp_front::compile(module, &all_kernels(module))
+}
+
+/// For each kernel, the size of its proof and what it checks as it runs.
+pub fn summary(safe: &Safe) -> String {
+    let each = safe.compiled.checks.iter().zip(&safe.checked_accesses).map(|(check, accesses)| {
+        let lines: String = accesses.iter().map(|access| format!("    {access}\n")).collect();
+        format!("{}: a proof of {} steps\n{lines}", check.kernel, check.proof.steps())
+    });
+    each.collect()
+}
+
+/// The kernels of `module`, as the front end takes them.
+pub fn all_kernels(module: &Module) -> Vec<&Kernel> {
+    module.kernels.iter().collect()
+}
 
 /// The kernel files of the macro's tests.
 pub fn samples() -> PathBuf {

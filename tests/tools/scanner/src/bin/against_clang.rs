@@ -1,4 +1,5 @@
-//! `against_clang FOLDER LIST [BLOCKS.rs]`: holds the scanner against Clang on projects under `FOLDER`.
+//! `against_clang FOLDER LIST [BLOCKS.rs]`: holds the front end against Clang on projects under `FOLDER`.
+//! It compares signatures, counts the kernels that a safe module takes, and has Clang compile the printed texts.
 //!
 //! Each line of `LIST` is a kernel file or a folder of them, then `-D`, `-U` and `-I` options, and `+FILE` for
 //! each file that the project puts before it. `CLANG` names the compiler. The `kernels!` blocks of the
@@ -8,20 +9,21 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clhpp_check::protocol::{HIDE_UNIFORM_LOOPS, WANTED_PREFIX, WATCH_LOOPS};
+use clhpp_front::{Data, Kernel, Module, Passing, Request, Safe, Source, Space, scan};
 use scanner::clang::{self, Signature};
-use scanner::scan::model::{Data, Kernel, Passing};
-use scanner::scan::request::{Request, Source};
-use scanner::scan::words::Space;
-use scanner::scan::{readings, scan};
 
 #[derive(Default, Debug)]
 struct Counts {
     files_that_clang_refuses: usize,
     kernels: usize,
+    /// Those whose signatures are read.
     unedited: usize,
+    /// Those that compile in a safe module.
+    safe: usize,
+    /// Those that check nothing as they run, if a launch meets their proof.
+    proved: usize,
     disagreements: usize,
-    files_read_strictly: usize,
-    files_refused_strictly: usize,
 }
 
 /// The files of one program, and its options.
@@ -99,14 +101,14 @@ fn compare(unit: &Unit, counts: &mut Counts) -> Option<Request> {
     counts.kernels += expected.len();
     let module = scan(&request)
         .inspect_err(|all| {
-            println!("refused {path} ({} kernels): {}", expected.len(), all[0].message)
+            println!("refused {path} ({} kernels): {}", expected.len(), all[0])
         })
         .ok()?;
     let mut disagree = |what: String| {
         println!("DISAGREES {path}: {what}");
         counts.disagreements += 1;
     };
-    clang::check(&module.source).map_err(&mut disagree).ok()?;
+    clang::check(&module.source, &[]).map_err(&mut disagree).ok()?;
     for kernel in &module.kernels {
         match expected.get(&kernel.name) {
             Some(signature) if agrees(kernel, signature) => counts.unedited += 1,
@@ -119,20 +121,52 @@ fn compare(unit: &Unit, counts: &mut Counts) -> Option<Request> {
     {
         disagree(format!("the scanner missed {missed}"));
     }
-    match readings(&request) {
-        Ok(all) => {
-            let text = &module.source[..module.source.len() - module.checks_length];
-            if !clang::is_among(&all, text) {
-                disagree("Clang's preprocessor gives none of the readings".into());
-            }
-            counts.files_read_strictly += 1;
-        }
-        Err(refusals) => {
-            println!("not strictly {path}: {}", refusals[0].message);
-            counts.files_refused_strictly += 1;
-        }
+    let mut kernels = scanner::all_kernels(&module);
+    kernels.retain(|kernel| expected.contains_key(&kernel.name));
+    if let Some(safe) = compile_most(&module, &mut kernels, unit) {
+        check_printed(&module, &kernels, &safe).unwrap_or_else(disagree);
+        counts.safe += kernels.len();
+        counts.proved += safe.checked_accesses.iter().filter(|it| it.is_empty()).count();
     }
     Some(request)
+}
+
+/// Leaves in `kernels` those that a safe module takes.
+fn compile_most(module: &Module, kernels: &mut Vec<&Kernel>, unit: &Unit) -> Option<Safe> {
+    while !kernels.is_empty() {
+        let before = kernels.len();
+        let refusals = match clhpp_front::compile(module, kernels) {
+            Ok(safe) => return Some(safe),
+            Err(refusals) => refusals,
+        };
+        for refusal in refusals {
+            println!("not safe {}: {refusal}", unit.path().display());
+            kernels.retain(|kernel| !refusal.message.contains(&format!("kernel `{}`", kernel.name)));
+        }
+        if kernels.len() == before {
+            break;
+        }
+    }
+    None
+}
+
+/// Clang must compile each printed text, and the plain one must be printed as itself.
+fn check_printed(module: &Module, kernels: &[&Kernel], safe: &Safe) -> Result<(), String> {
+    let plain = clhpp_front::print(module, kernels).map_err(|all| all[0].to_string())?;
+    clang::check(&plain, &[]).map_err(|error| format!("the plain text: {error}"))?;
+    let again = scan(&scanner::inline(&plain)).and_then(|module| {
+        let find = |it: &&Kernel| module.kernels.iter().find(|kernel| kernel.name == it.name);
+        clhpp_front::print(&module, &Vec::from_iter(kernels.iter().filter_map(find)))
+    });
+    let again = again.map_err(|all| format!("the plain text, read again: {}", all[0]))?;
+    if clang::preprocessed(&again) != clang::preprocessed(&plain) {
+        return Err("the plain text changes when it is read again".into());
+    }
+    clang::check(&safe.compiled.text, &[]).map_err(|error| format!("the safe text: {error}"))?;
+    let wanted = kernels.iter().map(|kernel| format!("-D{WANTED_PREFIX}{}", kernel.name));
+    let options = wanted.chain([HIDE_UNIFORM_LOOPS, WATCH_LOOPS].map(|name| format!("-D{name}")));
+    clang::check(&safe.compiled.checked_text, &Vec::from_iter(options))
+        .map_err(|error| format!("the checked text: {error}"))
 }
 
 fn block(request: &Request, number: usize) -> String {

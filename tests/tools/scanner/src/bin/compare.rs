@@ -10,9 +10,9 @@ use clhpp::{
     AccessQualifier, AddressQualifier, Context, Device, DeviceType, Kernel, Program, Result,
     TypeQualifier,
 };
-use scanner::scan::model::{Data, Module, Parameter, Passing};
-use scanner::scan::request::{Request, Source};
-use scanner::scan::words::{Space, Word};
+use clhpp_front::{Data, Module, Parameter, Passing};
+use clhpp_front::{Request, Source};
+use clhpp_front::{Space, is_keyword};
 
 const DISAGREEMENTS: &str = "disagreements";
 
@@ -42,7 +42,7 @@ fn compare_file(context: &Context, path: &Path, counts: &mut Counts) -> Result<(
         directory.into(),
         Source::File(path.file_name().expect("a file's name").into()),
     );
-    let scanned = scanner::scan::scan(&request);
+    let scanned = clhpp_front::scan(&request);
     let built = scanned.as_ref().ok().map(|module| (module, build(context, &module.source, "")));
     if let Some((module, Ok(program))) = &built {
         counts.add("files compared", 1);
@@ -57,7 +57,7 @@ fn compare_file(context: &Context, path: &Path, counts: &mut Counts) -> Result<(
             .disagree(path, &format!("the file builds but the generated source does not: {error}"));
     } else if let Err(refusals) = scanned {
         counts.add("files refused", 1);
-        refusals.iter().for_each(|refusal| println!("refused {}", refusal.message));
+        refusals.iter().for_each(|refusal| println!("refused {}", refusal));
     }
     Ok(())
 }
@@ -144,7 +144,7 @@ fn difference(
     let (base, rows) =
         plain.trim_end_matches('*').split_at(plain.find(['[', '*']).unwrap_or(plain.len()));
     let base = base.split_whitespace().last().unwrap_or_default();
-    if Some(&base) != words.last() && Word::of(base) == Word::Name {
+    if Some(&base) != words.last() && !is_keyword(base) {
         // The build has succeeded with the kernel declared again, so the compiler agrees on this type.
         counts
             .add("parameters reported by a typedef's name, and confirmed by the redeclaration", 1);

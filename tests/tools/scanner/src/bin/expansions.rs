@@ -1,4 +1,4 @@
-//! `expansions COUNT SEED`: holds the strict preprocessor against Clang's on random macros and conditions.
+//! `expansions COUNT SEED`: holds the preprocessor against Clang's on random macros and conditions.
 //!
 //! `CLANG` names the compiler. Prints each program on which they differ, and then exits with 1.
 
@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use harness::Random;
 use scanner::clang;
-use scanner::scan::readings;
+use clhpp_front::{expand, scan};
 
 const MACROS: [&str; 6] = ["A", "B", "F(x)", "G(x, y)", "H()", "V(x, ...)"];
 const TEXT: &str =
@@ -53,9 +53,8 @@ fn main() -> ExitCode {
         numbers.next().zip(numbers.next()).expect("usage: expansions COUNT SEED");
     let mut random = Random::new(seed);
     let accepted = (0..count).map(|_| program(&mut random)).filter_map(|text| {
-        let all = readings(&scanner::inline(&text)).ok()?;
-        let spelled = all.readings.iter().map(|reading| all.files.symbols.spell(&reading.tokens));
-        Some((text, Vec::from_iter(spelled.map(|text| clang::compact(&text)))))
+        let all = expand(&scan(&scanner::inline(&text)).ok()?).ok()?;
+        Some((text, Vec::from_iter(all.iter().map(|text| clang::compact(text)))))
     });
     let accepted: Vec<_> = accepted.collect();
     // One run of Clang for all, since it takes longer to start than to expand.

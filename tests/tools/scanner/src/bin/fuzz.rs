@@ -1,5 +1,5 @@
 //! `fuzz SECONDS SEED [PATH...]`: scans mutants of the sample kernels and of those under each `PATH`,
-//! and expands each as for a safe module.
+//! and proves and prints each as for a safe module.
 //!
 //! Stops at a panic, or at a scan that takes over five seconds, and prints the input.
 
@@ -24,9 +24,8 @@ fn main() {
     std::thread::spawn(move || {
         for text in received {
             let start = Instant::now();
-            let request = scanner::inline(&text);
-            let is_accepted = scanner::scan::scan(&request).is_ok();
-            drop(scanner::scan::readings(&request));
+            let module = clhpp_front::scan(&scanner::inline(&text));
+            let is_accepted = module.and_then(|module| scanner::compile_all(&module)).is_ok();
             outcomes.send((is_accepted, start.elapsed())).expect("the main thread");
         }
     });

@@ -39,7 +39,7 @@ fn best_of_five(shape: &str, bytes: usize) -> Duration {
     let request = scanner::inline(&text);
     let time = |_| {
         let start = Instant::now();
-        scanner::scan::scan(&request).expect("generated source is accepted");
+        clhpp_front::scan(&request).expect("generated source is accepted");
         start.elapsed()
     };
     (0..5).map(time).min().expect("five times")

@@ -4,7 +4,7 @@ use super::{prototypes, reads, refuses, request_is_refused};
 #[track_caller]
 fn kernels(source: &str) -> Vec<String> {
     let module =
-        scanner::scan::scan(&scanner::inline(source)).unwrap_or_else(|all| panic!("{}", all[0]));
+        clhpp_front::scan(&scanner::inline(source)).unwrap_or_else(|all| panic!("{}", all[0]));
     let mark = |is_gated| if is_gated { "?" } else { "" };
     module.kernels.iter().map(|kernel| kernel.name.clone() + mark(kernel.gate.is_some())).collect()
 }

@@ -1,6 +1,6 @@
-use scanner::scan::model::Mapping;
-use scanner::scan::request::Request;
-use scanner::scan::scan;
+use clhpp_front::Mapping;
+use clhpp_front::Request;
+use clhpp_front::scan;
 
 use super::request_is_refused;
 

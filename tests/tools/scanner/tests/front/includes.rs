@@ -1,5 +1,5 @@
-use scanner::scan::request::{Request, Source};
-use scanner::scan::scan;
+use clhpp_front::{Request, Source};
+use clhpp_front::scan;
 use tempfile::TempDir;
 
 use super::{prototypes, request_is_refused};

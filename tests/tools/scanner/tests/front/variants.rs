@@ -1,7 +1,7 @@
 //! The strict preprocessor of safe modules.
 
-use scanner::scan::readings::Readings;
-use scanner::scan::{readings, scan};
+use clhpp_front::readings::Readings;
+use clhpp_front::{readings, scan};
 
 fn read(source: &str) -> Readings {
     readings(&scanner::inline(source)).unwrap_or_else(|refusals| panic!("{}", refusals[0]))

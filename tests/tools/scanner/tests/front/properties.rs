@@ -11,8 +11,8 @@ fn damaged_source_gives_kernels_or_a_refusal_that_names_a_place() {
         let text = mutant(&seeds, &mut Random::new(seed));
         let outcome = std::panic::catch_unwind(|| {
             let request = scanner::inline(&text);
-            drop((seed % 4 == 0).then(|| scanner::scan::readings(&request)));
-            scanner::scan::scan(&request)
+            drop((seed % 4 == 0).then(|| clhpp_front::readings(&request)));
+            clhpp_front::scan(&request)
         });
         match outcome.unwrap_or_else(|_| panic!("seed {seed}:\n{text}")) {
             Ok(_) => accepted += 1,

@@ -1,4 +1,4 @@
-use scanner::scan::scan;
+use clhpp_front::scan;
 
 use super::{prototypes, reads, refuses, request_is_refused};
 

@@ -1,6 +1,6 @@
 //! Each of these would overflow the stack or run for years if its limit were missing.
 
-use scanner::scan::limits::SOURCE_BYTES;
+use clhpp_front::limits::SOURCE_BYTES;
 
 use super::includes::project;
 use super::{prototypes, reads, refuses, request_is_refused};
@@ -43,7 +43,7 @@ fn deep_nesting_is_refused() {
         ),
     ] {
         let refusal =
-            scanner::scan::scan(&scanner::inline(&source)).err().expect(things)[0].to_string();
+            clhpp_front::scan(&scanner::inline(&source)).err().expect(things)[0].to_string();
         assert!(refusal.contains("nest more than 128 deep"), "{things}: {refusal}");
     }
 }

@@ -9,8 +9,8 @@ mod properties;
 mod readings;
 mod signatures;
 
-use scanner::scan::request::Request;
-use scanner::scan::scan;
+use clhpp_front::Request;
+use clhpp_front::scan;
 
 #[track_caller]
 fn prototypes(request: &Request) -> Vec<String> {
