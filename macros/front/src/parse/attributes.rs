@@ -7,12 +7,13 @@ use crate::lex::token::{Kind, Token};
 use crate::tree::node::Attributes;
 
 /// These change nothing that a kernel computes, and are left out of the printed text.
-const ADVICE: &str = "always_inline artificial const convergent deprecated flatten hot cold may_alias maybe_unused \
-    noinline nonnull nosvm nothrow pure unused used vec_type_hint warn_unused_result";
+const ADVICE: &str = "always_inline artificial const convergent deprecated flatten hot cold may_alias max_constant_size \
+    maybe_unused noinline nonnull nosvm nothrow pure unused used vec_type_hint warn_unused_result";
 
 /// These tell a driver how to run a kernel, and are printed with their constants.
 const HINTS: &str = "amdgpu_flat_work_group_size amdgpu_num_sgpr amdgpu_num_vgpr amdgpu_waves_per_eu \
-    intel_reqd_sub_group_size intel_reqd_workgroup_walk_order qcom_reqd_sub_group_size work_group_size_hint";
+    intel_reqd_sub_group_size intel_reqd_workgroup_walk_order qcom_reqd_sub_group_size qcom_wave_pair_mode \
+    work_group_size_hint";
 
 pub fn lists(names: &str, name: &str) -> bool {
     names.contains(name) && names.split(' ').any(|known| known == name)

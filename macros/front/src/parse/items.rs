@@ -72,7 +72,7 @@ impl FileScope {
         let Function { name, span, body, .. } = &self.unit.functions[function];
         check_nesting(callers.len(), "calls", *span)?;
         if callers.contains(&function) {
-            return Err(Error::new(
+            return Err(Error::unsupported(
                 *span,
                 format!("`{name}` calls itself, which OpenCL C does not allow"),
             ));

@@ -91,14 +91,16 @@ pub fn read(source: &str, files: &mut Files) -> Result<Variants> {
     if distinct.is_empty() {
         return Err(failures.swap_remove(0).1);
     }
-    let read =
-        distinct.into_iter().map(|path| (path.cases, Ok(path.expanded)));
+    let read = distinct.into_iter().map(|path| (path.cases, Ok(path.expanded)));
     let failed = failures.into_iter().map(|(cases, error)| (cases, Err(error)));
     let all = read.chain(failed).map(|(mut cases, tokens)| {
         simplify(&mut cases);
         Variant { cases: cases.iter().map(|case| case.spelled(&files.symbols)).collect(), tokens }
     });
-    Ok(Variants { all: all.collect(), extensions })
+    // The order then depends on the conditions alone, and not on how the source nests them.
+    let mut all: Vec<Variant> = all.collect();
+    all.sort_by(|a, b| a.cases.cmp(&b.cases));
+    Ok(Variants { all, extensions })
 }
 
 impl Explorer<'_> {

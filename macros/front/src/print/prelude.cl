@@ -96,3 +96,5 @@ CLHPP_INLINE void clhpp_finish(clhpp_state *clhpp, uint cut_short) {
         clhpp->record[4] = get_global_id(2);
     }
 }
+
+// The source follows.

@@ -50,14 +50,16 @@ pub struct Source {
 fn preprocess(module: &Module) -> std::result::Result<(Files, Variants), Vec<Diagnostic>> {
     let mut files = Files::new();
     let text = &module.source[..module.source.len() - module.checks_length];
-    let variants = variants::read(text, &mut files).map_err(|error| vec![files.report("", &error)])?;
+    let variants =
+        variants::read(text, &mut files).map_err(|error| vec![files.report("", &error)])?;
     Ok((files, variants))
 }
 
 pub fn expand(module: &Module) -> std::result::Result<Vec<String>, Vec<Diagnostic>> {
     let (files, variants) = preprocess(module)?;
     let texts = variants.all.into_iter().filter_map(|variant| variant.tokens.ok());
-    let words = texts.map(|tokens| Vec::from_iter(tokens.iter().map(|it| files.symbols.text(it.symbol))));
+    let words =
+        texts.map(|tokens| Vec::from_iter(tokens.iter().map(|it| files.symbols.spell(&[*it]))));
     Ok(words.map(|words| words.join(" ")).collect())
 }
 
@@ -115,7 +117,12 @@ impl Source {
         let mut errors: Vec<(usize, Cases, Error)> = Vec::new();
         for variant in all {
             match variant.tokens {
-                Ok(tokens) => source.add_variant(variant.cases, &Splitter::split(&tokens, true), kernels, &mut errors),
+                Ok(tokens) => source.add_variant(
+                    variant.cases,
+                    &Splitter::split(&tokens, true),
+                    kernels,
+                    &mut errors,
+                ),
                 Err(error) => {
                     source.failures.push((variant.cases, source.files.report("", &error)))
                 }

@@ -181,8 +181,7 @@ impl Reader<'_> {
             }
         }
         let branches = branches.iter().map(|branch| branch.number).collect();
-        let gate =
-            Gate { branches, condition: self.files.describe(condition) };
+        let gate = Gate { branches, condition: self.files.describe(condition) };
         Ok(Kernel { gate: Some(gate), ..first })
     }
 

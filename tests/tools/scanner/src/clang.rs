@@ -73,7 +73,8 @@ fn compiled(text: &str, options: &[&str]) -> Result<String, String> {
 
 /// Fails unless `text` compiles with these options.
 pub fn check(text: &str, options: &[String]) -> Result<(), String> {
-    compiled(text, &Vec::from_iter(options.iter().map(String::as_str).chain(["-fsyntax-only"]))).map(drop)
+    compiled(text, &Vec::from_iter(options.iter().map(String::as_str).chain(["-fsyntax-only"])))
+        .map(drop)
 }
 
 /// The kernels of `text`, from the metadata of its LLVM IR.

@@ -100,7 +100,10 @@ impl Parser<'_> {
                 }
                 // A scalar condition counts if any bit is set, which must survive its conversion.
                 let condition = call.arguments.remove(2);
-                call.arguments.push(self.convert(condition, &Type::BOOL)?);
+                call.arguments.push(match condition.kind {
+                    Kind::Convert(truth) if truth.ty == Type::BOOL => *truth,
+                    _ => self.convert(condition, &Type::BOOL)?,
+                });
                 let exact =
                     if ty.scalar == Scalar::Unsuffixed { ty.with(Scalar::Float) } else { ty };
                 self.pure(call, &[exact, exact, exact.with(exact.scalar.signed())], exact)

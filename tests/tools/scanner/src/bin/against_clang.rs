@@ -100,9 +100,7 @@ fn compare(unit: &Unit, counts: &mut Counts) -> Option<Request> {
     };
     counts.kernels += expected.len();
     let module = scan(&request)
-        .inspect_err(|all| {
-            println!("refused {path} ({} kernels): {}", expected.len(), all[0])
-        })
+        .inspect_err(|all| println!("refused {path} ({} kernels): {}", expected.len(), all[0]))
         .ok()?;
     let mut disagree = |what: String| {
         println!("DISAGREES {path}: {what}");
@@ -141,7 +139,8 @@ fn compile_most(module: &Module, kernels: &mut Vec<&Kernel>, unit: &Unit) -> Opt
         };
         for refusal in refusals {
             println!("not safe {}: {refusal}", unit.path().display());
-            kernels.retain(|kernel| !refusal.message.contains(&format!("kernel `{}`", kernel.name)));
+            kernels
+                .retain(|kernel| !refusal.message.contains(&format!("kernel `{}`", kernel.name)));
         }
         if kernels.len() == before {
             break;

@@ -4,9 +4,9 @@
 
 use std::process::ExitCode;
 
+use clhpp_front::{expand, scan};
 use harness::Random;
 use scanner::clang;
-use clhpp_front::{expand, scan};
 
 const MACROS: [&str; 6] = ["A", "B", "F(x)", "G(x, y)", "H()", "V(x, ...)"];
 const TEXT: &str =

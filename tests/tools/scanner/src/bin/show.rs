@@ -1,15 +1,17 @@
 //! `show WHAT FILE [-DNAME=VALUE] [-UNAME] [-IFOLDER]`: prints what the front end makes of a kernel file.
 //!
-//! `WHAT` is `signatures`, `expanded`, `plain`, `safe`, `checked` or `checks`.
+//! `WHAT` is `signatures`, `source`, `expanded`, `plain`, `safe`, `checked` or `checks`.
 
 use std::process::ExitCode;
 
 use clhpp_front::{Diagnostic, Module};
 
-const USAGE: &str = "usage: show signatures|expanded|plain|safe|checked|checks FILE [OPTION...]";
+const USAGE: &str =
+    "usage: show signatures|source|expanded|plain|safe|checked|checks FILE [OPTION...]";
 
 fn signatures(module: &Module) -> String {
-    let kernels = module.kernels.iter().map(|it| format!("{}\n{};\n", it.comment, it.prototype(true)));
+    let kernels =
+        module.kernels.iter().map(|it| format!("{}\n{};\n", it.comment, it.prototype(true)));
     kernels.chain(module.records.iter().map(|record| format!("{record:?}\n"))).collect()
 }
 
@@ -17,6 +19,7 @@ fn show(what: &str, module: &Module) -> Result<String, Vec<Diagnostic>> {
     module.warnings.iter().for_each(|warning| eprintln!("{warning}"));
     Ok(match what {
         "signatures" => signatures(module),
+        "source" => module.source.clone(),
         "expanded" => clhpp_front::expand(module)?.join("\n"),
         "plain" => clhpp_front::print(module, &scanner::all_kernels(module))?,
         "safe" => scanner::compile_all(module)?.compiled.text.into(),

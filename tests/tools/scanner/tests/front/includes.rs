@@ -1,5 +1,4 @@
-use clhpp_front::{Request, Source};
-use clhpp_front::scan;
+use clhpp_front::{Help, Request, Source, scan};
 use tempfile::TempDir;
 
 use super::{prototypes, request_is_refused};
@@ -26,7 +25,8 @@ fn includes_are_found_beside_their_file_and_in_the_given_directories() {
         ("cl/b.h", "typedef short b; // ends in a backslash \\"),
         ("other/c.h", "typedef long c;"),
     ]);
-    request_is_refused(&request, &["cl/main.cl:2: cannot read <c.h>", "include \"directory\";"]);
+    let help = request_is_refused(&request, &["cl/main.cl:2: cannot read <c.h>"]);
+    assert_eq!(help, Some(Help::Include));
     request.include_directories.push("other".into());
     assert_eq!(prototypes(&request), ["k(short x, long y)"]);
     let module = scan(&request).unwrap();

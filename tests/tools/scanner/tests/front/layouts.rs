@@ -1,6 +1,4 @@
-use clhpp_front::Mapping;
-use clhpp_front::Request;
-use clhpp_front::scan;
+use clhpp_front::{Help, Mapping, Request, scan};
 
 use super::request_is_refused;
 
@@ -74,16 +72,34 @@ fn layouts_follow_opencl_c() {
 }
 
 #[test]
-fn an_address_has_64_bits_if_the_driver_confirms_it_and_is_refused_in_a_safe_module() {
+fn a_length_is_the_same_in_a_parameter_and_in_a_body() {
+    for (length, bytes) in [
+        ("((0u - 1) >> 31) % 7 + 1", 2),
+        ("sizeof(real)", 8),
+        ("(char)257 + (-1 < 0u)", 1),
+        ("sizeof(struct { char a; real b; }) / vec_step(float3)", 4),
+    ] {
+        let members = format!("{{ char a[{length}]; }}");
+        let module = scan(&mapped(&format!("typedef long real; typedef struct {members} S;")));
+        assert_eq!(module.expect(length).records[0].size, bytes, "{length}");
+        let body = format!(
+            "typedef long real; kernel void k(global ulong *n) {{ struct {members} s; *n = sizeof s; }}"
+        );
+        let module = scan(&scanner::inline(&body)).expect(length);
+        let text = clhpp_front::print(&module, &scanner::all_kernels(&module)).expect(length);
+        assert!(text.contains(&format!("= {bytes}UL;")), "{text}");
+    }
+}
+
+#[test]
+fn an_address_has_64_bits_if_the_driver_confirms_it() {
     for (member, size) in
         [("size_t n;", 16), ("global int *p[2];", 24), ("global int (*p)[2];", 16)]
     {
-        let mut request = mapped(&format!("typedef struct {{ char c; {member} }} S;"));
+        let request = mapped(&format!("typedef struct {{ char c; {member} }} S;"));
         let module = scan(&request).unwrap();
         assert_eq!(module.records[0].size, size);
         assert!(module.source.contains("[sizeof(size_t) == 8 ? 1 : -1]"));
-        request.is_safe = true;
-        request_is_refused(&request, &["depends on the device"]);
     }
 }
 
@@ -92,24 +108,23 @@ fn a_layout_that_is_not_certain_is_refused() {
     for (members, cause) in [
         ("int a : 3;", "bit-fields"),
         ("int a[];", "left open"),
-        ("int a[N];", "`N` is not a known positive number"),
+        ("int a[N];", "`N` is not declared"),
         ("int a __attribute__((aligned));", "left open"),
         ("struct s inner;", "contains itself"),
         ("int a[1 << 20][1 << 20];", "larger than 1 GiB"),
     ] {
-        request_is_refused(
-            &mapped(&format!("typedef struct s {{ {members} }} S;")),
-            &["test.cl:1", cause, "declare \"typedef struct"],
-        );
+        let request = mapped(&format!("typedef struct s {{ {members} }} S;"));
+        let help = request_is_refused(&request, &["test.cl:1", cause]);
+        assert_eq!(help, Some(Help::DeclareType("S".into())));
     }
 }
 
 #[test]
-fn a_struct_takes_one_rust_type_and_nothing_else_takes_one() {
+fn only_a_struct_is_mapped_and_only_once() {
     request_is_refused(&mapped("typedef int S;"), &["not a struct or union"]);
     let mut request = mapped("typedef struct s { int a; } S;");
     request.mapped.push("s".into());
-    request_is_refused(&request, &["has a Rust type already"]);
+    request_is_refused(&request, &["is mapped already"]);
     request.mapped = vec!["Typo".into()];
     request_is_refused(&request, &["`Typo`", "never mentions it"]);
     assert_eq!(scan(&mapped("")).unwrap().mappings, [Mapping::Supplied]);

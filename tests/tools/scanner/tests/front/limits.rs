@@ -1,6 +1,7 @@
 //! Each of these would overflow the stack or run for years if its limit were missing.
 
-use clhpp_front::limits::SOURCE_BYTES;
+use clhpp_front::limits::{SOURCE_BYTES, TREE_DEPTH};
+use clhpp_front::scan;
 
 use super::includes::project;
 use super::{prototypes, reads, refuses, request_is_refused};
@@ -24,9 +25,18 @@ fn deep_nesting_is_refused() {
         (format!("#define F(x) x\n{}1{}", "F(".repeat(200), ")".repeat(200)), "macros"),
         (format!("kernel void k(int {}x{}) {{}}", deep("("), deep(")")), "declarators"),
         (format!("kernel void k(int x{}) {{}}", deep("[1]")), "declarators"),
-        (chain(2_000, "typedef t< t@;") + "kernel void k(t2000 x) {}", "typedefs"),
         (
-            chain(2_000, "struct s@ { struct s< a; };") + "kernel void k(struct s2000 x) {}",
+            format!(
+                "typedef int t0; {} kernel void k(global t2000 *x) {{}}",
+                chain(2_000, "typedef t< t@[1];")
+            ),
+            "typedefs",
+        ),
+        (
+            format!(
+                "struct s0 {{ int a; }}; {} kernel void k(struct s2000 x) {{}}",
+                chain(2_000, "struct s@ { struct s< a; };")
+            ),
             "structs",
         ),
         (
@@ -37,14 +47,9 @@ fn deep_nesting_is_refused() {
             ),
             "structs",
         ),
-        (
-            chain(2_000, "enum { C@ = C< };") + "kernel void k(global int (*x)[C2000]) {}",
-            "constants",
-        ),
     ] {
-        let refusal =
-            clhpp_front::scan(&scanner::inline(&source)).err().expect(things)[0].to_string();
-        assert!(refusal.contains("nest more than 128 deep"), "{things}: {refusal}");
+        let refusal = scan(&scanner::inline(&source)).expect_err(things)[0].to_string();
+        assert!(refusal.contains("nest more than"), "{things}: {refusal}");
     }
 }
 
@@ -71,17 +76,50 @@ fn exponential_growth_is_refused() {
 }
 
 #[test]
-fn a_long_expression_that_is_used_often_is_refused() {
+fn a_long_expression_is_evaluated_once_however_often_it_is_used() {
     let (length, uses) = ("1 * ".repeat(20_000), "global row *, ".repeat(20_000));
     let source = format!("typedef int row[{length}1]; kernel void k({uses}int n) {{}}");
-    refuses(&source, &["expressions hold too many tokens"]);
+    assert_eq!(scan(&scanner::inline(&source)).unwrap().kernels[0].parameters.len(), 20_001);
+}
+
+/// Bodies that are as deep as `depth` in each way in which they can be.
+fn deep_bodies(depth: usize) -> [String; 8] {
+    let deep = |text: &str| text.repeat(depth);
+    [
+        format!("*x = n{};", deep(" + n")),
+        format!("*x = {}n{};", deep("("), deep(")")),
+        format!("*x = {}n;", deep("~")),
+        format!("*x = {}n;", deep("n ? 1 : ")),
+        format!("*x = {}0{};", "x[".repeat(depth / 2), "]".repeat(depth / 2)),
+        format!("{}*x = n;{}", deep("{"), deep("}")),
+        format!("{}*x = n;", deep("if (n) ")),
+        format!("{}*x = n;", deep("while (n--) ")),
+    ]
+}
+
+#[test]
+fn a_small_stack_is_enough_for_any_depth() {
+    let compile = |body: &str| {
+        let source = format!("kernel void k(global int *x, int n) {{ {body} }}");
+        scanner::compile_all(&scan(&scanner::inline(&source))?).map(drop)
+    };
+    let test = move || {
+        for body in deep_bodies(TREE_DEPTH - 10) {
+            assert_eq!(compile(&body), Ok(()), "{body}");
+        }
+        for body in deep_bodies(100_000) {
+            let refusal = compile(&body).unwrap_err().remove(0);
+            assert!(refusal.message.contains("nest more than 400 deep"), "{refusal}");
+        }
+    };
+    std::thread::Builder::new().stack_size(64 << 10).spawn(test).unwrap().join().unwrap();
 }
 
 #[test]
 fn shared_definitions_are_worked_out_once() {
-    let constants = chain(30, "enum { C@ = C< + C< - 1 };");
+    let constants = chain(2_000, "enum { C@ = C< + C< - 1 };");
     reads(
-        &format!("enum {{ C0 = 1 }};{constants}kernel void k(global int (*x)[C30]) {{}}"),
+        &format!("enum {{ C0 = 1 }};{constants}kernel void k(global int (*x)[C2000]) {{}}"),
         &["k(global int (*x)[1])"],
     );
     let unions = chain(60, "union u@ { union u< a, b; };");

@@ -1,4 +1,4 @@
-//! The scanner by itself, with no driver.
+//! The front end by itself, with no driver.
 
 mod conditions;
 mod includes;
@@ -6,11 +6,12 @@ mod layouts;
 mod limits;
 mod macros;
 mod properties;
-mod readings;
+mod refusals;
 mod signatures;
+mod snapshots;
+mod variants;
 
-use clhpp_front::Request;
-use clhpp_front::scan;
+use clhpp_front::{Diagnostic, Help, Request, scan};
 
 #[track_caller]
 fn prototypes(request: &Request) -> Vec<String> {
@@ -29,16 +30,18 @@ fn reads(source: &str, expected: &[&str]) {
     assert_eq!(prototypes(&scanner::inline(source)), expected, "in:\n{source}");
 }
 
+/// Asserts that the message of the first refusal holds each of `parts`, and gives its help.
 #[track_caller]
-fn request_is_refused(request: &Request, parts: &[&str]) {
-    let refusal = scan(request).err().expect("a refusal")[0].to_string();
+fn request_is_refused(request: &Request, parts: &[&str]) -> Option<Help> {
+    let refusal: Diagnostic = scan(request).expect_err("a refusal").remove(0);
     for part in parts {
-        assert!(refusal.contains(part), "{part:?} is not in: {refusal}");
+        assert!(refusal.to_string().contains(part), "{part:?} is not in: {refusal}");
     }
+    refusal.help
 }
 
 /// Asserts that `source` is refused with a message that holds each of `parts`.
 #[track_caller]
-fn refuses(source: &str, parts: &[&str]) {
-    request_is_refused(&scanner::inline(source), parts);
+fn refuses(source: &str, parts: &[&str]) -> Option<Help> {
+    request_is_refused(&scanner::inline(source), parts)
 }

@@ -10,16 +10,16 @@ fn damaged_source_gives_kernels_or_a_refusal_that_names_a_place() {
     for seed in 0..3_000 {
         let text = mutant(&seeds, &mut Random::new(seed));
         let outcome = std::panic::catch_unwind(|| {
-            let request = scanner::inline(&text);
-            drop((seed % 4 == 0).then(|| clhpp_front::readings(&request)));
-            clhpp_front::scan(&request)
+            let module = clhpp_front::scan(&scanner::inline(&text));
+            drop(module.as_ref().ok().filter(|_| seed % 4 == 0).map(scanner::compile_all));
+            module
         });
         match outcome.unwrap_or_else(|_| panic!("seed {seed}:\n{text}")) {
             Ok(_) => accepted += 1,
             Err(refusals) => {
-                let message = &refusals[0].message;
+                let message = refusals[0].to_string();
                 assert!(
-                    ["test.cl:", "include/", "declare:", "kernels!:"]
+                    ["test.cl:", "include/", "declare:"]
                         .iter()
                         .any(|file| message.starts_with(file)),
                     "{message}"

@@ -1,4 +1,4 @@
-use clhpp_front::scan;
+use clhpp_front::{Help, scan};
 
 use super::{prototypes, reads, refuses, request_is_refused};
 
@@ -86,7 +86,7 @@ fn the_comment_is_the_block_directly_above() {
 }
 
 #[test]
-fn what_has_no_rust_type_is_refused_with_its_cause() {
+fn what_no_host_can_pass_is_refused_with_its_cause() {
     for (before, parameter, cause) in [
         ("", "size_t n", "the size of `size_t` depends on the device"),
         ("", "bool b", "the size of `bool`"),
@@ -99,10 +99,9 @@ fn what_has_no_rust_type_is_refused_with_its_cause() {
         ("enum e { BIG = 0x100000000 };", "enum e x", "not laid out as an `int`"),
         ("enum __attribute__((packed)) e { A };", "enum e x", "not laid out as an `int`"),
     ] {
-        refuses(
-            &format!("{before} kernel void k({parameter}) {{}}"),
-            &["test.cl:1", cause, "declare \"kernel void k(", "skip k;"],
-        );
+        let help =
+            refuses(&format!("{before} kernel void k({parameter}) {{}}"), &["test.cl:1", cause]);
+        assert_eq!(help, Some(Help::Declare { kernel: "k".into() }));
     }
 }
 
