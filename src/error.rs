@@ -60,6 +60,9 @@ pub enum ErrorKind {
     System,
     /// A limit that the caller set, such as the size of a buffer pool, has been reached.
     Exhausted,
+    /// A kernel of a safe launch failed a check as it ran, such as with an index that was out of
+    /// bounds. What it wrote is not valid. The context, its queues and its buffers stay usable.
+    KernelFault,
 }
 
 /// What one device reported about a program that failed to load, build, compile or link.
@@ -161,6 +164,14 @@ impl Error {
     #[inline(never)]
     pub(crate) fn about(mut self, particulars: fmt::Arguments<'_>) -> Self {
         let _ = write!(self.0.message, ": {particulars}");
+        self
+    }
+
+    /// Adds a second matter.
+    #[cfg(feature = "macros")]
+    #[cold]
+    pub(crate) fn and(mut self, more: fmt::Arguments<'_>) -> Self {
+        let _ = write!(self.0.message, "; {more}");
         self
     }
 

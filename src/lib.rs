@@ -53,6 +53,7 @@
 //! | `engine` | on | `engine::{Pinned, Staging, BufferPool, Trace}` |
 //! | `exceptions` | off | The module `exceptions`, and a throwing form of each getter |
 //! | `half` | off | `vector::Half` and its vectors |
+//! | `jit` | off | `SafeProgram`, and `-D` for safe modules: kernels are checked at run time |
 //! | `testing` | off | `testing::Machine`, which simulates the devices of a `clinfo` report |
 //! | `ext`, or one for each family | off | The calls of extensions |
 //!
@@ -132,6 +133,8 @@ pub use object::svm::Svm;
 pub use object::{image::image_kind, svm::grain};
 #[cfg(feature = "macros")]
 pub use safe_launch::SafeArgFor;
+#[cfg(feature = "jit")]
+pub use safe_launch::program::{SafeKernel, SafeProgram};
 pub use values::format::{Color, ImageFormat};
 pub use values::geometry::{Pitch, RectLayout, Region};
 pub use values::names::NameList;

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
+use clhpp_front::{Numeric, Request, Source};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use crate::reader::{Error, Reader, Result, plain};
-use crate::scan::request::{Request, Source};
-use crate::scan::words::Numeric;
 
 /// One `mod` item.
 pub struct ModuleInput {
@@ -17,7 +16,9 @@ pub struct ModuleInput {
     pub generics: Vec<(Ident, Vec<TokenStream>)>,
     /// The path or the inline source, at which errors in the source point.
     pub source_span: Span,
-    /// The source and its settings. `safe mod` sets `is_safe`.
+    /// Whether it is a `safe mod`.
+    pub is_safe: bool,
+    /// The source and its settings.
     pub request: Request,
     /// The kernels of a safe module that get an `unsafe` launcher.
     pub unchecked: Vec<Ident>,
@@ -70,7 +71,7 @@ fn module(reader: &mut Reader) -> Result<ModuleInput> {
         path => Source::File(path.into()),
     };
     let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
-    let request = Request { is_safe, ..Request::new(root, source) };
+    let request = Request { takes_options: !is_safe, ..Request::new(root, source) };
     let (unchecked, constants, types, untyped) = Default::default();
     let mut module = ModuleInput {
         attributes,
@@ -78,6 +79,7 @@ fn module(reader: &mut Reader) -> Result<ModuleInput> {
         name,
         generics,
         source_span,
+        is_safe,
         request,
         unchecked,
         constants,
@@ -164,7 +166,7 @@ fn setting(reader: &mut Reader, module: &mut ModuleInput) -> Result<()> {
     } else if reader.eat("skip").is_some() {
         request.skipped.push(plain(&reader.ident()?));
     } else if let Some(keyword) = reader.eat("unchecked") {
-        if !request.is_safe {
+        if !module.is_safe {
             return Err(Error::new(keyword.span(), "only a `safe mod` checks its kernels"));
         }
         module.unchecked.push(reader.ident()?);

@@ -1,13 +1,12 @@
 //! The procedural macros of `clhpp`. Use them through that crate, which documents them.
 
+mod advice;
 mod derive;
 mod generate;
 mod input;
 mod names;
-mod prove;
+mod numbers;
 mod reader;
-#[allow(dead_code, reason = "parts of it serve only the tools in `tests/scanner`")]
-mod scan;
 
 use proc_macro::TokenStream;
 

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
+use clhpp_front::is_keyword;
 use proc_macro2::{Ident, Span};
 use unicode_ident::{is_xid_continue, is_xid_start};
-
-use crate::scan::words::{Word, is_other_keyword};
 
 const RUST_KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
     final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait \
@@ -58,6 +57,5 @@ pub fn type_name(name: &str) -> String {
 
 /// `name`, with an underscore if OpenCL C reserves it.
 pub fn c_name(name: &str) -> String {
-    let is_free = Word::of(name) == Word::Name && !is_other_keyword(name);
-    format!("{name}{}", if is_free { "" } else { "_" })
+    format!("{name}{}", if is_keyword(name) { "_" } else { "" })
 }

@@ -13,6 +13,7 @@ mod native;
 pub(crate) mod pending;
 pub(crate) mod pointer;
 mod rect;
+pub(crate) mod safe;
 pub(crate) mod scope;
 pub(crate) mod submission;
 pub(crate) mod svm;

@@ -2,11 +2,12 @@
 
 use super::Enqueue;
 use super::scope::{Scope, track};
-use super::tracker::{WaitOutcome, wait_for_all};
+use super::tracker::{self, WaitOutcome, wait_for_all};
 use crate::error::{Failed, Result};
 use crate::handle::Event;
 use crate::loader::{RELEASES, lock};
-use crate::object::{Buffer, HostMemory};
+use crate::object::event::future::EventFuture;
+use crate::object::{Buffer, HostMemory, unreported};
 use bytemuck::Pod;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
@@ -31,7 +32,7 @@ use std::task::{Context, Poll, Wake, Waker};
 pub struct Pending<H> {
     /// Taken when the transfers have been waited for.
     host: Option<H>,
-    events: Vec<Event>,
+    transfers: tracker::Transfers,
 }
 
 impl<H> Pending<H> {
@@ -57,34 +58,43 @@ impl<H> Pending<H> {
     where
         H: HostMemory<T>,
     {
-        let mut pending = Self { host: None, events: Vec::new() };
+        let mut pending = Self { host: None, transfers: Default::default() };
         let slice: *mut [T] = &raw mut **pending.host.insert(host);
         // SAFETY: the slice stays put and unused while `pending` holds its owner, which is until the
         // transfers have ended. The closure works for any lifetime, so it cannot keep the reference.
-        let (result, events) = track(|scope| start(scope, unsafe { &mut *slice }));
-        pending.events = events;
+        let (result, transfers) = track(|scope| start(scope, unsafe { &mut *slice }));
+        pending.transfers = transfers;
         match result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
             Ok(()) => Ok(pending),
-            Err(error) => {
-                Err(Failed { error, data: pending.wait().map_or_else(Failed::into_data, Some) })
-            }
+            Err(error) => Err(Failed {
+                error,
+                data: pending.wait_quietly().map_or_else(Failed::into_data, Some),
+            }),
         }
     }
 
     /// Returns the events of the transfers. To make a command wait for them, pass
     /// [`queue.after(&pending)`](crate::CommandQueue::after).
     pub fn events(&self) -> &[Event] {
-        &self.events
+        &self.transfers.events
     }
 
     /// Waits for the transfers to complete, and returns the memory.
     pub fn wait(mut self) -> Result<H, Failed<H>> {
+        let host: H = self.wait_quietly()?;
+        match unreported::after(&self.transfers.events) {
+            Ok(()) => Ok(host),
+            Err(error) => Err(Failed::new(error, host)),
+        }
+    }
+
+    fn wait_quietly(&mut self) -> Result<H, Failed<H>> {
         self.finish().expect("only waiting takes the memory")
     }
 
     fn finish(&mut self) -> Option<Result<H, Failed<H>>> {
         self.host.as_ref()?;
-        let ending = wait_for_all(&self.events);
+        let ending = wait_for_all(&self.transfers.events);
         let host = self.host.take()?;
         Some(match ending {
             WaitOutcome::Known(Ok(())) => Ok(host),
@@ -105,7 +115,7 @@ impl<H> Drop for Pending<H> {
 
 impl<H> AsRef<[Event]> for Pending<H> {
     fn as_ref(&self) -> &[Event] {
-        &self.events
+        &self.transfers.events
     }
 }
 
@@ -113,7 +123,7 @@ super::wait_list::slices! { [H] Pending<H>; }
 
 impl<H> std::fmt::Debug for Pending<H> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Pending").field(&self.events).finish()
+        f.debug_tuple("Pending").field(&self.transfers.events).finish()
     }
 }
 
@@ -123,19 +133,19 @@ impl<H: Send + 'static> IntoFuture for Pending<H> {
 
     fn into_future(self) -> PendingFuture<H> {
         let transfers = Box::pin(async move {
-            for index in 0..self.events.len() {
+            for index in 0..self.transfers.events.len() {
                 // Whatever goes wrong here, `wait` finds out how the transfer ended.
-                if let Ok(event) = self.events[index].try_clone() {
-                    let _ = event.await;
+                if let Ok(event) = self.transfers.events[index].try_clone() {
+                    let _ = EventFuture::quiet(event).await;
                 }
             }
-            self.wait()
+            self
         });
         PendingFuture { transfers: Some(transfers), abandon: Abandoned::start }
     }
 }
 
-type Transfers<H> = Pin<Box<dyn Future<Output = Result<H, Failed<H>>> + Send>>;
+type Transfers<H> = Pin<Box<dyn Future<Output = Pending<H>> + Send>>;
 
 /// The transfers of a future that was dropped. They go on as a task of the crate's own.
 struct Abandoned<H>(Mutex<Option<Transfers<H>>>);
@@ -179,7 +189,7 @@ impl<H> Future for PendingFuture<H> {
         let mut transfers = self.transfers.take().expect("a future is not polled after its end");
         let state = transfers.as_mut().poll(context);
         self.transfers = state.is_pending().then_some(transfers);
-        state
+        state.map(Pending::wait)
     }
 }
 

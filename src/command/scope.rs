@@ -1,9 +1,10 @@
 //! Non-blocking transfers on borrowed memory.
 
 use super::submission::{Scoped, Submission};
-use super::tracker::{Tracker, wait_or_abort};
+use super::tracker::{Tracker, Transfers, wait_or_abort};
 use crate::error::Result;
-use crate::handle::{CommandQueue, Event};
+use crate::handle::CommandQueue;
+use crate::object::unreported;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -42,7 +43,7 @@ impl<'scope> Scope<'scope, '_> {
 /// Runs `body` and catches its panic. The caller must wait for the events that come back.
 pub(super) fn track<'env, R>(
     body: impl for<'scope> FnOnce(&'scope Scope<'scope, 'env>) -> R,
-) -> (std::thread::Result<R>, Vec<Event>) {
+) -> (std::thread::Result<R>, Transfers) {
     let scope = Scope { tracker: Tracker::default(), lifetimes: PhantomData };
     (catch_unwind(AssertUnwindSafe(|| body(&scope))), scope.tracker.take())
 }
@@ -55,8 +56,8 @@ pub(super) fn track<'env, R>(
 pub fn scope<'env, R>(
     body: impl for<'scope> FnOnce(&'scope Scope<'scope, 'env>) -> Result<R>,
 ) -> Result<R> {
-    let (result, events) = track(body);
-    let waited = wait_or_abort(&events);
+    let (result, transfers) = track(body);
+    let waited = wait_or_abort(&transfers.events);
     let value = result.unwrap_or_else(|panic| resume_unwind(panic))?;
-    waited.map(|()| value)
+    waited.and_then(|()| unreported::after(&transfers.events)).map(|()| value)
 }

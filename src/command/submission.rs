@@ -1,9 +1,12 @@
 //! A queue with a wait list, a wish for an event, or a way not to block.
 
 use super::hooks::Hooks;
+use super::safe::SafeLaunch;
 use super::tracker::Tracker;
 use super::wait_list::{HeldEvents, Seal, WaitList};
-use super::{Completion, DeviceCommand, Enqueue, Target, Transfer, Waiting, enqueue, run};
+use super::{
+    Completion, DeviceCommand, Enqueue, Target, Transfer, Waiting, enqueue, run, run_safely,
+};
 use crate::error::Result;
 use crate::handle::{CommandQueue, Event};
 use std::marker::PhantomData;
@@ -188,7 +191,7 @@ impl<'a, E: Completion, M: Mode> Submission<'a, E, M> {
         self,
         given: &'a Q,
     ) -> Submission<'a, E, Inherited<'a, M, Q>, &'a [Event]> {
-        self.after(given.wait_list()).map_mode(|mode| Inherited(mode, given))
+        self.after(given.wait_list()).with_hooks_of(given)
     }
 }
 
@@ -201,6 +204,14 @@ impl<'a, E: Completion, M: Mode, W: HeldEvents> Submission<'a, E, M, W> {
     #[inline(always)]
     pub(crate) fn map_mode<N: Mode>(self, map: impl FnOnce(M) -> N) -> Submission<'a, E, N, W> {
         Submission::new(self.queue, self.wait, map(self.mode))
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_hooks_of<Q: Enqueue>(
+        self,
+        given: &'a Q,
+    ) -> Submission<'a, E, Inherited<'a, M, Q>, W> {
+        self.map_mode(|mode| Inherited(mode, given))
     }
 
     /// Makes the command return its [`Event`].
@@ -251,6 +262,17 @@ impl<E: Completion, M: Mode, W: HeldEvents> Target for Submission<'_, E, M, W> {
     unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<E> {
         // SAFETY: the caller's promise is passed on.
         unsafe { run(&self, command) }
+    }
+
+    #[inline(always)]
+    fn target_queue(&self) -> &CommandQueue {
+        self.queue
+    }
+
+    #[inline(always)]
+    unsafe fn submit_safely(self, launch: SafeLaunch<'_>) -> Result<Self::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { run_safely(&self, launch) }
     }
 }
 

@@ -2,12 +2,13 @@
 
 use super::common_args::private::Completion as _;
 use super::hooks::{Hooks, Staged, Stager, Work};
+use super::safe::SafeLaunch;
 use super::tracker::{self, Tracker};
 use super::{CommonArgs, Completion, DeviceCommand, with_common_args};
 use crate::error::Result;
 use crate::handle::{CommandQueue, Event};
 use crate::loader::returned_null;
-use crate::object::{InContext, explain};
+use crate::object::{InContext, explain, unreported};
 use crate::state::OnPlatform;
 use crate::state::platform::faults_in_use;
 use crate::workarounds::{BLOCKING_FAULTS, LAUNCH_FAULTS, launch::guarded_launch};
@@ -38,6 +39,15 @@ pub trait Target: Sized {
     /// A launch must meet the contract of `Kernel::launch`.
     #[doc(hidden)]
     unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<Self::Output>;
+
+    /// The queue that runs the command, or that it is recorded for.
+    #[doc(hidden)]
+    fn target_queue(&self) -> &CommandQueue;
+
+    /// # Safety
+    /// The launch must come from a printed kernel that has checked it for `target_queue`.
+    #[doc(hidden)]
+    unsafe fn submit_safely(self, launch: SafeLaunch<'_>) -> Result<Self::Output>;
 }
 
 /// A [`Target`] that is a real queue, and so also accepts the commands that cannot be recorded.
@@ -99,6 +109,17 @@ impl Target for &CommandQueue {
         // SAFETY: the caller's promise is passed on.
         unsafe { run(&self, command) }
     }
+
+    #[inline(always)]
+    fn target_queue(&self) -> &CommandQueue {
+        self
+    }
+
+    #[inline(always)]
+    unsafe fn submit_safely(self, launch: SafeLaunch<'_>) -> Result<Self::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { run_safely(&self, launch) }
+    }
 }
 
 impl Enqueue for &CommandQueue {
@@ -138,6 +159,39 @@ fn report<'a>(queue: &impl Enqueue, event: Option<&Event>, work: impl Into<Work<
 /// As for [`Target::submit`].
 #[inline(always)]
 pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> Result<Q::Output> {
+    // SAFETY: the caller's promise is passed on.
+    Q::Output::from_event(unsafe { run_for_event(queue, command, wants_event(queue)) }?)
+}
+
+/// # Safety
+/// As for [`Target::submit_safely`].
+#[inline(always)]
+pub(crate) unsafe fn run_safely<Q: Enqueue>(
+    queue: &Q,
+    launch: SafeLaunch<'_>,
+) -> Result<Q::Output> {
+    let wanted: bool = wants_event(queue) || launch.record.is_some();
+    // SAFETY: such a launch meets the contract of `Kernel::launch`.
+    let mut event: Option<Event> = unsafe { run_for_event(queue, launch.command, wanted) }?;
+    if let Some(record) = launch.record {
+        let end = Event::from_event(event)?;
+        let copy: Option<Result<Event>> = Q::Output::WANTED.then(|| end.try_clone());
+        record.watch(queue.queue(), end);
+        event = copy.transpose()?;
+    }
+    Q::Output::from_event(event)
+}
+
+/// Runs a command, and returns its event at least if that is `wanted`.
+///
+/// # Safety
+/// As for [`Target::submit`].
+#[inline(always)]
+unsafe fn run_for_event<Q: Enqueue>(
+    queue: &Q,
+    command: DeviceCommand<'_>,
+    wanted: bool,
+) -> Result<Option<Event>> {
     let (given, wait) = (queue.queue(), queue.wait_list());
     command.check(given, wait)?;
     if let DeviceCommand::Launch { kernel, grid } = command
@@ -146,20 +200,20 @@ pub(super) unsafe fn run<Q: Enqueue>(queue: &Q, command: DeviceCommand<'_>) -> R
         && let Some(event) = unsafe { guarded_launch(given, wait, kernel, &{ *grid }) }?
     {
         report(queue, Some(&event), command);
-        return Q::Output::from_event(Some(event));
+        return Ok(Some(event));
     }
     // SAFETY: the command has been checked, and the caller's promise is passed on.
     let event = unsafe {
         with_common_args(
             given,
             wait,
-            wants_event(queue),
+            wanted,
             #[inline(always)]
             |common| command.issue(common),
         )
     }?;
     report(queue, event.as_ref(), command);
-    Q::Output::from_event(event)
+    Ok(event)
 }
 
 /// Runs a command that keeps no borrow after the call.
@@ -214,7 +268,7 @@ pub(crate) unsafe fn transfer<'host, Q: Transfer<'host>>(
                 let event =
                     in_flight(queue, work, |common| command(common, opencl_sys::CL_NON_BLOCKING))?;
                 let copy = Q::Output::WANTED.then(|| event.try_clone());
-                tracker.push(event);
+                tracker.push(queue.queue(), event);
                 Q::Output::from_event(copy.transpose()?)
             }
         }
@@ -234,10 +288,10 @@ pub(super) unsafe fn blocking<Q: Enqueue>(
 ) -> Result<Q::Output> {
     // SAFETY: the caller's promise is passed on, and the command ends before this returns.
     unsafe {
-        if faults_in_use() & BLOCKING_FAULTS != 0 {
+        if faults_in_use() & BLOCKING_FAULTS | unreported::count() != 0 {
             // Passing copies keeps the usual path's values in registers.
             let (given, wait) = (queue.queue(), queue.wait_list());
-            let event = blocking_despite_faults(given, wait, wants_event(queue), &mut { command })?;
+            let event = blocking_carefully(given, wait, wants_event(queue), &mut { command })?;
             report(queue, event.as_ref(), work);
             return Q::Output::from_event(event);
         }
@@ -245,10 +299,26 @@ pub(super) unsafe fn blocking<Q: Enqueue>(
     }
 }
 
+/// Also reports the faults of the kernels that have ended.
+///
 /// # Safety
 /// As for [`enqueue`].
 #[cold]
 #[inline(never)]
+unsafe fn blocking_carefully(
+    queue: &CommandQueue,
+    wait: &[Event],
+    wanted: bool,
+    command: &mut dyn FnMut(CommonArgs<'_>, u32) -> Result<()>,
+) -> Result<Option<Event>> {
+    // SAFETY: the caller's promise is passed on.
+    unreported::around(queue, false, || unsafe {
+        blocking_despite_faults(queue, wait, wanted, command)
+    })
+}
+
+/// # Safety
+/// As for [`enqueue`].
 unsafe fn blocking_despite_faults(
     queue: &CommandQueue,
     wait: &[Event],
@@ -342,7 +412,7 @@ unsafe fn in_flight<Q: Enqueue>(
 #[inline]
 fn event_or_finish(queue: &CommandQueue, event: Option<Event>) -> Result<Event> {
     event.ok_or_else(|| {
-        queue.finish().unwrap_or_else(|error| tracker::abort(error));
+        queue.finish_quietly().unwrap_or_else(|error| tracker::abort(error));
         returned_null("a transfer that was asked for an event")
     })
 }

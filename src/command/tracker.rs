@@ -1,15 +1,22 @@
 //! The events of transfers that still use host memory.
 
 use crate::error::{Error, Result, error};
-use crate::handle::Event;
+use crate::handle::{CommandQueue, Context, Event};
 use crate::info::event;
 use crate::loader::lock;
-use crate::object::outcome;
+use crate::object::{outcome, unreported};
 use std::sync::Mutex;
 use std::time::Duration;
 
 #[derive(Debug, Default)]
-pub struct Tracker(Mutex<Vec<Event>>);
+pub struct Tracker(Mutex<Transfers>);
+
+#[derive(Debug, Default)]
+pub(super) struct Transfers {
+    pub events: Vec<Event>,
+    /// A context keeps the faults that a transfer could show, so it must outlive the wait.
+    contexts: Vec<Context>,
+}
 
 /// How waiting ended.
 pub(super) enum WaitOutcome {
@@ -20,11 +27,18 @@ pub(super) enum WaitOutcome {
 }
 
 impl Tracker {
-    pub(super) fn push(&self, event: Event) {
-        lock(&self.0).push(event);
+    pub(super) fn push(&self, queue: &CommandQueue, event: Event) {
+        let mut transfers = lock(&self.0);
+        transfers.events.push(event);
+        if unreported::count() != 0
+            && let Ok(context) = queue.context()
+            && !transfers.contexts.contains(context)
+        {
+            transfers.contexts.extend(context.try_clone().ok());
+        }
     }
 
-    pub(super) fn take(&self) -> Vec<Event> {
+    pub(super) fn take(&self) -> Transfers {
         std::mem::take(&mut lock(&self.0))
     }
 }
@@ -45,7 +59,7 @@ pub(super) fn wait_for_all(events: &[Event]) -> WaitOutcome {
 /// A wait that fails says nothing about the command, so its status and its queue are asked too.
 fn wait_one(event: &Event) -> WaitOutcome {
     let status = || event.get_info::<event::CommandExecutionStatus>().map(|status| status.as_raw());
-    let error = match event.wait().map(|()| status()) {
+    let error = match event.wait_quietly().map(|()| status()) {
         Ok(Ok(1..)) => error!(BadReply, "clWaitForEvents returned before the command had ended"),
         Ok(status) => return WaitOutcome::Known(status.and_then(outcome)),
         Err(error) => error,

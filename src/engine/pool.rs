@@ -98,9 +98,9 @@ impl BufferPool {
             drop((index, evicted));
             match (marker, deadline) {
                 // The next search sees if it failed.
-                (Some(marker), _) if marker.wait().is_ok() => {}
+                (Some(marker), _) if marker.wait_quietly().is_ok() => {}
                 (_, None) => {
-                    queues.iter().try_for_each(|queue| queue.finish())?;
+                    queues.iter().try_for_each(|queue| queue.finish_quietly())?;
                     deadline = Some(Instant::now() + RELEASE_TIMEOUT);
                 }
                 (_, Some(end)) => {

@@ -2,6 +2,8 @@
 
 use super::pinned::Pinned;
 use crate::command::hooks::{Hooks, Staged, Stager};
+use crate::command::run_safely;
+use crate::command::safe::SafeLaunch;
 use crate::command::submission::{Mode, Submission, Waits};
 use crate::command::wait_list::WaitList;
 use crate::command::{DeviceCommand, Enqueue, Target, Transfer, Waiting};
@@ -205,6 +207,17 @@ impl Target for &Staging {
     unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<()> {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.queue.submit(command) }
+    }
+
+    #[inline(always)]
+    fn target_queue(&self) -> &CommandQueue {
+        &self.queue
+    }
+
+    #[inline(always)]
+    unsafe fn submit_safely(self, launch: SafeLaunch<'_>) -> Result<Self::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { run_safely(&self, launch) }
     }
 }
 

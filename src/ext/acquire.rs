@@ -112,7 +112,7 @@ impl<E> Drop for Acquired<E> {
             let _ = self.queue.barrier();
             // SAFETY: the objects are acquired, and this queue's device has the function.
             let _ = unsafe { enqueue_with(&&self.queue, self.release, &self.objects) };
-            let _ = self.queue.finish();
+            let _ = self.queue.finish_quietly();
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `CL_PROGRAM_KERNEL_NAMES`, on which a driver may crash if the program has no kernel.
+//! The names of kernels, as their sources have them. The printed text of safe kernels adds a prefix.
 
 use super::decode::{Decode, Request};
 use crate::error::Result;
@@ -6,7 +6,32 @@ use crate::loader::reply::{self, Getter, raw_query};
 use crate::values::NameList;
 use crate::workarounds::Fault;
 
-/// Counts the kernels before it reads their names.
+/// One name, or a list of them.
+#[inline]
+fn unprefixed(names: String) -> String {
+    #[cfg(feature = "macros")]
+    if let prefix = clhpp_check::protocol::KERNEL_PREFIX
+        && names.contains(prefix)
+    {
+        let each = names.split_inclusive(';').map(|name| name.strip_prefix(prefix).unwrap_or(name));
+        return each.collect();
+    }
+    names
+}
+
+/// Reads the name of one kernel.
+#[derive(Clone, Copy, Debug)]
+pub enum SourceName {}
+
+impl Decode<String> for SourceName {
+    #[inline]
+    unsafe fn decode(request: Request<impl Getter>) -> Result<String> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { String::decode(request) }.map(unprefixed)
+    }
+}
+
+/// Counts the kernels before it reads their names, since a driver may crash if there are none.
 #[derive(Clone, Copy, Debug)]
 pub enum CountedNames {}
 
@@ -19,6 +44,6 @@ impl Decode<NameList> for CountedNames {
             return Ok(NameList::default());
         }
         // SAFETY: the caller's promise is passed on.
-        unsafe { NameList::decode(request) }
+        unsafe { SourceName::decode(request) }.map(NameList::from)
     }
 }

@@ -5,6 +5,7 @@ use crate::error::{Result, ensure, error};
 use crate::handle::ProgramParts;
 use crate::handle::objects::{Context, Program};
 use crate::info::program;
+use crate::safe_launch::options::bare;
 use crate::state::table;
 
 /// What every module's fingerprint starts with.
@@ -25,12 +26,6 @@ pub struct Description {
     pub defines: &'static [(&'static str, &'static str)],
     /// The names that it starts by undefining.
     pub undefined: &'static [&'static str],
-}
-
-/// A macro's name without its parameters.
-#[inline]
-fn bare(name: &str) -> &str {
-    name.split_once('(').map_or(name, |(name, _)| name)
 }
 
 impl Description {

@@ -4,7 +4,7 @@ use super::options::{definitions, options_of};
 use crate::error::{Result, error};
 use crate::handle::objects::Program;
 use crate::info::{build, program};
-use crate::safe_launch::is_absent;
+use crate::safe_launch::build::is_absent;
 use crate::values::program::BuildStatus;
 use crate::{KernelFunctor, KernelParam};
 use std::any::Any;

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::handle::objects::Program;
 use crate::info::{build, program};
+use crate::safe_launch::options::words;
 
 /// The options that `program` was built with, for each of its devices that says.
 #[inline]
@@ -17,16 +18,7 @@ pub(super) fn options_of(program: &Program) -> Result<Vec<String>> {
 /// The name and the value of each macro that `options` define.
 #[inline]
 pub(super) fn definitions(options: &str) -> Vec<(String, String)> {
-    let mut is_quoted = false;
-    let is_separator = |character: char| {
-        is_quoted ^= character == '"';
-        character.is_whitespace() && !is_quoted
-    };
-    let mut words = options
-        .split(is_separator)
-        .filter(|word| !word.is_empty())
-        .map(|word| word.replace('"', ""));
-    let mut definitions = Vec::new();
+    let (mut words, mut definitions) = (words(options), Vec::new());
     while let Some(word) = words.next() {
         let definition = match word.strip_prefix("-D") {
             Some("") => words.next().unwrap_or_default(),

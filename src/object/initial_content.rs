@@ -73,7 +73,8 @@ impl Memory {
         // SAFETY: both objects are alive and of one context, and the event comes with one reference.
         unsafe {
             call!(migrate, queue.as_raw(), 1, &self.as_raw(), 0, 0, null(), &mut event)?;
-            Event::adopt(created("a command that was asked for an event", event, 0)?).wait()?;
+            Event::adopt(created("a command that was asked for an event", event, 0)?)
+                .wait_quietly()?;
         }
         with_parts(&context, |parts| parts.spare_queues.push(queue));
         Ok(())
@@ -144,6 +145,6 @@ fn write(
                 call!(fill, queue, to, color, origin.as_ptr(), size.as_ptr(), 0, null(), done)
             }
         }?;
-        Event::adopt(created("a command that was asked for an event", event, 0)?).wait()
+        Event::adopt(created("a command that was asked for an event", event, 0)?).wait_quietly()
     }
 }

@@ -13,6 +13,7 @@ mod platform;
 pub(crate) mod program;
 pub(crate) mod queue;
 pub(crate) mod svm;
+pub(crate) mod unreported;
 
 // Files import from here, so that each shows in one line what it takes from this layer.
 #[cfg_attr(not(feature = "ext"), allow(unused_imports))]

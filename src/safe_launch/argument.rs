@@ -1,17 +1,18 @@
-//! The arguments of a safe launch.
+//! Which arguments a safe launch takes, and what it asks of each.
 
-use super::description::{Check, Use};
 use super::limits::Limits;
 use crate::error::{Result, ensure};
 use crate::handle::{Memory, Sampler};
 use crate::info::{mem, sampler};
 use crate::object::InContext;
 use crate::object::image::image_kind::ImageKind;
-use crate::object::kernel::arg::{ArgValue, Seal};
+use crate::object::kernel::arg::Seal;
+use crate::object::kernel::safe_arg::{Argument, Kind};
 use crate::object::memory::rights::Rights;
-use crate::values::{AddressingMode, FilterMode, MemFlags, padded};
+use crate::values::{AddressingMode, ChannelType, MemFlags};
 use crate::{AsArg, Buffer, Image, KernelValue, Local, Void};
 use bytemuck::Pod;
+use clhpp_check::{Parameter, Passing, protocol};
 
 /// An argument that fits the parameter `P` of a kernel in a `safe mod`. Only this crate implements it.
 ///
@@ -51,141 +52,95 @@ pub trait SafeArgFor<P> {
     fn argument(&self) -> Argument<'_>;
 }
 
-/// An argument, with what a check needs to know of it. Only this crate can make one.
-#[derive(Clone, Copy, Debug)]
-pub struct Argument<'a>(pub(super) Kind<'a>);
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Kind<'a> {
-    Value(&'a [u8]),
-    Buffer { memory: &'a Memory, rights: Rights, len: usize, unit: usize },
-    Null,
-    Local { len: usize, unit: usize },
-    Image { memory: &'a Memory, size: [usize; 3] },
-    Sampler(&'a Sampler),
+/// The [flags](protocol) of an image or a sampler.
+#[inline]
+pub(super) fn flags(argument: &Argument<'_>) -> Result<u64> {
+    use ChannelType as T;
+    Ok(match argument.0 {
+        Kind::Image { channels: T::SIGNED_INT8 | T::SIGNED_INT16 | T::SIGNED_INT32, .. } => {
+            protocol::SIGNED_CHANNELS
+        }
+        Kind::Image {
+            channels: T::UNSIGNED_INT8 | T::UNSIGNED_INT16 | T::UNSIGNED_INT32, ..
+        } => protocol::UNSIGNED_CHANNELS,
+        Kind::Image { .. } => protocol::FLOAT_CHANNELS,
+        Kind::Sampler(sampler) => {
+            let is_normalized: bool = sampler.get_info::<sampler::NormalizedCoords>()?;
+            let clamps: bool = match sampler.get_info::<sampler::AddressingMode>()? {
+                AddressingMode::CLAMP | AddressingMode::CLAMP_TO_EDGE => true,
+                AddressingMode::REPEAT | AddressingMode::MIRRORED_REPEAT => is_normalized,
+                _ => false,
+            };
+            (u64::from(is_normalized) * protocol::NORMALIZED)
+                | (u64::from(!clamps) * protocol::UNCLAMPED)
+        }
+        _ => 0,
+    })
 }
 
-impl<'a> Argument<'a> {
-    /// A value that is passed as it is.
-    #[inline(always)]
-    pub fn value(value: &'a impl Pod) -> Self {
-        Self(Kind::Value(bytemuck::bytes_of(value)))
+/// `given` if it keeps every read inside the image, and otherwise one like it from `stand_ins` that does.
+#[inline]
+pub(super) fn clamping<'a>(
+    given: &'a Sampler,
+    stand_ins: &'a mut Vec<Sampler>,
+) -> Result<&'a Sampler> {
+    if flags(&Argument(Kind::Sampler(given)))? & protocol::UNCLAMPED == 0 {
+        return Ok(given);
     }
-
-    /// As [`value`](Self::value), for a type that is known only at run time.
-    pub fn bytes(bytes: &'a [u8]) -> Self {
-        Self(Kind::Value(bytes))
+    let modes = |it: &Sampler| -> Result<_> {
+        Ok((it.get_info::<sampler::NormalizedCoords>()?, it.get_info::<sampler::FilterMode>()?))
+    };
+    let wanted @ (is_normalized, filter) = modes(given)?;
+    let known = stand_ins.iter().position(|it| modes(it).is_ok_and(|modes| modes == wanted));
+    if known.is_none() {
+        let context = given.get_info::<sampler::Context>()?;
+        stand_ins.push(Sampler::new(
+            &context,
+            is_normalized,
+            AddressingMode::CLAMP_TO_EDGE,
+            filter,
+        )?);
     }
-
-    #[inline(always)]
-    fn buffer<T: Pod>(buffer: &'a Buffer<T>) -> Self {
-        Self(Kind::Buffer {
-            memory: buffer,
-            rights: buffer.rights(),
-            len: buffer.len(),
-            unit: size_of::<T>(),
-        })
-    }
-
-    /// The size of a buffer or of local memory.
-    #[inline(always)]
-    pub(super) fn size(self) -> usize {
-        match self.0 {
-            // SAFETY: the buffer was made with this many bytes.
-            Kind::Buffer { len, unit, .. } => unsafe { len.unchecked_mul(unit) },
-            Kind::Local { len, unit } => len.saturating_mul(unit),
-            _ => 0,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn for_driver(self) -> ArgValue<'a> {
-        match self.0 {
-            Kind::Value(bytes) => ArgValue::Bytes(bytes),
-            Kind::Buffer { memory, .. } | Kind::Image { memory, .. } => {
-                ArgValue::Handle(memory.raw_ref())
-            }
-            Kind::Null => ArgValue::Handle(&std::ptr::null_mut()),
-            Kind::Local { .. } => ArgValue::Local(self.size()),
-            Kind::Sampler(sampler) => ArgValue::Handle(sampler.raw_ref()),
-        }
-    }
-
-    /// Whether [`admit`](Self::admit) would pass, as far as can be told without asking the driver.
-    #[inline(always)]
-    pub(super) fn is_known_to_suit(self, used: &Use, context: usize, limits: &Limits) -> bool {
-        match self.0 {
-            Kind::Buffer { rights, .. } => {
-                rights.allow(context, used.reads, used.writes)
-                    && (!used.is_constant || self.size() as u64 <= limits.constant_bytes)
-            }
-            Kind::Image { .. } | Kind::Sampler(_) => false,
-            Kind::Value(_) | Kind::Null | Kind::Local { .. } => true,
-        }
-    }
-
-    /// Checks that it is of the kernel's context, and may be used as the kernel uses it.
-    pub(super) fn admit(
-        self,
-        check: &Check,
-        used: &Use,
-        context: usize,
-        limits: &Limits,
-    ) -> Result<()> {
-        match self.0 {
-            Kind::Buffer { memory, .. } => {
-                let bytes = self.size();
-                admit_memory(memory, check, used, context, limits.align)?;
-                ensure!(
-                    !used.is_constant || bytes as u64 <= limits.constant_bytes,
-                    InvalidInput,
-                    "kernel `{}` takes `{}` in constant memory, which holds {} bytes, but it has {bytes}",
-                    check.kernel,
-                    used.name,
-                    limits.constant_bytes
-                );
-                Ok(())
-            }
-            Kind::Image { memory, .. } => admit_memory(memory, check, used, context, limits.align),
-            Kind::Sampler(sampler) => {
-                let own = sampler.get_info::<sampler::Context>()?.as_raw().addr();
-                ensure!(
-                    own == context,
-                    InvalidInput,
-                    "kernel `{}` was given a sampler of another context",
-                    check.kernel
-                );
-                Ok(())
-            }
-            Kind::Value(_) | Kind::Null | Kind::Local { .. } => Ok(()),
-        }
-    }
-
-    /// Where a sampler may read: 2 for anywhere, as it clamps or wraps; 1 for just the pixel that
-    /// integer coordinates name; and 0 otherwise.
-    #[inline]
-    pub(super) fn sampling(self) -> Option<i128> {
-        let Kind::Sampler(sampler) = self.0 else { return None };
-        let is_normalized = sampler.get_info::<sampler::NormalizedCoords>().ok()?;
-        Some(match sampler.get_info::<sampler::AddressingMode>().ok()? {
-            AddressingMode::CLAMP | AddressingMode::CLAMP_TO_EDGE => 2,
-            AddressingMode::REPEAT | AddressingMode::MIRRORED_REPEAT if is_normalized => 2,
-            AddressingMode::NONE if !is_normalized => {
-                (sampler.get_info::<sampler::FilterMode>().ok()? == FilterMode::NEAREST).into()
-            }
-            _ => 0,
-        })
-    }
+    Ok(&stand_ins[known.unwrap_or(stand_ins.len() - 1)])
 }
 
+/// Checks that `argument` is of the kernel's context, and may be used as the kernel uses it.
+#[inline]
+pub(super) fn admit(
+    argument: &Argument<'_>,
+    kernel: &str,
+    used: &Parameter,
+    context: usize,
+    limits: &Limits,
+) -> Result<()> {
+    if let Kind::Sampler(sampler) = argument.0 {
+        let own: usize = sampler.get_info::<sampler::Context>()?.as_raw().addr();
+        ensure!(
+            own == context,
+            InvalidInput,
+            "kernel `{kernel}` was given a sampler of another context"
+        );
+    }
+    let Some(memory) = argument.memory() else { return Ok(()) };
+    let (bytes, most) = (argument.size() as u64, limits.constant_bytes);
+    ensure!(
+        used.passing != Passing::Constant || bytes <= most,
+        InvalidInput,
+        "kernel `{kernel}` takes `{}` in constant memory, which holds {most} bytes, but it has {bytes}",
+        used.name
+    );
+    admit_memory(memory, kernel, used, context, limits.align)
+}
+
+#[inline]
 fn admit_memory(
     memory: &Memory,
-    check: &Check,
-    used: &Use,
+    kernel: &str,
+    used: &Parameter,
     context: usize,
     align: usize,
 ) -> Result<()> {
-    let (kernel, name) = (check.kernel, used.name);
+    let name: &str = &used.name;
     ensure!(
         memory.context_address()? == context,
         InvalidInput,
@@ -240,10 +195,10 @@ macro_rules! safe_arguments {
 safe_arguments! {
     [T: KernelValue, A: AsArg<Target = Buffer<T>>] A => Buffer<T>: |own| Argument::buffer(own.as_arg());
     [T: Pod, A: AsArg<Target = Buffer<T>>] A => Buffer<Void>: |own| Argument::buffer(own.as_arg());
-    [T: KernelValue] Option<&Buffer<T>> => Buffer<T>: |buffer| buffer.map_or(Argument(Kind::Null), Argument::buffer);
-    [T: Pod] Option<&Buffer<T>> => Buffer<Void>: |buffer| buffer.map_or(Argument(Kind::Null), Argument::buffer);
-    [T: KernelValue] Local<T> => Local<T>: |local| Argument(Kind::Local { len: local.len, unit: size_of::<T>() });
-    [T: Pod] Local<T> => Local<Void>: |local| Argument(Kind::Local { len: local.len, unit: size_of::<T>() });
-    [K: ImageKind] &Image<K> => Image<K>: |image| Argument(Kind::Image { memory: image, size: padded(image.size().as_ref(), 1) });
+    [T: KernelValue] Option<&Buffer<T>> => Buffer<T>: |buffer| Argument::optional(*buffer);
+    [T: Pod] Option<&Buffer<T>> => Buffer<Void>: |buffer| Argument::optional(*buffer);
+    [T: KernelValue] Local<T> => Local<T>: |local| Argument::local::<T>(local.len);
+    [T: Pod] Local<T> => Local<Void>: |local| Argument::local::<T>(local.len);
+    [K: ImageKind] &Image<K> => Image<K>: |image| Argument::image(image);
     [] &Sampler => Sampler: |sampler| Argument(Kind::Sampler(sampler));
 }

@@ -1,305 +1,273 @@
-//! A kernel that is launched only when its check passes.
+//! A printed kernel, and the choice among its proved form, its checked form and a refusal.
 
-use super::argument::{Argument, Kind};
-use super::check::{Machine, Space};
-use super::description::Check;
+use super::argument::{self, flags};
+use super::build::Built;
+use super::evaluator::Evaluator;
+use super::faults::{Faults, Origin, Record};
+use super::inputs::Inputs;
 use super::limits::Limits;
-use crate::command::Grid;
-use crate::error::{Error, Result, ensure, error};
-use crate::handle::{CommandQueue, Kernel};
+use super::overlap;
+use crate::command::safe::{FaultRecord, SafeLaunch};
+use crate::command::{DeviceCommand, Grid};
+use crate::error::{Result, ensure};
+use crate::handle::{CommandQueue, Kernel, Sampler};
 use crate::loader::lock;
 use crate::object::InContext;
-use crate::object::kernel::arg::ArgSlot;
+use crate::object::kernel::arg::{ArgSlot, ArgValue};
+use crate::object::kernel::safe_arg::{Argument, Kind};
 use crate::object::memory::rights::Rights;
 use crate::state::table;
-use crate::values::padded;
-use crate::{Enqueue, EnqueueArgs, KernelArg, Program, Status, Target};
-use std::sync::Mutex;
+use crate::workarounds::arguments::lasting;
+use crate::{EnqueueArgs, Target};
+use clhpp_check::{Check, Form, Parameter, Passing};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 /// Drivers start each block of local memory at a multiple of the widest type's size, at most.
 const LOCAL_ALIGN: u64 = 128;
 
-/// Whether a built program lacks the kernel, on all its devices or on some. To rusticl, a program
-/// that has no kernel at all has no executable.
-#[inline]
-pub(crate) fn is_absent(error: &Error) -> bool {
-    matches!(
-        error.status(),
-        Some(
-            Status::INVALID_KERNEL_NAME
-                | Status::INVALID_KERNEL_DEFINITION
-                | Status::INVALID_PROGRAM_EXECUTABLE
-        )
-    )
-}
-
-/// A kernel of a safe module.
-#[derive(Debug)]
-pub struct ProvedKernel {
-    /// A kernel has one set of arguments, so it is held from setting them until the launch.
-    /// With it come the inputs with which its check last passed.
-    kernel: Mutex<(Kernel, Vec<i128>)>,
-    context: usize,
-    /// The context again if the kernel asks no more than any buffer and device of it gives, and otherwise
-    /// no context's address. Most launches then need only compare addresses.
+pub(crate) struct PrintedKernel {
+    /// A kernel has one set of arguments, so this is held from setting them until the launch.
+    state: Mutex<State>,
+    built: Arc<Built>,
+    faults: Arc<Faults>,
+    /// The index of `check` in `built`.
+    index: usize,
+    check: Check,
+    /// The context's address if the kernel asks no more than any buffer of it gives, and otherwise no
+    /// context's. Most launches then need only compare addresses.
     known_context: usize,
     limits: Limits,
+    /// From [`overlap::pairs`].
+    pairs: Vec<[usize; 2]>,
 }
 
-static_assertions::assert_impl_all!(ProvedKernel: Send, Sync);
+static_assertions::assert_impl_all!(PrintedKernel: Send, Sync, std::panic::RefUnwindSafe);
 
-impl ProvedKernel {
-    /// The kernel of each check, where the build has it. There are `N` checks.
-    pub fn all<const N: usize>(
-        program: &Program,
-        checks: &[Check],
-    ) -> Result<Box<[Option<Self>; N]>> {
-        let kernels = checks.iter().map(|check| match Kernel::new(program, check.kernel) {
-            Err(error) if check.is_optional && is_absent(&error) => Ok(None),
-            kernel => Self::new(kernel?, check).map(Some),
-        });
-        Ok(kernels
-            .collect::<Result<Vec<_>>>()?
-            .try_into()
-            .expect("there is a check for each launcher"))
-    }
+struct State {
+    proved: Kernel,
+    checked: Option<Kernel>,
+    proof: Evaluator,
+    trials: Box<[Evaluator; 8]>,
+    /// Those that have stood in for a sampler which does not clamp.
+    samplers: Vec<Sampler>,
+}
 
-    /// Takes a kernel that has no argument set yet.
+impl PrintedKernel {
+    /// The kernel of the check at `index`.
     #[inline]
-    pub fn new(kernel: Kernel, check: &Check) -> Result<Self> {
-        let context = kernel.context()?;
-        let limits = Limits::new(&context, &kernel, check)?;
-        let context = context.as_raw().addr();
-        let is_modest = limits.own_local_bytes <= limits.local_bytes
-            && check.uses.iter().all(|used| used.align <= limits.align.min(Rights::ALIGN));
+    pub fn new(built: &Arc<Built>, index: usize) -> Result<Self> {
+        let (proved, check) = (built.proved_kernel(index)?, built.compiled.checks[index].clone());
+        let limits = Limits::new(&built.context, &proved, &check)?;
+        let is_modest =
+            check.parameters.iter().all(|it| it.align <= limits.align.min(Rights::ALIGN));
+        let (proof, trials, samplers) = Default::default();
         Ok(Self {
-            kernel: Mutex::new((kernel, Vec::with_capacity(check.inputs + 1))),
-            context,
-            known_context: if is_modest { context } else { usize::MAX },
+            state: Mutex::new(State { proved, checked: None, proof, trials, samplers }),
+            built: Arc::clone(built),
+            faults: Faults::of(&built.context),
+            index,
+            known_context: if is_modest { built.context.as_raw().addr() } else { usize::MAX },
+            pairs: overlap::pairs(&check.parameters),
+            check,
             limits,
         })
     }
 
-    /// Launches the kernel, unless that could be unsafe. `REGISTERS` is what `check` needs, and `run`
-    /// runs all its operations.
-    ///
+    /// Another kernel of the same programs.
+    #[inline]
+    pub fn try_clone(&self) -> Result<Self> {
+        Self::new(&self.built, self.index)
+    }
+
+    /// A kernel that no safe launch uses.
+    #[cfg(feature = "jit")]
+    pub fn for_queries(&self) -> Result<Kernel> {
+        self.built.proved_kernel(self.index)
+    }
+
     /// # Safety
-    /// `check` must be what the macro worked out for this kernel, from the text and with the options
-    /// that it was built with. `arguments` must have the kinds and the sizes of its parameters.
-    #[inline(always)]
-    pub unsafe fn launch<'a, const REGISTERS: usize, Q: Enqueue>(
+    /// `arguments` must have the number and the kinds of the parameters, and values their sizes.
+    pub unsafe fn launch<Q: Target>(
         &self,
-        check: &Check,
-        mut range: EnqueueArgs<Q>,
-        arguments: impl AsRef<[Argument<'a>]> + Copy,
-        run: impl FnOnce(&mut Machine<'_>) -> Option<()>,
+        EnqueueArgs { queue, mut grid }: EnqueueArgs<Q>,
+        arguments: &[Argument<'_>],
     ) -> Result<Q::Output> {
-        let (kernel, passed) = &mut *lock(&self.kernel);
-        self.admit::<REGISTERS>(
-            check,
-            range.queue.queue(),
-            &mut range.grid,
-            arguments,
-            passed,
-            run,
-        )?;
-        // SAFETY: the arguments fit the parameters, share the kernel's context and are borrowed across
-        // the launch. None is memory that Rust can see. The check shows that the kernel stays in bounds.
+        let state: &mut State = &mut lock(&self.state);
+        // SAFETY: the caller guarantees the arguments, which are borrowed across the launch, and
+        // `prepare` has made every check that the printed text needs.
         unsafe {
-            each(
-                arguments.as_ref(),
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                |index, argument| {
-                    ArgSlot { kernel, index: index as u32 }.set(argument.for_driver())
-                },
-            )?;
-            kernel.launch(range)
+            let launch = self.prepare(state, queue.target_queue(), &mut grid, arguments)?;
+            queue.submit_safely(launch)
         }
     }
 
-    /// Launches a kernel that is `unchecked`.
+    /// Checks a launch, chooses its form, and sets its arguments.
     ///
     /// # Safety
-    /// As for [`Kernel::launch`], and the arguments must fit the kernel's parameters.
-    #[inline(always)]
-    pub unsafe fn launch_unchecked<Q: Target>(
+    /// As for [`launch`](Self::launch).
+    #[inline]
+    unsafe fn prepare<'a>(
         &self,
-        range: EnqueueArgs<Q>,
-        arguments: impl KernelArg,
-    ) -> Result<Q::Output> {
-        let (kernel, _) = &*lock(&self.kernel);
-        // SAFETY: the arguments are borrowed across the launch, and the caller guarantees the rest.
-        unsafe {
-            kernel.set_arg(0, arguments)?;
-            kernel.launch(range)
-        }
-    }
-
-    /// Checks a launch, and fills in a local size that the kernel requires.
-    #[inline(always)]
-    fn admit<'a, const REGISTERS: usize>(
-        &self,
-        check: &Check,
+        State { proved, checked, proof, trials, samplers }: &'a mut State,
         queue: &CommandQueue,
-        grid: &mut Grid,
-        arguments: impl AsRef<[Argument<'a>]> + Copy,
-        passed: &mut Vec<i128>,
-        run: impl FnOnce(&mut Machine<'_>) -> Option<()>,
-    ) -> Result<()> {
-        let mut is_known = matches!(table::find(queue.as_raw()), Some(record) if record.context.load(Relaxed) == self.known_context);
-        let mut local_bytes = None;
-        each(
-            arguments.as_ref(),
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |index, argument| {
-                if let Kind::Local { .. } = argument.0 {
-                    let before = local_bytes.unwrap_or(self.limits.own_local_bytes);
-                    let start = before.checked_next_multiple_of(LOCAL_ALIGN).unwrap_or(u64::MAX);
-                    local_bytes = Some(start.saturating_add(argument.size() as u64));
-                }
-                if let Some(used) = check.uses.get(index) {
-                    is_known = is_known
-                        && argument.is_known_to_suit(used, self.known_context, &self.limits);
-                }
-                Ok(())
-            },
-        )?;
-        if !is_known {
-            self.ask_driver(check, queue, { arguments }.as_ref())?;
-        }
-        if let Some(bytes) = local_bytes {
-            self.admit_local(check, bytes)?;
-        }
+        grid: &'a mut Grid,
+        arguments: &'a [Argument<'a>],
+    ) -> Result<SafeLaunch<'a>> {
+        let (check, limits) = (&self.check, &self.limits);
+        self.admit(queue, arguments)?;
+        let is_restricted: bool = overlap::admit(check, &self.pairs, arguments)?;
         if !grid.has_work()? {
-            return Ok(());
+            return Ok(SafeLaunch {
+                command: DeviceCommand::Nothing,
+                arguments,
+                samplers,
+                record: None,
+            });
         }
-        let space = self.space(check, grid)?;
-        match run(&mut Machine {
-            check,
-            space,
-            arguments: { arguments }.as_ref(),
-            registers: &mut [0; REGISTERS],
-            passed,
-        }) {
-            Some(()) => Ok(()),
-            // Copies, so that only a refused launch keeps these in memory.
-            None => Err(Machine {
-                check,
-                space,
-                arguments: { arguments }.as_ref(),
-                registers: &mut [0; REGISTERS],
-                passed,
-            }
-            .refusal()),
+        let inputs = Inputs { arguments, space: &limits.space(check, grid)?, limits };
+        let is_proved: bool = inputs.prove(check, proof);
+        if !is_proved {
+            inputs.try_corners(check, trials)?;
         }
+        let (kernel, form): (&Kernel, &Form) = match checked {
+            _ if is_proved && is_restricted && !limits.must_check => (proved, &check.proved),
+            Some(checked) => (checked, &check.checked),
+            None => (checked.insert(self.built.checked_kernel(self.index)?), &check.checked),
+        };
+        // SAFETY: the caller's promise is passed on, and the arguments have been admitted.
+        let hidden: u32 = unsafe { self.set_arguments(kernel, form, arguments, samplers) }?;
+        let mut record: Option<Box<dyn FaultRecord>> = None;
+        if form.has_checks {
+            let (compiled, index) = (Arc::clone(&self.built.compiled), self.index);
+            let sizes: Vec<u64> = arguments.iter().map(|it| it.size() as u64).collect();
+            let origin = Origin { compiled, index, sizes, dimensions: grid.global.len() };
+            let own: Record = self.faults.record(queue, form.widest_global, origin)?;
+            // SAFETY: this form has checks, and the record is of the kernel's context.
+            unsafe { set_bounds(kernel, hidden, arguments, &own) }?;
+            record = Some(Box::new(own));
+        }
+        Ok(SafeLaunch {
+            command: DeviceCommand::Launch { kernel, grid },
+            arguments,
+            samplers,
+            record,
+        })
+    }
+
+    /// Checks that the queue and each argument suit the kernel, whatever its range.
+    #[inline(always)]
+    fn admit(&self, queue: &CommandQueue, arguments: &[Argument<'_>]) -> Result<()> {
+        let mut is_known: bool = matches!(table::find(queue.as_raw()), Some(record) if record.context.load(Relaxed) == self.known_context);
+        let mut rest: (&[Argument], &[Parameter]) = (arguments, &self.check.parameters);
+        while let ([argument, arguments @ ..], [parameter, parameters @ ..]) = rest {
+            is_known &= match argument.0 {
+                Kind::Buffer { rights, bytes, .. } => {
+                    rights.allow(self.known_context, parameter.reads, parameter.writes)
+                        && (!matches!(parameter.passing, Passing::Constant)
+                            || bytes as u64 <= self.limits.constant_bytes)
+                }
+                Kind::Image { .. } | Kind::Sampler(_) => false,
+                Kind::Value(_) | Kind::Null | Kind::Local { .. } => true,
+            };
+            rest = (arguments, parameters);
+        }
+        if is_known { Ok(()) } else { self.ask_driver(queue, arguments) }
     }
 
     /// Checks what the queue and the arguments do not remember.
     #[cold]
-    #[inline(never)]
-    fn ask_driver(
-        &self,
-        check: &Check,
-        queue: &CommandQueue,
-        arguments: &[Argument<'_>],
-    ) -> Result<()> {
-        let context = queue.context_address()?;
+    #[inline]
+    fn ask_driver(&self, queue: &CommandQueue, arguments: &[Argument<'_>]) -> Result<()> {
+        let (kernel, context): (&str, usize) = (&self.check.kernel, queue.context_address()?);
         ensure!(
-            context == self.context,
+            context == self.built.context.as_raw().addr(),
             InvalidInput,
-            "kernel `{}` was given a queue of another context",
-            check.kernel
+            "kernel `{kernel}` was given a queue of another context"
         );
         table::find(queue.as_raw()).inspect(|record| record.context.store(context, Relaxed));
-        self.admit_local(check, self.limits.own_local_bytes)?;
-        let mut pairs = arguments.iter().zip(check.uses);
-        pairs.try_for_each(|(argument, used)| argument.admit(check, used, context, &self.limits))
+        let mut pairs = arguments.iter().zip(self.check.parameters.iter());
+        pairs.try_for_each(|(it, parameter)| {
+            argument::admit(it, kernel, parameter, context, &self.limits)
+        })
+    }
+
+    /// Sets the source's arguments and the flags of samplers, and returns the index after them.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch), and the arguments must have been admitted.
+    #[inline(always)]
+    unsafe fn set_arguments(
+        &self,
+        kernel: &Kernel,
+        form: &Form,
+        arguments: &[Argument<'_>],
+        samplers: &mut Vec<Sampler>,
+    ) -> Result<u32> {
+        let (mut rest, mut index, mut hidden) = (arguments, 0_u32, arguments.len() as u32);
+        let mut local_bytes: u64 = self.limits.own_local_bytes;
+        self.admit_local(local_bytes)?;
+        while let [argument, later @ ..] = rest {
+            let value: ArgValue = match argument.0 {
+                Kind::Value(bytes) => ArgValue::Bytes(bytes),
+                Kind::Buffer { memory, .. } => ArgValue::Handle(memory.raw_ref()),
+                Kind::Image { memory, .. } => ArgValue::Handle(lasting(memory.raw_ref())),
+                Kind::Null => ArgValue::Handle(&std::ptr::null_mut()),
+                Kind::Local { bytes } => {
+                    // A failed access may go to this memory, and drivers refuse a size of zero.
+                    let bytes: usize = bytes.max(form.widest_local).max(1);
+                    local_bytes =
+                        local_bytes.next_multiple_of(LOCAL_ALIGN).saturating_add(bytes as u64);
+                    self.admit_local(local_bytes)?;
+                    ArgValue::Local(bytes)
+                }
+                Kind::Sampler(sampler) => {
+                    // SAFETY: the printed kernel takes these flags here.
+                    unsafe { kernel.set_arg(hidden, flags(argument)?) }?;
+                    hidden += 1;
+                    ArgValue::Handle(lasting(argument::clamping(sampler, samplers)?.raw_ref()))
+                }
+            };
+            // SAFETY: the caller guarantees the argument.
+            unsafe { ArgSlot { kernel, index }.set(value) }?;
+            (rest, index) = (later, index + 1);
+        }
+        Ok(hidden)
     }
 
     #[inline(always)]
-    fn admit_local(&self, check: &Check, bytes: u64) -> Result<()> {
-        let most = self.limits.local_bytes;
-        if bytes <= most { Ok(()) } else { Err(too_much_local_memory(check, bytes, most)) }
-    }
-
-    #[inline(always)]
-    fn space(&self, check: &Check, grid: &mut Grid) -> Result<Space> {
-        let Limits { size_max, group_size, private_group_size, .. } = self.limits;
-        let (kernel, global) = (check.kernel, grid.global.sizes());
-        let offset = if let Some(offset) = grid.offset { padded(&offset, 0) } else { [0; 3] };
-        if let Some(required) = check.required_size {
-            let local = grid.local.get_or_insert(grid.global.with_sizes(required)).sizes();
-            ensure!(
-                local == required,
-                InvalidInput,
-                "kernel `{kernel}` requires the local size {required:?}, not {local:?}"
-            );
-        }
-        let local = grid.local.map(|local| local.sizes());
-        for axis in 0..3 {
-            if offset[axis].checked_add(global[axis]).is_none_or(|end| end > size_max) {
-                return Err(range_too_large(check, offset[axis], global[axis]));
-            }
-            if let Some(local) = local.filter(|local| !global[axis].is_multiple_of(local[axis])) {
-                return Err(uneven_groups(check, global[axis], local[axis]));
-            }
-        }
-        if check.private_bytes > 0 {
-            let items =
-                local.unwrap_or(global).into_iter().fold(1, usize::saturating_mul).min(group_size);
-            ensure!(
-                items <= private_group_size,
-                InvalidInput,
-                "kernel `{kernel}` has {} bytes of private memory, so on a CPU it needs a local size of at most \
-                 {private_group_size} work-items, and could get {items}",
-                check.private_bytes
-            );
-        }
-        Ok(Space { dimensions: grid.global.len(), offset, global, local, group_size, size_max })
+    fn admit_local(&self, bytes: u64) -> Result<()> {
+        let (kernel, most) = (&self.check.kernel, self.limits.local_bytes);
+        ensure!(
+            bytes <= most,
+            InvalidInput,
+            "kernel `{kernel}` needs {bytes} bytes of local memory, but the device has {most}"
+        );
+        Ok(())
     }
 }
 
-/// A loop that the compiler always unrolls, so that each argument's kind is a constant.
-#[inline(always)]
-fn each<'a>(
-    arguments: &[Argument<'a>],
-    mut visit: impl FnMut(usize, Argument<'a>) -> Result<()>,
+/// Sets the hidden arguments of a form that has checks, from `index` on.
+///
+/// # Safety
+/// `kernel` must take those for `arguments` there, and share the context of `record`.
+#[inline]
+unsafe fn set_bounds(
+    kernel: &Kernel,
+    mut index: u32,
+    arguments: &[Argument<'_>],
+    record: &Record,
 ) -> Result<()> {
-    macro_rules! first {
-        ($($index:literal)*) => {$(
-            if let Some(&argument) = arguments.get($index) {
-                visit($index, argument)?;
-            }
-        )*};
+    for argument in arguments {
+        let word: u64 = match argument.0 {
+            Kind::Value(_) | Kind::Sampler(_) => continue,
+            Kind::Image { .. } => flags(argument)?,
+            Kind::Buffer { .. } | Kind::Null | Kind::Local { .. } => argument.size() as u64,
+        };
+        // SAFETY: the caller's promise.
+        unsafe { kernel.set_arg(index, word) }?;
+        index += 1;
     }
-    first!(0 1 2 3 4 5 6 7 8 9 10 11);
-    (12..arguments.len()).try_for_each(|index| visit(index, arguments[index]))
-}
-
-#[cold]
-fn too_much_local_memory(check: &Check, wanted: u64, most: u64) -> Error {
-    error!(
-        InvalidInput,
-        "kernel `{}` needs {wanted} bytes of local memory, but the device has {most}", check.kernel
-    )
-}
-
-#[cold]
-fn range_too_large(check: &Check, offset: usize, size: usize) -> Error {
-    error!(
-        InvalidInput,
-        "kernel `{}` was given {size} work-items from {offset} on, which the device's `size_t` cannot count",
-        check.kernel
-    )
-}
-
-#[cold]
-fn uneven_groups(check: &Check, global: usize, local: usize) -> Error {
-    let fitting = global.checked_next_multiple_of(local).unwrap_or(global / local * local);
-    error!(
-        InvalidInput,
-        "kernel `{}` was given the global size {global}, which the local size {local} does not divide; {fitting} would fit",
-        check.kernel
-    )
+    // SAFETY: the caller's promise.
+    unsafe { kernel.set_arg(index, (0_u64, &record.buffer)) }
 }

@@ -1,16 +1,19 @@
-//! What the launchers of a `safe mod` do at run time. The macro works out each kernel's [`Check`];
-//! `macros/src/prove/README.md` says why passing it makes a launch safe.
+//! Launching kernels from safe code. The front end prints each kernel, and describes it with a
+//! [`Check`](clhpp_check::Check); `macros/front/README.md` says why following that is safe.
 
 mod argument;
-mod check;
-mod description;
-mod kernel;
+pub(crate) mod build;
+mod copies;
+mod evaluator;
+mod faults;
+mod inputs;
+#[cfg(feature = "jit")]
+pub(crate) mod jit;
+pub(crate) mod kernel;
 mod limits;
-mod options;
+pub(crate) mod options;
+mod overlap;
+#[cfg(feature = "jit")]
+pub(crate) mod program;
 
-pub use argument::{Argument, SafeArgFor};
-pub use check::Machine;
-pub use description::{Check, Use};
-pub use kernel::ProvedKernel;
-pub(crate) use kernel::is_absent;
-pub use options::safe_options;
+pub use argument::SafeArgFor;

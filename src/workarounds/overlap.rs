@@ -66,7 +66,8 @@ pub(super) unsafe fn launch_apart(
         if let Some(foreign) = earlier.iter().find(|other| other.context != context) {
             let end = foreign.end.try_clone()?;
             drop(all);
-            end.wait().or_else(|error| if has_ended(&end) { Ok(()) } else { Err(error) })?;
+            end.wait_quietly()
+                .or_else(|error| if has_ended(&end) { Ok(()) } else { Err(error) })?;
             continue;
         }
         let events = wait.iter().chain(earlier.iter().map(|other| &other.end));

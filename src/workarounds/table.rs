@@ -165,6 +165,10 @@ faults! {
     NamesOfNoKernels: Nvidia 0..NOW, Untested 0..NOW
         => "may crash on the kernel names of a program that has none or is not built";
     LogIgnoresLineDirectives: Nvidia 0..NOW, Untested 0..NOW => "may ignore `#line` in its build log";
+    GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
+        => "may run a work-item that a guard excludes, on a CPU";
+    UniformLoops: Pocl 0..NOW => "may miscompile what follows a loop that all work-items run alike, on a CPU";
+    LoopsCutShort: Rusticl 0..NOW => "ends loops in silence after 65,535 rounds in all, on a CPU";
 }
 
 const _: () = assert!(ROWS.len() <= u64::BITS as usize, "a set of faults is one word");

@@ -85,5 +85,9 @@ pub(crate) fn finish(queue: &CommandQueue) -> Result<()> {
         }
         call!(api::clFinish(), raw)?;
     }
-    if Fault::BlockingCallReturnsEarly.affects(queue)? { queue.marker()?.wait() } else { Ok(()) }
+    if Fault::BlockingCallReturnsEarly.affects(queue)? {
+        queue.marker()?.wait_quietly()
+    } else {
+        Ok(())
+    }
 }

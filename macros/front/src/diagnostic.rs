@@ -15,6 +15,8 @@ pub struct Diagnostic {
     pub message: String,
     /// How to get past it.
     pub help: Option<Help>,
+    /// The kernel that [`compile`](crate::compile) refused, if the others do not share the cause.
+    pub kernel: Option<String>,
 }
 
 /// A change to the request that would get past a [`Diagnostic`].

@@ -38,6 +38,23 @@ pub fn compile(module: &Module, kernels: &[&Kernel]) -> Result<Safe, Vec<Diagnos
     on_own_stack(|| safe::compile::compile(module, kernels))
 }
 
+/// Like [`compile`], but leaves out the kernels that are refused, and returns a diagnostic for each.
+pub fn compile_accepted(
+    module: &Module,
+    kernels: &[&Kernel],
+) -> Result<(Safe, Vec<Diagnostic>), Vec<Diagnostic>> {
+    let (mut kernels, mut refusals) = (kernels.to_vec(), Vec::<Diagnostic>::new());
+    while !kernels.is_empty() {
+        match compile(module, &kernels) {
+            Ok(safe) => return Ok((safe, refusals)),
+            Err(errors) if errors.iter().any(|it| it.kernel.is_none()) => return Err(errors),
+            Err(errors) => refusals.extend(errors),
+        }
+        kernels.retain(|kernel| refusals.iter().all(|it| it.kernel.as_ref() != Some(&kernel.name)));
+    }
+    Ok((Safe::default(), refusals))
+}
+
 /// Prints `kernels` as they were read, with no defences and under their own names.
 pub fn print(module: &Module, kernels: &[&Kernel]) -> Result<String, Vec<Diagnostic>> {
     on_own_stack(|| safe::source::Source::read(module, kernels).map(|source| source.plain_text()))
@@ -56,7 +73,7 @@ fn on_own_stack<T: Send>(
         let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
         let thread = builder.spawn_scoped(scope, work).map_err(|error| {
             let message = format!("cannot start a thread to read the source: {error}");
-            vec![Diagnostic { file: String::new(), line: 0, column: 0, message, help: None }]
+            vec![Diagnostic { file: String::new(), line: 0, column: 0, message, help: None, kernel: None }]
         })?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

@@ -1,14 +1,13 @@
 //! One text for the driver: a plain module has one, and a generic module one for each choice of types.
 
+use clhpp_front::{Module, Numeric, Request, scan};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::rust_type::Type;
+use crate::advice::explain;
 use crate::input::ModuleInput;
+use crate::numbers::with_rust_name;
 use crate::reader::plain;
-use crate::scan::model::Module;
-use crate::scan::request::Request;
-use crate::scan::scan;
-use crate::scan::words::Numeric;
 
 /// The most instances of one generic module.
 const MOST_INSTANCES: usize = 256;
@@ -74,7 +73,7 @@ impl Instance {
         }
         let prefix = prefix(input, &arguments);
         let module = scan(&request).map_err(|refusals| {
-            Vec::from_iter(refusals.iter().map(|refusal| format!("{prefix}{refusal}")))
+            Vec::from_iter(refusals.iter().map(|refusal| prefix.clone() + &explain(refusal)))
         })?;
         Ok(Self { arguments, request, module, aliases })
     }
@@ -103,7 +102,7 @@ fn last_name(rust_type: &TokenStream) -> String {
 
 /// A number or a vector is known by its name.
 pub fn numeric(rust_type: &TokenStream) -> Option<Numeric> {
-    Numeric::with_rust_name(&last_name(rust_type))
+    with_rust_name(&last_name(rust_type))
 }
 
 /// A struct is the source's if a `type` line names it, and is otherwise declared from Rust.

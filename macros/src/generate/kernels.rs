@@ -21,7 +21,10 @@ fn functor(launcher: &Launcher) -> TokenStream {
 /// The struct `Kernels`, with all its methods.
 pub fn kernels(plan: &Plan) -> TokenStream {
     let launchers = plan.launchers.iter().map(|each| launcher(plan, each, functor(each))).collect();
-    let methods = methods(plan, launchers, |index| functor(&plan.launchers[index]));
+    let methods = methods(plan, launchers, |index| {
+        let functor = functor(&plan.launchers[index]);
+        quote!(#functor.is_some())
+    });
     TokenStream::from_iter([definition(plan), debug(plan), constructors(plan), methods])
 }
 
@@ -144,11 +147,11 @@ fn constructors(plan: &Plan) -> TokenStream {
 }
 
 /// The `impl` that holds `launchers`, and a `has_` method for each kernel that a build may lack.
-/// `field` gives the `Option` that holds the kernel of a launcher.
+/// `has` gives the expression that says whether this build has the kernel of a launcher.
 pub fn methods(
     plan: &Plan,
     launchers: TokenStream,
-    field: impl Fn(usize) -> TokenStream,
+    has: impl Fn(usize) -> TokenStream,
 ) -> TokenStream {
     let optional: Vec<_> =
         plan.launchers.iter().enumerate().filter(|(_, launcher)| launcher.is_optional()).collect();
@@ -156,12 +159,12 @@ pub fn methods(
         optional.iter().map(|(_, launcher)| format!("has_{}", plain(&launcher.name))).collect();
     let questions = optional.iter().zip(plan.free_names(&wanted)).map(
         |((index, Launcher { kernel, .. }), question)| {
-            let field = field(*index);
+            let has = has(*index);
             let documentation = format!("Whether this build has the kernel `{}`.", kernel.name);
             quote! {
                 #[doc = #documentation]
                 pub fn #question(&self) -> bool {
-                    #field.is_some()
+                    #has
                 }
             }
         },

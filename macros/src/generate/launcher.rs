@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use clhpp_front::{Passing, Space};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -9,13 +10,11 @@ use super::comment::to_markdown;
 use super::plan::{Launcher, Plan};
 use crate::names::rust_idents;
 use crate::reader::plain;
-use crate::scan::model::Passing;
-use crate::scan::words::Space;
 
 /// The longest tuple that is a signature; longer signatures nest.
 const TUPLE: usize = 16;
 /// Names that a parameter cannot have, because as patterns they match something.
-const TAKEN_PATTERNS: [&str; 5] = ["None", "Some", "Ok", "Err", "SOURCE"];
+const TAKEN_PATTERNS: [&str; 6] = ["None", "Some", "Ok", "Err", "SOURCE", "SAFE_SOURCE"];
 
 /// The end of the documentation of an `unsafe` launcher.
 pub const UNSAFE_LAUNCH: &str = "\n\n# Safety\nMeet the requirements of `KernelFunctor::call`. Above all, with \

@@ -1,11 +1,11 @@
 //! The user's own Rust types: their aliases, and the assertions that they match their C structs.
 
+use clhpp_front::{Element, Field, Mapping, Record};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::instance::{Instance, numeric};
 use crate::input::ModuleInput;
-use crate::scan::model::{Element, Field, Mapping, Record};
 
 /// The private module `types`, which alone sees the caller's names, so that none of
 /// them can clash with a parameter's.

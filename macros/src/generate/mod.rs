@@ -1,6 +1,7 @@
 //! Writes the module for one source.
 
 mod comment;
+mod compiled;
 mod constants;
 mod description;
 mod generics;
@@ -9,6 +10,7 @@ mod kernels;
 mod launcher;
 mod mapped;
 mod plan;
+mod proofs;
 mod rust_type;
 mod safe;
 mod structs;
@@ -19,10 +21,12 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
+use crate::advice::explain;
 use crate::input::ModuleInput;
 use crate::reader::Error;
 use instance::Instance;
 use plan::Plan;
+use proofs::Proofs;
 
 /// `root` is the `$crate` of `clhpp`. The module imports it by that name, whatever the caller calls it.
 pub fn module(root: &Ident, input: &ModuleInput) -> TokenStream {
@@ -53,16 +57,19 @@ pub fn module(root: &Ident, input: &ModuleInput) -> TokenStream {
 fn contents(input: &ModuleInput) -> Result<TokenStream, Vec<String>> {
     let instances = Instance::all(input)?;
     let plan = Plan::new(input, &instances).map_err(|message| vec![message])?;
-    let kernels =
-        if input.request.is_safe { safe::kernels(&plan)? } else { kernels::kernels(&plan) };
+    let proofs: Option<Proofs> = input.is_safe.then(|| Proofs::new(&plan)).transpose()?;
+    let kernels = match &proofs {
+        Some(proofs) => safe::kernels(&plan, proofs),
+        None => kernels::kernels(&plan),
+    };
     Ok(TokenStream::from_iter([
         watched_files(&instances),
-        warnings(input, &instances),
+        warnings(input, &instances, proofs.as_ref()),
         mapped::aliases(input),
         constants::constants(&plan),
         launcher::parameter_markers(&plan),
         plan.types.definitions(&plan.generics),
-        description::descriptions(&plan),
+        description::descriptions(&plan, proofs.as_ref()),
         kernels,
     ]))
 }
@@ -75,18 +82,21 @@ fn watched_files(instances: &[Instance]) -> TokenStream {
 }
 
 /// A macro has no way to warn but to use something that is deprecated.
-fn warnings(input: &ModuleInput, instances: &[Instance]) -> TokenStream {
-    let warnings: BTreeSet<_> =
-        instances.iter().flat_map(|instance| &instance.module.warnings).collect();
-    let each = warnings.iter().map(|warning| {
-        let note = format!(
-            "{warning}. The build fails on a driver that reaches this line; if none does, say so with `undef NAME;`"
-        );
+fn warnings(input: &ModuleInput, instances: &[Instance], proofs: Option<&Proofs>) -> TokenStream {
+    let includes = instances.iter().flat_map(|instance| &instance.module.warnings).map(|warning| {
+        format!(
+            "{}. The build fails on a driver that reaches this line; if none does, say so with `undef NAME;`",
+            explain(warning).replace('\n', "; ")
+        )
+    });
+    let notes: BTreeSet<String> =
+        includes.chain(proofs.into_iter().flat_map(Proofs::warnings)).collect();
+    let each = notes.iter().map(|note| {
         quote_spanned! {input.source_span=>
             const _: () = {
                 #[deprecated(note = #note)]
-                const UNREADABLE_INCLUDE: () = ();
-                UNREADABLE_INCLUDE
+                const FAILS_ON_SOME_DRIVERS: () = ();
+                FAILS_ON_SOME_DRIVERS
             };
         }
     });

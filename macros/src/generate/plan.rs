@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use clhpp_front::{Data, Kernel, Passing};
 use proc_macro2::Ident;
 
 use super::generics::Generics;
@@ -11,7 +12,6 @@ use super::types::Types;
 use crate::input::ModuleInput;
 use crate::names::{rust_idents, type_name};
 use crate::reader::plain;
-use crate::scan::model::{Data, Kernel, Passing};
 
 /// The constructors of `Kernels`, and the methods of every type that a call would find first.
 const TAKEN_METHODS: [&str; 5] =
@@ -85,7 +85,7 @@ impl<'a> Plan<'a> {
         // In capitals, a constant is no local variable's name.
         let constants: Vec<String> =
             input.constants.iter().map(|(name, _)| plain(name).to_uppercase()).collect();
-        let constants = rust_idents(&constants, &["SOURCE"]);
+        let constants = rust_idents(&constants, &["SOURCE", "SAFE_SOURCE"]);
         Ok(Self { input, instances, generics, types, launchers, constants, queue })
     }
 

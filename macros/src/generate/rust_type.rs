@@ -1,6 +1,6 @@
 //! A Rust type that the generated code can name.
 
-use crate::scan::words::Numeric;
+use clhpp_front::Numeric;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Type {

@@ -3,15 +3,15 @@
 //! Padding is written as fields and the alignment is stated, so that the layout is the device's on
 //! every host, also on one that aligns 64-bit numbers to four bytes.
 
+use clhpp_front::Record;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::rust_type::Type;
 use crate::derive;
 use crate::names::{c_name, rust_idents};
+use crate::numbers::BYTE;
 use crate::reader::plain;
-use crate::scan::model::Record;
-use crate::scan::words::Numeric;
 
 /// How a Rust type is aligned.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,13 +46,7 @@ pub struct Struct {
 pub type FieldType<'a> = (Type, Option<(&'a Record, Option<Alignment>)>);
 
 fn bytes(name: String, offset: u64, length: u64, is_padding: bool) -> Member {
-    Member {
-        name,
-        element: Type::Numeric(Numeric::BYTE),
-        lengths: vec![length],
-        offset,
-        is_padding,
-    }
+    Member { name, element: Type::Numeric(BYTE), lengths: vec![length], offset, is_padding }
 }
 
 fn size_and_alignment(field_type: &FieldType) -> (u64, Alignment) {
@@ -88,11 +82,8 @@ impl Struct {
             pad(&mut members, end, field.offset);
             let mut lengths = field.lengths.clone();
             if is_packed && alignment.is_stated {
-                let part = if let Type::Numeric(vector) = element {
-                    vector.component()
-                } else {
-                    Numeric::BYTE
-                };
+                let part =
+                    if let Type::Numeric(vector) = element { vector.component() } else { BYTE };
                 element = Type::Numeric(part);
                 lengths.push(size / part.size());
             }

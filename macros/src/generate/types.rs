@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use clhpp_front::{Data, Element, Mapping};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -11,8 +12,7 @@ use super::mapped;
 use super::rust_type::Type;
 use super::structs::Struct;
 use crate::names::{rust_idents, type_name};
-use crate::scan::model::{Data, Element, Mapping};
-use crate::scan::words::RustName;
+use crate::numbers::{RustName, rust_name};
 
 struct Associated {
     wanted_name: String,
@@ -184,7 +184,7 @@ impl Types {
 
     pub fn spell(&self, rust_type: Type, generics: &Generics) -> TokenStream {
         let (path, name) = match rust_type {
-            Type::Numeric(numeric) => match numeric.rust_name() {
+            Type::Numeric(numeric) => match rust_name(numeric) {
                 RustName::Primitive(name) => (quote!(), format_ident!("{name}")),
                 RustName::Vector(name) => (quote!(clhpp::vector::), format_ident!("{name}")),
             },

@@ -153,7 +153,7 @@ impl Command<Arc<Event>> {
     #[inline]
     fn wait(&self) -> Result<Command<Times>> {
         let Self { name, sizes, recorded, timing: event } = self;
-        let times = event.wait().and_then(|()| {
+        let times = event.wait_quietly().and_then(|()| {
             let queued = event.get_profiling_info::<profiling::CommandQueued>()?;
             let start = event.get_profiling_info::<profiling::CommandStart>()?;
             let end = event.get_profiling_info::<profiling::CommandEnd>()?;

@@ -1,10 +1,11 @@
 //! The driver's object, which is the same while it records and once it is finalized.
 
 use super::functions::{Functions, MutableFunctions};
+use crate::command::safe::FaultRecord;
 use crate::error::{Result, ensure, error};
 use crate::ext::counted::Id;
 use crate::ext::values::CommandBufferFlags as Flags;
-use crate::handle::{CommandQueue, Context, Device, KernelId, Memory, Wrapper};
+use crate::handle::{CommandQueue, Context, Device, KernelId, Memory, Sampler, Wrapper};
 use crate::info::{device, queue};
 use crate::loader::{count, create, or_null};
 use crate::object::{InContext, ListsExtensions};
@@ -35,6 +36,9 @@ impl SyncPoint {
 pub(super) struct Retained {
     pub memory: HashSet<Memory>,
     pub kernels: HashSet<Wrapper<KernelId>>,
+    pub samplers: HashSet<Sampler>,
+    /// Those of the safe launches that check something as they run.
+    pub records: Vec<Box<dyn FaultRecord>>,
 }
 
 pub(super) struct Handle {

@@ -16,8 +16,7 @@
 //! let filled = a.fill(recorder.with_sync_point(), .., 7)?;
 //! a.copy_to(recorder.after(&[filled]), .., &b, 0)?;
 //! let commands = recorder.finalize()?;
-//! // SAFETY: nothing is launched, and this is the only replay.
-//! unsafe { commands.enqueue(queue) }?;
+//! commands.replay(queue)?;
 //! assert_eq!(b.read_to_vec(queue)?, [7; 4]);
 //! # Ok::<(), clhpp::Error>(())
 //! ```

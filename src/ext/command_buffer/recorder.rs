@@ -4,6 +4,7 @@ use super::change::MutableCommand;
 use super::handle::{Handle, Retained, SyncPoint};
 use super::record::Place;
 use super::replay::CommandBuffer;
+use crate::command::safe::SafeLaunch;
 use crate::command::{DeviceCommand, Target};
 use crate::error::{Result, ensure, error};
 use crate::ext::values::CommandBufferFlags;
@@ -11,8 +12,9 @@ use crate::handle::{CommandQueue, Memory, Wrapper};
 use crate::info::{CommandBufferInfo, Param, Value, device, get, queue, subject};
 use crate::loader::{Raw, call, getter, returned_null};
 use crate::object::InContext;
+use crate::object::kernel::safe_arg::Kind;
 use crate::values::MutableDispatchFields;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
@@ -23,9 +25,9 @@ const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: u64 = 0x12B1;
 /// [`clCreateCommandBufferKHR`].
 ///
 /// `&recorder` is a [`Target`], so copies, fills and launches accept it in place of a queue. The
-/// recorder keeps the buffers, images and kernels of those commands alive, but **not the arguments
-/// of a launch**. Those must outlive the command buffer, which [`keep_alive`](Self::keep_alive)
-/// ensures.
+/// recorder keeps the buffers, images and kernels of those commands alive, and the arguments of
+/// safe launches. It does **not keep the arguments of an `unsafe` launch**. Those must outlive the
+/// command buffer, which [`keep_alive`](Self::keep_alive) ensures.
 ///
 /// [`clCreateCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandBufferKHR
 #[doc(alias("clCreateCommandBufferKHR", "clCommandNDRangeKernelKHR"))]
@@ -35,6 +37,8 @@ const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: u64 = 0x12B1;
 pub struct Recorder {
     handle: Handle,
     retained: RefCell<Retained>,
+    /// Whether it holds a launch that no safe launcher made.
+    has_unsafe_launch: Cell<bool>,
 }
 
 static_assertions::assert_impl_all!(Recorder: Send);
@@ -54,7 +58,8 @@ impl Recorder {
     ///
     /// [`clCreateCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateCommandBufferKHR
     pub fn with_flags(queues: &[&CommandQueue], flags: CommandBufferFlags) -> Result<Self> {
-        Ok(Self { handle: Handle::create(queues, flags)?, retained: RefCell::default() })
+        let (retained, has_unsafe_launch) = Default::default();
+        Ok(Self { handle: Handle::create(queues, flags)?, retained, has_unsafe_launch })
     }
 
     /// Returns a stand-in for this recorder that makes a command wait for `points`.
@@ -108,7 +113,11 @@ impl Recorder {
     pub fn finalize(self) -> Result<CommandBuffer> {
         // SAFETY: the object is alive, and this is its only handle.
         unsafe { call!(self.handle.functions().clFinalizeCommandBufferKHR, self.as_raw()) }?;
-        Ok(CommandBuffer { handle: self.handle, _retained: self.retained.into_inner() })
+        Ok(CommandBuffer::new(
+            self.handle,
+            self.retained.into_inner(),
+            !self.has_unsafe_launch.get(),
+        ))
     }
 
     /// Returns the C handle. The reference stays with `self`, so do not release it.
@@ -214,6 +223,30 @@ impl<Y, const WAITS: bool> Recording<'_, Y, WAITS> {
     }
 
     /// # Safety
+    /// As for `Target::submit_safely`.
+    unsafe fn record_safely(self, launch: SafeLaunch<'_>) -> Result<<Self as Target>::Output>
+    where
+        Self: Target,
+    {
+        let (recorder, mut samplers) = (self.recorder, Vec::from_iter(launch.samplers));
+        for argument in launch.arguments {
+            argument.memory().map(|memory| recorder.keep_alive(memory)).transpose()?;
+            if let Kind::Sampler(sampler) = argument.0 {
+                samplers.push(sampler);
+            }
+        }
+        for sampler in samplers {
+            recorder.retained.borrow_mut().samplers.insert(sampler.try_clone()?);
+        }
+        let had_unsafe_launch: bool = recorder.has_unsafe_launch.get();
+        // SAFETY: the launch is safe, and its arguments and its record live as long as the command buffer.
+        let output = unsafe { self.submit(launch.command) };
+        recorder.has_unsafe_launch.set(had_unsafe_launch);
+        recorder.retained.borrow_mut().records.extend(launch.record.filter(|_| output.is_ok()));
+        output
+    }
+
+    /// # Safety
     /// A launch must meet the contract of `Kernel::launch`.
     unsafe fn record(self, command: DeviceCommand<'_>, out: Option<&mut Raw>) -> Result<SyncPoint> {
         let Self { recorder, queue, .. } = self;
@@ -227,6 +260,7 @@ impl<Y, const WAITS: bool> Recording<'_, Y, WAITS> {
         command.ensure_runs_on(queue)?;
         if let DeviceCommand::Launch { kernel, .. } = command {
             kernel.ensure_in(&handle.context)?;
+            recorder.has_unsafe_launch.set(true);
             // SAFETY: the borrow keeps the kernel alive.
             recorder.retained.borrow_mut().kernels.insert(unsafe { Wrapper::retain(kernel.id()) }?);
         }
@@ -254,6 +288,15 @@ impl Target for &Recorder {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.recording().submit(command) }
     }
+
+    fn target_queue(&self) -> &CommandQueue {
+        &self.handle.queues[0]
+    }
+
+    unsafe fn submit_safely(self, launch: SafeLaunch<'_>) -> Result<Self::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.recording().record_safely(launch) }
+    }
 }
 
 impl<const WAITS: bool> Target for Recording<'_, (), WAITS> {
@@ -266,6 +309,15 @@ impl<const WAITS: bool> Target for Recording<'_, (), WAITS> {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.record(command, None) }.map(drop)
     }
+
+    fn target_queue(&self) -> &CommandQueue {
+        self.queue
+    }
+
+    unsafe fn submit_safely(self, launch: SafeLaunch<'_>) -> Result<Self::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.record_safely(launch) }
+    }
 }
 
 impl<const WAITS: bool> Target for Recording<'_, SyncPoint, WAITS> {
@@ -274,6 +326,15 @@ impl<const WAITS: bool> Target for Recording<'_, SyncPoint, WAITS> {
     unsafe fn submit(self, command: DeviceCommand<'_>) -> Result<SyncPoint> {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.record(command, None) }
+    }
+
+    fn target_queue(&self) -> &CommandQueue {
+        self.queue
+    }
+
+    unsafe fn submit_safely(self, launch: SafeLaunch<'_>) -> Result<Self::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.record_safely(launch) }
     }
 }
 
@@ -295,5 +356,16 @@ impl<const WAITS: bool> Target for Recording<'_, MutableCommand, WAITS> {
         let point = unsafe { self.record(command, Some(&mut raw)) }?;
         let raw = NonNull::new(raw).ok_or_else(|| returned_null("clCommandNDRangeKernelKHR"))?;
         Ok(MutableCommand { raw, point, fields, dimensions: grid.global.len() })
+    }
+
+    fn target_queue(&self) -> &CommandQueue {
+        self.queue
+    }
+
+    unsafe fn submit_safely(self, _: SafeLaunch<'_>) -> Result<Self::Output> {
+        Err(error!(
+            InvalidInput,
+            "a safe launch cannot be mutable, since a change would not be checked"
+        ))
     }
 }

@@ -2,13 +2,17 @@
 
 use super::change::{Change, MutableCommand};
 use super::handle::{Handle, Retained};
+use crate::command::common_args::private::Completion as _;
 use crate::command::{Enqueue, enqueue};
 use crate::error::{Result, ensure};
+use crate::handle::Event;
 use crate::info::{CommandBufferInfo, MutableCommandInfo, Param, Value, get, queue, subject};
-use crate::loader::{call, count, getter, or_null};
+use crate::loader::{call, count, getter, lock, or_null};
 use crate::object::InContext;
-use crate::workarounds::sub_buffers;
+use crate::values::Status;
+use crate::workarounds::{later, sub_buffers};
 use std::ffi::c_void;
+use std::sync::Mutex;
 
 const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: u32 = 0;
 
@@ -21,12 +25,92 @@ const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: u32 = 0;
 pub struct CommandBuffer {
     pub(super) handle: Handle,
     /// After `handle`, so that it is dropped later.
-    pub(super) _retained: Retained,
+    runs: Runs,
+    /// Whether every launch in it came from a safe launcher.
+    is_safe: bool,
+}
+
+/// What the runs of a command buffer use.
+struct Runs {
+    retained: Retained,
+    /// The end of the last run that the next one must follow.
+    last: Mutex<Vec<Event>>,
+}
+
+impl Drop for Runs {
+    fn drop(&mut self) {
+        let has_ended =
+            |events: &[Event]| !events.iter().any(|it| matches!(it.is_complete(), Ok(false)));
+        let last: Vec<Event> = std::mem::take(&mut lock(&self.last));
+        if !has_ended(&last) {
+            last.iter().for_each(|event| drop(event.submit()));
+            let kept: (Vec<Event>, Retained) = (last, std::mem::take(&mut self.retained));
+            later::poll(move || {
+                let (last, _retained) = &kept;
+                has_ended(last)
+            });
+        }
+    }
 }
 
 static_assertions::assert_impl_all!(CommandBuffer: Send, Sync);
 
 impl CommandBuffer {
+    pub(super) fn new(handle: Handle, retained: Retained, is_safe: bool) -> Self {
+        Self { handle, runs: Runs { retained, last: Mutex::default() }, is_safe }
+    }
+
+    /// Enqueues the recorded commands, if every launch among them came from a safe launcher. `queue`
+    /// is as for [`enqueue`](Self::enqueue). Calls [`clEnqueueCommandBufferKHR`].
+    ///
+    /// Each run starts when the one before it has ended. If the driver refuses a run while another is
+    /// pending, this call waits for that one. Faults are reported as for any safe launch.
+    ///
+    /// # Errors
+    /// It returns `InvalidInput` if the command buffer holds an `unsafe` launch.
+    ///
+    /// [`clEnqueueCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueCommandBufferKHR
+    pub fn replay<Q: Enqueue>(&self, queue: Q) -> Result<Q::Output> {
+        ensure!(
+            self.is_safe,
+            InvalidInput,
+            "{self:?} holds an `unsafe` launch, so only the `unsafe` method `enqueue` runs it"
+        );
+        // SAFETY: each launch was checked as it was recorded, and the recorder has kept its arguments.
+        unsafe { self.run_in_turn(&queue) }
+    }
+
+    /// Runs the commands after their last such run, keeps what they use until it ends, and has its
+    /// faults reported.
+    ///
+    /// # Safety
+    /// Each recorded launch must meet the requirements of `Kernel::launch`.
+    unsafe fn run_in_turn<Q: Enqueue>(&self, queue: &Q) -> Result<Q::Output> {
+        let (given, last): (_, &mut Vec<Event>) = (queue.queue(), &mut lock(&self.runs.last));
+        last.retain(|event| matches!(event.is_complete(), Ok(false)));
+        last.iter().try_for_each(|event| event.submit().map(drop))?;
+        let wait = queue.wait_list().iter().chain(&*last).map(Event::try_clone);
+        let wait: Vec<Event> = wait.collect::<Result<_>>()?;
+        let hooked = given.with_event().after(&wait).with_hooks_of(queue);
+        // SAFETY: the caller guarantees the launches, and the wait list orders the runs.
+        let end: Event = unsafe {
+            match self.run(&hooked) {
+                Err(error)
+                    if error.status() == Some(Status::INVALID_OPERATION) && !last.is_empty() =>
+                {
+                    last.iter().for_each(|event| drop(event.wait_quietly()));
+                    self.run(&hooked)
+                }
+                end => end,
+            }
+        }?;
+        *last = vec![end.try_clone()?];
+        for record in &self.runs.retained.records {
+            last.push(record.watch_run(given, end.try_clone()?)?);
+        }
+        Q::Output::from_event(Some(end))
+    }
+
     /// Enqueues the recorded commands. `queue` replaces the first queue that they were recorded
     /// for, and must have the same context and device. Calls [`clEnqueueCommandBufferKHR`].
     ///
@@ -35,13 +119,27 @@ impl CommandBuffer {
     ///   [`Kernel::launch`](crate::Kernel::launch) again for this run.
     /// - Unless the command buffer has `SIMULTANEOUS_USE`, order this run after every earlier run
     ///   that has not completed, with an in-order queue or an event. Without that flag, a driver
-    ///   whose extension is older than 0.9.8 refuses the call while any run is pending.
+    ///   whose extension is older than 0.9.8 refuses the call while any run is pending. Order a later
+    ///   [`replay`](Self::replay) after this run too.
     /// - Until the run completes, keep its memory objects alive, through the command buffer or
     ///   through other handles.
     ///
     /// [`clEnqueueCommandBufferKHR`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clEnqueueCommandBufferKHR
     #[doc(alias = "clEnqueueCommandBufferKHR")]
     pub unsafe fn enqueue<Q: Enqueue>(&self, queue: Q) -> Result<Q::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe {
+            if self.runs.retained.records.is_empty() {
+                self.run(&queue)
+            } else {
+                self.run_in_turn(&queue)
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`enqueue`](Self::enqueue).
+    unsafe fn run<Q: Enqueue>(&self, queue: &Q) -> Result<Q::Output> {
         let (given, recorded) = (queue.queue(), &self.handle.queues);
         let mut queues = Vec::new();
         if *given != recorded[0] {
@@ -59,7 +157,7 @@ impl CommandBuffer {
         // SAFETY: the common arguments go to this call, the queues are alive, and the caller guarantees the run.
         let output = unsafe {
             let (queues, raw) = (or_null(&queues), self.as_raw());
-            enqueue(&queue, |it| {
+            enqueue(queue, |it| {
                 let run = || call!(run, length, queues, raw, it.count, it.wait, it.event);
                 sub_buffers::in_turn(given.as_raw(), run)
             })

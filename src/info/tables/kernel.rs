@@ -6,7 +6,7 @@ use crate::info::param::table;
 
 table! {
     KernelInfo for clhpp::Kernel {
-        CL_KERNEL_FUNCTION_NAME = 0x1190 => FunctionName: String, "1.0";
+        CL_KERNEL_FUNCTION_NAME = 0x1190 => FunctionName: String as crate::info::kernel_names::SourceName, "1.0";
         CL_KERNEL_NUM_ARGS = 0x1191 => NumArgs: u32, "1.0";
         CL_KERNEL_REFERENCE_COUNT = 0x1192 => ReferenceCount: u32, "1.0";
         CL_KERNEL_CONTEXT = 0x1193 => Context: clhpp::Context, "1.0";

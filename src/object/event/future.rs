@@ -29,6 +29,8 @@ use std::task::{Context, Poll, Waker};
 pub struct EventFuture {
     event: Arc<Event>,
     shared: Option<Arc<Mutex<Shared>>>,
+    /// Whether it leaves the faults of kernels for another wait to report.
+    is_quiet: bool,
 }
 
 #[derive(Debug)]
@@ -43,7 +45,7 @@ impl IntoFuture for Event {
 
     #[inline]
     fn into_future(self) -> EventFuture {
-        EventFuture { event: Arc::new(self), shared: None }
+        EventFuture { event: Arc::new(self), shared: None, is_quiet: false }
     }
 }
 
@@ -60,7 +62,8 @@ impl Future for EventFuture {
         // The status comes first, because of `Fault::CallbackHidesFailure`.
         if self.event.is_complete()? || reported.is_some() {
             // Only a wait makes the command's writes visible. It returns at once.
-            return Poll::Ready(reported.map_or(Ok(()), outcome).and_then(|()| self.event.wait()));
+            let wait = if self.is_quiet { Event::wait_quietly } else { Event::wait };
+            return Poll::Ready(reported.map_or(Ok(()), outcome).and_then(|()| wait(&self.event)));
         }
         if self.shared.is_none() {
             let shared =
@@ -73,6 +76,11 @@ impl Future for EventFuture {
 }
 
 impl EventFuture {
+    #[inline]
+    pub(crate) fn quiet(event: Event) -> Self {
+        Self { is_quiet: true, ..event.into_future() }
+    }
+
     /// Makes sure that the command runs, and that its end wakes the task.
     #[inline]
     fn listen(&self, shared: &Arc<Mutex<Shared>>) -> Result<()> {
@@ -94,7 +102,8 @@ impl EventFuture {
         let queue = event.get_info::<event::CommandQueue>()?;
         let line = queue.map_or(event.as_raw(), |queue| queue.as_raw()).addr();
         let wait = move || {
-            let status = event.wait().err().map(|error| error.status().map(|it| it.as_raw()));
+            let status =
+                event.wait_quietly().err().map(|error| error.status().map(|it| it.as_raw()));
             drop(event);
             report(status.map_or(0, |it| it.unwrap_or(opencl_sys::CL_INVALID_OPERATION)));
         };

@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::handle::{ANY_FOREIGN_QUEUE, CommandQueue, Event};
 use crate::info::{EventInfo, Param, ProfilingInfo, Value, event, get, profiling, queue, subject};
 use crate::loader::{Function, Raw, api, call, callback, count, getter};
-use crate::object::explain;
 use crate::object::{InContext, if_owned};
+use crate::object::{explain, unreported};
 use crate::state::platform::{CHECK_WAITS, checks};
 use crate::values::{ExecutionStatus, QueueProperties};
 use crate::workarounds::{Fault, profiling_times, waits};
@@ -33,6 +33,18 @@ impl Event {
     #[doc(alias("clWaitForEvents", "waitForEvents"))]
     #[inline]
     pub fn wait_all(events: &[Self]) -> Result<()> {
+        Self::wait_for(events)?;
+        unreported::after(events)
+    }
+
+    /// Waits, and leaves the faults of kernels for a wait of the program's to report.
+    #[inline]
+    pub(crate) fn wait_quietly(&self) -> Result<()> {
+        Self::wait_for(self.as_ref())
+    }
+
+    #[inline]
+    fn wait_for(events: &[Self]) -> Result<()> {
         let [first, others @ ..] = events else { return Ok(()) };
         if checks() & (Self::CHECKED_UNDER | CHECK_WAITS) != 0 {
             first.ensure_same_driver(others)?;
@@ -145,10 +157,13 @@ impl Event {
             (Arc::new(self.try_clone()?), Fault::CallbackHidesFailure.affects(self)?);
         watch::notify(&Arc::clone(&event), &callback::CLOSURES, status, move |reported| {
             let asked = doubtful.then(|| event.get_info::<event::CommandExecutionStatus>().ok());
+            let mut result =
+                outcome(asked.flatten().map_or(reported, |asked| asked.as_raw().min(reported)));
+            if status == ExecutionStatus::COMPLETE && unreported::count() != 0 {
+                result = result.and_then(|()| event.wait());
+            }
             drop(event);
-            callback(outcome(
-                asked.flatten().map_or(reported, |asked| asked.as_raw().min(reported)),
-            ));
+            callback(result);
         })
     }
 

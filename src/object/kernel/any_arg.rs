@@ -8,20 +8,25 @@ use crate::object::{Buffer, Grain, Image, ImageKind, Pipe, Svm};
 use crate::vector::KernelValue;
 use std::fmt;
 
-/// A kernel argument of any type, which remembers that type for [`Kernel::set_args`]. Make one with
-/// `into()`, or with [`new`](Self::new) for a type that has no `From`.
+/// A kernel argument of any type, which remembers that type for [`Kernel::set_args`] or a
+/// `SafeKernel`. Make one with `into()`, or with [`new`](Self::new) for a type that has no `From`.
 pub struct AnyArg<'a> {
-    shapes: Vec<Shape>,
-    argument: Box<dyn KernelArg + 'a>,
+    pub(crate) describe: fn(&mut Vec<Shape>),
+    pub(crate) argument: Box<dyn KernelArg + 'a>,
 }
 
 impl<'a> AnyArg<'a> {
     /// Wraps any argument that fits the parameter `P`, as in `AnyArg::new::<Buffer<f32>>(&tensor)`.
     /// With `Buffer<Void>`, the element type is not checked.
     pub fn new<P: KernelParam>(argument: impl ArgFor<P> + 'a) -> Self {
+        Self { describe: P::describe, argument: Box::new(argument) }
+    }
+
+    #[inline]
+    fn shapes(&self) -> Vec<Shape> {
         let mut shapes = Vec::new();
-        P::describe(&mut shapes);
-        Self { shapes, argument: Box::new(argument) }
+        (self.describe)(&mut shapes);
+        shapes
     }
 }
 
@@ -51,7 +56,11 @@ conversions! {
 impl fmt::Debug for AnyArg<'_> {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "AnyArg({})", Vec::from_iter(self.shapes.iter().map(Shape::to_string)).join(", "))
+        write!(
+            f,
+            "AnyArg({})",
+            Vec::from_iter(self.shapes().iter().map(Shape::to_string)).join(", ")
+        )
     }
 }
 
@@ -92,12 +101,12 @@ impl Kernel {
     /// [`clGetKernelArgInfo`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clGetKernelArgInfo
     #[inline]
     pub unsafe fn set_args(&self, arguments: &[AnyArg<'_>]) -> Result<Vec<Checked>> {
-        let shapes = Vec::from_iter(arguments.iter().flat_map(|any| &any.shapes).copied());
+        let shapes = Vec::from_iter(arguments.iter().flat_map(AnyArg::shapes));
         let (checked, mut index) = (signature::check(self, &shapes)?, 0);
-        for AnyArg { shapes, argument } in arguments {
+        for AnyArg { argument, .. } in arguments {
             // SAFETY: the caller's promise is passed on.
             unsafe { argument.set(ArgSlot { kernel: self, index }) }?;
-            index += shapes.len() as u32;
+            index += argument.parameter_count();
         }
         Ok(checked)
     }

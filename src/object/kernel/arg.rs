@@ -1,6 +1,7 @@
 //! Kernel parameters, and the arguments that fit them.
 
 use super::as_arg::AsArg;
+use super::safe_arg::{Argument, Kind};
 use super::signature::{Shape, is_built_in};
 use crate::error::{Error, Result};
 use crate::handle::{DeviceCommandQueue, Kernel, Memory, Sampler};
@@ -57,6 +58,13 @@ pub trait KernelArg {
     /// Appends what a recorded launch needs in order to change to this argument.
     #[doc(hidden)]
     fn push_values<'a>(&'a self, values: &mut Vec<ArgValue<'a>>) -> Result<()>;
+
+    /// `None` if a safe launch does not take it.
+    #[doc(hidden)]
+    #[inline]
+    fn for_safe_launch(&self) -> Option<Argument<'_>> {
+        None
+    }
 }
 
 /// An argument that fits the parameter `P`. Only this crate implements it; [`KernelParam`] lists the
@@ -78,6 +86,8 @@ pub trait ArgFor<P>: KernelArg {
 /// `Target = P`.
 pub trait ArgTarget<P = Self> {
     fn value(&self) -> Result<ArgValue<'_>>;
+
+    fn argument(&self) -> Argument<'_>;
 }
 
 impl<T: KernelValue> ArgTarget for T {
@@ -86,6 +96,11 @@ impl<T: KernelValue> ArgTarget for T {
         alignment::ensure_passes_by_value::<T>(T::CL_NAME, is_built_in)?;
         Ok(ArgValue::Bytes(bytemuck::bytes_of(self)))
     }
+
+    #[inline]
+    fn argument(&self) -> Argument<'_> {
+        Argument::value(self)
+    }
 }
 
 impl<T: Pod> ArgTarget for Buffer<T> {
@@ -93,12 +108,22 @@ impl<T: Pod> ArgTarget for Buffer<T> {
     fn value(&self) -> Result<ArgValue<'_>> {
         alignment::ensure_suits_kernels(self).map(|()| ArgValue::Handle(self.raw_ref()))
     }
+
+    #[inline]
+    fn argument(&self) -> Argument<'_> {
+        Argument::buffer(self)
+    }
 }
 
 impl<T: Pod> ArgTarget<Buffer<Void>> for Buffer<T> {
     #[inline(always)]
     fn value(&self) -> Result<ArgValue<'_>> {
         <Self as ArgTarget>::value(self)
+    }
+
+    #[inline]
+    fn argument(&self) -> Argument<'_> {
+        Argument::buffer(self)
     }
 }
 
@@ -238,9 +263,10 @@ impl<T: Pod> Local<T> {
     }
 }
 
-/// `arguments! { [generics] Type: |this| value; }` implements [`KernelArg`].
+/// `arguments! { [generics] Type: |this| value; }` implements [`KernelArg`]. If a safe launch takes the
+/// type, `, safely argument` comes before the semicolon.
 macro_rules! arguments {
-    ($([$($generics:tt)*] $argument:ty: |$this:ident| $value:expr;)*) => {$(
+    ($([$($generics:tt)*] $argument:ty: |$this:ident| $value:expr $(, safely $safe:expr)?;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::KernelArg for $argument {
             #[inline(always)]
@@ -258,6 +284,12 @@ macro_rules! arguments {
                 values.push($value);
                 Ok(())
             }
+
+            $(#[inline]
+            fn for_safe_launch(&self) -> Option<Argument<'_>> {
+                let $this = self;
+                Some($safe)
+            })?
         }
     )*};
 }
@@ -265,15 +297,16 @@ macro_rules! arguments {
 pub(crate) use arguments;
 
 arguments! {
-    [A: AsArg<Target: ArgTarget>] A: |argument| argument.as_arg().value()?;
-    [T: Pod] Local<T>: |local| ArgValue::Local(bytes(local.len, size_of::<T>())?);
+    [A: AsArg<Target: ArgTarget>] A: |argument| argument.as_arg().value()?, safely argument.as_arg().argument();
+    [T: Pod] Local<T>: |local| ArgValue::Local(bytes(local.len, size_of::<T>())?),
+        safely Argument::local::<T>(local.len);
     [T: Pod] Option<&Buffer<T>>: |buffer| {
         buffer.map_or(Ok(ArgValue::Handle(&std::ptr::null_mut())), <Buffer<T> as ArgTarget>::value)?
-    };
-    [K: ImageKind] &Image<K>: |image| ArgValue::Handle(lasting(image.raw_ref()));
+    }, safely Argument::optional(*buffer);
+    [K: ImageKind] &Image<K>: |image| ArgValue::Handle(lasting(image.raw_ref())), safely Argument::image(image);
     [T: Pod] &Pipe<T>: |pipe| ArgValue::Handle(pipe.raw_ref());
     [] &Memory: |memory| ArgValue::Handle(lasting(memory.raw_ref()));
-    [] &Sampler: |sampler| ArgValue::Handle(lasting(sampler.raw_ref()));
+    [] &Sampler: |sampler| ArgValue::Handle(lasting(sampler.raw_ref())), safely Argument(Kind::Sampler(sampler));
     [] &DeviceCommandQueue: |queue| ArgValue::Handle(lasting(queue.raw_ref()));
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod any_arg;
 pub(crate) mod arg;
 pub(crate) mod as_arg;
 mod exec_info;
+pub(crate) mod safe_arg;
 pub(crate) mod signature;
 
 use crate::error::{Result, ensure};
@@ -17,6 +18,12 @@ use crate::object::explain;
 use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::values::BinaryType;
 use crate::workarounds::{Fault, arguments};
+use std::borrow::Cow;
+
+/// Kept by the program of a safe module: the program of its `unchecked` kernels.
+#[cfg(feature = "macros")]
+#[derive(Default)]
+pub(crate) struct Sibling(pub Option<Program>);
 
 impl Kernel {
     /// Creates the kernel `name` of a built program. Calls [`clCreateKernel`].
@@ -24,7 +31,29 @@ impl Kernel {
     /// [`clCreateKernel`]: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clCreateKernel
     #[doc(alias = "clCreateKernel")]
     pub fn new(program: &Program, name: &str) -> Result<Self> {
-        let c_name = c_string("the kernel's name", name)?;
+        let made = Self::named(program, "", name);
+        #[cfg(feature = "macros")]
+        let made = made.or_else(|error| Self::of_safe_module(program, name, &error).ok_or(error));
+        made
+    }
+
+    /// The kernel that the source of a safe module calls `name`, if `error` says that `program` has none.
+    #[cfg(feature = "macros")]
+    #[cold]
+    fn of_safe_module(program: &Program, name: &str, error: &crate::Error) -> Option<Self> {
+        error.status().filter(|status| *status == crate::Status::INVALID_KERNEL_NAME)?;
+        Self::named(program, clhpp_check::protocol::KERNEL_PREFIX, name).ok().or_else(|| {
+            let record = crate::state::table::find(program.as_raw())?;
+            let sibling = record.with_kept(|Sibling(it)| it.as_ref().map(Program::try_clone));
+            Self::named(&sibling?.ok()?, "", name).ok()
+        })
+    }
+
+    /// The kernel that the driver knows as `name` after `prefix`.
+    pub(crate) fn named(program: &Program, prefix: &str, name: &str) -> Result<Self> {
+        let whole =
+            if prefix.is_empty() { Cow::from(name) } else { [prefix, name].concat().into() };
+        let c_name = c_string("the kernel's name", &whole)?;
         let no_build = program.lock();
         // SAFETY: the program is alive, and the kernel comes with one reference.
         let made = unsafe {

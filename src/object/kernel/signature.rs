@@ -118,7 +118,7 @@ fn compare(shape: Shape, space: Space, name: &str) -> Option<Checked> {
 
 /// Whether no program can have given `name` a meaning of its own.
 #[inline]
-pub(super) fn is_built_in(name: &str) -> bool {
+pub(crate) fn is_built_in(name: &str) -> bool {
     const SCALARS: &str = "char uchar short ushort int uint long ulong half float double";
     const OBJECTS: &str = "image1d_t image1d_buffer_t image1d_array_t image2d_t image2d_array_t \
         image3d_t sampler_t queue_t";

@@ -151,6 +151,12 @@ impl<T: Pod> Buffer<T> {
         self.rights
     }
 
+    /// The address of the buffer that this one is, or is a part of.
+    #[inline(always)]
+    pub(crate) fn root(&self) -> usize {
+        self.root
+    }
+
     #[inline(always)]
     pub(crate) fn is_sub_buffer(&self) -> bool {
         self.root != self.as_raw().addr()

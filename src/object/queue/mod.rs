@@ -7,8 +7,8 @@ use crate::error::{Result, ensure, error};
 use crate::handle::{CommandQueue, Context, Device};
 use crate::info::{Param, QueueInfo, Value, device, get};
 use crate::loader::{api, call, create, getter, if_supported};
-use crate::object::explain;
 use crate::object::{ListsExtensions, ensure_same_platform};
+use crate::object::{explain, unreported};
 use crate::state::OnPlatform;
 use crate::state::platform::faults_in_use;
 use crate::values::{QueueProperties, Version};
@@ -185,11 +185,21 @@ impl CommandQueue {
     #[doc(alias = "clFinish")]
     #[inline]
     pub fn finish(&self) -> Result<()> {
-        if faults_in_use() & BLOCKING_FAULTS != 0 {
-            return waits::finish(self);
+        #[cold]
+        fn carefully(queue: &CommandQueue) -> Result<()> {
+            unreported::around(queue, true, || queue.finish_quietly())
+        }
+        if faults_in_use() & BLOCKING_FAULTS | unreported::count() != 0 {
+            return carefully(self);
         }
         // SAFETY: the queue is alive.
         unsafe { call!(api::clFinish(), self.as_raw()) }
+    }
+
+    /// Finishes, and leaves the faults of kernels for a wait of the program's to report.
+    #[inline]
+    pub(crate) fn finish_quietly(&self) -> Result<()> {
+        waits::finish(self)
     }
 
     /// Turns properties on or off, and returns the previous ones. Only OpenCL 1.0 supports this.

@@ -116,6 +116,7 @@ impl Files {
             column: error.span.column,
             message: format!("{subject}{cause}"),
             help: matches!(error.kind, ErrorKind::MissingInclude(_)).then_some(Help::Include),
+            kernel: None,
         }
     }
 

@@ -19,7 +19,7 @@ use crate::tree::node::Variable;
 use crate::tree::types::{Space, Type};
 
 /// The kernels of a module, ready for safe launches.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Safe {
     /// What a launcher needs.
     pub compiled: Compiled,

@@ -223,11 +223,13 @@ impl Source {
     pub fn refusal(&self, kernel: &Kernel, error: &Error, branch: Option<String>) -> Diagnostic {
         let name = kernel.name.clone();
         if !matches!(error.kind, ErrorKind::Unsupported(_)) {
-            return self.files.report(&format!("in kernel `{name}`: "), error);
+            let diagnostic = self.files.report(&format!("in kernel `{name}`: "), error);
+            return Diagnostic { kernel: Some(name), ..diagnostic };
         }
         let diagnostic =
             self.files.report(&format!("kernel `{name}` cannot be launched safely: "), error);
-        Diagnostic { help: Some(Help::Unchecked { kernel: name, branch }), ..diagnostic }
+        let help = Some(Help::Unchecked { kernel: name.clone(), branch });
+        Diagnostic { help, kernel: Some(name), ..diagnostic }
     }
 
     pub fn unit(&self, tree: &Tree) -> &Unit {

@@ -1,0 +1,127 @@
+//! The programs that a driver builds from printed text.
+
+use super::limits::affects_cpu;
+use crate::error::{Error, Result};
+use crate::handle::{Context, Kernel, Program};
+use crate::loader::lock;
+use crate::values::Status;
+use crate::workarounds::Fault;
+use clhpp_check::Compiled;
+use clhpp_check::protocol::{HIDE_UNIFORM_LOOPS, KERNEL_PREFIX, WANTED_PREFIX, WATCH_LOOPS};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::{Arc, Mutex};
+
+/// Builds a source with options, directly or through a cache.
+pub(crate) type Compiler =
+    Box<dyn Fn(&Context, &str, &str) -> Result<Program> + Send + Sync + RefUnwindSafe + UnwindSafe>;
+
+#[inline]
+pub(crate) fn directly() -> Compiler {
+    Box::new(|context, source, options| {
+        let program = Program::from_source(context, source)?;
+        program.build(options).map(|()| program)
+    })
+}
+
+/// Runs `build` with a compiler that uses `cache`, and says what that did for the first program.
+#[cfg(feature = "cache")]
+pub(crate) fn through<T>(
+    cache: &crate::engine::ProgramCache,
+    build: impl FnOnce(Compiler) -> Result<T>,
+) -> Result<(T, crate::engine::CacheOutcome)> {
+    let (cache, first) = (cache.clone(), Arc::new(std::sync::OnceLock::new()));
+    let shared = Arc::clone(&first);
+    let built: T = build(Box::new(move |context, source, options| {
+        let (program, outcome) = cache.build_with_outcome(context, source, options)?;
+        shared.get_or_init(|| outcome);
+        Ok(program)
+    }))?;
+    Ok((built, first.get().cloned().expect("every build makes a program")))
+}
+
+/// Whether a built program lacks the kernel, on all its devices or on some. To rusticl, a program
+/// that has no kernel at all has no executable.
+#[inline]
+pub(crate) fn is_absent(error: &Error) -> bool {
+    matches!(
+        error.status(),
+        Some(
+            Status::INVALID_KERNEL_NAME
+                | Status::INVALID_KERNEL_DEFINITION
+                | Status::INVALID_PROGRAM_EXECUTABLE
+        )
+    )
+}
+
+/// The printed kernels of one source, in one context.
+pub(crate) struct Built {
+    pub compiled: Arc<Compiled>,
+    pub context: Context,
+    /// Of the proved forms. It cannot be built again while it has a kernel.
+    pub program: Program,
+    options: String,
+    compiler: Compiler,
+    /// For each kernel the program of its checked form, once a launch has needed it.
+    checked: Box<[Mutex<Option<Program>>]>,
+}
+
+impl Built {
+    /// `options` are [`Options::driver`](super::options::Options::driver).
+    ///
+    /// # Safety
+    /// `compiled` must come from the front end.
+    #[inline]
+    pub unsafe fn new(
+        context: &Context,
+        compiled: Compiled,
+        mut options: String,
+        compiler: Compiler,
+    ) -> Result<Arc<Self>> {
+        for (fault, name) in
+            [(Fault::UniformLoops, HIDE_UNIFORM_LOOPS), (Fault::LoopsCutShort, WATCH_LOOPS)]
+        {
+            if affects_cpu(fault, context)? {
+                options = format!("-D{name} {options}").trim_end().into();
+            }
+        }
+        Ok(Arc::new(Self {
+            program: compiler(context, &compiled.text, &options)?,
+            checked: compiled.checks.iter().map(|_| Mutex::default()).collect(),
+            compiled: Arc::new(compiled),
+            context: context.try_clone()?,
+            options,
+            compiler,
+        }))
+    }
+
+    /// The index of a kernel's check.
+    #[inline]
+    pub fn find(&self, kernel: &str) -> Option<usize> {
+        self.compiled.checks.iter().position(|check| check.kernel == kernel)
+    }
+
+    #[inline]
+    pub(super) fn proved_kernel(&self, index: usize) -> Result<Kernel> {
+        self.kernel(&self.program, index)
+    }
+
+    #[cold]
+    #[inline]
+    pub(super) fn checked_kernel(&self, index: usize) -> Result<Kernel> {
+        let kept: &mut Option<Program> = &mut lock(&self.checked[index]);
+        let program: Program = match kept.take() {
+            Some(program) => program,
+            None => {
+                let name = &self.compiled.checks[index].kernel;
+                let options = format!("-D{WANTED_PREFIX}{name} {}", self.options);
+                (self.compiler)(&self.context, &self.compiled.checked_text, options.trim_end())?
+            }
+        };
+        self.kernel(kept.insert(program), index)
+    }
+
+    #[inline]
+    fn kernel(&self, program: &Program, index: usize) -> Result<Kernel> {
+        Kernel::named(program, KERNEL_PREFIX, &self.compiled.checks[index].kernel)
+    }
+}

@@ -1,0 +1,341 @@
+//! Follows the checked launches of a context until a wait has reported how they ended.
+//!
+//! Each has a record on the device, and a read of it follows the launch in its queue. So when a later
+//! command of that queue has ended, the record is already on the host.
+
+use super::copies::{Copies, Copy, Words};
+use crate::command::safe::FaultRecord;
+use crate::error::{Error, Result, error};
+use crate::handle::{CommandQueue, Context, Event};
+use crate::info::event;
+use crate::loader::lock;
+use crate::object::Buffer;
+use crate::object::unreported::{CONTEXTS, Drained, KeptReporter, LAUNCHES, Reporter};
+use crate::state::table;
+use crate::workarounds::later;
+use clhpp_check::{Compiled, protocol};
+use opencl_sys::{CL_COMPLETE, CL_RUNNING};
+use std::any::Any;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// With this many launches in flight, the next one waits for the device.
+const IN_FLIGHT: usize = 256;
+/// If none runs for this long, they may be waiting for the host, so twice as many are allowed.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// What the message of a fault needs to know of its launch.
+#[derive(Clone)]
+pub(super) struct Origin {
+    pub compiled: Arc<Compiled>,
+    pub index: usize,
+    /// Of each argument, in bytes.
+    pub sizes: Vec<u64>,
+    pub dimensions: usize,
+}
+
+struct Launch {
+    number: u64,
+    queue: usize,
+    end: Event,
+    /// `None` if the driver refused the read.
+    copy: Option<Copy>,
+    record: Buffer<u64>,
+    /// Whether another launch may have the record next.
+    is_reusable: bool,
+    /// Taken when the record has been looked at.
+    origin: Option<Origin>,
+}
+
+enum Outcome {
+    Running,
+    /// The driver itself reports a command that failed.
+    Failed,
+    Recorded(Result<Words>),
+}
+
+#[derive(Default)]
+struct State {
+    /// Oldest first.
+    launches: Vec<Launch>,
+    copies: Option<Copies>,
+    /// They hold zeros.
+    free_records: Vec<Buffer<u64>>,
+    /// The first fault that no wait has reported, and how many followed it.
+    fault: Option<(Error, usize)>,
+    /// Whether [`CONTEXTS`] counts this context.
+    is_counted: bool,
+    /// How often [`IN_FLIGHT`] has been doubled.
+    doublings: u32,
+}
+
+/// The context's record owns it.
+#[derive(Default)]
+pub(super) struct Faults(Mutex<State>);
+
+/// The record of one launch.
+pub(super) struct Record {
+    faults: Arc<Faults>,
+    pub buffer: Buffer<u64>,
+    origin: Origin,
+}
+
+/// The execution status, unless the driver does not answer.
+#[inline]
+fn status(event: &Event) -> Option<i32> {
+    event.get_info::<event::CommandExecutionStatus>().ok().map(|status| status.as_raw())
+}
+
+impl Origin {
+    #[cold]
+    #[inline]
+    fn error(&self, words: Words) -> Error {
+        let check = &self.compiled.checks[self.index];
+        let what: String = protocol::describe(&self.compiled.sites, words, |index| {
+            let parameter = check.parameters.get(index)?;
+            Some((&parameter.name, parameter.unit as u64, self.sizes[index]))
+        });
+        let item: String = match &words[2..2 + self.dimensions] {
+            [only] => only.to_string(),
+            several => format!("{several:?}"),
+        };
+        let what: String = what.replace(" 1 elements", " 1 element");
+        error!(KernelFault, "kernel `{}` {what} (work-item {item})", check.kernel)
+    }
+}
+
+impl Launch {
+    /// `is_drained` says that its copy has ended, whatever the event's status is yet.
+    #[inline]
+    fn outcome(&self, copies: &Copies, is_drained: bool) -> Outcome {
+        let copied = || {
+            let copy: &Copy = self.copy.as_ref()?;
+            let has_ended: bool = is_drained || status(&copy.end) == Some(CL_COMPLETE);
+            // SAFETY: the copy has been waited for, and `copies` is alive.
+            (has_ended && copy.end.wait_quietly().is_ok()).then(|| Ok(unsafe { copy.words() }))
+        };
+        if let Some(words) = copied() {
+            return Outcome::Recorded(words);
+        }
+        match status(&self.end) {
+            Some(CL_COMPLETE) | None => {}
+            Some(1..) => return Outcome::Running,
+            Some(_) => return Outcome::Failed,
+        }
+        // Waiting for the copy could hang: another thread may have put a command before it, which waits
+        // for this thread. A recorded launch's record is cleared after the copy, so that has the last word.
+        let read: Result<Words> = copies.read_now(&self.record);
+        Outcome::Recorded(copied().unwrap_or(read))
+    }
+
+    /// Whether the driver has finished with the host's memory.
+    #[inline]
+    fn is_over(&self) -> bool {
+        matches!(status(self.copy.as_ref().map_or(&self.end, |copy| &copy.end)), Some(..=0))
+    }
+}
+
+impl State {
+    /// Looks at the launches that `select` picks, and forgets those that are over. For each, it says
+    /// whether the launch is known to be.
+    #[inline]
+    fn collect(&mut self, mut select: impl FnMut(&Launch) -> Option<bool>) {
+        let Self { launches, copies: Some(copies), free_records, fault, .. } = self else { return };
+        let mut spent: Vec<Copy> = Vec::new();
+        let over = launches.extract_if(.., |launch| {
+            let Some(is_over) = select(launch) else { return false };
+            if let Some(origin) = &launch.origin {
+                match (launch.outcome(copies, is_over), &mut *fault) {
+                    (Outcome::Running, _) => return false,
+                    (Outcome::Recorded(Ok([0, ..])), _) => {}
+                    (Outcome::Failed, _) => launch.is_reusable = false,
+                    (_, Some((_, later))) => (*later, launch.is_reusable) = (*later + 1, false),
+                    (Outcome::Recorded(words), None) => {
+                        let error: Error = words.map_or_else(|error| error, |it| origin.error(it));
+                        (*fault, launch.is_reusable) = (Some((error, 0)), false);
+                    }
+                }
+                launch.origin = None;
+            }
+            launch.is_over()
+        });
+        for launch in over {
+            spent.extend(launch.copy);
+            free_records.extend(launch.is_reusable.then_some(launch.record));
+        }
+        // SAFETY: the copies of this state's launches come from `copies`, and these are over.
+        spent.into_iter().for_each(|copy| unsafe { copies.recycle(copy) });
+        self.recount();
+    }
+
+    /// Frees what it can without waiting. It asks no further in a queue than to the first busy launch.
+    #[inline]
+    fn reclaim(&mut self) {
+        let mut busy_queues: Vec<usize> = Vec::new();
+        self.collect(|launch| {
+            if !busy_queues.contains(&launch.queue) {
+                if launch.is_over() {
+                    return Some(true);
+                }
+                busy_queues.push(launch.queue);
+            }
+            None
+        });
+    }
+
+    #[inline]
+    fn recount(&mut self) {
+        let counts: bool =
+            self.fault.is_some() || self.launches.iter().any(|it| it.origin.is_some());
+        match (std::mem::replace(&mut self.is_counted, counts), counts) {
+            (false, true) => _ = CONTEXTS.fetch_add(1, Relaxed),
+            (true, false) => _ = CONTEXTS.fetch_sub(1, Relaxed),
+            _ => {}
+        }
+    }
+}
+
+impl Faults {
+    #[inline]
+    pub fn of(context: &Context) -> Arc<Self> {
+        let record = table::find(context.as_raw()).expect("a context with a handle has a record");
+        let kept: Arc<dyn Any + Send + Sync> = record.with_kept(|kept: &mut KeptReporter| {
+            Arc::clone(kept.get_or_insert_with(|| Arc::new(Self::default())))
+        });
+        kept.downcast().expect("there is one kind of reporter")
+    }
+
+    /// A record of zeros, for a kernel whose widest checked access has `widest` bytes.
+    #[inline]
+    pub fn record(
+        self: &Arc<Self>,
+        queue: &CommandQueue,
+        widest: usize,
+        origin: Origin,
+    ) -> Result<Record> {
+        let len: usize = 3 * protocol::region_bytes(widest) / size_of::<u64>();
+        let buffer = match self.reuse(queue, len)? {
+            Some(buffer) => buffer,
+            None => Buffer::zeroed(queue.context()?, len)?,
+        };
+        Ok(Record { faults: Arc::clone(self), buffer, origin })
+    }
+
+    /// Waits until there is room for one more launch, and takes a free record of `len` words.
+    #[inline]
+    fn reuse(&self, queue: &CommandQueue, len: usize) -> Result<Option<Buffer<u64>>> {
+        let mut idle_since: Option<Instant> = None;
+        loop {
+            let mut state = lock(&self.0);
+            if state.copies.is_none() {
+                state.copies = Some(Copies::new(queue)?);
+            }
+            let find = |state: &State| state.free_records.iter().rposition(|it| it.len() == len);
+            if find(&state).is_none() {
+                state.reclaim();
+            }
+            let free = find(&state).map(|at| state.free_records.swap_remove(at));
+            if free.is_some() || state.launches.len() < IN_FLIGHT << state.doublings {
+                return Ok(free);
+            }
+            let oldest: &Event = &state.launches[0].end;
+            queue.flush().and_then(|()| oldest.submit())?;
+            if status(oldest) == Some(CL_RUNNING) {
+                idle_since = None;
+            } else if idle_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+                state.doublings += 1;
+            }
+            drop(state);
+            std::thread::sleep(Duration::from_micros(50));
+        }
+    }
+
+    /// Follows a launch, and runs `then` on the event of its record's copy.
+    #[inline]
+    fn follow<T>(
+        &self,
+        queue: &CommandQueue,
+        end: Event,
+        (record, is_reusable): (Buffer<u64>, bool),
+        origin: Origin,
+        then: impl FnOnce(Result<&Event>) -> T,
+    ) -> T {
+        let mut state = lock(&self.0);
+        let copies: &mut Copies = state.copies.as_mut().expect("a record has been taken");
+        // SAFETY: the state is dropped only when the copies of its launches have ended.
+        let copy: Result<Copy> = unsafe { copies.start(queue, &end, &record) };
+        let result: T = then(copy.as_ref().map(|copy| &copy.end).map_err(Error::clone));
+        let (number, queue, copy) =
+            (LAUNCHES.fetch_add(1, Relaxed), queue.as_raw().addr(), copy.ok());
+        state.launches.push(Launch {
+            number,
+            queue,
+            end,
+            copy,
+            record,
+            is_reusable,
+            origin: Some(origin),
+        });
+        state.recount();
+        result
+    }
+}
+
+impl Reporter for Faults {
+    #[inline]
+    fn report(&self, drained: Option<Drained>) -> Result<()> {
+        let mut state = lock(&self.0);
+        state.collect(|launch| {
+            Some(drained.is_some_and(|it| it.queue == launch.queue && launch.number < it.launches))
+        });
+        let fault: Option<(Error, usize)> = state.fault.take();
+        state.recount();
+        match fault {
+            None => Ok(()),
+            Some((error, 0)) => Err(error),
+            Some((error, 1)) => Err(error.and(format_args!("one more launch had a fault"))),
+            Some((error, later)) => {
+                Err(error.and(format_args!("{later} more launches had faults")))
+            }
+        }
+    }
+}
+
+impl Drop for Faults {
+    #[inline]
+    fn drop(&mut self) {
+        let state: State = std::mem::take(&mut lock(&self.0));
+        CONTEXTS.fetch_sub(state.is_counted.into(), Relaxed);
+        if !state.launches.iter().all(Launch::is_over) {
+            later::poll(move || {
+                let whole: &State = &state;
+                whole.launches.iter().all(Launch::is_over)
+            });
+        }
+    }
+}
+
+impl FaultRecord for Record {
+    #[inline]
+    fn watch(self: Box<Self>, queue: &CommandQueue, end: Event) {
+        self.faults.follow(queue, end, (self.buffer, true), self.origin, |_| ());
+    }
+
+    #[inline]
+    fn watch_run(&self, queue: &CommandQueue, end: Event) -> Result<Event> {
+        static ZEROS: Words = [0; protocol::RECORD_WORDS];
+        let clear = |copied: Result<&Event>| {
+            // SAFETY: the zeros never change or go.
+            self.buffer.write(
+                unsafe { queue.non_blocking() }.after(copied?).with_event(),
+                0,
+                &ZEROS,
+            )
+        };
+        let record = (self.buffer.try_clone()?, false);
+        let cleared = self.faults.follow(queue, end, record, self.origin.clone(), clear);
+        // No record is empty, so this only keeps the number of launches in flight down.
+        self.faults.reuse(queue, 0).and(cleared)
+    }
+}
