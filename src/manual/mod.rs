@@ -15,7 +15,8 @@ macro_rules! pages {
 pages! {
     guide = "guide.md", "A first program, from choosing a device to reading the result.";
     kernels = "kernels.md", "How `kernels!` generates typed launchers from OpenCL C.";
-    safe_launches = "safe-launches.md", "What a `safe mod` checks, and how to write for it.";
+    safe_launches = "safe-launches.md", "What a `safe mod` guarantees, and how it reports a fault.";
+    debugging = "debugging.md", "How to find what is wrong with a kernel.";
     memory = "memory.md", "Buffers, images, transfers, SVM, and what safe code can rely on.";
     queries = "queries.md", "How to query platforms, devices and other objects.";
     errors = "errors.md", "What errors report, and how to use exceptions instead.";

@@ -73,7 +73,14 @@ fn on_own_stack<T: Send>(
         let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
         let thread = builder.spawn_scoped(scope, work).map_err(|error| {
             let message = format!("cannot start a thread to read the source: {error}");
-            vec![Diagnostic { file: String::new(), line: 0, column: 0, message, help: None, kernel: None }]
+            vec![Diagnostic {
+                file: String::new(),
+                line: 0,
+                column: 0,
+                message,
+                help: None,
+                kernel: None,
+            }]
         })?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
