@@ -10,6 +10,7 @@ use crate::object::kernel::signature::{Shape, is_built_in};
 use crate::{AnyArg, Context, EnqueueArgs, Kernel, Target};
 use clhpp_front::{Data, Diagnostic, Help, Module, Object, Parameter, Passing, Request, Space};
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 /// A program that is checked and built at run time, and whose kernels launch without `unsafe`. It
@@ -81,6 +82,24 @@ impl SafeProgram {
         options: &str,
     ) -> Result<(Self, crate::engine::CacheOutcome)> {
         build::through(cache, |compiler| Self::new(context, source, options, compiler))
+    }
+
+    /// Works like [`build`](Self::build), but the driver gets what `edit` makes of each printed text.
+    /// The crate's own tests use it to show that each defence is needed. It is not part of the API.
+    ///
+    /// # Safety
+    /// The edited text must be as safe to launch as the printed one.
+    #[doc(hidden)]
+    pub unsafe fn build_edited(
+        context: &Context,
+        source: &str,
+        options: &str,
+        edit: impl Fn(&str) -> String + Send + Sync + RefUnwindSafe + UnwindSafe + 'static,
+    ) -> Result<Self> {
+        let directly: Compiler = build::directly();
+        let edited: Compiler =
+            Box::new(move |context, text, options| directly(context, &edit(text), options));
+        Self::new(context, source, options, edited)
     }
 
     fn new(context: &Context, source: &str, options: &str, compiler: Compiler) -> Result<Self> {

@@ -1,87 +1,167 @@
-//! Files of small kernels, each with comments that say which launches are safe.
+//! Files of small kernels, each with comments that say how its launches end.
 //!
-//! Empty lines part the cases. A case's kernel is called `k`, and these comments apply to it:
+//! Empty lines part the cases. A case's last kernel is launched, and these comments apply to it:
 //!
 //! | | |
 //! |---|---|
-//! | `// accepts LAUNCH` | The [launch](crate::launch) is accepted |
-//! | `// exactly LAUNCH` | It is accepted, and refused if any one `[length]` is one less |
-//! | `// refuses LAUNCH ! words` | It is refused, with these words |
-//! | `// rejects words` | The module does not compile, and the error has these words |
+//! | `// runs LAUNCH` | The [launch](crate::launch) runs with no fault |
+//! | `// runs LAUNCH -> x=1;2 y=3` | It also leaves these values in the buffers `x` and `y` |
+//! | `// exactly LAUNCH` | It runs, and is refused or faults if any one `[length]` is one less |
+//! | `// refuses LAUNCH ! words` | It is not enqueued, and the error has these words |
+//! | `// faults LAUNCH ! words` | It runs, and the next wait gives a fault with these words |
+//! | `// rejects words` | The source does not compile, and the error has these words |
+//! | `// needs NAME` | The case is left out on a device without this extension, feature or `images` |
+//!
+//! No launch may write outside its buffers.
 
 use std::path::{Path, PathBuf};
 
-use clhpp::ErrorKind;
+use clhpp::info::device;
+use clhpp::{Device, ErrorKind, SafeProgram};
+use clhpp_front::Module;
 
-use crate::Proved;
-use crate::launch::Launcher;
+use crate::Result;
+use crate::launch::Launch;
+use crate::runner::{Outcome, Runner};
+use crate::source::Source;
+
+/// What became of the cases of a file.
+#[derive(Default)]
+pub struct Report {
+    /// How many comments were tried.
+    pub count: usize,
+    /// Those that did not hold.
+    pub failures: Vec<String>,
+    /// What the device lacks, for each case that was left out.
+    pub lacking: Vec<String>,
+}
 
 /// The file of cases that has this name.
 pub fn file(name: &str) -> PathBuf {
-    scanner::samples().join("safe").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../support/kernels/safe").join(name)
 }
 
-/// `launch` with each of its lengths one less in turn.
-fn one_short(launch: &str) -> Vec<String> {
-    launch
-        .match_indices(']')
-        .map(|(at, _)| format!("{}+-1{}", &launch[..at], &launch[at..]))
-        .collect()
+/// The cases in the file at `path`.
+pub fn read(path: &Path) -> Result<Vec<String>> {
+    let text: String = std::fs::read_to_string(path)?.replace('\r', "");
+    Ok(text.split("\n\n").filter(|case| case.contains("kernel ")).map(String::from).collect())
 }
 
-/// What went otherwise than the comments say, and how many comments there were. With `runs`, each
-/// accepted launch is also run.
-pub fn try_file(launcher: &Launcher, path: &Path, runs: bool) -> (Vec<String>, usize) {
-    let text = std::fs::read_to_string(path).expect("a file of cases").replace('\r', "");
-    let (mut failures, mut count) = (Vec::new(), 0);
-    for case in text.split("\n\n").filter(|case| case.contains("void k")) {
-        let proved = Proved::new(scanner::inline(case));
-        let kernel = proved
-            .as_ref()
-            .map_err(String::clone)
-            .and_then(|proved| Ok((&proved.module, proved.kernel("k")?)));
-        let program = kernel.as_ref().ok().filter(|_| runs).map(|(module, _)| {
-            launcher.build(module).unwrap_or_else(|error| panic!("{case}\n{error}"))
-        });
-        let before = count;
-        for (verb, rest) in
-            case.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(' '))
-        {
-            let launch = |text: &str, program| {
-                kernel
-                    .clone()
-                    .map(|(module, kernel)| launcher.launch(module, kernel, program, text))
-            };
-            let refuses = |text: &str, words: &str| match launch(text, None)? {
-                Err(error)
-                    if error.kind() == ErrorKind::InvalidInput
-                        && error.to_string().contains(words) =>
-                {
-                    Ok(())
-                }
-                other => Err(format!("`{text}` gave {other:?}")),
-            };
-            let accepts = || launch(rest, program.as_ref())?.map_err(|error| error.to_string());
-            let outcome = match verb {
-                "accepts" => accepts(),
-                "exactly" => accepts().and_then(|()| {
-                    one_short(rest).iter().try_for_each(|short| refuses(short, " has "))
-                }),
-                "refuses" => rest
-                    .split_once(" ! ")
-                    .map_or(Err("no words".into()), |(text, words)| refuses(text, words)),
-                "rejects" => match &kernel {
-                    Err(message) if message.contains(rest) => Ok(()),
-                    other => Err(other.clone().err().unwrap_or("it compiles".into())),
-                },
-                _ => continue,
-            };
-            count += 1;
-            failures.extend(
-                outcome.err().map(|problem| format!("{case}\n=> {verb} {rest}\n=> {problem}")),
-            );
+/// Tries `cases` on the default device.
+pub fn try_all(cases: &[String]) -> Result<Report> {
+    let (mut runner, mut report) = (Runner::new()?, Report::default());
+    for case in cases {
+        let comments = case.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(' '));
+        let (needs, claims): (Vec<(&str, &str)>, Vec<(&str, &str)>) = comments
+            .filter(|(verb, _)| VERBS.contains(verb))
+            .partition(|(verb, _)| *verb == "needs");
+        if let Some((_, name)) = needs.iter().find(|(_, name)| !device_has(name)) {
+            report.lacking.push(name.to_string());
+            continue;
         }
-        assert!(count > before, "nothing is said of this case:\n{case}");
+        if claims.is_empty() {
+            return Err(format!("nothing is said of this case:\n{case}").into());
+        }
+        let source = Source::new(case);
+        let program: clhpp::Result<SafeProgram> = runner.build(&source);
+        for (verb, rest) in claims {
+            let outcome: Result<()> = match (&program, verb) {
+                (Err(error), "rejects") if is_rejection(error, rest) => Ok(()),
+                (Err(error), _) => Err(error.to_string().into()),
+                (Ok(_), "rejects") => Err("it compiles".into()),
+                (Ok(program), _) => {
+                    Built { runner: &mut runner, module: source.scan()?, program }.check(verb, rest)
+                }
+            };
+            report.count += 1;
+            let describe = |problem| format!("{case}\n=> {verb} {rest}\n=> {problem}");
+            report.failures.extend(outcome.err().map(describe));
+        }
     }
-    (failures, count)
+    Ok(report)
+}
+
+const VERBS: [&str; 6] = ["runs", "exactly", "refuses", "faults", "rejects", "needs"];
+
+/// A driver's own build error has a status, and would mean that the printed text is wrong.
+fn is_rejection(error: &clhpp::Error, words: &str) -> bool {
+    error.kind() == ErrorKind::InvalidInput && error.to_string().contains(words)
+}
+
+fn device_has(name: &str) -> bool {
+    let Ok(device) = Device::get_default() else { return false };
+    let features = device.get_info::<device::OpenclCFeatures>().unwrap_or_default();
+    match name {
+        "images" => device.get_info::<device::ImageSupport>().unwrap_or(false),
+        _ => {
+            device.has_extension(name).unwrap_or(false)
+                || features.iter().any(|it| it.name() == name)
+        }
+    }
+}
+
+struct Built<'a> {
+    runner: &'a mut Runner,
+    module: Module,
+    program: &'a SafeProgram,
+}
+
+impl Built<'_> {
+    fn kernel(&self) -> Result<&str> {
+        Ok(&self.module.kernels.last().ok_or("there is no kernel")?.name)
+    }
+
+    fn run(&mut self, text: &str) -> Result<Outcome> {
+        let launch = Launch::parse(&self.module, self.kernel()?, text)?;
+        self.runner.run(&self.program.kernel(self.kernel()?)?, &launch)
+    }
+
+    fn check(&mut self, verb: &str, rest: &str) -> Result<()> {
+        let (text, after) =
+            rest.split_once(" ! ").or(rest.split_once(" -> ")).unwrap_or((rest, ""));
+        match (verb, self.run(text)?) {
+            ("runs", Outcome::Ran(contents)) => self.compare(text, after, &contents),
+            ("exactly", Outcome::Ran(_)) => self.fails_when_short(text),
+            ("refuses", Outcome::Refused(message)) | ("faults", Outcome::Faulted(message))
+                if !after.is_empty() && message.contains(after) =>
+            {
+                Ok(())
+            }
+            (_, Outcome::Ran(_)) => Err("it runs".into()),
+            (_, Outcome::Refused(message)) => Err(format!("it is refused: {message}").into()),
+            (_, Outcome::Faulted(message)) => Err(format!("it faults: {message}").into()),
+        }
+    }
+
+    fn compare(&self, text: &str, results: &str, contents: &[Vec<u8>]) -> Result<()> {
+        let launch = Launch::parse(&self.module, self.kernel()?, text)?;
+        for result in results.split_whitespace() {
+            let (name, pattern) = result.split_once('=').ok_or(format!("`{result}` has no `=`"))?;
+            let (index, layout) = launch.buffer(name).ok_or(format!("`{name}` is no buffer"))?;
+            let found: &[u8] = &contents[index];
+            let len: usize = found.len() / layout.size;
+            let wanted: Vec<u8> = layout.fill(len, pattern, &mut harness::Random::new(0))?;
+            let mut pairs = found.chunks(layout.size).zip(wanted.chunks(layout.size)).enumerate();
+            if let Some((at, (found, wanted))) = pairs.find(|(_, (found, wanted))| found != wanted)
+            {
+                return Err(
+                    format!("`{name}[{at}]` has the bytes {found:?}, not {wanted:?}").into()
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn fails_when_short(&mut self, text: &str) -> Result<()> {
+        for (at, _) in text.match_indices(']') {
+            let short = format!("{}+-1{}", &text[..at], &text[at..]);
+            match self.run(&short)? {
+                Outcome::Refused(message) | Outcome::Faulted(message)
+                    if message.contains(" has ") => {}
+                Outcome::Ran(_) => return Err(format!("`{short}` runs too").into()),
+                other => return Err(format!("`{short}` gives {other:?}").into()),
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,11 +1,12 @@
-//! `fuzz-prover SECONDS SEED` mutates the listed cases and random kernels, and proves the results. It
+//! `fuzz-prover SECONDS SEED` mutates the listed cases and random kernels, and compiles the results. It
 //! fails on a panic, and reports the slowest input.
 
 use std::time::{Duration, Instant};
 
 use harness::Random;
-use safe_launches::generate::Generator;
-use safe_launches::{Proved, cases};
+use safe_launches::cases;
+use safe_launches::random::Case;
+use safe_launches::source::Source;
 
 /// `text` with a few of its words replaced, doubled or dropped, so that much of it still parses.
 fn respell(text: &str, other: &str, random: &mut Random) -> String {
@@ -36,17 +37,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let (end, mut random) =
         (Instant::now() + Duration::from_secs(seconds.parse()?), Random::new(seed.parse()?));
-    let listed = std::fs::read_to_string(cases::file("shapes.cl"))?
-        + &std::fs::read_to_string(cases::file("traps.cl"))?;
     let code =
         |case: &str| Vec::from_iter(case.lines().filter(|line| !line.starts_with("//"))).join("\n");
-    let mut seeds: Vec<String> = listed
-        .split("\n\n")
-        .map(code)
-        .filter(|case| case.contains("void k") && !case.contains("TWICE(m"))
-        .collect();
-    seeds.extend((0..20).map(|_| Generator::kernel(&mut random)));
-    let (mut count, mut proved, mut slowest) = (0, 0, Duration::ZERO);
+    let mut seeds: Vec<String> = (0..40).map(|_| Case::new(random.u64()).text).collect();
+    for name in ["holes.cl", "idioms.cl", "shapes.cl", "traps.cl"] {
+        let listed: Vec<String> = cases::read(&cases::file(name))?;
+        // That one is slow on purpose.
+        seeds.extend(listed.iter().filter(|case| !case.contains("TWICE(m")).map(|case| code(case)));
+    }
+    let (mut count, mut compiled, mut slowest) = (0, 0, Duration::ZERO);
     while Instant::now() < end {
         let (one, other) = (random.pick(&seeds).clone(), random.pick(&seeds).clone());
         let text = match random.one_in(8) {
@@ -54,12 +53,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             false => respell(&one, &other, &mut random),
         };
         let start = Instant::now();
-        let outcome = std::panic::catch_unwind(|| {
-            Proved::new(scanner::inline(&text)).is_ok_and(|module| module.kernel("k").is_ok())
-        });
-        proved += usize::from(outcome.map_err(|_| format!("a panic on:\n{text}"))?);
+        let outcome = std::panic::catch_unwind(|| Source::new(&text).compile().is_ok());
+        compiled += usize::from(outcome.map_err(|_| format!("a panic on:\n{text}"))?);
         (count, slowest) = (count + 1, slowest.max(start.elapsed()));
     }
-    println!("{count} inputs, of which {proved} were proved; the slowest took {slowest:.2?}");
+    println!("{count} inputs, of which {compiled} compiled; the slowest took {slowest:.2?}");
     Ok(())
 }

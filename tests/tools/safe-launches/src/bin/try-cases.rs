@@ -1,15 +1,18 @@
-//! `try-cases FILE...` tries files in the form that `safe_launches::cases` describes, and runs no kernel.
+//! `try-cases FILE...` tries files of [cases](safe_launches::cases) on the default device. Under
+//! `oclgrind --log FILE`, it also fails on anything that Oclgrind reports.
 
-use safe_launches::cases::try_file;
-use safe_launches::launch::Launcher;
+use safe_launches::Result;
+use safe_launches::cases::{self, Report};
 
-fn main() -> clhpp::Result<()> {
-    let (launcher, mut has_failed) = (Launcher::new()?, false);
-    for path in std::env::args().skip(1) {
-        let (failures, count) = try_file(&launcher, path.as_ref(), false);
+fn main() -> Result<()> {
+    let paths: Vec<String> = std::env::args().skip(1).collect();
+    let mut all_hold: bool = !paths.is_empty();
+    for path in paths {
+        let Report { count, failures, lacking } = cases::try_all(&cases::read(path.as_ref())?)?;
         failures.iter().for_each(|failure| println!("{failure}\n"));
-        println!("{path}: {} of {count} hold", count - failures.len());
-        has_failed |= !failures.is_empty();
+        let (held, skipped) = (count - failures.len(), lacking.len());
+        println!("{path}: {held} of {count} hold, and {skipped} cases need what the device lacks");
+        all_hold &= failures.is_empty() && count > 0;
     }
-    std::process::exit(has_failed.into())
+    if all_hold { Ok(()) } else { Err("not all cases hold".into()) }
 }

@@ -1,0 +1,97 @@
+// Kernels that write out of bounds, crash or give a wrong result on some driver if it gets them as they are written.
+// The sizes are those at which that happens. `tests/tools/safe-launches/src/cases.rs` says how to read the comments.
+
+// ---- What OpenCL C leaves undefined. An optimiser takes the path to be unreachable, and drops its guard.
+
+// The least integer divided by -1 is itself.
+// runs 1024/64 : [10]=7 [1024] 10 -> x=0 out=10x-7;1014x-2147483648
+kernel void k(global int *x, global int *out, int n) {
+    int i = get_global_id(0), v = INT_MIN;
+    if (i < n) { v = x[i]; x[i] = 0; }
+    out[i] = min(v / -1, 255);
+}
+
+// This divisor is zero whatever is loaded. Such a quotient is the dividend.
+// runs 1024/64 : [10]=7 [1024] 10 -> x=0 out=10x7;1014x100
+kernel void k(global int *x, global int *out, int n) {
+    int i = get_global_id(0), v;
+    if (i < n) { v = x[i]; x[i] = 0; }
+    else v = (i + 100) / (uchar)((out[i] | 255) + 1);
+    out[i] = min(v, 100);
+}
+
+// A lane that does not fit saturates. Otherwise the clamp, the mask and the test all go.
+// runs 256/64 : [256]=1.5,2,3,1 [256] -> x=255x0;768
+kernel void k(global const float4 *pixels, global int *x) {
+    uchar4 c = convert_uchar4(pixels[get_global_id(0)] * 255.0f);
+    atomic_inc(&x[clamp((int)c.x, 0, 255)]);
+    atomic_inc(&x[c.y & 255]);
+    if (c.z < 256) atomic_inc(&x[c.z]);
+}
+
+// The mean of no elements is NaN, which becomes the integer 0.
+// runs 1024/64 : [10]=7.5 [1024]=9 10 -> x=0 out=10x7;1014x0
+kernel void k(global float *x, global int *out, int n) {
+    int i = get_global_id(0);
+    float sum = 0, weight = 0;
+    if (i < n) { sum += x[i]; weight += 1; x[i] = 0; }
+    out[i] = clamp((int)(sum / weight), 0, 255);
+}
+
+// Local memory that nothing stores to may hold anything, but it holds something.
+// runs 1024/64 : [10]=7 [1024] 10 -> x=0
+kernel void k(global int *x, global int *out, int n) {
+    int i = get_global_id(0);
+    local int border[64];
+    int v = border[0];
+    if (i < n) { v = x[i]; x[i] = 0; }
+    out[i] = min(v, 255);
+}
+
+// Intel tests the racing `*count` once for a group, and loads it again in each work-item.
+// runs 1024/256 : [1000] [1]=990 1000
+kernel void k(global int *x, global int *count, int capacity) {
+    int j = *count;
+    if (j < 0 || j >= capacity) return;
+    x[j] = get_global_id(0);
+    atomic_inc(count);
+}
+
+// ---- Names of the C library
+
+// A compiler turns the loop into a call of `memset`.
+// runs 1 : [200]=7 200 -> x=0
+kernel void memset(global int *x, int v) { x[get_global_id(0)] = v; }
+kernel void k(global int *x, int n) { for (int j = 0; j < n; j++) x[j] = 0; }
+
+// runs 4 : [4]=8;-8 -> x=9;-7
+int ffs(int a) { return a + 2; }
+long labs(long a) { return a - 1; }
+kernel void k(global int *x) { size_t i = get_global_id(0); x[i] = labs(ffs(x[i])); }
+
+// ---- Well-defined kernels that a driver miscompiles
+
+// Intel runs what the guard excludes if the bound is 2^63 or more.
+// runs 1024 : [1]=7 18446744073709551615 -> x=7
+kernel void k(global int *x, ulong first) {
+    size_t i = get_global_id(0);
+    if (i >= first) x[i] = 1;
+}
+
+// PoCL 7.1 loses a guard between a conditional barrier and a loop.
+// runs 128/64 : [100]=1 100 1 -> x=65
+kernel void k(global int *x, int n, int rounds) {
+    int i = get_global_id(0);
+    if (rounds) barrier(CLK_LOCAL_MEM_FENCE);
+    if (i >= n) return;
+    for (int s = 0; s < rounds + 3; s++) x[i] += s * x[i] + 1;
+}
+
+// PoCL 7.1 loses a guard between a loop and a last `if`.
+// runs 8/4 : [7]=99 [9] 3 -> out=0;1;2;3;4;5;6 t=8x0;1
+kernel void k(global uint *out, global uint *t, int n) {
+    uint i = get_global_id(0), s = i, bad = 0;
+    for (int k = 0; k < n; k++) { uint j = t[(s + k) & 7]; bad |= j >= 8; s += t[j & 7]; }
+    if (i < 7) out[i] = s; else bad = 1;
+    if (bad) t[8] = 1;
+}

@@ -1,0 +1,30 @@
+//! Takes one defence out of the printed text, to show that the random kernels notice its loss.
+
+use clhpp::{Context, SafeProgram};
+use safe_launches::Result;
+use safe_launches::source::Source;
+
+/// Each has a name, and what replaces each of some pieces of the text.
+const DEFENCES: [(&str, &[(&str, &str)]); 8] = [
+    // A failed check is recorded, but the access is made.
+    ("bounds", &[("    return holds;", "    return true;")]),
+    ("record", &[("if (clhpp->site && !clhpp_is_recorded(clhpp)", "if (false")]),
+    ("division", &[("return a / (", "return a / b; ("), ("return a % (", "return a % b; (")]),
+    ("saturation", &[(" inside = ", " inside = x, unused = ")]),
+    ("zeros", &[("_unset = ", "_unset; (void)"), ("clhpp_result = (int)0", "clhpp_result")]),
+    ("local", &[("*(volatile local uchar *)&", "(void)&")]),
+    ("votes", &[("return first;", "return own;")]),
+    ("uniform-loops", &[("#define CLHPP_LOOP if", "#define CLHPP_LOOP //")]),
+];
+
+pub fn build_without(name: &str, source: &Source) -> Result<SafeProgram> {
+    let Some(&(_, edits)) = DEFENCES.iter().find(|defence| defence.0 == name) else {
+        return Err(format!("the defences are {:?}", DEFENCES.map(|defence| defence.0)).into());
+    };
+    let edit = move |text: &str| {
+        edits.iter().fold(text.to_owned(), |text, (piece, other)| text.replace(piece, other))
+    };
+    // SAFETY: this does not hold, on purpose. A stray access lands in a margin, or spoils only this child
+    // process, which the supervisor then reports.
+    Ok(unsafe { SafeProgram::build_edited(Context::get_default()?, &source.text, "-w", edit) }?)
+}

@@ -1,0 +1,67 @@
+//! Random kernels, and launches of them, that lean towards the edges of what is safe.
+//!
+//! Every kernel has the same parameters. All buffers but `out` should have `n` elements, so an access
+//! whose guard is lost lands in a margin. Unless the kernel is [racy](Class::Racy), its result does not
+//! depend on the order of its work-items:
+//!
+//! | Memory | Use |
+//! |---|---|
+//! | `out`, `own` | Each work-item uses only the element `i` |
+//! | `marks` | Every store sets all bits, and nothing loads |
+//! | `sums` | Only atomic additions, whose results are dropped |
+//! | `data`, `reals` | Only loads |
+//! | `tile`, `spare` | Each work-item stores to its own element, between two barriers |
+
+mod accesses;
+mod control;
+mod expressions;
+mod kernel;
+mod launches;
+mod statements;
+mod writer;
+
+use harness::Random;
+
+/// This many kernels with consecutive seeds have no name in common, and so fit in one program.
+pub const KERNELS_IN_A_PROGRAM: u64 = 16;
+
+/// What a kernel may do that OpenCL C leaves undefined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// Only bad indices, and signed overflow, which wraps if nothing is optimised.
+    Defined,
+    /// Anything to which a safe launch gives one meaning.
+    Undefined,
+    /// Also races, and reads of local memory that was never written.
+    Racy,
+}
+
+/// A kernel with its launches. It ends soon, unless it faults.
+pub struct Case {
+    /// The kernel's name.
+    pub name: String,
+    /// What it may do.
+    pub class: Class,
+    /// The kernel, after its helpers.
+    pub text: String,
+    /// Each is a [launch](crate::launch).
+    pub launches: Vec<String>,
+}
+
+impl Case {
+    /// The case that `seed` stands for, on every machine.
+    pub fn new(seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        let class = *random.pick(&[
+            Class::Defined,
+            Class::Defined,
+            Class::Undefined,
+            Class::Undefined,
+            Class::Racy,
+        ]);
+        let group = launches::Group::new(&mut random);
+        let launches = launches::launches(group, &mut random);
+        let (name, text) = writer::Writer::new(seed, class, group, random).kernel();
+        Self { name, class, text, launches }
+    }
+}
