@@ -82,7 +82,13 @@ pub mod macro_support;
     doc,
     any(
         not(doctest),
-        all(feature = "default", feature = "exceptions", feature = "ext", feature = "testing")
+        all(
+            feature = "default",
+            feature = "exceptions",
+            feature = "ext",
+            feature = "jit",
+            feature = "testing"
+        )
     )
 ))]
 pub mod manual;

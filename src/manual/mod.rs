@@ -17,6 +17,7 @@ pages! {
     kernels = "kernels.md", "How `kernels!` generates typed launchers from OpenCL C.";
     safe_launches = "safe-launches.md", "What a `safe mod` guarantees, and how it reports a fault.";
     debugging = "debugging.md", "How to find what is wrong with a kernel.";
+    jit = "jit.md", "Safe launches of defines and source that are chosen at run time.";
     memory = "memory.md", "Buffers, images, transfers, SVM, and what safe code can rely on.";
     queries = "queries.md", "How to query platforms, devices and other objects.";
     errors = "errors.md", "What errors report, and how to use exceptions instead.";

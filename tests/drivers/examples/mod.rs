@@ -5,4 +5,5 @@ mod engine;
 #[cfg(target_os = "linux")]
 mod remote;
 mod run;
+mod tile_sizes;
 mod vector_add;

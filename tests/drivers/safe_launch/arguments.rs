@@ -5,8 +5,8 @@
 use clhpp::info::device;
 use clhpp::vector::Float16;
 use clhpp::{
-    AddressingMode, Buffer, EnqueueArgs, FilterMode, Image2D, Local, MemFlags, Result, Sampler,
-    Status,
+    AddressingMode, Buffer, EnqueueArgs, FilterMode, Image1DBuffer, Image2D, Local, MemFlags,
+    Result, Sampler, Status,
 };
 
 use crate::rig::*;
@@ -17,6 +17,8 @@ clhpp::kernels! {
         kernel void wide(global float16 *x) { x[0] += 1.0f; }
         kernel void look_up(constant uint *table, global uint *to) { to[0] = table[0]; }
         kernel void share(local uint *one, local uint *two, global uint *to) { one[0] = two[0] = 7; to[0] = one[0]; }
+        kernel void relay(global uint *restrict a, global uint *restrict b) { a[0] = 1; b[0] = 2; a[1] = a[0]; }
+        kernel void spare(local uint *unused, global uint *maybe, uint n) { if (n > 0) maybe[0] = 1; }
         kernel void hoard(global uint *x, uint at) {
             uint own[8192];
             for (int i = 0; i < 8192; i++) own[i] = i + x[0];
@@ -28,7 +30,9 @@ clhpp::kernels! {
         kernel void shift(read_only image2d_t from, sampler_t edges, write_only image2d_t to) {
             int2 at = (int2)(get_global_id(0), get_global_id(1));
             write_imageui(to, at, read_imageui(from, edges, at + (int2)(1, 0)));
-        }";
+        }
+        kernel void floats(read_only image2d_t from, global float4 *to) { *to = read_imagef(from, (int2)(0, 0)); }
+        kernel void unpack(read_only image1d_buffer_t from, global uint *to) { *to = read_imageui(from, 1).x; }";
 }
 
 #[test]
@@ -143,10 +147,13 @@ fn private_memory_must_fit_the_stack_of_a_cpu() -> Result<()> {
     if rig.ask::<device::Type>().contains(clhpp::DeviceType::CPU)
         && rig.ask::<device::MaxWorkGroupSize>() > 64
     {
+        let most = rig.ask::<device::MaxWorkGroupSize>().min(4096);
         refused(
-            kernels.hoard(EnqueueArgs::new(&rig.queue, 4096), &x, 0),
-            "a local size of at most 64 work-items",
+            kernels.hoard(EnqueueArgs::new(&rig.queue, most).local(most), &x, 0),
+            "a local size of at most",
         );
+        kernels.hoard(EnqueueArgs::new(&rig.queue, 512), &x, 1)?;
+        assert_eq!(x.read_to_vec(&rig.queue)?[510..513], [510, 511, 512]);
     }
     let most = rig.ask::<device::MaxWorkGroupSize>().min(64);
     kernels.hoard(EnqueueArgs::new(&rig.queue, most).local(most), &x, 0)?;
@@ -166,6 +173,16 @@ fn images_are_checked_with_their_sampler() -> Result<()> {
         rig.queue.finish()
     };
     refused(shift(AddressingMode::NONE, [3, 1], &to), "could read the image `from` where x is 3");
+    shift(AddressingMode::NONE, [2, 1], &to)?;
+    refused(
+        shift(AddressingMode::CLAMP, [3, 1], &from),
+        "writes `to` and reads `from`, which share memory",
+    );
+    let floats = Buffer::zeroed(&rig.context, 1)?;
+    refused(
+        kernels.floats(EnqueueArgs::new(&rig.queue, 1), &from, &floats),
+        "channels have another type",
+    );
     refused(shift(AddressingMode::CLAMP, [3, 2], &to), "could write the image `to` where y is 1");
     let read_only =
         Image2D::builder(&rig.context).flags(MemFlags::READ_ONLY).zeroed(RGBA8, [3, 1])?;
@@ -175,4 +192,51 @@ fn images_are_checked_with_their_sampler() -> Result<()> {
     to.read(&rig.queue, to.whole(), &mut pixels)?;
     assert_eq!(pixels, [2, 3, 3]);
     Ok(())
+}
+
+#[test]
+fn an_image_over_a_buffer_that_the_kernel_writes_is_refused() -> Result<()> {
+    let Some(rig) = Rig::with_images()? else { return Ok(()) };
+    let (kernels, one) = (pictures::Kernels::build(&rig.context)?, EnqueueArgs::new(&rig.queue, 1));
+    let (x, other) = (rig.counting(16)?, rig.counting(1)?);
+    let Some(view) = supported(Image1DBuffer::builder(&rig.context).over_buffer(RGBA8, [4], &x))
+    else {
+        return Ok(());
+    };
+    refused(kernels.unpack(one, &view, &x), "writes `to` and reads `from`, which share memory");
+    kernels.unpack(one, &view, &other)?;
+    assert_eq!(other.read_to_vec(&rig.queue)?, [1]);
+    Ok(())
+}
+
+#[test]
+fn constant_memory_must_not_be_what_the_kernel_writes() -> Result<()> {
+    let rig = Rig::new()?;
+    let (kernels, one) = (memory::Kernels::build(&rig.context)?, EnqueueArgs::new(&rig.queue, 1));
+    let whole = rig.counting(2048)?;
+    let part = |range| whole.sub_buffer(range, MemFlags::empty());
+    let (low, high) = (part(0..1024)?, part(1024..2048)?);
+    refused(kernels.look_up(one, &whole, &whole), "writes `to` and reads `table`");
+    refused(kernels.look_up(one, &high, &whole), "share memory");
+    kernels.look_up(one, &high, &low)?;
+    assert_eq!(low.read_to_vec(&rig.queue)?[0], 1024);
+    Ok(())
+}
+
+#[test]
+fn restrict_pointers_may_be_the_same_buffer() -> Result<()> {
+    let rig = Rig::new()?;
+    let (kernels, x) = (memory::Kernels::build(&rig.context)?, rig.counting(2)?);
+    kernels.relay(EnqueueArgs::new(&rig.queue, 1), &x, &x)?;
+    assert_eq!(x.read_to_vec(&rig.queue)?, [2, 2]);
+    Ok(())
+}
+
+#[test]
+fn memory_that_is_not_used_may_be_empty() -> Result<()> {
+    let rig = Rig::new()?;
+    let (kernels, one) = (memory::Kernels::build(&rig.context)?, EnqueueArgs::new(&rig.queue, 1));
+    let spare = |n: u32| kernels.spare(one, Local::new(0), None::<&Buffer<u32>>, n);
+    refused(spare(1), "`maybe` has 0 elements");
+    spare(0).and_then(|()| rig.queue.finish())
 }

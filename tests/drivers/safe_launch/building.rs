@@ -1,6 +1,6 @@
 //! A safe module runs only the text that was proved.
 
-use clhpp::{Buffer, EnqueueArgs, ErrorKind, Result};
+use clhpp::{Buffer, EnqueueArgs, ErrorKind, Kernel, Result, info};
 
 use crate::rig::*;
 
@@ -10,6 +10,7 @@ clhpp::kernels! {
         #define AT 0
         #endif
         kernel void first(global uint *x) { x[AT] = 5; }
+        kernel void shift(global uint *restrict to, global const uint *restrict from) { to[0] = from[1]; }
         kernel void scatter(global const uint *at, global uint *x) { x[at[get_global_id(0)]] = 1; }
         #ifdef cl_no_such_extension
         kernel void absent(global uint *x) { x[0] = 1; }
@@ -17,7 +18,7 @@ clhpp::kernels! {
     " { unchecked scatter; }
 
     safe mod infinite = inline "
-        kernel void far(global float *x) { if (x[0] + INFINITY > 2) x[0] = 1; }";
+        kernel void far(global float *x) { x[0] = x[0] == INFINITY ? 1 : 2; }";
 
     safe mod gated = inline "
         #ifdef cl_no_such_extension
@@ -34,19 +35,16 @@ fn first(rig: &Rig, kernels: &mixed::Kernels) -> Result<Vec<u32>> {
 #[test]
 fn options_that_could_change_the_text_are_refused() -> Result<()> {
     let rig = Rig::new()?;
-    for options in [
-        "-D AT=9",
-        "-DAT=9",
-        "-w -I .",
-        "-include x.h",
-        "-cl-std=CLC++",
-        "-cl-nv-opt-level=1\"-DAT=9\"",
-        "@file",
-    ] {
+    for options in ["-include x.h", "-cl-std=CLC++", "-cl-nv-opt-level=1\"-DAT=9\"", "@file"] {
         refused(
             mixed::Kernels::build_with_options(&rig.context, options),
             "could change the kernels that were proved",
         );
+    }
+    refused(mixed::Kernels::build_with_options(&rig.context, "-w -I ."), "takes no `-I`");
+    #[cfg(not(feature = "jit"))]
+    for options in ["-D AT=9", "-DAT=9", "-U AT"] {
+        refused(mixed::Kernels::build_with_options(&rig.context, options), "the feature `jit`");
     }
     let kernels =
         mixed::Kernels::build_with_options(&rig.context, " -cl-mad-enable\t-cl-std=CL1.2 ")?;
@@ -56,13 +54,27 @@ fn options_that_could_change_the_text_are_refused() -> Result<()> {
 }
 
 #[test]
-fn a_source_that_names_infinity_is_not_built_for_finite_math() -> Result<()> {
+fn infinity_keeps_its_meaning_under_fast_math() -> Result<()> {
     let rig = Rig::new()?;
-    infinite::Kernels::build(&rig.context)?;
-    let error =
-        infinite::Kernels::build_with_options(&rig.context, "-cl-fast-relaxed-math").unwrap_err();
-    assert!(error.to_string().contains("names INFINITY"), "{error}");
-    mixed::Kernels::build_with_options(&rig.context, "-cl-fast-relaxed-math").map(drop)
+    let kernels = infinite::Kernels::build_with_options(&rig.context, "-cl-fast-relaxed-math")?;
+    let x = Buffer::from_slice(&rig.context, &[f32::INFINITY])?;
+    kernels.far(EnqueueArgs::new(&rig.queue, 1), &x)?;
+    assert_eq!(x.read_to_vec(&rig.queue)?, [1.0]);
+    Ok(())
+}
+
+#[test]
+fn the_program_knows_its_kernels_by_the_names_of_the_source() -> Result<()> {
+    let rig = Rig::new()?;
+    let program = mixed::Kernels::build(&rig.context)?.program()?;
+    for name in ["first", "scatter"] {
+        assert_eq!(Kernel::new(&program, name)?.get_info::<info::kernel::FunctionName>()?, name);
+    }
+    assert!(program.get_info::<info::program::KernelNames>()?.contains("first"));
+    assert!(
+        mixed::SOURCE.contains("x[AT] = 5;") && mixed::SAFE_SOURCE.contains("clhpp_kernel_first(")
+    );
+    Ok(())
 }
 
 #[test]
@@ -96,11 +108,18 @@ fn the_cache_has_a_safe_route() -> Result<()> {
 
     let (rig, folder) = (Rig::new()?, tempfile::tempdir().unwrap());
     let cache = ProgramCache::in_folder(folder.path().join("cache"));
-    refused(mixed::Kernels::build_cached(&rig.context, &cache, "-D AT=9"), "`-D`");
+    refused(mixed::Kernels::build_cached(&rig.context, &cache, "-include x.h"), "`-include`");
     for is_loaded in [false, true] {
         let (kernels, outcome) = mixed::Kernels::build_cached(&rig.context, &cache, "")?;
         assert_eq!(matches!(outcome, CacheOutcome::Loaded), is_loaded, "{outcome:?}");
         assert_eq!(first(&rig, &kernels)?, [5, 1]);
     }
+    // The checked form is built by the first launch that needs it.
+    let entries = || std::fs::read_dir(cache.folder().unwrap()).unwrap().count();
+    let ((kernels, _), before) =
+        (mixed::Kernels::build_cached(&rig.context, &cache, "")?, entries());
+    let x = rig.counting(2)?;
+    kernels.shift(EnqueueArgs::new(&rig.queue, 1), &x, &x)?;
+    assert_eq!((x.read_to_vec(&rig.queue)?, entries()), (vec![1, 1], before + 1));
     Ok(())
 }

@@ -4,6 +4,7 @@
 
 use clhpp::{Buffer, EnqueueArgs, KernelValue, Local, MemFlags, Result};
 
+use super::faults::faulted;
 use crate::rig::*;
 
 clhpp::kernels! {
@@ -39,7 +40,7 @@ clhpp::kernels! {
                 for (int e = 0; e < 4; e++) sum += left[j][e] * right[e][i];
                 barrier(CLK_LOCAL_MEM_FENCE);
             }
-            // This adds nothing, but makes the check too long to be unrolled.
+            // This adds nothing, but gives the check the length of a real one.
             for (int d = -n; d <= n; d++)
                 for (int e = max(row - d, 0); e < min(row + d, n); e++) sum += 0 * a[clamp(e * n + column + d, 0, n * n - 1)];
             if (row < n && column < n) c[row * n + column] = sum;
@@ -66,7 +67,7 @@ fn each_instance_of_a_generic_module_is_checked() -> Result<()> {
     assert_eq!(axpy(&rig, &floats, 1.5, &[2.0_f32, 4.0], 2)?, [3.0, 6.0]);
     assert_eq!(axpy(&rig, &integers, 3, &[2, 4], 2)?, [6, 12]);
     refused(axpy(&rig, &floats, 1.5, &[2.0; 100], 110), "kernel `axpy` could read `x[109]` at ");
-    refused(axpy(&rig, &integers, 3, &[2], 2), "launching.rs:13, but `x` has 1 element");
+    refused(axpy(&rig, &integers, 3, &[2], 2), "launching.rs:14, but `x` has 1 element");
     assert!(axpy(&rig, &floats, 1.5, &[2.0], 0)?.is_empty());
     Ok(())
 }
@@ -120,10 +121,12 @@ fn a_long_check_is_made_again_when_its_inputs_change() -> Result<()> {
         product(&a, 5)?;
         product(&a, 5)?;
         for _ in 0..2 {
-            refused(product(&a, 6), "has 25 elements");
+            faulted(product(&a, 6).and_then(|()| rig.queue.finish()), "has 25 elements");
         }
         product(&a, 5)?;
-        refused(product(&rig.counting(24)?, 5), "`b[24]`");
+        let short = rig.counting(24)?;
+        faulted(product(&short, 5).and_then(|()| rig.queue.finish()), "`b` has 24 elements");
+        product(&a, 5)?;
     }
     let expected =
         (0..25).map(|at| (0..5).map(|e| (at / 5 * 5 + e) * (e * 5 + at % 5)).sum::<u32>());

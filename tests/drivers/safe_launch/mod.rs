@@ -3,4 +3,9 @@
 mod arguments;
 mod building;
 mod cases;
+mod faults;
+#[cfg(feature = "jit")]
+mod jit;
 mod launching;
+#[cfg(feature = "command-buffer")]
+mod recording;

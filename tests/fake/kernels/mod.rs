@@ -1,3 +1,4 @@
 //! The code that `kernels!` generates.
 
 mod launching;
+mod safe;

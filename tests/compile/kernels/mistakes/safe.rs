@@ -3,8 +3,13 @@
 use clhpp::{Buffer, CommandQueue, EnqueueArgs, Program, Svm, grain::Coarse};
 
 clhpp::kernels! {
-    safe mod gather = inline "kernel void pick(global int *at, global float *x) { x[at[0]] = 0; }";
-    //~^ error safe.rs:6: cannot prove that kernel `pick` is safe ... comes from data ... unchecked pick;
+    safe mod alone = inline "int down(int n) { return down(n); } kernel void deep(global int *x) { *x = down(1); }";
+    //~^ error safe.rs:6: kernel `deep` cannot be launched safely ... unchecked deep;
+
+    safe mod partly = inline "
+        kernel void good(global int *x) { x[*x] = 0; }
+        kernel void misspelt(global int *x) { *x = get_globl_id(0); }
+        kernel void piped(read_only pipe int from) {}";
 
     safe mod typo = inline "kernel void pick(global int *at) {}" { unchecked pack; }
     //~^ error there is no kernel `pack` to leave unchecked
@@ -24,4 +29,11 @@ fn launch(kernels: &fine::Kernels, queue: &CommandQueue, shared: &Svm<i32, Coars
 
 fn unchecked(kernels: &fine::Kernels, queue: &CommandQueue, x: &Buffer<i32>) {
     kernels.wild(EnqueueArgs::new(queue, 1), x); //~ E0133 unsafe
+}
+
+fn refused(kernels: &partly::Kernels, queue: &CommandQueue, x: &Buffer<i32>, pipe: &clhpp::Pipe<i32>) {
+    let range = EnqueueArgs::new(queue, 1);
+    let _ = kernels.good(range, x);
+    kernels.misspelt(range, x); //~ E0277 safe.rs:11: in kernel `misspelt` ... `get_globl_id`
+    kernels.piped(range, pipe); //~ E0277 it takes a pipe or a queue ... unchecked piped;
 }
