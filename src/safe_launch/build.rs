@@ -7,7 +7,7 @@ use crate::loader::lock;
 use crate::values::Status;
 use crate::workarounds::Fault;
 use clhpp_check::Compiled;
-use clhpp_check::protocol::{HIDE_UNIFORM_LOOPS, KERNEL_PREFIX, WANTED_PREFIX, WATCH_LOOPS};
+use clhpp_check::protocol::{self, KERNEL_PREFIX, MEETS_PROOF, WANTED_PREFIX};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, Mutex};
 
@@ -61,8 +61,8 @@ pub(crate) struct Built {
     pub program: Program,
     options: String,
     compiler: Compiler,
-    /// For each kernel the program of its checked form, once a launch has needed it.
-    checked: Box<[Mutex<Option<Program>>]>,
+    /// For each kernel the programs of its checked and its confined form, once a launch has needed them.
+    checked: Box<[[Mutex<Option<Program>>; 2]]>,
 }
 
 impl Built {
@@ -77,16 +77,19 @@ impl Built {
         mut options: String,
         compiler: Compiler,
     ) -> Result<Arc<Self>> {
-        for (fault, name) in
-            [(Fault::UniformLoops, HIDE_UNIFORM_LOOPS), (Fault::LoopsCutShort, WATCH_LOOPS)]
-        {
+        for (fault, name) in [
+            (Fault::GuardsLost, protocol::LOSES_GUARDS),
+            (Fault::UniformLoops, protocol::HIDE_UNIFORM_LOOPS),
+            (Fault::LoopsCutShort, protocol::WATCH_LOOPS),
+            (Fault::InlinedStructs, protocol::NO_INLINING),
+        ] {
             if affects_cpu(fault, context)? {
                 options = format!("-D{name} {options}").trim_end().into();
             }
         }
         Ok(Arc::new(Self {
             program: compiler(context, &compiled.text, &options)?,
-            checked: compiled.checks.iter().map(|_| Mutex::default()).collect(),
+            checked: compiled.checks.iter().map(|_| Default::default()).collect(),
             compiled: Arc::new(compiled),
             context: context.try_clone()?,
             options,
@@ -105,15 +108,17 @@ impl Built {
         self.kernel(&self.program, index)
     }
 
+    /// A kernel of the checked text. With `meets_proof`, it only confines the accesses that are proved.
     #[cold]
     #[inline]
-    pub(super) fn checked_kernel(&self, index: usize) -> Result<Kernel> {
-        let kept: &mut Option<Program> = &mut lock(&self.checked[index]);
+    pub(super) fn checked_kernel(&self, index: usize, meets_proof: bool) -> Result<Kernel> {
+        let kept: &mut Option<Program> = &mut lock(&self.checked[index][usize::from(meets_proof)]);
         let program: Program = match kept.take() {
             Some(program) => program,
             None => {
                 let name = &self.compiled.checks[index].kernel;
-                let options = format!("-D{WANTED_PREFIX}{name} {}", self.options);
+                let trust = if meets_proof { format!("-D{MEETS_PROOF} ") } else { String::new() };
+                let options = format!("-D{WANTED_PREFIX}{name} {trust}{}", self.options);
                 (self.compiler)(&self.context, &self.compiled.checked_text, options.trim_end())?
             }
         };

@@ -81,6 +81,12 @@ pub(super) struct Record {
     origin: Origin,
 }
 
+/// The words in the record of a kernel whose widest checked access has `widest` bytes.
+#[inline]
+pub(super) fn record_len(widest: usize) -> usize {
+    3 * protocol::region_bytes(widest) / size_of::<u64>()
+}
+
 /// The execution status, unless the driver does not answer.
 #[inline]
 fn status(event: &Event) -> Option<i32> {
@@ -214,7 +220,7 @@ impl Faults {
         widest: usize,
         origin: Origin,
     ) -> Result<Record> {
-        let len: usize = 3 * protocol::region_bytes(widest) / size_of::<u64>();
+        let len: usize = record_len(widest);
         let buffer = match self.reuse(queue, len)? {
             Some(buffer) => buffer,
             None => Buffer::zeroed(queue.context()?, len)?,

@@ -2,7 +2,7 @@
 
 use super::argument::flags;
 use super::evaluator::{Evaluator, UNKNOWN, is_true};
-use super::limits::{Limits, Space};
+use super::limits::Space;
 use crate::error::{Error, Result, error};
 use crate::object::kernel::safe_arg::{Argument, Kind};
 use clhpp_check::{Check, Input, Item, Refusal};
@@ -10,7 +10,8 @@ use clhpp_check::{Check, Input, Item, Refusal};
 pub(super) struct Inputs<'a> {
     pub arguments: &'a [Argument<'a>],
     pub space: &'a Space,
-    pub limits: &'a Limits,
+    /// Whether to take it that the driver runs no work-item that a guard excludes.
+    pub keeps_guards: bool,
 }
 
 impl Inputs<'_> {
@@ -42,7 +43,7 @@ impl Inputs<'_> {
     /// Along an axis whose bit is set in `corner` the first work-item is tried, and otherwise the last.
     #[inline(always)]
     fn get(&self, input: Input, corner: usize) -> i128 {
-        let Self { arguments, space, limits } = *self;
+        let Self { arguments, space, keeps_guards } = *self;
         let size: usize = match input {
             Input::Value { parameter, offset, bytes, is_signed } => match arguments[parameter].0 {
                 Kind::Value(value) => return integer(value, offset, bytes, is_signed),
@@ -61,7 +62,7 @@ impl Inputs<'_> {
             Input::LeastLocalSize(axis) => space.least_local[axis],
             Input::MostLocalSize(axis) => space.most_local[axis],
             Input::Dimensions => space.dimensions,
-            Input::KeepsGuards => limits.keeps_guards as usize,
+            Input::KeepsGuards => keeps_guards as usize,
             Input::Tried(item, axis) => return self.tried(item, axis, corner >> axis & 1 != 0),
         };
         size as i128

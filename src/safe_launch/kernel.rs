@@ -3,7 +3,7 @@
 use super::argument::{self, flags};
 use super::build::Built;
 use super::evaluator::Evaluator;
-use super::faults::{Faults, Origin, Record};
+use super::faults::{Faults, Origin, Record, record_len};
 use super::inputs::Inputs;
 use super::limits::Limits;
 use super::overlap;
@@ -12,7 +12,7 @@ use crate::command::{DeviceCommand, Grid};
 use crate::error::{Result, ensure};
 use crate::handle::{CommandQueue, Kernel, Sampler};
 use crate::loader::lock;
-use crate::object::InContext;
+use crate::object::{Buffer, InContext};
 use crate::object::kernel::arg::{ArgSlot, ArgValue};
 use crate::object::kernel::safe_arg::{Argument, Kind};
 use crate::object::memory::rights::Rights;
@@ -46,11 +46,15 @@ static_assertions::assert_impl_all!(PrintedKernel: Send, Sync, std::panic::RefUn
 
 struct State {
     proved: Kernel,
-    checked: Option<Kernel>,
-    proof: Evaluator,
+    /// The checked form, and the one for launches that are proved only if the driver keeps guards.
+    checked: [Option<Kernel>; 2],
+    /// For the guards as the driver has them, and as if it kept all.
+    proofs: [Evaluator; 2],
     trials: Box<[Evaluator; 8]>,
     /// Those that have stood in for a sampler which does not clamp.
     samplers: Vec<Sampler>,
+    /// The record of the launches that need one and cannot have a fault.
+    spare: Option<Buffer<u64>>,
 }
 
 impl PrintedKernel {
@@ -61,9 +65,9 @@ impl PrintedKernel {
         let limits = Limits::new(&built.context, &proved, &check)?;
         let is_modest =
             check.parameters.iter().all(|it| it.align <= limits.align.min(Rights::ALIGN));
-        let (proof, trials, samplers) = Default::default();
+        let (checked, proofs, trials, samplers, spare) = Default::default();
         Ok(Self {
-            state: Mutex::new(State { proved, checked: None, proof, trials, samplers }),
+            state: Mutex::new(State { proved, checked, proofs, trials, samplers, spare }),
             built: Arc::clone(built),
             faults: Faults::of(&built.context),
             index,
@@ -109,7 +113,7 @@ impl PrintedKernel {
     #[inline]
     unsafe fn prepare<'a>(
         &self,
-        State { proved, checked, proof, trials, samplers }: &'a mut State,
+        State { proved, checked, proofs, trials, samplers, spare }: &'a mut State,
         queue: &CommandQueue,
         grid: &'a mut Grid,
         arguments: &'a [Argument<'a>],
@@ -125,26 +129,38 @@ impl PrintedKernel {
                 record: None,
             });
         }
-        let inputs = Inputs { arguments, space: &limits.space(check, grid)?, limits };
-        let is_proved: bool = inputs.prove(check, proof);
-        if !is_proved {
+        let (space, keeps_guards) = (&limits.space(check, grid)?, limits.keeps_guards);
+        let inputs = Inputs { arguments, space, keeps_guards };
+        let is_proved: bool = inputs.prove(check, &mut proofs[0]);
+        let is_guarded: bool = !is_proved
+            && !keeps_guards
+            && Inputs { keeps_guards: true, ..inputs }.prove(check, &mut proofs[1]);
+        if !is_proved && !is_guarded {
             inputs.try_corners(check, trials)?;
         }
-        let (kernel, form): (&Kernel, &Form) = match checked {
+        let is_confined: bool = is_guarded && !limits.must_check;
+        let (kernel, form): (&Kernel, &Form) = match &mut checked[is_confined as usize] {
             _ if is_proved && is_restricted && !limits.must_check => (proved, &check.proved),
-            Some(checked) => (checked, &check.checked),
-            None => (checked.insert(self.built.checked_kernel(self.index)?), &check.checked),
+            Some(kernel) => (kernel, &check.checked),
+            empty => (empty.insert(self.built.checked_kernel(self.index, is_confined)?), &check.checked),
         };
         // SAFETY: the caller's promise is passed on, and the arguments have been admitted.
         let hidden: u32 = unsafe { self.set_arguments(kernel, form, arguments, samplers) }?;
         let mut record: Option<Box<dyn FaultRecord>> = None;
-        if form.has_checks {
+        if is_confined && !check.proved.has_checks {
+            let spare: &Buffer<u64> = match spare {
+                Some(buffer) => buffer,
+                None => spare.insert(Buffer::zeroed(&self.built.context, record_len(form.widest_global))?),
+            };
+            // SAFETY: this form has checks, and the record is of the kernel's context.
+            unsafe { set_bounds(kernel, hidden, arguments, spare) }?;
+        } else if form.has_checks {
             let (compiled, index) = (Arc::clone(&self.built.compiled), self.index);
             let sizes: Vec<u64> = arguments.iter().map(|it| it.size() as u64).collect();
             let origin = Origin { compiled, index, sizes, dimensions: grid.global.len() };
             let own: Record = self.faults.record(queue, form.widest_global, origin)?;
             // SAFETY: this form has checks, and the record is of the kernel's context.
-            unsafe { set_bounds(kernel, hidden, arguments, &own) }?;
+            unsafe { set_bounds(kernel, hidden, arguments, &own.buffer) }?;
             record = Some(Box::new(own));
         }
         Ok(SafeLaunch {
@@ -256,7 +272,7 @@ unsafe fn set_bounds(
     kernel: &Kernel,
     mut index: u32,
     arguments: &[Argument<'_>],
-    record: &Record,
+    record: &Buffer<u64>,
 ) -> Result<()> {
     for argument in arguments {
         let word: u64 = match argument.0 {
@@ -269,5 +285,5 @@ unsafe fn set_bounds(
         index += 1;
     }
     // SAFETY: the caller's promise.
-    unsafe { kernel.set_arg(index, (0_u64, &record.buffer)) }
+    unsafe { kernel.set_arg(index, (0_u64, record)) }
 }

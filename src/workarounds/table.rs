@@ -16,8 +16,9 @@ pub(crate) enum Driver {
     IntelGpu,
     Rocm,
     Clvk,
+    Oclgrind,
     /// Any other. It gets the workarounds that are harmless where they are not needed, and so do the
-    /// three above, whose faults are known only from their sources.
+    /// four above, on which the suite does not run.
     Untested,
 }
 
@@ -34,6 +35,7 @@ impl Driver {
             b"Intel(R) OpenCL Graphics" | b"Intel(R) OpenCL HD Graphics" => Self::IntelGpu,
             b"AMD Accelerated Parallel Processing" => Self::Rocm,
             b"clvk" => Self::Clvk,
+            b"Oclgrind" => Self::Oclgrind,
             _ => Self::Untested,
         }
     }
@@ -48,7 +50,7 @@ impl Driver {
     }
 
     fn faults_where(self, is_among: &dyn Fn(&Range<u32>) -> bool) -> u64 {
-        let untested = matches!(self, Self::IntelGpu | Self::Rocm | Self::Clvk);
+        let untested = matches!(self, Self::IntelGpu | Self::Rocm | Self::Clvk | Self::Oclgrind);
         let listed = |(driver, range): &(_, Range<_>)| {
             (*driver == self || untested && *driver == Self::Untested) && is_among(range)
         };
@@ -168,6 +170,7 @@ faults! {
     GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run a work-item that a guard excludes, on a CPU";
     UniformLoops: Pocl 0..NOW => "may miscompile what follows a loop that all work-items run alike, on a CPU";
+    InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopsCutShort: Rusticl 0..NOW => "ends loops in silence after 65,535 rounds in all, on a CPU";
 }
 

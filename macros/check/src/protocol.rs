@@ -14,6 +14,13 @@ pub const KERNEL_PREFIX: &str = "clhpp_kernel_";
 
 /// With the kernel's name after it, the macro that selects one kernel of the checked text.
 pub const WANTED_PREFIX: &str = "CLHPP_WANTS_";
+/// The macro to define for the checked text if every launch meets its proof, given that guards are kept.
+/// Only the accesses that the proof leaves open are then checked, and those behind a guard are confined.
+pub const MEETS_PROOF: &str = "CLHPP_MEETS_PROOF";
+/// The macro to define if the driver may run a work-item that a guard excludes.
+pub const LOSES_GUARDS: &str = "CLHPP_LOSES_GUARDS";
+/// The macro to define if the driver cannot run a kernel into which a function was inlined.
+pub const NO_INLINING: &str = "CLHPP_NO_INLINING";
 /// The macro to define if the driver miscompiles loops that it can see to be uniform.
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 /// The macro to define if the driver ends loops after a number of rounds.

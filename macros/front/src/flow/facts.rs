@@ -15,6 +15,8 @@ pub struct Access {
     pub is_moved: bool,
     /// Whether it may see the memory as another type than the object's.
     pub is_cast: bool,
+    /// Whether the address may differ among the work-items of a group.
+    pub is_varying: bool,
     /// Whether it may read padding, which a compiler takes for undefined unless the load is `volatile`.
     pub may_read_padding: bool,
 }
@@ -51,6 +53,8 @@ pub struct Facts {
     /// The kernel's own `local` variables.
     pub locals: Vec<Rc<Variable>>,
     pub has_loops: bool,
+    /// Whether the work-items of a group may take different branches.
+    pub has_guards: bool,
     pub private_bytes: u64,
 }
 

@@ -110,18 +110,30 @@ fn printed_step(ty: &Type) -> u64 {
 
 /// Whether a loop counts towards a bound, and so ends whatever its accesses give.
 fn is_counted(repeated: &Loop, test: &Expression) -> bool {
-    match &test.kind {
-        Kind::Convert(inner) => is_counted(repeated, inner),
-        Kind::Binary(Operator::LogicalAnd, both) => {
-            both.iter().any(|test| is_counted(repeated, test))
-        }
-        Kind::Binary(Operator::AtLeast, both) => {
-            both[0].ty.integer().is_some_and(|ty| ty.is_signed())
-        }
-        Kind::Binary(Operator::Less | Operator::AtMost | Operator::Greater, both) => {
+    let Kind::Binary(operator, both) = &test.kind else {
+        return match &test.kind {
+            Kind::Convert(inner) => is_counted(repeated, inner),
+            _ => test.integer() == Some(0),
+        };
+    };
+    let is_narrow = matches!(&both[0].kind, Kind::Convert(counter) if counter.ty.size() < 4)
+        && !both[1].integer().is_some_and(|bound| (1..127).contains(&bound));
+    let is_variable =
+        |place: &Expression, id: Id| matches!(&place.kind, Kind::Variable(it) if it.id == id);
+    let bound_moves = both[1].any(&|part| {
+        let Kind::Variable(bound) = &part.kind else { return false };
+        repeated
+            .body
+            .any(&|it| matches!(&it.kind, Kind::Assign(it) if is_variable(&it.target, bound.id)))
+    });
+    match operator {
+        Operator::LogicalAnd => both.iter().any(|test| is_counted(repeated, test)),
+        _ if is_narrow || bound_moves => false,
+        Operator::AtLeast => both[0].ty.integer().is_some_and(|ty| ty.is_signed()),
+        Operator::Less | Operator::AtMost | Operator::Greater => {
             repeated.step.is_some() || both[0].ty.size() <= 4
         }
-        _ => test.integer() == Some(0),
+        _ => false,
     }
 }
 
@@ -153,6 +165,7 @@ impl Analysis<'_> {
         catches: [bool; 2],
         inside: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
+        self.facts.has_guards |= taint & VARYING != 0;
         self.frames.push(Frame { id, taint: taint | self.get(self.slot(id)).taint(), catches });
         let result = inside(self);
         self.frames.pop();
@@ -310,12 +323,14 @@ impl Analysis<'_> {
         let (can_stray, is_moved) =
             (site.can_stray() || !site.is_place(), address.flags & MOVED != 0);
         if can_stray || is_cast || may_read_padding {
-            let own = Access { align: address.align, is_moved, is_cast, may_read_padding };
+            let (align, is_varying) = (address.align, address.flags & VARYING != 0);
+            let own = Access { align, is_moved, is_cast, is_varying, may_read_padding };
             let known = self.facts.accesses.entry(site.id).or_insert(own);
-            (known.align, known.is_moved) =
-                (known.align.min(own.align), known.is_moved || is_moved);
-            (known.is_cast, known.may_read_padding) =
-                (known.is_cast || is_cast, known.may_read_padding || may_read_padding);
+            known.align = known.align.min(align);
+            known.is_moved |= is_moved;
+            known.is_cast |= is_cast;
+            known.is_varying |= is_varying;
+            known.may_read_padding |= may_read_padding;
         }
         let loaded = if ty.has_pointers() || matches!(ty, Type::Object(_)) {
             loaded
@@ -527,6 +542,7 @@ impl Analysis<'_> {
             this.framed(repeated.test.id, 0, [false, true], |this| this.statement(&repeated.body))?;
             this.joined(&Vec::from_iter(&repeated.step)).map(|_| taint)
         })?;
+        self.facts.has_guards |= taint & VARYING != 0;
         let is_open = taint & DATA != 0
             || (self.facts.team(id) == Team::Alone && !is_counted(repeated, &repeated.test));
         if is_open {

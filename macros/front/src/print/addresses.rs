@@ -38,7 +38,7 @@ impl Printer<'_> {
             }
             Kind::Member(whole, index) if !is_widened(&whole.ty, space) => {
                 let offset = whole.ty.layout().map_or(0, |layout| layout.members[*index].offset);
-                call!("{pointer}_move({}, {offset}, 1, 0)", self.address(whole, access))
+                call!("{pointer}_move({}, {offset}, 1)", self.address(whole, access))
             }
             _ => self.whole_object(place),
         }
@@ -79,13 +79,6 @@ impl Printer<'_> {
         call!("{narrow}(clhpp, {start}, {size}, {object})")
     }
 
-    /// A zero that the compiler cannot know. Added to a known length, it keeps the compiler from dropping
-    /// a check on account of a guard, which a driver could then lose.
-    pub(super) fn opaque_zero(&self, index: &Expression, space: Space) -> Option<&'static str> {
-        let is_varying = self.facts().is_some_and(|facts| facts.varying.contains(&index.id));
-        (self.has_checks() && is_varying && space != Space::Global).then_some("clhpp->zero")
-    }
-
     /// `pointer` moved by `count` elements, which `source` gives.
     fn advance(
         &mut self,
@@ -95,14 +88,15 @@ impl Printer<'_> {
         source: &Expression,
         count: &Fragment,
     ) -> Fragment {
-        if source.integer() == Some(0) || element.size() == 0 {
+        if source.integer() == Some(0) {
+            return pointer.clone();
+        } else if element.size() == 0 {
             return Fragment::postfix(format!("({}, {pointer})", count.cast("void")));
         }
         let may_overflow = self.has_checks() && source.ty.size() == 8 && element.size() > 1;
-        let (unit, zero) =
-            (self.size_of(element, space), self.opaque_zero(source, space).unwrap_or("0"));
+        let unit: String = self.size_of(element, space);
         call!(
-            "{}_{}({pointer}, {count}, {unit}, {zero})",
+            "{}_{}({pointer}, {count}, {unit})",
             bounded(space),
             if may_overflow { "leap" } else { "move" }
         )

@@ -61,7 +61,12 @@ impl Printer<'_> {
         body: &Statement,
         leave: &'static str,
     ) -> String {
-        self.body = Body { position: Some(function.span), leave, ..Body::default() };
+        self.body = Body {
+            function: function.name.clone(),
+            position: Some(function.span),
+            leave,
+            ..Body::default()
+        };
         function.parameters.iter().for_each(|parameter| drop(self.name(parameter)));
         self.braced(body);
         std::mem::take(&mut self.body.text)
@@ -129,7 +134,7 @@ impl Printer<'_> {
             };
             let constness = if to.is_const { "const " } else { "" };
             let restrict =
-                if declared.is_restrict && defences.keeps_restrict { "restrict " } else { "" };
+                if declared.is_restrict && defences.is_proved { "restrict " } else { "" };
             own.push(format!("{constness}{}{restrict}{name}_base", self.native_pointer(to)));
             let size = if defences.has_checks { format!("{name}_size") } else { "0".into() };
             sizes.extend(defences.has_checks.then(|| format!("ulong {size}")));

@@ -70,7 +70,7 @@ impl Printer<'_> {
         body += "bool holds = true; ";
         // A sampler always clamps the layer.
         for (axis, extent) in extents(kind)
-            .into_iter()
+            .iter()
             .enumerate()
             .take(kind.axes() - usize::from(is_sampled && kind.has_layers()))
         {
@@ -83,6 +83,8 @@ impl Printer<'_> {
             };
         }
         if is_checked {
+            let known = self.known(call.id, true, None);
+            body += "bool is_trusted = known & CLHPP_TRUSTED; ";
             let second = if kind.axes() > 1 { lane(1) } else { "0".into() };
             let index = if is_float {
                 "0".into()
@@ -92,10 +94,10 @@ impl Printer<'_> {
             let excuse =
                 if is_sampled { format!(" | !(sampling & {UNCLAMPED})") } else { String::new() };
             body += &format!(
-                "bool suits = clhpp_check(clhpp, channels == {}, unsuited, 0); ",
+                "bool suits = clhpp_check(clhpp, is_trusted || channels == {}, unsuited, 0); ",
                 channels_for(name)
             );
-            body += &format!("clhpp_check(clhpp, holds{excuse}, outside, {index}); ");
+            body += &format!("clhpp_check(clhpp, is_trusted | holds{excuse}, outside, {index}); ");
             let shown = match kind.axes() {
                 _ if is_float => String::new(),
                 1 => format!(" where x is {LOW_HALF}"),
@@ -105,13 +107,24 @@ impl Printer<'_> {
                 ", but the image's channels have another type",
                 &format!("{shown}, outside the image"),
             ];
-            values.push(format!("clhpp, {}", list(sites.map(|why| self.site(call, verb, why)))));
-            parameters.push("clhpp_state *clhpp, uint unsuited, uint outside".into());
+            values.push(format!(
+                "clhpp, {}, {known}",
+                list(sites.map(|why| self.site(call, verb, why)))
+            ));
+            parameters.push("clhpp_state *clhpp, uint unsuited, uint outside, uint known".into());
         }
         // Integer coordinates have no meaning for a normalized sampler.
         body += &match (is_float, is_sampled) {
             (false, true) => format!("at *= holds | !(sampling & {NORMALIZED}); "),
-            (false, false) if is_checked => "at *= (int)holds; ".into(),
+            (false, false) if is_checked => {
+                let each = extents(kind).into_iter().enumerate().map(|(axis, extent)| {
+                    format!(
+                        "{0} = clhpp_confine(clhpp, {0}, {extent} - 1, CLHPP_VARIES | CLHPP_INT); ",
+                        lane(axis)
+                    )
+                });
+                each.collect()
+            }
             _ => String::new(),
         };
         let result = self.type_name(&call.ty);
@@ -122,7 +135,7 @@ impl Printer<'_> {
         );
         body += &match (is_checked, verb) {
             (true, Verb::Read) => format!("return suits ? {access} : ({result})(0);"),
-            (true, _) => format!("if (suits & holds) {access};"),
+            (true, _) => format!("if (is_trusted | (suits & holds)) {access};"),
             (false, Verb::Read) => format!("return {access};"),
             (false, _) => format!("{access};"),
         };

@@ -5,17 +5,12 @@ use super::expressions::has_effects;
 use super::fragment::{COMMA, Fragment, call};
 use super::printer::{Exit, Printer};
 use crate::tree::builtin::{Builtin, Team};
-use crate::tree::node::{Expression, Kind, Loop, Statement, StatementKind};
+use crate::tree::node::{Expression, Kind, Loop, Statement};
 use crate::tree::operator::Operator::{And, LogicalAnd};
 
 /// How many rounds a counting loop makes between two looks for a fault. A look in every round would
 /// keep a compiler from overlapping the loads of several.
 const STRIP: u32 = 1024;
-
-fn has_loop(statement: &Statement) -> bool {
-    matches!(statement.kind, StatementKind::Loop(_))
-        || statement.children().1.into_iter().any(has_loop)
-}
 
 /// Whether it may see what another work-item does meanwhile.
 fn may_wait(node: &Expression) -> bool {
@@ -38,9 +33,11 @@ impl Printer<'_> {
         let Some(facts) = self.facts() else {
             return self.plain_loop(repeated, &unroll, &test, &step.concat());
         };
-        let (is_alone, is_innermost) =
-            (facts.team(statement.id) == Team::Alone, !has_loop(&repeated.body));
-        if is_alone && is_innermost && repeated.test.integer() != Some(0) {
+        let is_alone = facts.team(statement.id) == Team::Alone;
+        // What the drivers that need this get wrong is a guard.
+        let hides = is_alone && (facts.has_guards || self.has_checks()) && !self.body.is_hidden;
+        if hides && repeated.test.integer() != Some(0) {
+            self.body.is_hidden = true;
             self.write("CLHPP_LOOP");
         }
         // After a fault, the data that would end the loop may never come.
@@ -82,6 +79,7 @@ impl Printer<'_> {
         }
         self.loop_body(repeated, again.clone());
         self.write(&again.map_or("}".into(), |label| format!("{label}: {leave} }}")));
+        self.body.is_hidden &= !hides;
     }
 
     fn plain_loop(&mut self, repeated: &Loop, unroll: &str, test: &Fragment, step: &str) {

@@ -8,15 +8,16 @@ use super::printer::{Printer, Spare};
 use super::sites::literal;
 use super::types::{aligned, bounded, is_widened, keyword, member_name};
 use crate::flow::facts::Access;
-use crate::prove::verdict::Defence;
-use crate::tree::node::{Expression, Kind, Verb};
+use crate::prove::verdict::{Cover, Defence};
+use crate::tree::node::{Expression, Id, Kind, Verb};
 use crate::tree::types::{Space, Type};
 
 /// The most bytes of an element that is checked as a whole for an access to a part of it.
 const WHOLE_ELEMENT_BYTES: u64 = 128;
 
 /// What stands for an access that the analysis has not seen.
-const UNKNOWN: Access = Access { align: 1, is_moved: true, is_cast: true, may_read_padding: false };
+const UNKNOWN: Access =
+    Access { align: 1, is_moved: true, is_cast: true, is_varying: true, may_read_padding: false };
 
 pub struct Place {
     pub text: Fragment,
@@ -46,7 +47,10 @@ fn index_marker(index: &Expression) -> char {
 impl Printer<'_> {
     /// The number of the message for a failed check. `why` ends it.
     pub(super) fn site(&mut self, access: &Expression, verb: Verb, why: &str) -> u32 {
-        let text = parts(access).find_map(|part| part.text.as_deref()).map(literal);
+        let text = parts(access).find_map(|part| part.text.as_deref());
+        // The user has not written the body of an asynchronous copy.
+        let function = Some(&*self.body.function).filter(|it| it.starts_with("async_work_group"));
+        let text = function.or(text).map(literal);
         let subject = format!(
             "{} {}",
             text.map_or("memory".into(), |text| format!("`{text}`")),
@@ -66,6 +70,22 @@ impl Printer<'_> {
             verb,
             &format!(" with the index {marker}, but `{NAME}` has {LENGTH} elements"),
         )
+    }
+
+    /// The prelude's flags for an access. `index` is given if it counts from the start of the object.
+    pub(super) fn known(&self, access: Id, is_varying: bool, index: Option<&Expression>) -> String {
+        let cover: Option<Cover> = self.defences.and_then(|it| it.verdict.cover(access));
+        let flags = [
+            (is_varying, "CLHPP_VARIES"),
+            (
+                cover == Some(Cover::Guarded) && index.is_some_and(|it| it.ty == Type::INT),
+                "CLHPP_INT",
+            ),
+            (cover == Some(Cover::Guarded), "CLHPP_GUARDED"),
+            (cover == Some(Cover::Proved), "CLHPP_PROVED"),
+        ];
+        let names: Vec<&str> = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
+        if names.is_empty() { "0".into() } else { names.join(" | ") }
     }
 
     /// The memory to which a failed access goes.
@@ -111,10 +131,9 @@ impl Printer<'_> {
             verb,
             &format!(" with the index {}, but {name} has {length} elements", index_marker(index)),
         );
-        let zero = self
-            .opaque_zero(index, array.space())
-            .map_or_else(String::new, |zero| format!(" + {zero}"));
-        call!("clhpp_subscript(clhpp, {value}, {length}{zero}, {site})")
+        let is_varying = self.facts().is_some_and(|facts| facts.varying.contains(&index.id));
+        let known = self.known(access.id, is_varying, Some(index));
+        call!("clhpp_subscript(clhpp, {value}, {length}, {site}, {known})")
     }
 
     /// `place` by C's own members and subscripts, from the text of its root.
@@ -197,13 +216,10 @@ impl Printer<'_> {
                     let (unit, number) =
                         (root.ty.size(), self.bounds_site(site, verb, index_marker(&operands[1])));
                     let spare = self.spare(space, verb, unit, root.ty.align());
-                    let pointer = match self.opaque_zero(&operands[1], space) {
-                        Some(zero) => call!("{}_move({pointer}, 0, 1, {zero})", bounded(space)),
-                        None => pointer,
-                    };
+                    let known = self.known(site.id, access.is_varying, Some(&operands[1]));
                     through(
                         call!(
-                            "{}_element(clhpp, {pointer}, {index}, {unit}, {spare}, {number})",
+                            "{}_element(clhpp, {pointer}, {index}, {unit}, {spare}, {number}, {known})",
                             bounded(space)
                         ),
                         element.clone(),
@@ -251,15 +267,18 @@ impl Printer<'_> {
     ) -> Fragment {
         let (name, unit) =
             (self.type_name(&element.ty), self.size_of(element.ty.innermost(), Space::Private));
+        let (boxed, zero) = (self.boxed(&element.ty), self.zero_initialiser(&element.ty));
         let body = format!(
-            "p.size = p.at % {unit} ? 0 : p.size; return ({name} *)clhpp_private_reach(clhpp, p, sizeof *spare, (uchar *)spare, site);"
+            "{boxed} empty = {{{zero}}}; *spare = empty; p.size = p.at % {unit} ? 0 : p.size; \
+             return ({name} *)clhpp_private_reach(clhpp, p, sizeof *spare, 1, (uchar *)spare, site, CLHPP_VARIES);"
         );
-        let parameters = format!("clhpp_state *clhpp, clhpp_private p, {name} *spare, uint site");
+        let parameters = format!("clhpp_state *clhpp, clhpp_private p, {boxed} *spare, uint site");
         let function = self.helper("reach", &format!("{name} *"), &parameters, &body);
-        let (address, zero) = (self.address(element, None), self.zero_initialiser(&element.ty));
+        let (address, spare) = (self.address(element, None), self.label("spare"));
+        self.body.hoisted += &format!("{boxed} {spare}; ");
         let number = self.site(site, verb, &format!(" outside `{NAME}`"));
         self.printed.private_bytes += element.ty.size() * 4;
-        call!("{function}(clhpp, {address}, ({name}[1]){{{zero}}}, {number})").after("*")
+        call!("{function}(clhpp, {address}, &{spare}, {number})").after("*")
     }
 
     /// The address for an access of this size and alignment at `pointer`. The message quotes `shown`.
@@ -276,7 +295,13 @@ impl Printer<'_> {
         }
         let (spare, number) =
             (self.spare(space, verb, bytes, align), self.bounds_site(shown, verb, BYTE_INDEX));
-        call!("{}_reach(clhpp, {pointer}, {bytes}, {spare}, {number})", bounded(space))
+        let access: Access =
+            self.facts().and_then(|it| it.accesses.get(&site.id).copied()).unwrap_or(UNKNOWN);
+        let (known, step) = (self.known(site.id, access.is_varying, None), align.min(access.align));
+        call!(
+            "{}_reach(clhpp, {pointer}, {bytes}, {step}, {spare}, {number}, {known})",
+            bounded(space)
+        )
     }
 
     /// An argument of `call`, which may be a pointer through which that reads or writes.

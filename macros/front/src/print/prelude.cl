@@ -2,11 +2,17 @@
 #pragma clang diagnostic ignored "-Weverything"
 #endif
 #if __OPENCL_C_VERSION__ >= 120
-#define CLHPP_FUNCTION static inline
+#define CLHPP_STATIC static inline
 #else
-#define CLHPP_FUNCTION
+#define CLHPP_STATIC
 #endif
-#define CLHPP_INLINE CLHPP_FUNCTION __attribute__((always_inline))
+#ifdef CLHPP_NO_INLINING
+#define CLHPP_FUNCTION __attribute__((noinline))
+#define CLHPP_INLINE CLHPP_FUNCTION
+#else
+#define CLHPP_FUNCTION CLHPP_STATIC
+#define CLHPP_INLINE CLHPP_STATIC __attribute__((always_inline))
+#endif
 
 // Starts a loop. No work-item has this id, but the driver must assume that some skip the loop.
 #ifdef CLHPP_HIDE_UNIFORM_LOOPS
@@ -26,16 +32,51 @@ typedef struct {
     volatile local ulong *ballots;
 } clhpp_state;
 
-// Notes the first failure. It has no branch, so it neither costs a loop its unrolling nor can be lost.
+// What is known of an access: whether its address differs among work-items, whether its index is an
+// `int`, and whether a launch that meets the proof stays inside, with the kernel's guards or without.
+enum { CLHPP_VARIES = 1, CLHPP_INT = 2, CLHPP_GUARDED = 4, CLHPP_PROVED = 8 };
+
+// The flags that count in this build.
+#ifdef CLHPP_MEETS_PROOF
+#define CLHPP_TRUSTED (CLHPP_GUARDED | CLHPP_PROVED)
+#else
+#define CLHPP_TRUSTED 0
+#endif
+
+// With a zero that it cannot know added to a bound, a compiler cannot let a branch stand in for that bound.
+#ifdef CLHPP_LOSES_GUARDS
+#define CLHPP_ZERO(known) ((known) & CLHPP_VARIES ? clhpp->zero : 0)
+#else
+#define CLHPP_ZERO(known) 0
+#endif
+
+// Notes the first failure. A branch is quicker on a CPU, and on a GPU it would cost a loop its unrolling.
 CLHPP_INLINE bool clhpp_check(clhpp_state *clhpp, bool holds, uint site, ulong index) {
+#if defined CLHPP_LOSES_GUARDS && defined __clang__
+    if (__builtin_expect(holds, 1)) return true;
+#endif
     bool is_first = !holds & (clhpp->site == 0);
     clhpp->site = is_first ? site : clhpp->site;
     clhpp->index = is_first ? index : clhpp->index;
     return holds;
 }
 
-CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length, uint site) {
-    return clhpp_check(clhpp, index < length, site, index) ? index : 0;
+CLHPP_INLINE bool clhpp_is_below(clhpp_state *clhpp, ulong index, ulong end, uint site, uint known) {
+    clhpp_check(clhpp, index < end, site, index);
+    return index < end + CLHPP_ZERO(known);
+}
+
+// For an index that only a lost guard could put outside.
+CLHPP_INLINE ulong clhpp_confine(clhpp_state *clhpp, ulong index, ulong last, uint known) {
+    if (known & CLHPP_PROVED) return index;
+    last += CLHPP_ZERO(known);
+    if (known & CLHPP_INT) return (int)min((uint)index, (uint)min(last, (ulong)INT_MAX));
+    return min(index, last);
+}
+
+CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length, uint site, uint known) {
+    if (known & CLHPP_TRUSTED) return clhpp_confine(clhpp, index, length - 1, known);
+    return clhpp_is_below(clhpp, index, length, site, known) ? index : 0;
 }
 
 // A pointer is the start of its object, an offset that may be anywhere, and the object's size and number.
@@ -45,27 +86,34 @@ CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length
         name p = { base, 0, size, object }; \
         return p; \
     } \
-    CLHPP_INLINE name name##_move(name p, ulong count, ulong unit, ulong zero) { \
+    CLHPP_INLINE name name##_move(name p, ulong count, ulong unit) { \
         p.at += count * unit; \
-        p.size += zero; \
         return p; \
     } \
-    CLHPP_INLINE name name##_leap(name p, ulong count, ulong unit, ulong zero) { \
+    CLHPP_INLINE name name##_leap(name p, ulong count, ulong unit) { \
         p.size = count + LONG_MAX / unit <= LONG_MAX / unit * 2 ? p.size : 0; \
-        return name##_move(p, count, unit, zero); \
+        return name##_move(p, count, unit); \
     } \
     CLHPP_INLINE space uchar *name##_unchecked(name p) { return p.base + p.at; } \
     CLHPP_INLINE ulong name##_address(name p) { return (size_t)p.base + p.at; } \
+    CLHPP_INLINE space uchar *name##_choose( \
+        clhpp_state *clhpp, name p, ulong index, ulong end, ulong unit, space uchar *spare, uint site, uint known) { \
+        if (known & CLHPP_TRUSTED) { \
+            space uchar *base = end || known & CLHPP_PROVED ? p.base : spare; \
+            return base + clhpp_confine(clhpp, index, end ? end - 1 : 0, known) * unit; \
+        } \
+        space uchar *address = p.base + index * unit; \
+        return clhpp_is_below(clhpp, index, end, site | p.object << 16, known) ? address : spare; \
+    } \
     CLHPP_INLINE space uchar *name##_element( \
-        clhpp_state *clhpp, name p, ulong index, ulong unit, space uchar *spare, uint site) { \
-        bool holds = clhpp_check(clhpp, index < p.size / unit, site | p.object << 16, index); \
-        return (holds ? p.base : spare) + (holds ? index : 0) * unit; \
+        clhpp_state *clhpp, name p, ulong index, ulong unit, space uchar *spare, uint site, uint known) { \
+        return name##_choose(clhpp, p, index, p.size / unit, unit, spare, site, known); \
     } \
     CLHPP_INLINE space uchar *name##_reach( \
-        clhpp_state *clhpp, name p, ulong bytes, space uchar *spare, uint site) { \
+        clhpp_state *clhpp, name p, ulong bytes, ulong align, space uchar *spare, uint site, uint known) { \
         ulong end = p.size >= bytes ? p.size - bytes + 1 : 0; \
-        bool holds = clhpp_check(clhpp, p.at < end, site | p.object << 16, p.at); \
-        return (holds ? p.base : spare) + (holds ? p.at : 0); \
+        if (known & CLHPP_TRUSTED & CLHPP_GUARDED && end) end = ((end - 1) & -align) + 1; \
+        return name##_choose(clhpp, p, p.at, end, 1, spare, site, known); \
     } \
     CLHPP_INLINE name name##_align(clhpp_state *clhpp, name p, ulong align, uint site) { \
         p.size = clhpp_check(clhpp, name##_address(p) % align == 0, site, 0) ? p.size : 0; \

@@ -1,6 +1,7 @@
 //! The state of printing one kernel with all that it uses.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
 use clhpp_check::Form;
 
@@ -9,7 +10,7 @@ use super::sites::{Sites, literal};
 use crate::error::Span;
 use crate::flow::facts::Facts;
 use crate::preprocess::files::line_directive;
-use crate::prove::verdict::Defence;
+use crate::prove::verdict::{Defence, Verdict};
 use crate::tree::node::{Id, Unit, Variable};
 use crate::tree::types::Record;
 
@@ -19,11 +20,11 @@ pub const PRELUDE: &str = include_str!("prelude.cl");
 #[derive(Clone, Copy)]
 pub struct Defences<'a> {
     pub facts: &'a Facts,
-    /// Those that a proof leaves. `None` stands for all.
-    pub kept: Option<&'a HashSet<Defence>>,
+    pub verdict: &'a Verdict,
+    /// Whether this is the proved text, which has only the defences that the verdict keeps.
+    pub is_proved: bool,
     /// Whether the kernel takes the hidden arguments of checks.
     pub has_checks: bool,
-    pub keeps_restrict: bool,
 }
 
 /// A kernel that was printed.
@@ -59,6 +60,8 @@ pub enum Jump {
 /// The function that is being printed.
 #[derive(Default)]
 pub struct Body {
+    /// Its name in the source.
+    pub function: Rc<str>,
     pub text: String,
     /// The place in the source that the last line of `text` stands for.
     pub position: Option<Span>,
@@ -68,6 +71,8 @@ pub struct Body {
     /// Declarations for the start of the function.
     pub hoisted: String,
     pub exits: Vec<Exit>,
+    /// Whether this is inside a `CLHPP_LOOP`.
+    pub is_hidden: bool,
     /// The statement that returns, with the value of `clhpp_result` if there is one.
     pub leave: &'static str,
 }
@@ -138,7 +143,7 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn keeps(&self, defence: Defence) -> bool {
-        self.defences.is_some_and(|it| it.kept.is_none_or(|kept| kept.contains(&defence)))
+        self.defences.is_some_and(|it| !it.is_proved || it.verdict.keeps(defence))
     }
 
     /// Declares something at file scope, and gives its name.

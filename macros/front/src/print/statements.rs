@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::arithmetic::integer;
 use super::fragment::{COMMA, call};
-use super::items::OWN_NAME;
 use super::printer::{Exit, Jump, Printer};
 use super::types::{aligned, keyword};
 use crate::prove::verdict::Defence;
@@ -162,14 +161,8 @@ impl Printer<'_> {
         if !self.facts().is_some_and(|facts| facts.hoisted.contains(&variable.id)) {
             return format!("{declaration} = {initialiser};");
         }
-        let (zero, name, inner) =
-            (self.zero_initialiser(ty), self.name(variable), self.type_name(ty));
+        let (zero, name, boxed) = (self.zero_initialiser(ty), self.name(variable), self.boxed(ty));
         self.body.hoisted += &format!("{declaration} = {zero}; ");
-        // Only in a struct can an array be assigned.
-        let boxed = self.item(
-            "box",
-            format!("typedef struct __attribute__((may_alias)) {{ {inner} inner; }} {OWN_NAME};"),
-        );
         format!("*({boxed} *)&{name} = ({boxed}){{{initialiser}}};")
     }
 }

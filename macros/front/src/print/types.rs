@@ -77,6 +77,15 @@ impl Printer<'_> {
         )
     }
 
+    /// A struct around the type, since only in a struct can an array be assigned.
+    pub(super) fn boxed(&mut self, ty: &Type) -> String {
+        let inner = self.type_name(ty);
+        self.item(
+            "box",
+            format!("typedef struct __attribute__((may_alias)) {{ {inner} inner; }} {OWN_NAME};"),
+        )
+    }
+
     pub(super) fn size_of(&mut self, ty: &Type, space: Space) -> String {
         if is_widened(ty, space) {
             format!("sizeof({})", self.type_name(ty))

@@ -26,12 +26,19 @@ const UNBOUNDED: Range = (i128::MIN, i128::MAX);
 pub struct Code {
     pub steps: Vec<Step>,
     spans: Vec<Range>,
+    /// Whether each step depends on [`Input::KeepsGuards`].
+    needs_guards: Vec<bool>,
     known: HashMap<Step, Number>,
 }
 
 impl Code {
     pub fn new() -> Self {
-        let mut code = Self { steps: Vec::new(), spans: Vec::new(), known: HashMap::new() };
+        let mut code = Self {
+            steps: Vec::new(),
+            spans: Vec::new(),
+            needs_guards: Vec::new(),
+            known: HashMap::new(),
+        };
         code.constant(0);
         code.constant(1);
         code
@@ -42,10 +49,21 @@ impl Code {
             return self.constant(span.0);
         }
         *self.known.entry(step).or_insert_with(|| {
+            let needs = |number: Number| self.needs_guards[number.0 as usize];
+            self.needs_guards.push(match step {
+                Step::Constant(_) => false,
+                Step::Input(input) => input == Input::KeepsGuards,
+                Step::Binary(_, a, b) => needs(a) || needs(b),
+                Step::Select(truth, a, b) => needs(truth) || needs(a) || needs(b),
+            });
             self.steps.push(step);
             self.spans.push(span);
             Number(self.steps.len() as u32 - 1)
         })
+    }
+
+    pub fn needs_guards(&self, number: Number) -> bool {
+        self.needs_guards[number.0 as usize]
     }
 
     pub fn span(&self, number: Number) -> Range {

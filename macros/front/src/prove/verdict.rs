@@ -11,17 +11,39 @@ pub use super::model::Defence;
 use super::model::{Claim, Demand, Trace};
 use super::term::{Node, Term};
 use super::trace::follow;
-use super::trial::{Failure, failures, is_concrete};
+use super::trial::{self, Failure, is_concrete};
 use crate::flow::facts::{Facts, Use};
-use crate::tree::node::{Unit, Verb};
+use crate::tree::node::{Id, Unit, Verb};
 
 pub struct Verdict {
     /// The defences that stay, or `None` if all do. A launch that meets `requirement` needs no other.
     pub kept: Option<HashSet<Defence>>,
+    /// The checks whose proofs may rest on a guard that differs among work-items.
+    guarded: HashSet<Defence>,
     pub requirement: Number,
     pub failures: Vec<Failure>,
     /// Whether the kernel reads and writes each argument, if every pointer was followed.
     pub uses: Option<Vec<Use>>,
+}
+
+/// Why an access stays inside its object, in a launch that meets the requirement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cover {
+    /// It may take a guard, which a driver could lose.
+    Guarded,
+    Proved,
+}
+
+impl Verdict {
+    pub fn keeps(&self, defence: Defence) -> bool {
+        self.kept.as_ref().is_none_or(|kept| kept.contains(&defence))
+    }
+
+    pub fn cover(&self, access: Id) -> Option<Cover> {
+        let check = Defence::Check(access);
+        let cover = if self.guarded.contains(&check) { Cover::Guarded } else { Cover::Proved };
+        (!self.keeps(check)).then_some(cover)
+    }
 }
 
 /// Launches with roomy buffers and a few kinds of arguments. A requirement that none of them meets
@@ -51,21 +73,18 @@ impl Samples {
 
 /// `proof` gets the requirement, and `trial` the failures.
 pub fn prove(unit: &Unit, facts: &Facts, proof: &mut Code, trial: &mut Code) -> Verdict {
-    let Some(trace) = follow(unit, facts) else {
-        return Verdict { kept: None, requirement: YES, failures: Vec::new(), uses: None };
-    };
-    let (kept, requirement) =
-        decide(&trace, proof).map_or((None, YES), |(kept, requirement)| (Some(kept), requirement));
-    Verdict {
-        kept,
-        requirement,
-        failures: failures(&trace, trial),
-        uses: uses(&trace, facts.uses.len()),
+    let (guarded, failures) = (HashSet::new(), Vec::new());
+    let mut verdict = Verdict { kept: None, guarded, requirement: YES, failures, uses: None };
+    if let Some(trace) = follow(unit, facts) {
+        decide(&trace, proof, &mut verdict);
+        (verdict.failures, verdict.uses) =
+            (trial::failures(&trace, trial), uses(&trace, facts.uses.len()));
     }
+    verdict
 }
 
-/// The defences that stay, and what a launch must meet. `None` if the kernel needs its votes.
-fn decide(trace: &Trace, proof: &mut Code) -> Option<(HashSet<Defence>, Number)> {
+/// Finds the defences that stay, and what a launch must meet. All stay if the kernel needs its votes.
+fn decide(trace: &Trace, proof: &mut Code, verdict: &mut Verdict) {
     let mut by_defence: BTreeMap<Defence, Vec<&Claim>> = BTreeMap::new();
     trace.claims.iter().for_each(|claim| by_defence.entry(claim.defence).or_default().push(claim));
     let (mut prover, mut samples) = (Prover::new(trace, proof), Samples(Default::default()));
@@ -101,16 +120,17 @@ fn decide(trace: &Trace, proof: &mut Code) -> Option<(HashSet<Defence>, Number)>
             kept.insert(defence);
         } else {
             requirement = prover.code.min(requirement, all);
+            verdict.guarded.extend(prover.code.needs_guards(all).then_some(defence));
             claims
                 .iter()
                 .filter(|_| matches!(defence, Defence::Check(_)))
                 .for_each(|it| add_terms(trace, it, &mut addresses));
         }
         if kept.contains(&Defence::Vote) {
-            return None;
+            return;
         }
     }
-    Some((kept, requirement))
+    (verdict.kept, verdict.requirement) = (Some(kept), requirement);
 }
 
 /// Adds the terms that a claim's address and path are computed from.

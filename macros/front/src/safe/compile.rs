@@ -126,12 +126,7 @@ impl Compiler<'_> {
             (Form { has_checks, ..Form::default() }, Vec::<String>::new());
         let items = &mut self.items[usize::from(!is_proved)];
         for Analysed { tree, facts, verdict } in all {
-            let defences = Defences {
-                facts,
-                kept: verdict.kept.as_ref().filter(|_| is_proved),
-                has_checks,
-                keeps_restrict: is_proved,
-            };
+            let defences = Defences { facts, verdict, is_proved, has_checks };
             let printer = Printer::new(
                 self.source.unit(tree),
                 &self.source.files.names,

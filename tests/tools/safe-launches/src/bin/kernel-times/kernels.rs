@@ -82,7 +82,7 @@ pub fn time(queue: &CommandQueue, source: &Source, name: &str, launch: &str) -> 
     }
     // A launch that is not proved builds a second program.
     let checks = match (programs.load(Relaxed), safe.checked_accesses().len()) {
-        (2.., _) => "all",
+        (2.., _) => "second form",
         (_, 1..) => "some",
         _ => "none",
     };

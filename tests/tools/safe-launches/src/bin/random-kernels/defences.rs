@@ -5,9 +5,10 @@ use safe_launches::Result;
 use safe_launches::source::Source;
 
 /// Each has a name, and what replaces each of some pieces of the text.
-const DEFENCES: [(&str, &[(&str, &str)]); 8] = [
+const DEFENCES: [(&str, &[(&str, &str)]); 9] = [
     // A failed check is recorded, but the access is made.
-    ("bounds", &[("    return holds;", "    return true;")]),
+    ("bounds", &[("return index < end + CLHPP_ZERO(known);", "return true;")]),
+    ("confinement", &[("if (known & CLHPP_PROVED) return index;", "return index;")]),
     ("record", &[("if (clhpp->site && !clhpp_is_recorded(clhpp)", "if (false")]),
     ("division", &[("return a / (", "return a / b; ("), ("return a % (", "return a % b; (")]),
     ("saturation", &[(" inside = ", " inside = x, unused = ")]),
