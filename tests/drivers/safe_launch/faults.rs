@@ -310,6 +310,8 @@ fn the_parts_for_engines_keep_it() -> Result<()> {
     let pooled = pool.take::<u32>(queue, 4)?;
     scene.kernels.scatter(EnqueueArgs::new(queue, 2), &scene.bad, &pooled)?;
     drop(pooled);
+    // rusticl counts a kernel as a holder of its last arguments.
+    scene.scatter(queue, &scene.good)?;
     let again = pool.take::<u32>(queue, 5)?;
     let mut host = [0; 5];
     scene.reported(again.read(queue, 0, &mut host))?;
