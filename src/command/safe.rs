@@ -4,7 +4,7 @@
 
 use super::device_command::DeviceCommand;
 use crate::error::Result;
-use crate::handle::{CommandQueue, Event, Sampler};
+use crate::handle::{CommandQueue, Event, Memory, Sampler};
 use crate::object::kernel::safe_arg::Argument;
 
 pub struct SafeLaunch<'a> {
@@ -12,6 +12,8 @@ pub struct SafeLaunch<'a> {
     pub(crate) arguments: &'a [Argument<'a>],
     /// Those that the kernel may have got in place of the arguments'.
     pub(crate) samplers: &'a [Sampler],
+    /// A buffer that it may have got in place of a record.
+    pub(crate) spare: Option<&'a Memory>,
     /// `None` if the kernel checks nothing as it runs.
     pub(crate) record: Option<Box<dyn FaultRecord>>,
 }

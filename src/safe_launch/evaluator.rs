@@ -1,9 +1,58 @@
-//! Evaluates a formula again and again, and repeats only the operations whose inputs have changed.
+//! Evaluates a formula on ranges of inputs, and repeats only the operations whose inputs have changed.
 
-use clhpp_check::{Formula, Input, Operation};
+use clhpp_check::{Formula, Operation, Operator};
 
-/// The value of a step that overflows, or that needs an input which is not known.
-pub(super) const UNKNOWN: i128 = i128::MIN;
+/// All that a step may be, for any inputs in their ranges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Range {
+    pub least: i128,
+    pub most: i128,
+}
+
+impl Range {
+    /// Of a step that may overflow, or that needs an input which is not known.
+    pub const ANY: Self = Self { least: i128::MIN, most: i128::MAX };
+
+    #[inline(always)]
+    pub fn exactly(value: i128) -> Self {
+        Self { least: value, most: value }
+    }
+
+    #[inline(always)]
+    pub fn is_true(self) -> bool {
+        self.least > 0 || self.most < 0
+    }
+
+    #[inline]
+    pub fn hull(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), most: self.most.max(other.most) }
+    }
+
+    /// `None` if it may overflow, or nothing useful is known.
+    #[inline]
+    fn apply(operator: Operator, a: Self, b: Self) -> Option<Self> {
+        use Operator::*;
+        if a.least == a.most && b.least == b.most {
+            return operator.apply(a.least, b.least).map(Self::exactly);
+        }
+        if a == Self::ANY || b == Self::ANY {
+            return None;
+        }
+        match operator {
+            And | Or | Xor if a.least < 0 || b.least < 0 => None,
+            And => Some(Self { least: 0, most: a.most.min(b.most) }),
+            Or | Xor => Some(Self { least: 0, most: Smear.apply(a.most | b.most, 0)? }),
+            Divide | DivideDown if b.least <= 0 => Some(a.hull(Self::exactly(0))),
+            // With one operand fixed, these only rise or only fall with the other.
+            Add | Subtract | Multiply | Divide | DivideDown | Min | Max | AtMost | Power
+            | Smear => {
+                let at = |a: i128, b: i128| operator.apply(a, b).map(Self::exactly);
+                let (low, high) = (at(a.least, b.least)?, at(a.most, b.most)?);
+                Some(low.hull(high).hull(at(a.least, b.most)?).hull(at(a.most, b.least)?))
+            }
+        }
+    }
+}
 
 /// In a set of inputs, this stands for the constants. Inputs share the other 63 bits.
 const CONSTANTS: u64 = 1 << 63;
@@ -11,33 +60,19 @@ const CONSTANTS: u64 = 1 << 63;
 #[derive(Debug, Default)]
 pub(super) struct Evaluator {
     /// Of each step.
-    values: Vec<i128>,
+    values: Vec<Range>,
     /// For each step, the set of inputs that it depends on.
     needs: Vec<u64>,
-    /// The set that changed last, and the steps that depend on it.
-    changed: u64,
-    affected: Vec<(usize, Operation)>,
 }
 
 impl Evaluator {
-    /// The value of each step. `formula` must be the same in every call.
-    ///
-    /// The loops use no iterators, which would cost a debug build more than the launch does.
+    /// The range of each step. `formula` must be the same in every call.
     #[inline]
-    pub fn evaluate(&mut self, formula: &Formula, input: impl Fn(Input) -> i128) -> &[i128] {
-        let (inputs, mut changed, mut step): (&[Input], u64, usize) = (&formula.inputs, 0, 0);
-        if self.changed == 0 {
-            self.start(formula);
-            changed = u64::MAX;
-        }
-        let values: &mut [i128] = &mut self.values;
-        while step < inputs.len() {
-            let value: i128 = input(inputs[step]);
-            if value != values[step] {
-                values[step] = value;
-                changed |= 1 << (step % 63);
-            }
-            step += 1;
+    pub fn evaluate(&mut self, formula: &Formula, input: impl Fn(usize) -> Range) -> &[Range] {
+        let mut changed: u64 = if self.values.is_empty() { self.start(formula) } else { 0 };
+        for (step, known) in self.values[..formula.inputs.len()].iter_mut().enumerate() {
+            let value: Range = input(step);
+            changed |= u64::from(std::mem::replace(known, value) != value) << (step % 63);
         }
         if changed != 0 {
             self.update(formula, changed);
@@ -45,72 +80,85 @@ impl Evaluator {
         &self.values
     }
 
+    /// Returns the set of all inputs.
     #[cold]
-    fn start(&mut self, formula: &Formula) {
-        self.values = vec![UNKNOWN; formula.steps()];
+    #[inline]
+    fn start(&mut self, formula: &Formula) -> u64 {
+        self.values = vec![Range::ANY; formula.steps()];
         self.needs = Vec::from_iter((0..formula.inputs.len()).map(|step| 1 << (step % 63)));
         for &word in formula.operations.iter() {
             let operands = Operation::decode(word).operands();
             self.needs.push(operands.fold(CONSTANTS, |set, step| set | self.needs[step]));
         }
+        u64::MAX
     }
 
     #[inline]
     fn update(&mut self, formula: &Formula, changed: u64) {
-        if changed != self.changed {
-            let steps = (formula.inputs.len()..).zip(formula.operations.iter());
-            let steps = steps.filter(|(step, _)| self.needs[*step] & changed != 0);
-            self.affected.clear();
-            self.affected.extend(steps.map(|(step, &word)| (step, Operation::decode(word))));
-            self.changed = changed;
-        }
-        let (values, mut rest): (&mut [i128], &[_]) = (&mut self.values, &self.affected);
-        while let [(step, operation), later @ ..] = rest {
-            values[*step] = match *operation {
-                Operation::Constant(index) => formula.constants[index as usize],
-                Operation::Binary(operator, a, b) => match (values[a as usize], values[b as usize])
-                {
-                    (UNKNOWN, _) | (_, UNKNOWN) => UNKNOWN,
-                    (a, b) => match operator.apply(a, b) {
-                        Some(value) => value,
-                        None => UNKNOWN,
-                    },
-                },
+        let (values, needs): (&mut [Range], &[u64]) = (&mut self.values, &self.needs);
+        let (operations, first): (&[u64], usize) = (&formula.operations, formula.inputs.len());
+        for step in first..values.len() {
+            if needs[step] & changed == 0 {
+                continue;
+            }
+            values[step] = match Operation::decode(operations[step - first]) {
+                Operation::Constant(index) => Range::exactly(formula.constants[index as usize]),
+                Operation::Binary(operator, a, b) => {
+                    Range::apply(operator, values[a as usize], values[b as usize])
+                        .unwrap_or(Range::ANY)
+                }
                 Operation::Select(truth, a, b) => match values[truth as usize] {
-                    UNKNOWN => UNKNOWN,
-                    0 => values[b as usize],
-                    _ => values[a as usize],
+                    Range { least: 0, most: 0 } => values[b as usize],
+                    truth if truth.is_true() => values[a as usize],
+                    _ => values[a as usize].hull(values[b as usize]),
                 },
             };
-            rest = later;
         }
     }
 }
 
-/// Whether a step is known to be true.
-#[inline(always)]
-pub(super) fn is_true(value: i128) -> bool {
-    value != 0 && value != UNKNOWN
+#[test]
+fn the_range_of_an_operation_holds_each_of_its_values() {
+    use Operator::*;
+    let ranges = || (-5..6).flat_map(|least| (least..6).map(move |most| Range { least, most }));
+    let all =
+        [Add, Subtract, Multiply, Divide, DivideDown, Min, Max, AtMost, And, Or, Xor, Power, Smear];
+    for (operator, a) in all.into_iter().flat_map(|it| ranges().map(move |a| (it, a))) {
+        for b in ranges() {
+            let range: Range = Range::apply(operator, a, b).unwrap_or(Range::ANY);
+            for (x, y) in (a.least..=a.most).flat_map(|x| (b.least..=b.most).map(move |y| (x, y))) {
+                let value = Range::exactly(operator.apply(x, y).unwrap());
+                assert_eq!(
+                    range.hull(value),
+                    range,
+                    "{operator:?} of {x} in {a:?} and {y} in {b:?}"
+                );
+            }
+        }
+    }
 }
 
 #[test]
 fn it_agrees_with_a_fresh_evaluation_whichever_inputs_change() {
-    use clhpp_check::Operator::{Add, Max, Multiply};
+    use Operator::{Add, Max, Multiply};
     // More inputs than a set has bits. Steps 70 to 139 are their running sums.
     let mut operations = vec![Operation::Constant(0)];
     operations.extend((1..70).map(|input| Operation::Binary(Add, input, 69 + input)));
     operations.extend([Operation::Binary(Multiply, 139, 0), Operation::Binary(Max, 140, 1)]);
     let formula = Formula {
-        inputs: (0..70).map(Input::Offset).collect(),
+        inputs: (0..70).map(clhpp_check::Input::Offset).collect(),
         constants: vec![5].into(),
         operations: operations.into_iter().map(Operation::encode).collect(),
     };
     let (mut evaluator, mut inputs) = (Evaluator::default(), [1_i128; 70]);
     for (at, value) in [(0, 1), (0, 2), (0, 3), (69, 7), (6, 9), (0, i128::MAX), (1, 4), (0, -8)] {
         inputs[at] = value;
-        let input = |input| if let Input::Offset(at) = input { inputs[at] } else { UNKNOWN };
         let sum: i128 = 5 + inputs[1..].iter().sum::<i128>();
-        let expected = sum.checked_mul(inputs[0]).map_or(UNKNOWN, |it| it.max(inputs[1]));
-        assert_eq!(evaluator.evaluate(&formula, input)[141], expected);
+        let expected =
+            sum.checked_mul(inputs[0]).map_or(Range::ANY, |it| Range::exactly(it.max(inputs[1])));
+        assert_eq!(
+            evaluator.evaluate(&formula, |step| Range::exactly(inputs[step]))[141],
+            expected
+        );
     }
 }

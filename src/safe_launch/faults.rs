@@ -164,7 +164,7 @@ impl State {
                 }
                 launch.origin = None;
             }
-            launch.is_over()
+            is_over || launch.is_over()
         });
         for launch in over {
             spent.extend(launch.copy);

@@ -6,16 +6,18 @@ use super::evaluator::Evaluator;
 use super::faults::{Faults, Origin, Record, record_len};
 use super::inputs::Inputs;
 use super::limits::Limits;
+use super::loaded::Loaded;
 use super::overlap;
+use super::proof::{Proof, Verdict};
 use crate::command::safe::{FaultRecord, SafeLaunch};
 use crate::command::{DeviceCommand, Grid};
 use crate::error::{Result, ensure};
-use crate::handle::{CommandQueue, Kernel, Sampler};
+use crate::handle::{CommandQueue, Sampler};
 use crate::loader::lock;
-use crate::object::{Buffer, InContext};
-use crate::object::kernel::arg::{ArgSlot, ArgValue};
+use crate::object::kernel::arg::ArgValue;
 use crate::object::kernel::safe_arg::{Argument, Kind};
 use crate::object::memory::rights::Rights;
+use crate::object::{Buffer, InContext};
 use crate::state::table;
 use crate::workarounds::arguments::lasting;
 use crate::{EnqueueArgs, Target};
@@ -45,15 +47,14 @@ pub(crate) struct PrintedKernel {
 static_assertions::assert_impl_all!(PrintedKernel: Send, Sync, std::panic::RefUnwindSafe);
 
 struct State {
-    proved: Kernel,
+    proved: Loaded,
     /// The checked form, and the one for launches that are proved only if the driver keeps guards.
-    checked: [Option<Kernel>; 2],
-    /// For the guards as the driver has them, and as if it kept all.
-    proofs: [Evaluator; 2],
+    checked: [Option<Loaded>; 2],
+    proof: Proof,
     trials: Box<[Evaluator; 8]>,
     /// Those that have stood in for a sampler which does not clamp.
     samplers: Vec<Sampler>,
-    /// The record of the launches that need one and cannot have a fault.
+    /// Stands in for the record of launches that can have no fault.
     spare: Option<Buffer<u64>>,
 }
 
@@ -65,9 +66,10 @@ impl PrintedKernel {
         let limits = Limits::new(&built.context, &proved, &check)?;
         let is_modest =
             check.parameters.iter().all(|it| it.align <= limits.align.min(Rights::ALIGN));
-        let (checked, proofs, trials, samplers, spare) = Default::default();
+        let (proved, proof) = (Loaded::new(proved), Proof::new(&check.proof, limits.keeps_guards));
+        let (checked, trials, samplers, spare) = Default::default();
         Ok(Self {
-            state: Mutex::new(State { proved, checked, proofs, trials, samplers, spare }),
+            state: Mutex::new(State { proved, checked, proof, trials, samplers, spare }),
             built: Arc::clone(built),
             faults: Faults::of(&built.context),
             index,
@@ -86,7 +88,7 @@ impl PrintedKernel {
 
     /// A kernel that no safe launch uses.
     #[cfg(feature = "jit")]
-    pub fn for_queries(&self) -> Result<Kernel> {
+    pub fn for_queries(&self) -> Result<crate::Kernel> {
         self.built.proved_kernel(self.index)
     }
 
@@ -113,7 +115,7 @@ impl PrintedKernel {
     #[inline]
     unsafe fn prepare<'a>(
         &self,
-        State { proved, checked, proofs, trials, samplers, spare }: &'a mut State,
+        State { proved, checked, proof, trials, samplers, spare }: &'a mut State,
         queue: &CommandQueue,
         grid: &'a mut Grid,
         arguments: &'a [Argument<'a>],
@@ -126,23 +128,29 @@ impl PrintedKernel {
                 command: DeviceCommand::Nothing,
                 arguments,
                 samplers,
+                spare: None,
                 record: None,
             });
         }
-        let (space, keeps_guards) = (&limits.space(check, grid)?, limits.keeps_guards);
-        let inputs = Inputs { arguments, space, keeps_guards };
-        let is_proved: bool = inputs.prove(check, &mut proofs[0]);
-        let is_guarded: bool = !is_proved
-            && !keeps_guards
-            && Inputs { keeps_guards: true, ..inputs }.prove(check, &mut proofs[1]);
-        if !is_proved && !is_guarded {
+        let inputs = Inputs { arguments, space: &limits.space(check, grid)? };
+        let verdict: Verdict = proof.decide(
+            &check.proof,
+            #[inline(always)]
+            |input| inputs.get(input, 0),
+        );
+        if matches!(verdict, Verdict::Unproved) {
             inputs.try_corners(check, trials)?;
         }
-        let is_confined: bool = is_guarded && !limits.must_check;
-        let (kernel, form): (&Kernel, &Form) = match &mut checked[is_confined as usize] {
-            _ if is_proved && is_restricted && !limits.must_check => (proved, &check.proved),
+        let is_confined: bool = matches!(verdict, Verdict::NeedsGuards) && !limits.must_check;
+        let is_proved: bool =
+            matches!(verdict, Verdict::Proved) && is_restricted && !limits.must_check;
+        let (kernel, form): (&mut Loaded, &Form) = match &mut checked[is_confined as usize] {
+            _ if is_proved => (proved, &check.proved),
             Some(kernel) => (kernel, &check.checked),
-            empty => (empty.insert(self.built.checked_kernel(self.index, is_confined)?), &check.checked),
+            empty => {
+                let kernel = Loaded::new(self.built.checked_kernel(self.index, is_confined)?);
+                (empty.insert(kernel), &check.checked)
+            }
         };
         // SAFETY: the caller's promise is passed on, and the arguments have been admitted.
         let hidden: u32 = unsafe { self.set_arguments(kernel, form, arguments, samplers) }?;
@@ -150,7 +158,8 @@ impl PrintedKernel {
         if is_confined && !check.proved.has_checks {
             let spare: &Buffer<u64> = match spare {
                 Some(buffer) => buffer,
-                None => spare.insert(Buffer::zeroed(&self.built.context, record_len(form.widest_global))?),
+                None => spare
+                    .insert(Buffer::zeroed(&self.built.context, record_len(form.widest_global))?),
             };
             // SAFETY: this form has checks, and the record is of the kernel's context.
             unsafe { set_bounds(kernel, hidden, arguments, spare) }?;
@@ -164,9 +173,10 @@ impl PrintedKernel {
             record = Some(Box::new(own));
         }
         Ok(SafeLaunch {
-            command: DeviceCommand::Launch { kernel, grid },
+            command: DeviceCommand::Launch { kernel: kernel.kernel(), grid },
             arguments,
             samplers,
+            spare: spare.as_deref(),
             record,
         })
     }
@@ -215,7 +225,7 @@ impl PrintedKernel {
     #[inline(always)]
     unsafe fn set_arguments(
         &self,
-        kernel: &Kernel,
+        kernel: &mut Loaded,
         form: &Form,
         arguments: &[Argument<'_>],
         samplers: &mut Vec<Sampler>,
@@ -239,13 +249,13 @@ impl PrintedKernel {
                 }
                 Kind::Sampler(sampler) => {
                     // SAFETY: the printed kernel takes these flags here.
-                    unsafe { kernel.set_arg(hidden, flags(argument)?) }?;
+                    unsafe { kernel.set_word(hidden, flags(argument)?) }?;
                     hidden += 1;
                     ArgValue::Handle(lasting(argument::clamping(sampler, samplers)?.raw_ref()))
                 }
             };
             // SAFETY: the caller guarantees the argument.
-            unsafe { ArgSlot { kernel, index }.set(value) }?;
+            unsafe { kernel.set(index, value) }?;
             (rest, index) = (later, index + 1);
         }
         Ok(hidden)
@@ -269,7 +279,7 @@ impl PrintedKernel {
 /// `kernel` must take those for `arguments` there, and share the context of `record`.
 #[inline]
 unsafe fn set_bounds(
-    kernel: &Kernel,
+    kernel: &mut Loaded,
     mut index: u32,
     arguments: &[Argument<'_>],
     record: &Buffer<u64>,
@@ -281,9 +291,12 @@ unsafe fn set_bounds(
             Kind::Buffer { .. } | Kind::Null | Kind::Local { .. } => argument.size() as u64,
         };
         // SAFETY: the caller's promise.
-        unsafe { kernel.set_arg(index, word) }?;
+        unsafe { kernel.set_word(index, word) }?;
         index += 1;
     }
     // SAFETY: the caller's promise.
-    unsafe { kernel.set_arg(index, (0_u64, record)) }
+    unsafe {
+        kernel.set_word(index, 0)?;
+        kernel.set(index + 1, ArgValue::Handle(record.raw_ref()))
+    }
 }

@@ -11,9 +11,11 @@ mod inputs;
 pub(crate) mod jit;
 pub(crate) mod kernel;
 mod limits;
+mod loaded;
 pub(crate) mod options;
 mod overlap;
 #[cfg(feature = "jit")]
 pub(crate) mod program;
+mod proof;
 
 pub use argument::SafeArgFor;

@@ -229,6 +229,7 @@ impl<Y, const WAITS: bool> Recording<'_, Y, WAITS> {
         Self: Target,
     {
         let (recorder, mut samplers) = (self.recorder, Vec::from_iter(launch.samplers));
+        launch.spare.map(|memory| recorder.keep_alive(memory)).transpose()?;
         for argument in launch.arguments {
             argument.memory().map(|memory| recorder.keep_alive(memory)).transpose()?;
             if let Kind::Sampler(sampler) = argument.0 {

@@ -8,7 +8,9 @@ use crate::rig::*;
 
 clhpp::kernels! {
     safe mod steps = inline "
-        kernel void add(global uint *x, global const uint *y) { x[get_global_id(0)] += y[get_global_id(0)]; }
+        kernel void add(global uint *x, global const uint *y, uint n) {
+            if (get_global_id(0) < n) x[get_global_id(0)] += y[get_global_id(0)];
+        }
         kernel void idle() {}" { unchecked idle; }
 }
 
@@ -20,7 +22,7 @@ fn add_fives<Q: Target + Copy>(
     y: Buffer<u32>,
 ) -> Result<()> {
     y.fill(queue, .., 5)?;
-    kernels.add(EnqueueArgs::new(queue, x.len()), x, &y).map(drop)
+    kernels.add(EnqueueArgs::new(queue, 8), x, &y, x.len() as u32).map(drop)
 }
 
 #[test]
@@ -30,7 +32,7 @@ fn a_recording_keeps_its_arguments_and_replays_from_safe_code() -> Result<()> {
     let (kernels, x) = (steps::Kernels::build(&rig.context)?, rig.counting(3)?);
     add_fives(&rig.queue, &kernels, &x, rig.counting(3)?)?;
     add_fives(&recorder, &kernels, &x, rig.counting(3)?)?;
-    refused(kernels.add(EnqueueArgs::new(&recorder, 4), &x, &x), "has 3 elements");
+    refused(kernels.add(EnqueueArgs::new(&recorder, 4), &x, &x, 4), "has 3 elements");
     let (commands, other) = (recorder.finalize()?, rig.another_queue());
     drop(kernels);
     assert_eq!(x.read_to_vec(&rig.queue)?, [5, 6, 7]);
@@ -51,7 +53,7 @@ fn a_pool_does_not_lend_what_a_recording_uses() -> Result<()> {
     let pool = clhpp::engine::BufferPool::new(&rig.context, 1024)?;
     let y = pool.take::<u32>(&rig.queue, 3)?;
     y.fill(&rig.queue, .., 1)?;
-    kernels.add(EnqueueArgs::new(&recorder, 3), &x, &y)?;
+    kernels.add(EnqueueArgs::new(&recorder, 3), &x, &y, 3)?;
     drop(y);
     let commands = recorder.finalize()?;
     rig.queue.finish()?;
@@ -89,7 +91,7 @@ fn one_unsafe_launch_rules_a_safe_replay_out() -> Result<()> {
     let (kernels, x) = (steps::Kernels::build(&rig.context)?, rig.counting(3)?);
     // SAFETY: the kernel does nothing.
     unsafe { kernels.idle(EnqueueArgs::new(&recorder, 1)) }?;
-    kernels.add(EnqueueArgs::new(&recorder, 3), &x, &x)?;
+    kernels.add(EnqueueArgs::new(&recorder, 3), &x, &x, 3)?;
     refused(recorder.finalize()?.replay(&rig.queue), "holds an `unsafe` launch");
     Ok(())
 }
