@@ -66,7 +66,7 @@ impl PrintedKernel {
         let limits = Limits::new(&built.context, &proved, &check)?;
         let is_modest =
             check.parameters.iter().all(|it| it.align <= limits.align.min(Rights::ALIGN));
-        let (proved, proof) = (Loaded::new(proved), Proof::new(&check.proof, limits.keeps_guards));
+        let (proved, proof) = (Loaded::new(proved), Proof::new(limits.keeps_guards));
         let (checked, trials, samplers, spare) = Default::default();
         Ok(Self {
             state: Mutex::new(State { proved, checked, proof, trials, samplers, spare }),

@@ -17,5 +17,6 @@ mod overlap;
 #[cfg(feature = "jit")]
 pub(crate) mod program;
 mod proof;
+mod residue;
 
 pub use argument::SafeArgFor;
