@@ -2,6 +2,7 @@
 
 mod clinfo;
 mod engine;
+mod pagerank;
 #[cfg(target_os = "linux")]
 mod remote;
 mod run;
