@@ -43,7 +43,7 @@ build() {
         sed -n 's/.*"test":true},"features".*"executable":"\([^"]*\)".*/\1/p' >"$logs/test-programs"
     cargo build -p call-log
     # A later build may replace these.
-    mkdir "$logs/bin" && cp -rl target/debug/{libcall_log.so,call-report,random-kernels,examples} "$logs/bin"
+    mkdir "$logs/bin" && cp -rl target/debug/{libcall_log.so,call-report,random-kernels,try-cases,examples} "$logs/bin"
 }
 
 # Steps start the test programs themselves, since Cargo would wait for any other step that builds.
@@ -158,7 +158,8 @@ whole_suite() {
 # tests the macros and the tools.
 older_pocl() {
     need_build
-    on_driver "$1" "$2" suite drivers "${host_tests[@]}" --skip kernels:: --skip examples:: --skip handle::clblast
+    on_driver "$1" "$2" suite drivers "${host_tests[@]}" --skip kernels:: --skip examples:: --skip handle::clblast \
+        --skip usual_shapes --skip only_look_safe
     on_driver "$1" "$2" suite random_programs match_the_model
 }
 
@@ -222,13 +223,22 @@ step_oclgrind() {
     OCL_ICD_VENDORS=$pocl suite drivers $oclgrind_tests
 }
 
-# Runs what safe launches accept, of the listed kernels and of random ones, where a bad access is seen.
+# Runs the listed kernels and random ones under Oclgrind, which sees every access. The random ones must
+# then give the same results on each driver, and must notice the loss of a defence.
 step_proofs() {
     need_build
-    for launches in 0 1000; do
-        oclgrind --log "$logs/proofs.txt" "$logs/bin/random-kernels" "$logs/proofs.txt" 1 $launches
+    for driver in intel pocl7; do need_conda $driver; done
+    oclgrind --num-threads 1 --log "$logs/proofs.txt" "$logs/bin/try-cases" \
+        tests/support/kernels/safe/{holes,idioms,shapes,traps}.cl
+    local random=$logs/bin/random-kernels expected=$logs/random-kernels.txt
+    "$random" 0..48 --oclgrind >"$expected"
+    for icd in $pocl "$tools"/{pocl7,intel}/etc/OpenCL/vendors /etc/OpenCL/vendors/rusticl.icd; do
+        OCL_ICD_VENDORS=$icd RUSTICL_ENABLE=llvmpipe "$random" 0..12 --expect "$expected" >/dev/null
     done
-    OCL_ICD_VENDORS=$pocl "$logs/bin/random-kernels" margins 1 60 | tail -n 1
+    for defence in bounds record; do
+        OCL_ICD_VENDORS=$pocl "$random" 0..6 --expect "$expected" --without $defence >/dev/null 2>"$logs/without.txt" || true
+        grep '^[1-6] of 6 kernels failed' "$logs/without.txt"
+    done
 }
 
 # What users do

@@ -12,8 +12,9 @@ fn holds(name: &str) -> safe_launches::Result<()> {
 }
 
 #[test]
-fn kernels_that_drivers_miscompile_give_their_right_results() -> safe_launches::Result<()> {
-    holds("holes.cl")
+fn kernels_that_drivers_miscompile_give_their_right_results() {
+    // Some of them crash a driver if their defence is lost.
+    harness::isolated(&[], || holds("holes.cl").unwrap());
 }
 
 #[test]

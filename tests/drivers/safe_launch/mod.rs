@@ -7,5 +7,6 @@ mod faults;
 #[cfg(feature = "jit")]
 mod jit;
 mod launching;
+mod limits;
 #[cfg(feature = "command-buffer")]
 mod recording;

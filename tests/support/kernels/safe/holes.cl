@@ -49,13 +49,17 @@ kernel void k(global int *x, global int *out, int n) {
 }
 
 // Intel tests the racing `*count` once for a group, and loads it again in each work-item.
-// runs 1024/256 : [1000] [1]=990 1000
+// confines 1024/256 : [1000] [1]=990 1000
 kernel void k(global int *x, global int *count, int capacity) {
     int j = *count;
     if (j < 0 || j >= capacity) return;
     x[j] = get_global_id(0);
     atomic_inc(count);
 }
+
+// PoCL's library converts the argument to an integer, which is undefined for a NaN that the compiler can see.
+// runs 1 : [3]=7 -> x=1;0;7
+kernel void k(global int *x) { x[0] = 1; x[1] = convert_int_rte(NAN); if (floor(NAN) > 0) x[2] = 1; }
 
 // ---- Names of the C library
 
@@ -95,3 +99,8 @@ kernel void k(global uint *out, global uint *t, int n) {
     if (i < 7) out[i] = s; else bad = 1;
     if (bad) t[8] = 1;
 }
+
+// Mesa 22 is wrong about the order of a widened `int` and a constant.
+// runs 16/16 : [4] 4 -3 -> x=0
+// runs 16/16 : [4] 4 2 -> x=0;0;1;0
+kernel void k(global int *x, int n, int at) { long j = at; if (j >= 0 && j < n) x[j] = j >= 3L ? 2 : 1; }

@@ -130,6 +130,7 @@ kernel void settle(global float *x) {
 
 // A group of one has one sub-group, whatever the device's size for them.
 // needs __opencl_c_subgroups
+// options -cl-std=CL3.0
 // runs 4/1 : [4]=2;8 -> x=1
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 kernel void share(global float *x) {
@@ -138,6 +139,7 @@ kernel void share(global float *x) {
 }
 
 // needs __opencl_c_work_group_collective_functions
+// options -cl-std=CL3.0
 // runs 8/4 : [8]=16;8;17;3;2;1;3;0 -> x=1;0;1;0;1;0;1;0
 kernel void halve(global int *x) {
     int v = x[get_global_id(0)];

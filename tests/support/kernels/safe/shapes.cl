@@ -3,14 +3,14 @@
 
 // exactly 110 : 3 [110] [110]
 // exactly 110/10+7 : 3 [117] [117]
-// refuses 110 : 3 [100] [110] ! kernel `k` could read `x[109]` at test.cl:5, but `x` has 100 elements
+// refuses 110 : 3 [100] [110] ! kernel `k` could read `x[109]` at <source>:5, but `x` has 100 elements
 // refuses 1 : 3 null [1] ! `x` has 0 elements
 kernel void k(float a, global const float *x, global float *y) { size_t i = get_global_id(0); y[i] += a * x[i]; }
 
 // exactly 128/32 : [100] 100
 // exactly 64 : [64] 100
-// accepts 64 : null 0
-// accepts 64 : null -5
+// runs 64 : null 0
+// runs 64 : null -5
 kernel void k(global float *x, int n) { int i = get_global_id(0); if (i < n) x[i] = 0; }
 
 // exactly 128/32 : [100] 100
@@ -194,7 +194,7 @@ kernel void k(global const int *at, global float *x, uint n) { int j = at[get_gl
 // exactly 8 : [8]=29 [120] 30
 kernel void k(global const uint *at, global float *x, uint n) { uint j = at[get_global_id(0)]; if (j < n) x[4 * j + 3] = 0; }
 
-// exactly 8 : [9]=3 [40] [40] [50] [8] 40 50
+// exactly 8 : [9]=0;5;10;15;20;25;30;35;40 [40]=49 [40] [50] [8] 40 50
 kernel void k(global const int *starts, global const int *columns, global const float *values, global const float *x,
               global float *y, int count, int n) {
     int row = get_global_id(0), end = min(starts[row + 1], count);
@@ -355,7 +355,7 @@ kernel void k(global float *x, int n) { for (int i = n - 1; i >= 0; i--) x[i] = 
 kernel void k(global float *x, int n) { int i = 0; do x[i] = 0; while (++i < n); }
 
 // exactly 5x3 : [2+2*8+5] 8 32
-// refuses 5x3 : [100] 8 30 ! not aligned to 4 bytes
+// runs 5x3 : [100] 8 30
 kernel void k(global float *x, int start, int pitch) {
     global float *row = (global float *)((global char *)x + start + get_global_id(1) * pitch);
     row[get_global_id(0)] = 0;
@@ -396,7 +396,7 @@ kernel void k(global float *x, int mode) {
     x[i] = 0;
 }
 
-// accepts 8 : [8] null
+// runs 8 : [8] null
 // exactly 8 : [8] [8]
 kernel void k(global float *x, global const float *bias) { int i = get_global_id(0); x[i] = bias ? bias[i] : 0; }
 
@@ -406,23 +406,25 @@ kernel void k(global const float *x, local float *own) {
     wait_group_events(1, &done);
 }
 
-// accepts 8x8 : 3x3 clamp 7x6 7 6
-// accepts 8x8 : 8x7 none 7x6 7 6
-// refuses 8x8 : 7x7 none 7x6 7 6 ! could read the image `from` where x is 7
-// refuses 8x8 : 3x3 clamp 7x5 7 6 ! could write the image `to` where y is 5
+// needs images
+// runs 8x8 : 3x3 clamp 7x6 7 6
+// runs 8x8 : 8x7 none 7x6 7 6
+// faults 8x8 : 7x7 none 7x6 7 6 ! where x is 7
+// faults 8x8 : 3x3 clamp 7x5 7 6 ! y is 5, outside the image
 kernel void k(read_only image2d_t from, sampler_t edges, write_only image2d_t to, int w, int h) {
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     if (at.x < w && at.y < h) write_imagef(to, at, read_imagef(from, edges, at + 1));
 }
 
-// accepts 8x8 : 5x3
+// needs images
+// runs 8x8 : 5x3
 kernel void k(write_only image2d_t to) {
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     if (any(at >= get_image_dim(to))) return;
     write_imagef(to, at, 0.0f);
 }
 
-// exactly 4 : [4] [4]
+// exactly 4 : [4]=1,1,1 [4]
 typedef union { float4 four; float3 three; float lanes[4]; } lanes;
 typedef struct { int least, most; } span;
 typedef struct { float3 at; span spans[2]; } body;

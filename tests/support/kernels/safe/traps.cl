@@ -1,15 +1,16 @@
-// Kernels that look safe and are not, for each rule of the proof and each construct that it accepts.
+// Kernels that look safe and are not, or that do what OpenCL C leaves undefined. A launch is refused only if its first
+// or last work-item is sure to fail. Otherwise it runs, and faults where it goes out of bounds.
 // `tests/tools/safe-launches/src/cases.rs` says how to read the comments.
 
 // ---- Guards
 
-// refuses 16 : [10] 10 ! `x[10]`
+// faults 16 : [10] 10 ! but `x` has 10 elements
 kernel void k(global int *x, int n) { int i = get_global_id(0); if (i <= n) x[i] = 0; }
 
 // refuses 16 : [10] 10 ! `x[-1]`
 kernel void k(global int *x, int n) { int i = get_global_id(0) - 1; if (i < n) x[i] = 0; }
 
-// refuses 16 : [10] 10 ! `x[10]`
+// faults 16 : [10] 10 ! but `x` has 10 elements
 kernel void k(global int *x, int n) { int i = get_global_id(0); if (i < n) { i++; x[i] = 0; } }
 
 // refuses 16 : [10] 10 ! `x[15]`
@@ -33,7 +34,8 @@ kernel void k(global int *x, int n, int checks) { int i = get_global_id(0); if (
 // refuses 16 : [10] 10 ! `x[15]`
 kernel void k(global int *x, int n) { int i = get_global_id(0); if (i != n) x[i] = 0; }
 
-// refuses 16 : [10] 10 ! `x[15]`
+// runs 16 : [10]=7 10 -> x=0
+// faults 16 : [9] 10 ! index 9, but `x` has 9 elements
 kernel void k(global int *x, int n) { int i = get_global_id(0); if ((float)i < n) x[i] = 0; }
 
 // refuses 16 : [10] 10 ! `x[15]`
@@ -55,19 +57,22 @@ kernel void k(global int *x) { x[((int2)(get_global_id(0)) < 2).x] = 0; }
 void check(int i, int n) { if (i >= n) return; }
 kernel void k(global int *x, int n) { int i = get_global_id(0); check(i, n); x[i] = 0; }
 
-// rejects comes from data
+// runs 1 : [4]=7 [1]=2 4 -> x=7;7;0;7
+// faults 1 : [4] [1]=4 5 ! index 4, but `x` has 4 elements
 kernel void k(global int *x, global int *at, int n) { if (at[0] >= 0 && at[0] < n) x[at[0]] = 0; }
 
-// rejects comes from data
+// faults 1 : [4] [1]=-1 4 ! index -1, but `x` has 4 elements
 kernel void k(global int *x, global int *at, int n) { int j = at[0]; if (j < n) x[j] = 0; }
 
-// rejects comes from data
+// faults 1 : [4] [1]=4294967295 ! index 4294967295, but `x` has 4 elements
 kernel void k(global int *x, global uint *at) { x[at[0]] = 0; }
 
-// rejects comes from data
+// faults 1 : [4] 1e30 ! index 2147483647, but `x` has 4 elements
+// runs 1 : [2]=7 NaN -> x=0;7
 kernel void k(global int *x, float f) { x[(int)f] = 0; }
 
-// rejects comes from data
+// runs 1 : [4]=7 1e30 -> x=7;7;7;0
+// faults 1 : [3] 5 ! index 3, but `x` has 3 elements
 kernel void k(global int *x, float f) { x[(int)clamp(f, 0.0f, 3.0f)] = 0; }
 
 // ---- The range
@@ -75,14 +80,17 @@ kernel void k(global int *x, float f) { x[(int)clamp(f, 0.0f, 3.0f)] = 0; }
 // refuses 8+3 : [10] ! `x[10]`
 kernel void k(global int *x) { x[get_global_id(0)] = 0; }
 
-// refuses 64 : [63] ! `x[63]` at test.cl:3, but `x` has 63 elements; no local size was given
-// accepts 64/16 : [16]
+// confines 64 : [63]
+// runs 64/16 : [16]
+// refuses 64/64 : [63] ! `x[63]` at <source>:4, but `x` has 63 elements
 kernel void k(global int *x) { x[get_local_id(0)] = 0; }
 
-// refuses 64 : [4] ! `x[63]`
+// confines 64 : [4]
+// runs 64/16 : [4]
 kernel void k(global int *x) { x[get_group_id(0)] = 0; }
 
-// refuses 64 : [64] ! has 64 elements
+// confines 64 : [64]
+// runs 64/16 : [64]
 kernel void k(global int *x) { x[get_group_id(0) * 16 + get_local_id(0)] = 0; }
 
 // refuses 8/4+4 : [8] 8 ! `x[11]`
@@ -102,7 +110,8 @@ kernel void k(global int *x) { int i = get_global_id(0); if (i < 0) x[i] = 0; }
 // refuses 4+2147483646 : [10] 10 ! `x[
 kernel void k(global int *x, int n) { int i = get_global_id(0); if (i < n) x[i] = 0; }
 
-// rejects must be the constant
+// faults 2x5 : [4] 1 ! but `x` has 4 elements
+// runs 2x5 : [2]=7 9 -> x=0;7
 kernel void k(global int *x, int d) { x[get_global_id(d)] = 0; }
 
 // ---- Integers
@@ -113,16 +122,16 @@ kernel void k(global int *x, int n) { if (get_global_id(0) < n) x[get_global_id(
 // refuses 16 : [10] 0 ! `x[15]`
 kernel void k(global int *x, uint n) { int i = get_global_id(0); if (i < n - 1) x[i] = 0; }
 
-// refuses 16 : [16] ! `x[-1]`
+// refuses 16 : [16] ! `x[4294967295]`
 kernel void k(global int *x) { uint i = get_global_id(0) - 1; if (i >= 0) x[i] = 0; }
 
-// refuses 4 : [16] ! overflow
+// refuses 4 : [16] ! `x[4294967296]`
 kernel void k(global int *x) { uint i = get_global_id(0) - 1; (x + 1)[i] = 0; }
 
 // refuses 4 : [16] 4294967295 ! `x[
 kernel void k(global int *x, uint n) { int i = get_global_id(0) - 2; if (i < n) x[i] = 0; }
 
-// refuses 200 : [200] ! `x[-128]`
+// refuses 200 : [200] ! `x[-57]`
 kernel void k(global int *x) { x[(char)get_global_id(0)] = 0; }
 
 // refuses 300 : [100] ! `x[299]`
@@ -131,17 +140,17 @@ kernel void k(global int *x) { int i = get_global_id(0); if ((uchar)i < 100) x[i
 // refuses 1 : [256] 200 200 ! `x[400]`
 kernel void k(global int *x, uchar a, uchar b) { x[a + b] = 0; }
 
-// rejects out of bounds
+// faults 1 : [256] 0 ! index -1, but `x` has 256 elements
 kernel void k(global int *x, uchar a) { x[~a] = 0; }
 
 // refuses 1 : [16] -3 ! `x[-3]`
 kernel void k(global int *x, int n) { x[n % 16] = 0; }
 
-// refuses 1 : [16] 0 ! by zero
+// runs 1 : [2]=7 0 -> x=0;7
 kernel void k(global int *x, uint n) { x[get_global_id(0) % n] = 0; }
 
-// refuses 4 : [16] 0 ! by zero
-// refuses 4 : [16] -1 ! has 16 elements
+// runs 4 : [5]=7 0 -> x=4x0;7
+// faults 4 : [16] -1 ! but `x` has 16 elements
 kernel void k(global int *x, int n) { x[(int)get_global_id(0) / n] = 0; }
 
 // refuses 1 : [16] -1 ! `x[-1]`
@@ -168,38 +177,38 @@ kernel void k(global int *x) { x[011] = 0; }
 // refuses 4 : [2] ! `x[3]`
 kernel void k(global int *x) { int i = get_global_id(0); if (-1 < 0xFFFFFFFF) return; x[i] = 0; }
 
-// rejects overflow
+// runs 1 : [4]=7 [1]=2147483647 4 -> x=7
 kernel void k(global int *x, global int *at, int n) { int j = at[0] + 1; if (j >= 0 && j < n) x[j] = 0; }
 
-// rejects overflow
+// runs 1 : [16]=7 [1]=2147483647 -> x=7;0;14x7
 kernel void k(global int *x, global int *at) { x[(at[0] * 31) & 15] = 0; }
 
-// rejects overflow
+// runs 1 : [4]=7 [1]=-2147483648 4 -> x=7
 kernel void k(global int *x, global int *at, int n) { int j = abs(at[0]); if (j >= 0 && j < n) x[j] = 0; }
 
-// rejects overflow
+// runs 1 : [4]=7 [2]=46341 4 -> x=7 at=46341;-2147479015
 kernel void k(global int *x, global int *at, int n) { int j = at[0]; at[1] = j * j; j = at[1]; if (j >= 0 && j < n) x[j] = 0; }
 
-// refuses 4 : [8] 2147483646 ! `x[
+// refuses 4 : [8] 2147483646 ! `x[100]`
 kernel void k(global int *x, int n) { int i = get_global_id(0) % 4; if (n + i < 0) x[100] = 0; }
 
-// refuses 1 : [8] -2147483648 -1 ! overflow
+// runs 1 : [8]=7 -2147483648 -1 -> x=0;7x7
 kernel void k(global int *x, int a, int b) { x[(a / b) & 7] = 0; }
 
-// refuses 1 : [8] 8388608 ! overflow
+// runs 1 : [2]=7 8388608 -> x=0;7
 kernel void k(global int *x, int a) { x[mul24(a, 1) - 8388608] = 0; }
 
 // refuses 1 : [8] 0 ! `x[-1]`
 // refuses 1 : [8] -1 ! has 8 elements
 kernel void k(global int *x, int n) { x[clamp(3, 0, n - 1)] = 0; }
 
-// refuses 1 : [8] 5 ! overflow
+// runs 1 : [8] 5
 kernel void k(global int *x, int least) { x[clamp(3, least, 2)] = 0; }
 
-// rejects comes from data
+// faults 1 : [4] [1]=4294967295 4 ! index 4294967295, but `x` has 4 elements
 kernel void k(global int *x, global uint *at, uint n) { uint j = at[0]; if (j + 1 < n) x[j] = 0; }
 
-// refuses 1 : [8] -1 ! overflow
+// runs 1 : [8] -1
 typedef enum { FIRST, SECOND } mode;
 kernel void k(global int *x, mode m) { x[m < 2 ? 0 : 7] = 0; }
 
@@ -210,7 +219,7 @@ kernel void k(global int *x, mode m) { if (m - 1 > 0) x[8] = 0; }
 // refuses 1 : [8] 2 ! `x[8]`
 kernel void k(global int *x, int n) { bool b = n; if (b == 1) x[8] = 0; }
 
-// rejects depends on the device
+// runs 1 : [5]=7 -> x=0;4x7
 kernel void k(global int *x) { x[8 - sizeof(size_t)] = 0; }
 
 // refuses 1 : [16] ! `x[16]`
@@ -219,166 +228,110 @@ kernel void k(global int *x) { x[sizeof(float3)] = 0; }
 // refuses 1 : [4] ! `x[4]`
 kernel void k(global int *x) { int i = 4; size_t size = sizeof(x[i--]); x[i] = size; }
 
-// rejects could divide an integer by zero
+// runs 16 : [4]=1 -> x=1;7;7;7
 kernel void k(global int *x) { int i = get_global_id(0), none = 0; if (i >= 4) { if (i / none) x[0] = 1; return; } x[i] = 7; }
 
-// rejects the least integer by -1
+// runs 16 : [4] -> x=7
 kernel void k(global int *x) { int i = get_global_id(0); if (i >= 4) { if (INT_MIN / -1 > x[1]) x[0] = 1; return; } x[i] = 7; }
 
-// rejects an integer that cannot hold it
+// runs 16 : [4]
 kernel void k(global int *x) { int i = get_global_id(0), best = INFINITY; if (i >= 4) { if (x[1] < best) x[0] = 1; return; } x[i] = 7; }
 
-// rejects an integer that cannot hold it
+// runs 16 : [4] -> x=7
 kernel void k(global uint *x) { int i = get_global_id(0); if (i >= 4) { if (x[1] < (uint)(-2 * 1e3f)) x[0] = 1; return; } x[i] = 7; }
 
-// ---- Divisors. Where one may be zero, LLVM can remove or rewrite a guard.
+// ---- Divisors. One that is zero counts as 1. Otherwise LLVM could remove or rewrite a guard.
 
-// refuses 1 : [2] 2 0 ! by zero
+// runs 1 : [2] 2 0 -> x=0;1
 kernel void k(global int *x, uint a, uint d) { uint j = a / d; if (j > 0 && j < 3) x[j - 1] = 1; }
 
-// refuses 1 : [2] 2 0 ! by zero
+// runs 1 : [2]=7 2 0 -> x=0;7
 kernel void k(global int *x, uint a, uchar d) { x[0] = a % d; if (d != 0 && d < 3) x[d - 1] = 1; }
 
-// rejects by zero
+// runs 16 : [4] 3
 kernel void k(global int *x, int n) { int i = get_global_id(0); if (i >= 4) { if (i / (n - n)) x[0] = 1; return; } x[i] = 7; }
 
-// rejects by zero
+// runs 1 : [1]=7 0 -> x=0
 kernel void k(global int *x, int n) { int sum = 0, count = 0; for (int i = 0; i < n; i++) { sum += x[i]; count++; } x[0] = sum / count; }
 
-// refuses 8 : [4] 4 ! by zero
+// runs 8 : [4] 4 -> x=0
 kernel void k(global int *x, int n) {
     int at = get_global_id(0), sum = 0, count = 0;
     for (int i = 0; i < 2; i++) if (at + i < n) { sum += x[at + i]; count++; }
     x[0] = sum / count;
 }
 
-// refuses 8 : [4] 4 ! by zero
+// runs 8 : [4] 4
 kernel void k(global int *x, int n) { int i = get_global_id(0), is_in = i < n; if (is_in) x[i] = 1; x[0] = n / (is_in ? i + 1 : 0); }
 
-// rejects overflow or be uninitialised
+// runs 1 : [2] [1] 2 -> x=0;1
 kernel void k(global int *x, global uint *d, uint a) { uint j = a / d[0]; if (j > 0 && j < 3) x[j - 1] = 1; }
 
-// rejects overflow or be uninitialised
+// runs 1 : [2] [1] -> x=2;1
 kernel void k(global int *x, global uint *d) { x[0] = 2 / d[0]; x[min(d[0] - 1, 1u)] = 1; }
 
-// rejects by zero
+// runs 1 : [2] [1] -> x=2;0
 kernel void k(global int *x, global uint *d) { x[0] = 2 / d[0]; uint e = d[0]; if (e != 0 && e < 3) x[e - 1] = 1; }
 
-// rejects by zero
+// runs 1 : [2]=7 [1] -> x=2;0
 kernel void k(global uint *x, global uint *d) { x[0] = 2 / d[0]; x[1] = d[0]; uint e = x[1]; if (e != 0 && e < 3) x[e - 1] = 1; }
 
-// rejects by zero
+// runs 16 : [4]
 kernel void k(global int *x) { int i = get_global_id(0); x[0] = 0; if (i >= 4) { if (i / x[0]) x[1] = 1; return; } x[i] = 7; }
 
-// rejects by zero
+// runs 16 : [4] [1]
 kernel void k(global int *x, global int *d) { int i = get_global_id(0); if (d[0] == 0) { if (i >= 4) { if (i / d[0]) x[1] = 1; return; } x[i] = 7; } }
 
-// rejects by zero
+// runs 1 : [1] [1]=5 -> x=2
 kernel void k(global int *x, global int *d) { x[0] = 2 / (d[0] - d[0]); }
 
-// rejects by zero
+// runs 1 : [1] -> x=2
 constant int table[] = {0, 0};
 kernel void k(global int *x) { x[0] = 2 / table[1]; }
 
-// rejects by zero
+// runs 1 : [1] [1]=4294967296 -> x=2
 kernel void k(global int *x, global long *d) { long e = d[0]; if (e != 0) x[0] = 2 / (int)e; }
 
-// rejects by zero
-kernel void k(global int *x, global int *d) { int e = d[0]; if (e != 1) x[0] = 2 / e; }
-
-// rejects by zero
-kernel void k(global int *x, global int *d) { int e = d[0] * d[1]; if (e != 0 || d[2]) x[0] = 2 / e; }
-
-// rejects by zero
-kernel void k(global int *x, global int *d) { int e = d[0]; if (e >= 0) x[0] = 2 / e; }
-
-// rejects by zero
-kernel void k(global int *x, global int *d) { int e = d[0]; if (e < 1) x[0] = 2 / e; }
-
-// rejects by zero
-kernel void k(global int *x, global int *d) { x[0] = 2 / max(d[0], 0); }
-
-// rejects by zero
-kernel void k(global int *x, global int *d) { int a = d[0], b = d[1]; if (a == b) x[0] = 2 / (a - b); }
-
-// rejects by zero
+// runs 1 : [1]=7 -> x=7
 kernel void k(global int *x) { int side = 65536; x[0] /= side * side; }
 
-// refuses 1 : [1] 65536 ! by zero
+// runs 1 : [1]=7 65536 -> x=7
 kernel void k(global uint *x, uint n) { x[0] /= n * n; }
 
-// refuses 1 : [1] 40 ! by zero
+// runs 1 : [1]=7 40 -> x=0
 kernel void k(global uint *x, int n) { uint p = 1; for (int i = 0; i < n; i++) { x[0] /= p; p *= 2; } }
 
-// refuses 1 : [1] 4 ! by zero
+// runs 1 : [1]=60 4 -> x=10
 kernel void k(global int *x, int n) { int p = 3; for (int i = 0; i < n; i++) { x[0] /= p; p += -1; } }
 
-// refuses 12 : [1] 8 2 ! by zero
+// runs 12 : [1] 8 2 -> x=0
 kernel void k(global int *x, int n, int r) { int i = get_global_id(0); x[0] /= min(i + r, n - 1) - max(i - r, 0) + 1; }
 
-// refuses 1 : [1] 0 ! by zero
+// runs 1 : [1]=7,7,7,7 0 -> x=0,1,0,3
 kernel void k(global int4 *x, int n) { x[0] %= (int4)(1, 2, n, 4); }
 
-// rejects by zero
+// runs 16 : [4] [1]=1
 kernel void k(global int *x, global int *d) {
     int i = get_global_id(0);
     int e = d[0] - 1; if (d[0] != 1) return;
     if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
 }
 
-// rejects by zero
+// runs 16 : [4] [1]=256
 kernel void k(global int *x, global int *d) {
     int i = get_global_id(0);
     int e = (uchar)d[0]; if (d[0] != 256) return;
     if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
 }
 
-// rejects by zero
-kernel void k(global int *x, global int *d) {
-    int i = get_global_id(0);
-    int e = d[0]; for (int j = 0; j < 2; j++) { if (j == 0) { if (e != 0) break; continue; }
-    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
-    }
-}
-
-// rejects by zero
+// runs 16 : [4] [1]
 kernel void k(global int *x, global int *d) {
     int i = get_global_id(0);
     int e = d[0]; if (e == 0) atomic_inc(x);
     if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
 }
 
-// rejects by zero
-kernel void k(global int *x, global int *d) {
-    int i = get_global_id(0);
-    int e = d[0];
-    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
-    if (e == 0) atomic_inc(x);
-}
-
-// rejects by zero
-kernel void k(global int *x, global int *d, global int *y) {
-    int i = get_global_id(0);
-    int e = d[0]; y[i] = e; if (y[i] == 0) atomic_inc(x);
-    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
-}
-
-// rejects by zero
-kernel void k(global int *x, global int *d) {
-    int i = get_global_id(0);
-    for (int j = 0; j < 2; j++) if (d[j] != 0) { int e = d[0]; x[0] = j / d[j];
-    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
-    }
-}
-
-// rejects by zero
-kernel void k(global int *x, global int *d) {
-    int i = get_global_id(0);
-    int e = d[0]; if (1u / (uint)e > 1) atomic_inc(x);
-    if (i >= 4) { switch (i / e) { case 1: atomic_inc(x); break; case 2: atomic_dec(x); break; case 5: atomic_add(x, 4); } } else x[i] = 7;
-}
-
-// refuses 16 : [4] [1] ! by zero
+// runs 16 : [4] [1]
 kernel void k(global int *x, global int *d) {
     int i = get_global_id(0);
     int side = i >= 4 ? 65536 : 1, e = side * side;
@@ -387,17 +340,17 @@ kernel void k(global int *x, global int *d) {
 
 // ---- Order of evaluation, scopes and aliases
 
-// rejects leaves their order open
+// runs 1 : [2]
 kernel void k(global int *x) { int i = 0; x[i] = i++; }
 
-// rejects leaves their order open
+// runs 1 : [2]
 int bump(int *i) { return ++*i; }
 kernel void k(global int *x) { int i = 0; x[i + bump(&i) - 1] = 0; }
 
-// rejects leaves their order open
+// runs 1 : [2]
 kernel void k(global int *x) { int i = 1; i = i--; x[i] = 0; }
 
-// rejects leaves their order open
+// runs 1 : [2]
 kernel void k(global int *x) { int i = 0; int2 both = (int2)(i++, i++); x[both.x] = 0; }
 
 // refuses 1 : [4] 0 ! `x[4]`
@@ -417,11 +370,11 @@ constant int at = 9;
 int find(void) { return at; }
 kernel void k(global int *x) { int at = 0; x[find() + at] = 0; }
 
-// rejects cannot name a variable
+// refuses 1 : [4] ! `x[8]`
 typedef int t;
 kernel void k(global int *x) { int t = 9; x[(t) - 1] = 0; }
 
-// rejects named inside a function
+// faults 1 : [256] ! index -56, but `x` has 256 elements
 typedef int t;
 kernel void k(global int *x) { typedef char t; x[(t)200] = 0; }
 
@@ -431,172 +384,171 @@ kernel void k(global int *x) { int i = 0, *p = &i; *p = 9; x[i] = 0; }
 // refuses 1 : [4] 1 ! `x[9]`
 kernel void k(global int *x, int n) { int i = 0, j = 0, *p = n ? &i : &j; *p = 9; x[i] = 0; }
 
-// refuses 1 : [4] 1 ! `x[9]`
+// faults 1 : [4] 1 ! index 9, but `x` has 4 elements
 kernel void k(global int *x, int n) { int t[2] = {0, 0}; t[n] = 9; x[t[1]] = 0; }
 
-// rejects uninitialised
+// faults 1 : [4] ! index 256, but `x` has 4 elements
 kernel void k(global int *x) { int i = 0; ((char *)&i)[1] = 1; x[i] = 0; }
 
-// rejects comes from data
+// faults 1 : [4] ! index 1065353216, but `x` has 4 elements
 kernel void k(global int *x) { union { int i; float f; } both; both.i = 0; both.f = 1; x[both.i] = 0; }
 
 // refuses 1 : [4] ! `x[9]`
 kernel void k(global int *x) { int2 v = (int2)(0, 9); v.yx = v; x[v.x] = 0; }
 
-// rejects comes from data
+// faults 1 : [4] 256 ! index 9, but `x` has 4 elements
 kernel void k(global int *x, float f) { int e = 0; frexp(f, &e); x[e] = 0; }
 
-// rejects after its scope has ended
+// rejects outlives its function
 int *own(void) { int i = 0; return &i; }
 kernel void k(global int *x) { x[0] = *own(); }
 
-// rejects is constant, and is written
+// runs 1 : [10]
 kernel void k(global int *x) { const int i = 9; *(int *)&i = 0; x[i] = 0; }
 
-// rejects comes from data
+// runs 1 : [1]=7 -> x=0
 kernel void k(global int *x) { local int i; i = 0; x[i] = 0; }
 
-// rejects must itself be a private variable
+// rejects outside private memory
 kernel void k(global int *x) { global int *local p; p = x + get_local_id(0); *p = 0; }
 
-// rejects changes its address space
+// rejects cannot become a `global int *`
 kernel void k(local int *x) { *(global int *)(int *)x = 0; }
 
-// rejects conversion is not understood
+// rejects an integer cannot become a pointer
 kernel void k(global int *x) { *(global int *)((ulong)x + 400) = 0; }
 
 // ---- Variables that are not initialised
 
-// rejects not initialised
+// runs 1 : [2]=7 2 -> x=0;7
 kernel void k(global int *x, int n) { int i; if (i >= 0 && i < n) x[i] = 0; }
 
-// refuses 16 : [16] 8 ! uninitialised
-// accepts 8 : [16] 8
+// runs 16 : [4]=7 8 -> x=0;3x7
 kernel void k(global int *x, int n) { int i; if (get_global_id(0) < n) i = 0; x[i & 3] = 0; }
 
-// rejects uninitialised
+// runs 1 : [4]=7 -> x=0;3x7
 kernel void k(global int *x) { int t[4]; x[t[1] & 3] = 0; }
 
-// rejects uninitialised
+// runs 1 : [4]=7 -> x=0;3x7
 kernel void k(global int *x) { float t[4]; x[(int)t[1] & 3] = 0; }
 
-// rejects uninitialised
+// runs 1 : [4]
 kernel void k(global int *x) { local int t[4]; x[t[1] & 3] = 0; }
 
-// rejects uninitialised
+// runs 1 : [4]=7 -> x=0;3x7
 kernel void k(global int *x) { int i = i; x[i & 3] = 0; }
 
-// refuses 1 : [4] 0 ! uninitialised
+// runs 1 : [4]=7 0 -> x=0;3x7
 int find(int n) { if (n) return 1; }
 kernel void k(global int *x, int n) { x[find(n) & 3] = 0; }
 
-// refuses 16 : [8] 8 ! not initialised
+// runs 16 : [8] 8 -> x=1
 float same(float f) { return f; }
 kernel void k(global float *x, int n) { int i = get_global_id(0); float f; if (i < n) f = 1; f = same(f); if (i < n) x[i] = f; }
 
-// rejects uninitialised
+// runs 1 : [4]
 kernel void k(global int *x) { int3 v = 0; x[((int *)&v)[3] & 3] = 0; }
 
-// rejects not initialised
+// runs 16 : [4] -> x=7
 kernel void k(global int *x) { int i = get_global_id(0), t[300]; if (i >= 4) { if (t[0]) x[0] = 1; return; } x[i] = 7; }
 
-// rejects not initialised
+// runs 16 : [4] -> x=7
 kernel void k(global int *x) { int i = get_global_id(0); union { int a; float f; } u; if (i >= 4) { if (u.a) x[0] = 1; return; } x[i] = 7; }
 
-// rejects not initialised
+// runs 16 : [4] 1 -> x=7
 kernel void k(global int *x, int n) { int i = get_global_id(0), t[4]; t[n & 1] = 1; if (i >= 4) { if (t[3]) x[0] = 1; return; } x[i] = 7; }
 
-// rejects not initialised
+// runs 16 : [4] 1 -> x=7
 kernel void k(global int *x, int n) { int i = get_global_id(0), t[2]; ((char *)t)[n & 3] = 1; if (i >= 4) { if (t[1]) x[0] = 1; return; } x[i] = 7; }
 
-// rejects not initialised
+// runs 16 : [4]
 kernel void k(global int *x) { int i = get_global_id(0), u; if (i >= 4) { x[1] = u; if (x[1]) x[0] = 1; return; } x[i] = 7; }
 
-// rejects not initialised
+// runs 16 : [4]
 kernel void k(global int *x) { int i = get_global_id(0); int3 v = i; if (i >= 4) { if (((int *)&v)[3]) x[0] = 1; return; } x[i] = 7; }
 
-// rejects not initialised
+// runs 16 : [4] -> x=7
 kernel void k(global int *x) { int i = get_global_id(0); if (i >= 4) { if (as_int4(vload3(0, x)).w) x[0] = 1; return; } x[i] = 7; }
 
-// rejects uninitialised
+// runs 1 : [256] 1
 kernel void k(global int *x, int n) { local bool t[64]; t[n & 63] = n; x[t[(n + 5) & 63]] = 7; }
 
-// rejects not initialised
+// runs 1 : [2] 3 -> x=0
 kernel void k(global int *x, int n) { int u; for (int i = get_global_id(0); i < n; i++) { if (x[1]) x[0] = 1; x[1] = u; } }
 
-// rejects not initialised
+// runs 16 : [4]
 kernel void k(global int *x) { int i = get_global_id(0); if (i >= 4) { *(global int3 *)x = i; if (((global int4 *)x)->w) x[0] = 1; return; } x[i] = 7; }
 
-// rejects not initialised
+// runs 16 : [4]
 typedef union { int4 four; int3 three; } U;
 kernel void k(global int *x) { int i = get_global_id(0); if (i >= 4) { U u = {0}; u.three = i; if (u.four.w) x[0] = 1; return; } x[i] = 7; }
 
-// rejects not initialised
+// runs 1 : [4] -> x=0
 kernel void k(global int *x) { while (x[3]) *(global int3 *)x = 0; }
 
 // ---- Loops
 
-// refuses 1 : [10] 10 ! `x[10]`
+// faults 1 : [10] 10 ! index 10, but `x` has 10 elements
 kernel void k(global int *x, int n) { for (int i = 0; i <= n; i++) x[i] = 0; }
 
-// refuses 1 : [10] 10 ! `x[10]`
+// faults 1 : [10] 10 ! index 10, but `x` has 10 elements
 kernel void k(global int *x, int n) { int i; for (i = 0; i < n; i++); x[i] = 0; }
 
 // refuses 1 : null 0 ! `x[0]`
 kernel void k(global int *x, int n) { int i = 0; do x[i] = 0; while (++i < n); }
 
-// refuses 1 : [10] 10 ! `x[10]`
+// faults 1 : [10] 10 ! index 10, but `x` has 10 elements
 kernel void k(global int *x, int n) { int i = 0; while (i++ < n) x[i] = 0; }
 
-// refuses 1 : [9] 9 ! `x[9]`
+// faults 1 : [9] 9 ! index 9, but `x` has 9 elements
 kernel void k(global int *x, int n) { for (int i = 0; i < n; i += 2) x[i + 1] = 0; }
 
-// refuses 1 : [10] 9 ! `x
+// faults 1 : [10] 9 ! index 10, but `x` has 10 elements
 kernel void k(global int *x, int n) { for (int i = 0; i != n; i += 2) x[i] = 0; }
 
-// refuses 1 : [10] 10 -1 ! `x
+// faults 1 : [10] 10 -1000000000 ! index -1000000000, but `x` has 10 elements
 kernel void k(global int *x, int n, int step) { for (int i = 0; i < n; i += step) x[i] = 0; }
 
-// refuses 2 : [10] 10 2147483647 ! `x[
+// faults 2 : [10] 10 2147483647 ! but `x` has 10 elements
 kernel void k(global int *x, int n, int step) { for (int i = get_global_id(0); i < n; i += step) x[i] = 0; }
 
-// rejects overflow
+// faults 1 : [4] 3 ! index 4294967295, but `x` has 4 elements
 kernel void k(global int *x, uint n) { for (uint i = n; i >= 0; i--) x[i] = 0; }
 
-// refuses 1 : [300] 300 ! `x[
+// faults 1 : [300] 300 ! index 300, but `x` has 300 elements
 kernel void k(global int *x, int n) { int j = 0; for (uchar i = 0; i < n; i++) x[j++] = 0; }
 
-// refuses 1 : [10] 10 ! `x[
+// faults 1 : [10] 10 ! index 10, but `x` has 10 elements
 kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) { x[i] = 0; n++; } }
 
-// rejects comes from data
+// faults 1 : [4]=1 4 ! index -3, but `x` has 4 elements
 kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) { if (x[0]) i -= 3; x[i] = 0; } }
 
-// refuses 1 : [10] 10 ! `x[
-kernel void k(global int *x, int n) { for (int i = 0, j = 0; i < n; j++) { x[j] = 0; if (x[0]) continue; i++; } }
+// faults 1 : [10] 10 ! index 10, but `x` has 10 elements
+kernel void k(global int *x, int n) { for (int i = 0, j = 0; i < n; j++) { x[j] = 1; if (x[0]) continue; i++; } }
 
-// refuses 1 : [10] 10 ! `x[
+// faults 1 : [10] 10 ! index 50, but `x` has 10 elements
 kernel void k(global int *x, int n) { int a = 0, b = 0, c = 0; for (int i = 0; i < n; i++) { x[a] = 0; a = b; b = c; c = 50; } }
 
-// refuses 1 : [10] 10 ! `x[50]`
+// faults 1 : [10] 10 ! index 50, but `x` has 10 elements
 kernel void k(global int *x, int n) { int j = 0, was = 0; for (int i = 0; i < n; i++) { if (was) j = 50; x[j] = 0; was = 1; } }
 
-// refuses 1 : [10] 10 ! `x[50]`
+// faults 1 : [10]=0;1 10 ! index 50, but `x` has 10 elements
 kernel void k(global int *x, int n) { int j = 0; for (int i = 0; i < n; i++) { j = 50; if (x[i]) break; j = 0; } x[j] = 0; }
 
-// refuses 1 : [10] 10 ! `x[50]`
+// faults 1 : [10]=0;1 10 ! index 50, but `x` has 10 elements
 kernel void k(global int *x, int n) { int j = 0; for (int i = 0; i < n; i++, x[j] = 0) { j = 50; if (x[i]) continue; j = 0; } }
 
-// refuses 1 : [10] 11 ! `x[10]`
+// faults 1 : [10] 11 ! index 10, but `x` has 10 elements
 kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) { switch (i) { case 10: break; } x[i] = 0; } }
 
-// refuses 1 : [10] 11 ! `x[10]`
+// faults 1 : [10] 11 ! index 10, but `x` has 10 elements
 kernel void k(global int *x, int n) { while (n--) *x++ = 0; }
 
-// refuses 1 : [10] 4 ! `x[
+// faults 1 : [10] 4 ! index 10, but `x` has 10 elements
 kernel void k(global int *x, int n) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) *x++ = 0; }
 
-// rejects point to different objects
+// faults 1 : [4] [2] 4 ! index 2, but `y` has 2 elements
 kernel void k(global int *x, global int *y, int n) { for (int i = 0; i < n; i++) { global int *t = x; x = y; y = t; x[i] = 0; } }
 
 // refuses 16 : [10] 10 ! `x[15]`
@@ -605,10 +557,12 @@ kernel void k(global int *x, int n) { int i = get_global_id(0); while (i >= n); 
 // refuses 16 : [10] 10 ! `x[15]`
 kernel void k(global int *x, int n) { int i = get_global_id(0); if (i >= n) for (;;); x[i] = 0; }
 
-// refuses 16 : [10] 10 ! `x[15]`
+// runs 10 : [10]=7 10 -> x=0
+// faults 10 : [9] 10 ! but `x` has 9 elements
 kernel void k(global int *x, int n) { int i = get_global_id(0); for (;;) if (i < n) { x[i] = 0; break; } }
 
-// refuses 16 : [10] 10 1 ! `x[15]`
+// runs 10 : [10]=7 10 1 -> x=0
+// faults 10 : [9] 10 1 ! but `x` has 9 elements
 int wait(int i, int n, int spins) { while (spins) if (i < n) return i; return 0; }
 kernel void k(global int *x, int n, int spins) { x[wait(get_global_id(0), n, spins)] = 0; }
 
@@ -621,7 +575,7 @@ kernel void k(global int *x, int n) { int i = 9; switch (n) { case 1: i = 0; bre
 // rejects must stand directly
 kernel void k(global int *x, int n) { int i = 9; switch (n) { case 0: if (i < 4) { case 1: x[i] = 0; } } }
 
-// rejects can jump past
+// rejects must start with a label
 kernel void k(global int *x, int n) { switch (n) { int i = 0; case 1: x[i] = 0; } }
 
 // rejects `goto`
@@ -645,16 +599,18 @@ kernel void k(global float *x) { ((global float3 *)x)->x = 0; }
 // refuses 1 : [6] ! `x[7]`
 kernel void k(global ushort *x) { vstorea_half3((float3)(0), 1, (global half *)x); }
 
-// rejects not aligned to 16 bytes
+// runs 1 : [6]=7 -> x=7;4x0;7
+// refuses 1 : [4] ! `x[4]`
 kernel void k(global float *x) { *(global float4 *)(x + 1) = 0; }
 
-// rejects not aligned to 16 bytes
+// runs 1 : [4]
+// refuses 1 : [3] ! `x[3]`
 kernel void k(local float *x) { *(local float4 *)x = 0; }
 
-// rejects not aligned to 16 bytes
+// runs 1 : [1]=7,7,7,7 -> x=0
 kernel void k(global float4 *x) { float t[4] = {0}; x[0] = *(float4 *)t; }
 
-// refuses 2 : [64] ! not aligned to 4 bytes
+// faults 2 : [64] ! no multiple of 4
 kernel void k(global char *x) { atomic_inc((global int *)(x + get_global_id(0))); }
 
 // refuses 1 : [4] 4 ! `x[4]`
@@ -680,110 +636,93 @@ kernel void k(global int *x, global int *y) { if (x) y[0] = 0; }
 // refuses 1 : [4] [2] 1 ! `y[3]`
 kernel void k(global int *x, global int *y, int n) { (n ? y : x)[3] = 0; }
 
-// refuses 4 : [4] ! `x[-1]`
+// runs 4 : [4]=7 -> x=3x0;7
 kernel void k(global int *x) { global int *p = x + get_global_id(0) - 1; if (p >= x) *p = 0; }
 
-// refuses 4/4 : [8] [4] ! `x[9]`
+// faults 4/4 : [8] [4] ! but `x` has 8 elements
 kernel void k(global int *x, local int *own) { event_t e = async_work_group_strided_copy(own, x, 4, 3, 0); wait_group_events(1, &e); }
 
-// refuses 4/4 : [8] [3] ! `own[3]`
+// faults 4/4 : [8] [3] ! but `own` has 3 elements
 kernel void k(global int *x, local int *own) { event_t e = async_work_group_copy(own, x, 4, 0); wait_group_events(1, &e); }
 
-// rejects before it has waited
+// runs 4/4 : [4] [4]
 kernel void k(global int *x, local int *own) { async_work_group_copy(own, x, 4, 0); }
 
-// rejects wait for one twice
+// runs 4/4 : [4] [4] 1
 kernel void k(global int *x, local int *own, int n) { event_t e = async_work_group_copy(own, x, 4, 0); if (n) wait_group_events(1, &e); wait_group_events(1, &e); }
 
-// rejects with different arguments
+// confines 4/4 : [3] [4]
 kernel void k(global int *x, local int *own) { event_t e = async_work_group_copy(own, x + get_local_id(0), 1, 0); wait_group_events(1, &e); }
 
 // refuses 1 : [1000000000] ! bytes of local memory
 kernel void k(local int *own) { own[0] = 0; }
 
-// rejects private variables take more
+// confines 64/64 : [1]
 kernel void k(global int *x) { int t[100000]; t[x[0] & 1] = 0; }
 
-// rejects private variables take more
-int f(global int *x) { int t[16000] = {0}; t[x[0] & 255] = 1; return t[x[1] & 255]; }
-kernel void k(global int *x) { x[0] = f(x); x[1] = f(x); }
-
-// rejects private variables take more
-typedef struct { int t[100000]; } big;
-int f(big b, int i) { b.t[i & 255] = 1; return b.t[3]; }
-kernel void k(global big *x, int n) { x->t[0] = f(*x, n); }
-
-// rejects private variables take more
-typedef struct { int a, t[100000]; } big;
-kernel void k(global big *x, int n) { x->a = (n ? x[0] : x[1]).a; }
-
-// rejects private variables take more
+// rejects of private memory
 kernel void k(global int *x) { volatile int i __attribute__((aligned(1 << 26))) = 1; x[0] = i; }
 
-// rejects private variables take more
-#define EIGHT(a) a; a; a; a; a; a; a; a
-void f(global long16 *x) { long16 v = x[0]; barrier(CLK_GLOBAL_MEM_FENCE); x[1] = v; }
-kernel void k(global long16 *x) { EIGHT(EIGHT(EIGHT(f(x)))); }
-
-// rejects drivers align to at most 128 bytes
+// runs 1 : [1]
 typedef struct __attribute__((aligned(4096))) { int a; } page;
 kernel void k(local page *own) { own->a = 0; }
 
-// rejects private variables take more
-#define EIGHT(a) a; a; a; a; a; a; a; a
-void f(global long16 *x) { volatile long16 v = x[0]; x[1] = v; }
-kernel void k(global long16 *x) { EIGHT(EIGHT(EIGHT(f(x)))); }
-
 // ---- Images
 
+// needs images
 // refuses 4x4 : 4x3 ! where y is 3
 kernel void k(write_only image2d_t to) { write_imagef(to, (int2)(get_global_id(0), get_global_id(1)), 0.0f); }
 
+// needs images
 // refuses 4x4 : 3x4 [1] ! where x is 3
 kernel void k(read_only image2d_t from, global float4 *x) { *x = read_imagef(from, (int2)(get_global_id(0), get_global_id(1))); }
 
+// needs images
 // refuses 4 : 4x4 [1] ! where x is -1
 constant sampler_t PLAIN = CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 kernel void k(read_only image2d_t from, global float4 *x) { *x = read_imagef(from, PLAIN, (int2)((int)get_global_id(0) - 1, 0)); }
 
-// rejects neither clamps nor wraps
+// needs images
+// faults 1 : 4x4 [1] ! outside the image
 constant sampler_t UNSCALED = CLK_ADDRESS_REPEAT | CLK_NORMALIZED_COORDS_FALSE;
 kernel void k(read_only image2d_t from, global float4 *x) { *x = read_imagef(from, UNSCALED, (float2)(9.5f)); }
 
-// refuses 1 : 4x4 none [1] ! neither clamps nor wraps
-// accepts 1 : 4x4 repeat [1]
+// needs images
+// faults 1 : 4x4 none [1] ! outside the image
+// runs 1 : 4x4 repeat [1]
 kernel void k(read_only image2d_t from, sampler_t edges, global float4 *x) { *x = read_imagef(from, edges, (float2)(9.5f)); }
 
-// rejects conversion is not understood
+// needs images
+// confines 1 : 4x4 [1]
 constant sampler_t NUMBERED = 0x12;
 kernel void k(read_only image2d_t from, global float4 *x) { *x = read_imagef(from, NUMBERED, (int2)(9)); }
 
 // ---- Barriers
 
 // refuses 16/8 : 10 ! only some work-items
-// accepts 16/8 : 16
+// runs 16/8 : 16
 kernel void k(int n) { if (get_global_id(0) >= n) return; barrier(CLK_LOCAL_MEM_FENCE); }
 
 // refuses 16/8 : ! only some work-items
 kernel void k(void) { if (get_local_id(0) < 4) barrier(CLK_LOCAL_MEM_FENCE); else barrier(CLK_LOCAL_MEM_FENCE); }
 
-// refuses 16/8 : 20 ! only some work-items
+// faults 16/8 : 20 ! only some work-items
 kernel void k(int n) { for (int i = get_local_id(0); i < n; i += 8) barrier(CLK_LOCAL_MEM_FENCE); }
 
 // refuses 16/8 : 4 ! only some work-items
 kernel void k(int n) { for (int i = 0; i < n; i++) { barrier(CLK_LOCAL_MEM_FENCE); if (i == get_local_id(0)) break; } }
 
-// refuses 16/8 : 4 ! only some work-items
+// faults 16/8 : 4 ! only some work-items
 kernel void k(int n) { for (int i = 0; i < n; i++) if (i == get_local_id(0)) return; barrier(CLK_LOCAL_MEM_FENCE); }
 
-// refuses 16/8 : 4 ! only some work-items
+// faults 16/8 : 4 ! only some work-items
 kernel void k(int n) { int i = 0; while (i < get_local_id(0)) i++; if (i < n) barrier(CLK_LOCAL_MEM_FENCE); }
 
 // refuses 16/8 : ! only some work-items
 int meet(void) { barrier(CLK_LOCAL_MEM_FENCE); return 1; }
 kernel void k(void) { int met = get_local_id(0) > 0 && meet(); }
 
-// rejects only some work-items
+// confines 16/8 : [1]
 kernel void k(global int *x) { if (x[0]++) barrier(CLK_LOCAL_MEM_FENCE); }
 
 // ---- The text
@@ -793,12 +732,12 @@ kernel void k(global int *x) { int i = 9; // the next line is in this comment \
     i = 0;
     x[i] = 0; }
 
-// rejects trigraph
+// confines 1 : [4]
 kernel void k(global int *x) { int i = 9; // ??/
     i = 0;
     x[i] = 0; }
 
-// refuses 1 : [4] ! `x[9]`
+// confines 1 : [4]
 #ifdef __ENDIAN_LITTLE__
 #define AT 0
 #else
@@ -806,7 +745,7 @@ kernel void k(global int *x) { int i = 9; // ??/
 #endif
 kernel void k(global int *x) { x[AT] = 0; }
 
-// refuses 1 : [4] ! `x[9]`
+// confines 1 : [4]
 kernel void k(global int *x) { int i = 9;
 #if __OPENCL_VERSION__ < 200
     i = 0;
@@ -820,11 +759,11 @@ kernel void k(global int *x) { x[TWICE(3 - 2)] = 0; }
 // refuses 1 : [4] ! `x[4]`
 kernel void k(global int *x) { int a = 3, b = 1; x[a+++b] = 0; }
 
-// rejects also built in
+// refuses 1 : [4] ! `x[9]`
 int min(int a, int b) { return a; }
 kernel void k(global int *x) { x[min(9, 0)] = 0; }
 
-// rejects reserved for the driver
+// runs 2 : [2]=7 -> x=0
 ulong _Z13get_global_idj(uint d) { return 99; }
 kernel void k(global int *x) { x[get_global_id(0)] = 0; }
 
@@ -832,26 +771,27 @@ kernel void k(global int *x) { x[get_global_id(0)] = 0; }
 void spoil(int *i) { i[99] = 0; }
 kernel void k(global int *x) { int i __attribute__((cleanup(spoil))) = 0; }
 
-// rejects `printf` is not understood
+// rejects must be a string literal
 kernel void k(global int *x) { printf(0); }
 
-// rejects not understood
+// rejects inline assembly
 kernel void k(global int *x) { __asm__("nop"); }
 
-// refuses 1 : [4] 3 ! `__builtin_assume`
+// runs 1 : [2]=7 3 -> x=7
 kernel void k(global int *x, int n) { __builtin_assume(n < 2); if (n < 2) x[n] = 0; }
 
-// rejects packed struct
+// runs 1 : [3]=-1 -> x=-1;65535;-65536
+// refuses 1 : [2] ! `x[2]`
 typedef struct __attribute__((packed)) { char c; int i; } tight;
 kernel void k(global int *x) { ((global tight *)x)[1].i = 0; }
 
-// rejects takes more than one line
+// refuses 1 : [3] ! `x[3]`
 kernel void k(global int *x) {
 #line 3 \
     "other.cl"
     x[__LINE__] = 0; }
 
-// rejects a part of a name
+// confines 1 : [4]
 #define CAF\u00e9 1
 #ifdef CAF
 #define AT 0
@@ -860,12 +800,12 @@ kernel void k(global int *x) {
 #endif
 kernel void k(global int *x) { x[AT] = 0; }
 
-// rejects reserved for the driver
+// runs 1 : [74]
 #undef SCHAR_MAX
 enum { SCHAR_MAX = 200 };
 kernel void k(global int *x) { x[CHAR_MAX - 127] = 0; }
 
-// rejects out of bounds
+// runs 1 : [10]
 kernel void k(global int *x) { int i = 0;
 #if CHAR_MAX
     i += 9;
@@ -876,24 +816,12 @@ kernel void k(global int *x) { int i = 0;
 #endif
     x[i] = 0; }
 
-// rejects cannot redefine `as_float`
+// runs 1 : [10]
 #undef as_float
 #define as_float(bits) (i = 9)
 kernel void k(global int *x) { int i = 0; float f = NAN; x[i] = 0; }
 
-// rejects its parameters depend on the driver
-#ifndef __OPENCL_C_VERSION__
-#define __OPENCL_C_VERSION__ 1
-#endif
-#if __OPENCL_C_VERSION__ == 1
-#ifdef cl_khr_fp64
-kernel void k(long x) {}
-#endif
-#else
-kernel void k(global int *x) {}
-#endif
-
-// rejects `__has_include` in a condition
+// rejects `__has_include
 #define AT 0
 #if __has_include(</*>)
 #endif
@@ -905,182 +833,169 @@ kernel void k(global int *x) { x[AT] = 0; }
 
 // ---- Where compilers read a text otherwise than it looks
 
-// refuses 16 : [4] 28 ! `x[15]`
+// faults 16 : [4] 28 ! but `x` has 4 elements
 int f(int i, int n) { int j = i; for (int t = 0; t < n; t++) j = max(j, t); return j; }
 kernel void k(global int *x, int n) { int i = get_global_id(0); if (i < n || f(i, n) > i) x[i] = 7; }
 
-// rejects `sincos`
+// rejects `sincos` cannot take
 kernel void k(global float *x) { float4 s = sincos((float4)(1.0f), x + 3); x[0] = s.x; }
 
-// rejects `frexp`
+// rejects `frexp` cannot take
 kernel void k(global char *x) { x[0] = frexp(8.0f, x + 15); }
 
-// rejects `vstore4`
+// refuses 1 : [3] ! `x[7]`
 kernel void k(global float *x) { vstore4((double4)(1.0), 0, x); }
 
-// rejects `max`
+// refuses 1 : [4] ! `x[9]`
 kernel void k(global int *x) { int2 v = (int2)(0, 9); int2 r = max(v, 0.0f); if (r.x >= 0 && r.x < 4) x[r.y] = 7; }
 
-// rejects a `bool` that becomes
+// faults 1 : [4] ! index -1, but `x` has 4 elements
 kernel void k(global int *x) { int2 v = true; x[v.x] = 7; }
 
-// rejects a `bool` that becomes
+// faults 1 : [4] ! index -1, but `x` has 4 elements
 kernel void k(global int *x) { int2 v = (int2)true; x[v.x] = 7; }
 
-// rejects does not evaluate
+// confines 1 : [4]
 kernel void k(global int *x) { int i = 9; __builtin_assume((i = 0) == 0); x[i] = 7; }
 
-// rejects uses `restrict`
+// runs 1 : [4] -> x=7;3x0
 __attribute__((noinline)) int f(int *restrict a, int *restrict b) { *a = 9; *b = 0; return *a; }
 kernel void k(global int *x) { int i; x[f(&i, &i)] = 7; }
 
-// rejects also built in
+// runs 1 : [4] -> x=7;3x0
 int upsample(int a, int b) { return 0; }
 kernel void k(global int *x) { x[upsample((char)0, (uchar)9)] = 7; }
 
-// rejects cast to a struct's
+// confines 1 : [4]
 typedef struct { int a; long b; } S;
 kernel void k(global int *x) { int4 v = 0; x[0] = 0; x[1] = 9; *(S *)&v = *(global S *)x; x[v.y] = 7; }
 
-// rejects cast to a struct's
+// confines 1 : [4]
 typedef struct { char a; int b; } S;
 kernel void k(global int *x) { char8 v = 0; x[0] = 0x0900; *(S *)&v = *(global S *)x; x[v.s1] = 7; }
 
-// rejects padding may lie
+// runs 1 : [10]
 kernel void k(global int *x) { int4 v = 0, w = 9; *(int3 *)&v = *(int3 *)&w; x[v.w] = 7; }
 
-// rejects a declaration of its own
+// refuses 1 : [4] ! `x[9]`
 void f(enum { N = 0 } e);
 enum { N = 9 };
 kernel void k(global int *x) { x[N] = 7; }
 
-// rejects a declaration of its own
+// refuses 1 : [4] ! `x[9]`
 constant int N = 0;
 int f(enum { N = 9 } e) { return N; }
 kernel void k(global int *x) { x[f(0)] = 7; }
 
-// rejects a declaration of its own
+// refuses 1 : [4] ! `x[9]`
 void f(struct S { char c; } *e);
 struct S { char c[9]; };
 kernel void k(global int *x) { x[sizeof(struct S)] = 7; }
 
-// rejects a declaration of its own
+// runs 1 : [17]
 struct __attribute__((aligned(16))) S;
 struct S { char a; };
 kernel void k(global int *x) { x[sizeof(struct S)] = 7; }
 
-// rejects a declaration of its own
+// runs 1 : [10]
 struct __attribute__((packed)) S;
 struct S { char a; int b; };
 kernel void k(global int *x) { x[3 * (8 - sizeof(struct S))] = 7; }
 
-// rejects reserved for the driver
+// runs 1 : [93]
 #undef CHAR_BIT
 enum { CHAR_BIT = 100 };
 kernel void k(global int *x) { x[CHAR_BIT - 8] = 7; }
 
-// rejects are not understood
+// runs 1 : [5]
 kernel void k(global int *x) { global void *z = 0; int n = 1; *(global int *)((n ? x + 4 : z) - 1) = 7; }
 
-// rejects overflow
+// runs 1 : [4] -> x=0
 kernel void k(global int *x) { int a = x[0] + 0u + 65535; int j = (double)(a * a); if (j >= 0 && j < 4) x[j] = 7; }
 
-// rejects not initialised
+// runs 16 : [4] -> x=7
 kernel void k(global int *x) { int i = get_global_id(0); int t[2]; if (i >= 4) { if (t[0]) x[0] = 1; return; } x[i] = 7; }
 
-// rejects not understood
+// runs 1 : [1] -> x=1
 kernel void k(global int *x) { constant int *const p = 0; int t[2] = {0}; int *const q = t + 9; *(int **)&q = t; *q = 1; x[0] = t[0]; }
 
-// refuses 16 : [4] 28 ! `x[15]`
+// faults 16 : [4] 28 ! but `x` has 4 elements
 kernel void k(global int *x, int n) { int i = get_global_id(0); if (i >= n) { int j = i; for (int t = 0; t < n; t++) j = max(j, t); if (j <= i) return; } x[i] = 7; }
 
-// rejects `signed char`
+// runs 1 : [4] -> x=7;3x0
 kernel void k(global int *x) { signed char a = -1; x[abs(a) - 2 > 0 ? 9 : 0] = 7; }
 
-// rejects `signed char`
+// runs 1 : [4] -> x=7;3x0
 kernel void k(global int *x) { signed char a = 127; x[add_sat(a, a) - 127] = 7; }
 
-// rejects `atom_add`
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-kernel void k(global int *x) { atom_add((global float *)x + 3, 1L); }
-
-// rejects its own variable
+// runs 1 : [10]
 typedef struct { int a, b; } S;
 kernel void k(global int *x) { S s = {0, (s.a = 9)}; x[s.a] = 7; }
 
-// rejects its own variable
+// runs 1 : [10]
 typedef struct { int a, b; } S;
 S f(S *p) { S r; r.a = 0; p->a = 9; r.b = 0; return r; }
 kernel void k(global int *x) { S s = f(&s); x[s.a] = 7; }
 
-// rejects declares a `restrict` one
+// runs 1 : [4] -> x=7;3x0
 kernel void k(global int *x) { int i, *restrict p = &i; *p = 9; i = 0; x[*p] = 7; }
 
-// rejects cast to a struct's
+// runs 1 : [10]
 typedef struct { int a, b; } pair;
 kernel void k(global int *x) { int t[3] = {0, 9, 0}; *(pair *)(t + 1) = *(pair *)t; x[t[1]] = 7; }
 
-// rejects cannot name a variable
+// refuses 1 : [4] ! `x[9]`
 kernel void k(global int *x) { int uchar = 8; x[(uchar) + 1] = 7; }
 
-// rejects cannot name a member
+// runs 1 : [4] -> x=7;3x0
 typedef struct { int _CL_READNONE; int a; } S;
 kernel void k(global int *x) { x[8 - sizeof(S)] = 7; }
 
-// rejects this type is not understood
+// rejects this type is not supported
 kernel void k(global int *x) { x[(unsigned __int128)9 >> 32 ? 0 : 9] = 7; }
 
-// rejects this type is not understood
+// rejects this type is not supported
 kernel void k(global int *x) { x[sizeof(long double) - 8] = 7; }
 
 // rejects attribute `__aligned`
 typedef struct { char c __attribute__((__aligned(16))); } S;
 kernel void k(global int *x) { x[16 - sizeof(S)] = 7; }
 
-// rejects this attribute is not understood
+// runs 1 : [10]
 enum { N = 0 };
 kernel void k(global int *x) { __attribute__((opencl_unroll_hint(sizeof(enum { N = 9 })))) for (int i = 0; i < 2; i++) x[N] = 7; }
 
-// rejects reserved for the driver
+// runs 1 : [1] -> x=7
 constant size_t _local_id_x = 9;
 kernel void k(global int *x) { x[get_local_id(0)] = 7; }
 
-// rejects `vstore4`
+// refuses 1 : [3] ! `x[7]`
 kernel void k(global float *x) { long4 c = (long4)(get_global_id(0)); vstore4(c < 1 ? 1.1 : 2.1, 0, x); }
 
-// rejects `sincos`
+// refuses 1 : [3] ! `x[3]`
 kernel void k(volatile global float *x) { x[0] = sincos(1.1, x + 3); }
 
-// rejects `modf`
+// refuses 1 : [3] 1,2 ! `x[3]`
 kernel void k(volatile global float *x, double2 v) { x[0] = modf(dot(v, v), x + 3); }
 
-// rejects `atomic_exchange`
-kernel void k(global float *x) { atomic_exchange(x + 3, M_PI); }
-
-// rejects are not understood
+// runs 1 : [4] 1
 typedef enum { A } one;
 typedef enum { B } two;
 kernel void k(global int *x, int n) { *(global int *)((n ? (global one *)x - 1 : (global two *)x - 1) + 1) = 7; }
 
-// rejects are not understood
+// runs 1 : [4] 1
 kernel void k(global int *x, int n) { *(global int *)((n ? (global atomic_int *)x - 1 : x - 1) + 1) = 7; }
 
-// rejects `as_char`
+// rejects `as_char` cannot take
 kernel void k(global int *x, int n) { bool b = n == 0; x[as_char(b)] = 7; }
 
-// rejects may lie over other members
+// runs 1 : [2] -> x=7;0
 typedef struct { int a, b; } S;
 typedef struct { S s[1]; int c, d; } T;
 __attribute__((noinline)) int f(T *t, S *s) { t->d = 9; s->b = 0; return t->d; }
 kernel void k(global int *x) { T t = {0}; x[f(&t, t.s + 1)] = 7; }
 
 // ---- Input past the limits
-
-// rejects too large or too deep
-#define TWICE(outer, inner) void outer(int n) { inner(n); inner(n); }
-void a(int n) { int t[256] = {0}; t[n] = n; }
-TWICE(b, a) TWICE(c, b) TWICE(d, c) TWICE(e, d) TWICE(f, e) TWICE(g, f) TWICE(h, g) TWICE(i, h) TWICE(j, i) TWICE(l, j) TWICE(m, l)
-kernel void k(int n) { m(n); }
 
 // rejects nest more than
 #define TEN(a) a + a + a + a + a + a + a + a + a + a

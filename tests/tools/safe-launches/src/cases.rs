@@ -9,8 +9,10 @@
 //! | `// exactly LAUNCH` | It runs, and is refused or faults if any one `[length]` is one less |
 //! | `// refuses LAUNCH ! words` | It is not enqueued, and the error has these words |
 //! | `// faults LAUNCH ! words` | It runs, and the next wait gives a fault with these words |
+//! | `// confines LAUNCH` | It may run, be refused or fault, since that depends on the driver |
 //! | `// rejects words` | The source does not compile, and the error has these words |
 //! | `// needs NAME` | The case is left out on a device without this extension, feature or `images` |
+//! | `// options WORDS` | It is built with these options |
 //!
 //! No launch may write outside its buffers.
 
@@ -51,18 +53,16 @@ pub fn read(path: &Path) -> Result<Vec<String>> {
 pub fn try_all(cases: &[String]) -> Result<Report> {
     let (mut runner, mut report) = (Runner::new()?, Report::default());
     for case in cases {
-        let comments = case.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(' '));
-        let (needs, claims): (Vec<(&str, &str)>, Vec<(&str, &str)>) = comments
-            .filter(|(verb, _)| VERBS.contains(verb))
-            .partition(|(verb, _)| *verb == "needs");
-        if let Some((_, name)) = needs.iter().find(|(_, name)| !device_has(name)) {
+        let claims: Vec<(&str, &str)> = comments(case, &CLAIMS).collect();
+        if let Some((_, name)) = comments(case, &["needs"]).find(|(_, name)| !device_has(name)) {
             report.lacking.push(name.to_string());
             continue;
         }
         if claims.is_empty() {
             return Err(format!("nothing is said of this case:\n{case}").into());
         }
-        let source = Source::new(case);
+        let options = comments(case, &["options"]).flat_map(|(_, words)| words.split_whitespace());
+        let source = Source { text: case.clone(), options: options.map(String::from).collect() };
         let program: clhpp::Result<SafeProgram> = runner.build(&source);
         for (verb, rest) in claims {
             let outcome: Result<()> = match (&program, verb) {
@@ -81,7 +81,13 @@ pub fn try_all(cases: &[String]) -> Result<Report> {
     Ok(report)
 }
 
-const VERBS: [&str; 6] = ["runs", "exactly", "refuses", "faults", "rejects", "needs"];
+const CLAIMS: [&str; 6] = ["runs", "exactly", "refuses", "faults", "confines", "rejects"];
+
+/// The comments that start with one of `verbs`, each split after it.
+fn comments<'a>(case: &'a str, verbs: &'a [&str]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let all = case.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(' '));
+    all.filter(|(verb, _)| verbs.contains(verb))
+}
 
 /// A driver's own build error has a status, and would mean that the printed text is wrong.
 fn is_rejection(error: &clhpp::Error, words: &str) -> bool {
@@ -121,6 +127,7 @@ impl Built<'_> {
             rest.split_once(" ! ").or(rest.split_once(" -> ")).unwrap_or((rest, ""));
         match (verb, self.run(text)?) {
             ("runs", Outcome::Ran(contents)) => self.compare(text, after, &contents),
+            ("confines", _) => Ok(()),
             ("exactly", Outcome::Ran(_)) => self.fails_when_short(text),
             ("refuses", Outcome::Refused(message)) | ("faults", Outcome::Faulted(message))
                 if !after.is_empty() && message.contains(after) =>

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use crate::Result;
@@ -28,16 +28,9 @@ impl Log {
     }
 }
 
-/// A file for the log of a program that this process starts.
-pub fn log_path() -> PathBuf {
-    std::env::temp_dir().join(format!("oclgrind-{}.log", std::process::id()))
-}
-
 /// Starts `program` under Oclgrind, where it can open its [`Log`].
 pub fn command(program: &Path, log: &Path) -> Command {
     let mut command = Command::new("oclgrind");
-    // It lacks an intrinsic that inlining makes.
-    command.args(["--build-options", "-Dalways_inline=unused"]);
     // By default it falls silent after 1,000 reports.
     command
         .args(["--max-errors", "2000000000", "--num-threads", "1", "--log"])

@@ -76,13 +76,14 @@ impl Writer {
     /// It divides only by 0 and 1 and multiplies only by powers of two, so that neither a device's
     /// precision nor a fused operation changes it.
     fn real(&mut self, depth: usize) -> String {
-        match self.random.range(0..if depth == 0 { 4 } else { 8 }) {
+        match self.random.range(0..if depth == 0 { 4 } else { 9 }) {
             0 | 1 if self.has(Feature::Loads) => format!("reals[{}]", self.index(depth, "n")),
             2 => self.pick(&["0.5f", "-2.5f", "3e9f", "1e30f", "INFINITY", "NAN"]).into(),
             0..4 => format!("(float)(short){}", self.leaf()),
             4 => format!("({} {} {})", self.real(depth - 1), self.pick(&["+", "-"]), self.real(0)),
             5 => format!("({} * {})", self.real(depth - 1), self.pick(&["256.0f", "-0.5f"])),
             6 => format!("({} / (i < n ? 1.0f : 0.0f))", self.real(depth - 1)),
+            7 => format!("{}({})", self.pick(&["floor", "rint", "fabs"]), self.real(depth - 1)),
             _ => format!("((i < n ? {} : 0.0f) / (float)(i < n))", self.real(depth - 1)),
         }
     }

@@ -18,14 +18,15 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 /// What a child printed, and how it ended if that was not well.
 fn run_child(options: &Options, seeds: &Range<u64>) -> Result<(String, Option<String>)> {
-    let (program, log) = (std::env::current_exe()?, safe_launches::oclgrind::log_path());
+    // PoCL leaves files in the current folder when it crashes.
+    let (program, folder) = (std::env::current_exe()?, tempfile::tempdir()?);
     let mut command = match options.uses_oclgrind {
-        true => safe_launches::oclgrind::command(&program, &log),
+        true => safe_launches::oclgrind::command(&program, &folder.path().join("log")),
         false => Command::new(program),
     };
     command.args([format!("{seeds:?}"), "--batch".into()]);
     command.args(options.without.iter().flat_map(|defence| ["--without", defence]));
-    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let mut child = command.current_dir(&folder).stdout(Stdio::piped()).spawn()?;
     let (mut pipe, (sender, chunks)) = (child.stdout.take().ok_or("no pipe")?, mpsc::channel());
     std::thread::spawn(move || {
         let mut chunk = [0_u8; 4096];
@@ -44,7 +45,6 @@ fn run_child(options: &Options, seeds: &Range<u64>) -> Result<(String, Option<St
         child.kill()?;
     }
     let status = child.wait()?;
-    let _ = std::fs::remove_file(log);
     let problem = if has_hung { "it hung".into() } else { format!("it ended with {status}") };
     Ok((String::from_utf8_lossy(&output).into(), (!status.success()).then_some(problem)))
 }
