@@ -81,6 +81,8 @@ impl Built {
             (Fault::GuardsLost, protocol::LOSES_GUARDS),
             (Fault::UniformLoops, protocol::HIDE_UNIFORM_LOOPS),
             (Fault::LoopsCutShort, protocol::WATCH_LOOPS),
+            (Fault::ConstantNan, protocol::HIDE_FLOATS),
+            (Fault::SignedOrder, protocol::ORDER_UNSIGNED),
             (Fault::InlinedStructs, protocol::NO_INLINING),
         ] {
             if affects_cpu(fault, context)? {

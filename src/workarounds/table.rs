@@ -169,7 +169,9 @@ faults! {
     LogIgnoresLineDirectives: Nvidia 0..NOW, Untested 0..NOW => "may ignore `#line` in its build log";
     GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run a work-item that a guard excludes, on a CPU";
-    UniformLoops: Pocl 0..NOW => "may miscompile what follows a loop that all work-items run alike, on a CPU";
+    UniformLoops: Pocl 0..NOW => "may miscompile a barrier in a `switch`, or what follows a uniform loop, on a CPU";
+    ConstantNan: Pocl 0..NOW => "miscompiles `floor`, `exp` and others if it can see that their argument is NaN";
+    SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopsCutShort: Rusticl 0..NOW => "ends loops in silence after 65,535 rounds in all, on a CPU";
 }

@@ -21,7 +21,11 @@ pub const MEETS_PROOF: &str = "CLHPP_MEETS_PROOF";
 pub const LOSES_GUARDS: &str = "CLHPP_LOSES_GUARDS";
 /// The macro to define if the driver cannot run a kernel into which a function was inlined.
 pub const NO_INLINING: &str = "CLHPP_NO_INLINING";
-/// The macro to define if the driver miscompiles loops that it can see to be uniform.
+/// The macro to define if the driver's library is undefined for some constant floats.
+pub const HIDE_FLOATS: &str = "CLHPP_HIDE_FLOATS";
+/// The macro to define if the driver orders `long` values wrongly.
+pub const ORDER_UNSIGNED: &str = "CLHPP_ORDER_UNSIGNED";
+/// The macro to define if the driver miscompiles uniform loops, and barriers in a `switch`.
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 /// The macro to define if the driver ends loops after a number of rounds.
 pub const WATCH_LOOPS: &str = "CLHPP_WATCH_LOOPS";

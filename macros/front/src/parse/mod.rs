@@ -16,5 +16,7 @@ mod records;
 mod scope;
 mod statements;
 
+pub use attributes::lists;
 pub use expressions::directive_value;
+pub use literals::float_value;
 pub use scope::{Entity, FileScope};

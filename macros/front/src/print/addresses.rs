@@ -133,7 +133,7 @@ impl Printer<'_> {
                     is_present("a", to.space)
                 ),
             ),
-            _ => ("int", format!("{distance} {sign} 0")),
+            _ => ("int", format!("CLHPP_ORDER(ulong, {distance}) {sign} CLHPP_ORDER(ulong, 0L)")),
         };
         let function = self.helper(
             "compare",

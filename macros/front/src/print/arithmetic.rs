@@ -47,7 +47,25 @@ pub fn reinterpret(value: &Fragment, to: Numeric) -> Fragment {
     if to.lanes == 1 { value.cast(&to.name()) } else { call!("as_{}({value})", to.name()) }
 }
 
+/// An operand of `<` and its like, whose lanes are `long`.
+pub fn ordered(value: &Fragment, ty: Numeric) -> Fragment {
+    call!("CLHPP_ORDER({}, {value})", ty.with(Scalar::ULong).name())
+}
+
 impl Printer<'_> {
+    fn orders(&self, Operation { operator, .. }: Operation) -> bool {
+        let is_equality = matches!(operator, Operator::Equal | Operator::NotEqual);
+        operator.is_comparison() && !is_equality && !self.is_plain() && !self.is_in_constant
+    }
+
+    /// A float that the compiler cannot know, for a function of its library.
+    pub(super) fn hidden(&mut self, value: &Fragment, ty: Numeric) -> Fragment {
+        let real = if ty.scalar == Scalar::Unsuffixed { ty.with(Scalar::Double) } else { ty };
+        let (name, bits) = (self.type_name(&Type::Number(ty)), real.with(real.scalar.unsigned()));
+        let body = format!("CLHPP_HIDE(x, {}, {}); return x;", real.name(), bits.name());
+        call!("{}({value})", self.helper("hide", &name, &format!("{name} x"), &body))
+    }
+
     /// Whether C's own operator is defined for every operand that it can get.
     pub(super) fn is_defined(&self, Operation { site, operator, ty, right }: Operation) -> bool {
         let Some(number) = ty.numeric() else { return self.is_plain() };
@@ -70,6 +88,10 @@ impl Printer<'_> {
         right: &Fragment,
     ) -> Fragment {
         let (operator, number): (Operator, Numeric) = match operation.ty {
+            &Type::Number(number) if number.scalar == Scalar::Long && self.orders(operation) => {
+                let [left, right] = [left, right].map(|it| ordered(it, number));
+                return left.binary(operation.operator, &right);
+            }
             _ if self.is_defined(operation) => return left.binary(operation.operator, right),
             Type::Number(number) => (operation.operator, *number),
             _ => return self.on_pointer(operation, left, right),
@@ -148,7 +170,11 @@ impl Printer<'_> {
             1 => format!("x >= {limit} ? {most} : ({whole})inside"),
             _ => format!("convert_{whole}(inside) | (convert_{whole}(x >= {limit}) & {most})"),
         };
-        let body = format!("x = {rounding}(x); {float} inside = {inside}; return {result};");
+        let rounded = match rounding {
+            "" => String::new(),
+            _ => format!("x = {rounding}({}); ", self.hidden(&call!("x"), wide)),
+        };
+        let body = format!("{rounded}{float} inside = {inside}; return {result};");
         let function = self.helper("saturate", &whole, &format!("{float} x"), &body);
         if wide == from {
             call!("{function}({value})")

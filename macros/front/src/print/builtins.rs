@@ -4,14 +4,29 @@ use super::arithmetic::reinterpret;
 use super::fragment::{Fragment, call, list};
 use super::printer::Printer;
 use crate::error::Span;
+use crate::parse::{float_value, lists};
 use crate::prove::verdict::Defence;
 use crate::tree::builtin::{Builtin, Team};
-use crate::tree::node::Expression;
+use crate::tree::node::{Expression, Kind};
 use crate::tree::numeric::{Numeric, Scalar};
 use crate::tree::types::Type;
 
 /// Whether this is the first work-item of its group.
 pub const IS_LEADER: &str = "(get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0";
+
+/// No driver's form of these converts a float to an integer.
+const PLAIN_ARITHMETIC: &str = "bitselect clamp copysign cross dot fabs fma fmax fmin isfinite isinf isnan mad max \
+    min mix native_divide native_recip native_rsqrt native_sqrt rsqrt select shuffle shuffle2 sqrt step vstore2 \
+    vstore3 vstore4 vstore8 vstore16";
+
+/// Whether it is a float that a compiler might find to be NaN, or too large for an integer.
+fn may_be_extreme(value: &Expression) -> bool {
+    let is_float = value.ty.numeric().is_some_and(|it| !it.scalar.is_integer());
+    match &value.kind {
+        Kind::Convert(inner) if is_float && inner.ty.integer().is_none() => may_be_extreme(inner),
+        _ => is_float && !float_value(value).is_some_and(|it| it.abs() < 65536.0),
+    }
+}
 
 /// Makes `id` name a work-item that exists, if argument number `index` of this function names one.
 fn confined_id(name: &str, index: usize) -> Option<String> {
@@ -88,6 +103,13 @@ impl Printer<'_> {
                 }
             }
             _ => {}
+        }
+        if matches!(builtin, Builtin::Pure | Builtin::Memory) && !lists(PLAIN_ARITHMETIC, name) {
+            for (value, argument) in values.iter_mut().zip(arguments) {
+                if let Some(real) = argument.ty.numeric().filter(|_| may_be_extreme(argument)) {
+                    *value = self.hidden(value, real);
+                }
+            }
         }
         // C promotes the small scalars of `?:` and of `bool`, which would choose another overload.
         for (value, argument) in values.iter_mut().zip(arguments) {

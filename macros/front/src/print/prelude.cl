@@ -14,11 +14,29 @@
 #define CLHPP_INLINE CLHPP_STATIC __attribute__((always_inline))
 #endif
 
-// Starts a loop. No work-item has this id, but the driver must assume that some skip the loop.
+// The first starts a loop. No work-item has this id, but the driver must assume that some skip the loop.
+// The second is a label of a `switch` that holds a barrier. Falling through it passes no barrier.
 #ifdef CLHPP_HIDE_UNIFORM_LOOPS
 #define CLHPP_LOOP if (get_local_id(0) != (size_t)-1)
+#define CLHPP_ARM(label) if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); }
 #else
 #define CLHPP_LOOP
+#define CLHPP_ARM(label) label:
+#endif
+
+// Hides the value of `x` from the compiler. A group's id is always less than the number of groups.
+#ifdef CLHPP_HIDE_FLOATS
+#define CLHPP_HIDE(x, real, bits) x = as_##real((bits)(as_##bits((real)(x)) ^ \
+    (bits)((uint)get_group_id(0) - min((uint)get_group_id(0), (uint)get_num_groups(0)))))
+#else
+#define CLHPP_HIDE(x, real, bits)
+#endif
+
+// An operand of `<` and its like, whose lanes are `long`.
+#ifdef CLHPP_ORDER_UNSIGNED
+#define CLHPP_ORDER(bits, x) (as_##bits(x) ^ 1UL << 63)
+#else
+#define CLHPP_ORDER(bits, x) (x)
 #endif
 
 // What a work-item keeps for its checks. A failed access goes to `zeros` or to a `sink`.

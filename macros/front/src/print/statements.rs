@@ -82,11 +82,20 @@ impl Printer<'_> {
                 let value = self.condition(subject);
                 self.write(&format!("switch ({value}) {{"));
                 self.body.exits.push(Exit::Switch);
+                let has_barrier = self.facts().is_some_and(|facts| {
+                    statement.children().1.iter().any(|it| facts.team(it.id) == Team::WorkGroup)
+                });
                 for arm in arms {
                     let case = arm
                         .case
                         .map(|case| integer(case, subject.ty.integer().unwrap_or(Scalar::Int)));
-                    self.write(&case.map_or("default:".into(), |case| format!("case {case}:")));
+                    let label: String =
+                        case.map_or("default".into(), |case| format!("case {case}"));
+                    self.write(&if has_barrier {
+                        format!("CLHPP_ARM({label})")
+                    } else {
+                        label + ":"
+                    });
                     // A label needs a statement after it.
                     if !matches!(
                         arm.statements.first(),
@@ -97,7 +106,8 @@ impl Printer<'_> {
                     arm.statements.iter().for_each(|inner| self.statement(inner));
                 }
                 self.body.exits.pop();
-                "}".into()
+                let lacks_default = has_barrier && arms.iter().all(|arm| arm.case.is_some());
+                if lacks_default { "CLHPP_ARM(default); }" } else { "}" }.into()
             }
             StatementKind::Break => self.jump(Jump::Break),
             StatementKind::Continue => self.jump(Jump::Continue),
