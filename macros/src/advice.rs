@@ -4,9 +4,11 @@ use clhpp_front::{Diagnostic, Help};
 
 /// The diagnostic, and on further lines the way out.
 pub fn explain(diagnostic: &Diagnostic) -> String {
+    // One that has no file is about the settings.
+    let place: &str = if diagnostic.file.is_empty() { "kernels!: " } else { "" };
     match &diagnostic.help {
-        Some(help) => format!("{diagnostic}\n{}", advice(help)),
-        None => diagnostic.to_string(),
+        Some(help) => format!("{place}{diagnostic}\n{}", advice(help)),
+        None => format!("{place}{diagnostic}"),
     }
 }
 

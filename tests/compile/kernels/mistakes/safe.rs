@@ -34,6 +34,6 @@ fn unchecked(kernels: &fine::Kernels, queue: &CommandQueue, x: &Buffer<i32>) {
 fn refused(kernels: &partly::Kernels, queue: &CommandQueue, x: &Buffer<i32>, pipe: &clhpp::Pipe<i32>) {
     let range = EnqueueArgs::new(queue, 1);
     let _ = kernels.good(range, x);
-    kernels.misspelt(range, x); //~ E0277 safe.rs:11: in kernel `misspelt` ... `get_globl_id`
+    kernels.misspelt(range, x); //~ E0277 safe.rs:11: ... kernel `misspelt` ... `get_globl_id` is not declared
     kernels.piped(range, pipe); //~ E0277 it takes a pipe or a queue ... unchecked piped;
 }

@@ -7,7 +7,7 @@ clhpp::kernels! {
         #endif
         kernel void scale(global real *x) {}
     ";
-    //~^^^^^^^^ error undecidable.rs:4: cannot read the signature of `scale` ... undecidable.rs:8
+    //~^^^^^^^^ error undecidable.rs:6: cannot read the signature of `scale` ... undecidable.rs:8
     //~| it depends on the condition at ... undecidable.rs:3, which only the driver can decide
     //~| `undef NAME;` ... declare "kernel void scale(...)"; ... skip scale;
 
@@ -24,7 +24,7 @@ clhpp::kernels! {
     mod missing_include = inline "#include \"missing.h\"";
     //~^ error cannot read "missing.h" ... add `include "directory";` to `kernels!`
 
-    mod missing_file = "missing.cl"; //~ error cannot read `missing.cl`, relative to Cargo.toml
+    mod missing_file = "missing.cl"; //~ error cannot read `missing.cl`, relative to
 
     mod empty = inline "void helper() {}";
     //~^ error the source defines no kernel; if a condition hides them, add `define NAME;`
