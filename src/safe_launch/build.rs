@@ -83,6 +83,7 @@ impl Built {
             (Fault::LoopsCutShort, protocol::WATCH_LOOPS),
             (Fault::ConstantNan, protocol::HIDE_FLOATS),
             (Fault::SignedOrder, protocol::ORDER_UNSIGNED),
+            (Fault::LargeBound, protocol::HIDE_IDS),
             (Fault::InlinedStructs, protocol::NO_INLINING),
         ] {
             if affects_cpu(fault, context)? {

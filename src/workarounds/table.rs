@@ -172,6 +172,7 @@ faults! {
     UniformLoops: Pocl 0..NOW => "may miscompile a barrier in a `switch`, or what follows a uniform loop, on a CPU";
     ConstantNan: Pocl 0..NOW => "miscompiles `floor`, `exp` and others if it can see that their argument is NaN";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
+    LargeBound: IntelCpu 0..NOW => "compares a work-item's id with a `ulong` of 2^63 or more wrongly";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopsCutShort: Rusticl 0..NOW => "ends loops in silence after 65,535 rounds in all, on a CPU";
 }

@@ -23,6 +23,8 @@ pub const LOSES_GUARDS: &str = "CLHPP_LOSES_GUARDS";
 pub const NO_INLINING: &str = "CLHPP_NO_INLINING";
 /// The macro to define if the driver's library is undefined for some constant floats.
 pub const HIDE_FLOATS: &str = "CLHPP_HIDE_FLOATS";
+/// The macro to define if the driver compares a work-item's id with a large `ulong` wrongly.
+pub const HIDE_IDS: &str = "CLHPP_HIDE_IDS";
 /// The macro to define if the driver orders `long` values wrongly.
 pub const ORDER_UNSIGNED: &str = "CLHPP_ORDER_UNSIGNED";
 /// The macro to define if the driver miscompiles uniform loops, and barriers in a `switch`.
@@ -62,6 +64,8 @@ pub const UNSIGNED_INDEX: char = '\u{2}';
 pub const BYTE_INDEX: char = '\u{3}';
 /// This stands for the signed low half of the recorded index.
 pub const LOW_HALF: char = '\u{4}';
+/// Likewise, but it is unsigned.
+pub const UNSIGNED_LOW_HALF: char = '\u{8}';
 /// This stands for its high half.
 pub const HIGH_HALF: char = '\u{5}';
 /// This stands for the name of the object.
@@ -102,7 +106,8 @@ pub fn describe<'a>(
         BYTE_INDEX if element >= 0 => element.max(length as i64).to_string(),
         BYTE_INDEX => element.to_string(),
         LOW_HALF => (index as i32).to_string(),
-        HIGH_HALF => (index >> 32).to_string(),
+        UNSIGNED_LOW_HALF => (index as u32).to_string(),
+        HIGH_HALF => ((index >> 32) as i32).to_string(),
         NAME => name.to_owned(),
         LENGTH => length.to_string(),
         other => other.to_string(),

@@ -69,7 +69,7 @@ impl Printer<'_> {
         if !place.can_stray() {
             return call!("{}_new({start}, {size}, {object})", bounded(space));
         }
-        let body = "return clhpp_private_new(base, clhpp->site ? 0 : size, object);";
+        let body = "return clhpp_private_new(base, clhpp->has_failed ? 0 : size, object);";
         let narrow = self.helper(
             "narrow",
             "clhpp_private",

@@ -47,6 +47,16 @@ pub fn reinterpret(value: &Fragment, to: Numeric) -> Fragment {
     if to.lanes == 1 { value.cast(&to.name()) } else { call!("as_{}({value})", to.name()) }
 }
 
+/// Whether a `ulong` is plainly below 2^63.
+fn is_small(value: &Expression) -> bool {
+    match &value.kind {
+        Kind::Convert(inner) => {
+            inner.ty.integer().is_some_and(|it| !it.is_signed() && it.size() < 8)
+        }
+        _ => value.integer().is_some_and(|it| it <= i64::MAX.into()),
+    }
+}
+
 /// An operand of `<` and its like, whose lanes are `long`.
 pub fn ordered(value: &Fragment, ty: Numeric) -> Fragment {
     call!("CLHPP_ORDER({}, {value})", ty.with(Scalar::ULong).name())
@@ -90,6 +100,10 @@ impl Printer<'_> {
         let (operator, number): (Operator, Numeric) = match operation.ty {
             &Type::Number(number) if number.scalar == Scalar::Long && self.orders(operation) => {
                 let [left, right] = [left, right].map(|it| ordered(it, number));
+                return left.binary(operation.operator, &right);
+            }
+            ty if *ty == Type::ULONG && self.orders(operation) && !is_small(operation.right) => {
+                let [left, right] = [left, right].map(|it| call!("CLHPP_ID({it})"));
                 return left.binary(operation.operator, &right);
             }
             _ if self.is_defined(operation) => return left.binary(operation.operator, right),
@@ -174,7 +188,9 @@ impl Printer<'_> {
             "" => String::new(),
             _ => format!("x = {rounding}({}); ", self.hidden(&call!("x"), wide)),
         };
-        let body = format!("{rounded}{float} inside = {inside}; return {result};");
+        let own =
+            format!("if (CLHPP_SATURATES) return convert_{whole}_sat(x == x ? x : ({float})(0));");
+        let body = format!("{rounded}{own} {float} inside = {inside}; return {result};");
         let function = self.helper("saturate", &whole, &format!("{float} x"), &body);
         if wide == from {
             call!("{function}({value})")

@@ -143,11 +143,11 @@ impl Printer<'_> {
             Team::WorkGroup => format!(
                 "volatile local ulong *ballot = clhpp->ballots + (clhpp->turn ^= 2); \
                  if ({IS_LEADER}) ballot[0] = own; \
-                 if (clhpp->site) ballot[1] = 1; \
+                 if (clhpp->has_failed) ballot[1] = 1; \
                  barrier(CLK_LOCAL_MEM_FENCE); \
                  ulong first = ballot[0]; clhpp->has_stopped = ballot[1];"
             ),
-            _ => "ulong first = sub_group_broadcast(own, 0); clhpp->has_stopped = sub_group_any(clhpp->site != 0);".into(),
+            _ => "ulong first = sub_group_broadcast(own, 0); clhpp->has_stopped = sub_group_any(clhpp->has_failed);".into(),
         };
         let body = format!("{count} clhpp_check(clhpp, own == first, site, 0); return first;");
         let function =

@@ -57,7 +57,7 @@ impl Printer<'_> {
                     String::new()
                 };
                 self.write(&format!(
-                    "for (uint {round} = -1; {round} >= {STRIP} && !clhpp->site{others};)"
+                    "for (uint {round} = -1; {round} >= {STRIP} && !clhpp->has_failed{others};)"
                 ));
                 (start, test) =
                     (format!("{round} = 0"), call!("({round} < {STRIP})").binary(And, &test));
@@ -66,7 +66,7 @@ impl Printer<'_> {
                 // A work-item that another one waits for may have left its own loop.
                 let others =
                     if statement.any(&may_wait) { " && !clhpp_is_recorded(clhpp)" } else { "" };
-                test = call!("(!clhpp->site{others})").binary(LogicalAnd, &test);
+                test = call!("(!clhpp->has_failed{others})").binary(LogicalAnd, &test);
             }
         }
         let (leave, again) = (

@@ -1,6 +1,8 @@
 //! Accesses. A check chooses the address, and so holds even where a driver loses a branch.
 
-use clhpp_check::protocol::{BYTE_INDEX, LENGTH, NAME, SIGNED_INDEX, UNSIGNED_INDEX};
+use clhpp_check::protocol::{
+    BYTE_INDEX, LENGTH, LOW_HALF, NAME, SIGNED_INDEX, UNSIGNED_INDEX, UNSIGNED_LOW_HALF,
+};
 
 use super::fragment::{Fragment, call};
 use super::items::OWN_NAME;
@@ -10,6 +12,7 @@ use super::types::{aligned, bounded, is_widened, keyword, member_name};
 use crate::flow::facts::Access;
 use crate::prove::verdict::{Cover, Defence};
 use crate::tree::node::{Expression, Id, Kind, Verb};
+use crate::tree::numeric::Scalar;
 use crate::tree::types::{Space, Type};
 
 /// The most bytes of an element that is checked as a whole for an access to a part of it.
@@ -41,7 +44,12 @@ fn is_packed(part: &Expression) -> bool {
 }
 
 fn index_marker(index: &Expression) -> char {
-    if index.ty.integer().is_some_and(|ty| ty.is_signed()) { SIGNED_INDEX } else { UNSIGNED_INDEX }
+    match index.ty.integer() {
+        Some(Scalar::Int) => LOW_HALF,
+        Some(Scalar::UInt) => UNSIGNED_LOW_HALF,
+        Some(Scalar::Long) => SIGNED_INDEX,
+        _ => UNSIGNED_INDEX,
+    }
 }
 
 impl Printer<'_> {
@@ -77,10 +85,8 @@ impl Printer<'_> {
         let cover: Option<Cover> = self.defences.and_then(|it| it.verdict.cover(access));
         let flags = [
             (is_varying, "CLHPP_VARIES"),
-            (
-                cover == Some(Cover::Guarded) && index.is_some_and(|it| it.ty == Type::INT),
-                "CLHPP_INT",
-            ),
+            (index.is_some_and(|it| it.ty == Type::INT), "CLHPP_INT"),
+            (index.is_some_and(|it| it.ty == Type::UINT), "CLHPP_UINT"),
             (cover == Some(Cover::Guarded), "CLHPP_GUARDED"),
             (cover == Some(Cover::Proved), "CLHPP_PROVED"),
         ];

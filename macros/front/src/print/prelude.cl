@@ -39,10 +39,27 @@
 #define CLHPP_ORDER(bits, x) (x)
 #endif
 
+// Likewise for a `ulong`, which may be a work-item's id.
+#ifdef CLHPP_HIDE_IDS
+#define CLHPP_ID(x) max((ulong)(x), 0UL)
+#else
+#define CLHPP_ID(x) (x)
+#endif
+
+// Whether the driver's saturating conversions are known to be right for all but NaN.
+#ifdef __NV_CL_C_VERSION
+#define CLHPP_SATURATES 1
+#else
+#define CLHPP_SATURATES 0
+#endif
+
 // What a work-item keeps for its checks. A failed access goes to `zeros` or to a `sink`.
 typedef struct {
-    uint site, turn, has_stopped;
-    ulong index, zero;
+    bool has_failed;
+    // Once it has failed, these are the first fault's site and the halves of its index.
+    uint site, low, high;
+    uint turn, has_stopped;
+    ulong zero;
     global ulong *record;
     global uchar *global_zeros, *global_sink;
     local uchar *local_sink;
@@ -51,8 +68,8 @@ typedef struct {
 } clhpp_state;
 
 // What is known of an access: whether its address differs among work-items, whether its index is an
-// `int`, and whether a launch that meets the proof stays inside, with the kernel's guards or without.
-enum { CLHPP_VARIES = 1, CLHPP_INT = 2, CLHPP_GUARDED = 4, CLHPP_PROVED = 8 };
+// `int` or a `uint`, and whether a launch that meets the proof stays inside, with its guards or without.
+enum { CLHPP_VARIES = 1, CLHPP_INT = 2, CLHPP_UINT = 4, CLHPP_GUARDED = 8, CLHPP_PROVED = 16 };
 
 // The flags that count in this build.
 #ifdef CLHPP_MEETS_PROOF
@@ -69,19 +86,29 @@ enum { CLHPP_VARIES = 1, CLHPP_INT = 2, CLHPP_GUARDED = 4, CLHPP_PROVED = 8 };
 #endif
 
 // Notes the first failure. A branch is quicker on a CPU, and on a GPU it would cost a loop its unrolling.
-CLHPP_INLINE bool clhpp_check(clhpp_state *clhpp, bool holds, uint site, ulong index) {
+CLHPP_INLINE bool clhpp_note(clhpp_state *clhpp, bool holds, uint site, ulong index, uint known) {
 #if defined CLHPP_LOSES_GUARDS && defined __clang__
     if (__builtin_expect(holds, 1)) return true;
 #endif
-    bool is_first = !holds & (clhpp->site == 0);
-    clhpp->site = is_first ? site : clhpp->site;
-    clhpp->index = is_first ? index : clhpp->index;
+    bool keeps = clhpp->has_failed;
+    clhpp->site = keeps ? clhpp->site : site;
+    clhpp->low = keeps ? clhpp->low : (uint)index;
+    if (!(known & (CLHPP_INT | CLHPP_UINT))) clhpp->high = keeps ? clhpp->high : (uint)(index >> 32);
+    clhpp->has_failed = keeps | !holds;
     return holds;
 }
 
+CLHPP_INLINE bool clhpp_check(clhpp_state *clhpp, bool holds, uint site, ulong index) {
+    return clhpp_note(clhpp, holds, site, index, 0);
+}
+
+CLHPP_INLINE bool clhpp_is_less(ulong index, ulong end, uint known) {
+    return known & CLHPP_INT ? (uint)index < (uint)min(end, 1UL << 31) : index < end;
+}
+
 CLHPP_INLINE bool clhpp_is_below(clhpp_state *clhpp, ulong index, ulong end, uint site, uint known) {
-    clhpp_check(clhpp, index < end, site, index);
-    return index < end + CLHPP_ZERO(known);
+    clhpp_note(clhpp, clhpp_is_less(index, end, known), site, index, known);
+    return clhpp_is_less(index, end + CLHPP_ZERO(known), known);
 }
 
 // For an index that only a lost guard could put outside.
@@ -153,10 +180,11 @@ CLHPP_INLINE void clhpp_finish(clhpp_state *clhpp, uint cut_short) {
     for (ulong round = 0; round < 2 + clhpp->zero; round++)
         rounds += 1 + *(volatile global uchar *)clhpp->global_zeros;
     clhpp->site = rounds == 2 ? clhpp->site : cut_short;
+    clhpp->has_failed |= rounds != 2;
 #endif
-    if (clhpp->site && !clhpp_is_recorded(clhpp)
+    if (clhpp->has_failed && !clhpp_is_recorded(clhpp)
         && atomic_cmpxchg((volatile global uint *)clhpp->record, 0, clhpp->site) == 0) {
-        clhpp->record[1] = clhpp->index;
+        clhpp->record[1] = (ulong)clhpp->high << 32 | clhpp->low;
         clhpp->record[2] = get_global_id(0);
         clhpp->record[3] = get_global_id(1);
         clhpp->record[4] = get_global_id(2);

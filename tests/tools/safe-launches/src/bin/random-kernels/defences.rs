@@ -7,9 +7,9 @@ use safe_launches::source::Source;
 /// Each has a name, and what replaces each of some pieces of the text.
 const DEFENCES: [(&str, &[(&str, &str)]); 9] = [
     // A failed check is recorded, but the access is made.
-    ("bounds", &[("return index < end + CLHPP_ZERO(known);", "return true;")]),
+    ("bounds", &[("return clhpp_is_less(index, end + CLHPP_ZERO(known), known);", "return true;")]),
     ("confinement", &[("if (known & CLHPP_PROVED) return index;", "return index;")]),
-    ("record", &[("if (clhpp->site && !clhpp_is_recorded(clhpp)", "if (false")]),
+    ("record", &[("if (clhpp->has_failed && !clhpp_is_recorded(clhpp)", "if (false")]),
     ("division", &[("return a / (", "return a / b; ("), ("return a % (", "return a % b; (")]),
     ("saturation", &[(" inside = ", " inside = x, unused = ")]),
     ("zeros", &[("_unset = ", "_unset; (void)"), ("clhpp_result = (int)0", "clhpp_result")]),
