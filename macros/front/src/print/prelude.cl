@@ -46,6 +46,13 @@
 #define CLHPP_ID(x) (x)
 #endif
 
+// Follows the name of a long array. llvmpipe would take minutes to compile an initialiser.
+#ifdef CLHPP_WATCH_LOOPS
+#define CLHPP_CLEAR(array, type, count, zeros) ; for (uint at = 0; at < count; at++) ((type *)array)[at] = 0
+#else
+#define CLHPP_CLEAR(array, type, count, zeros) = zeros
+#endif
+
 // Whether the driver's saturating conversions are known to be right for all but NaN.
 #ifdef __NV_CL_C_VERSION
 #define CLHPP_SATURATES 1

@@ -12,6 +12,9 @@ use crate::tree::node::{Expression, Statement, StatementKind, Variable};
 use crate::tree::numeric::Scalar;
 use crate::tree::types::{Space, Type};
 
+/// The most elements of an array that every driver gets an initialiser for. The prover follows no more.
+const LISTED_ZEROS: u64 = 256;
+
 impl Printer<'_> {
     /// The statements of a block, or any other statement.
     pub(super) fn contents(&mut self, statement: &Statement) {
@@ -169,6 +172,13 @@ impl Printer<'_> {
             None => self.zero_initialiser(ty),
         };
         if !self.facts().is_some_and(|facts| facts.hoisted.contains(&variable.id)) {
+            let count: u64 = ty.size() / ty.innermost().size().max(1);
+            if value.is_none() && count > LISTED_ZEROS && ty.innermost().numeric().is_some() {
+                let (name, element) = (self.name(variable), self.type_name(ty.innermost()));
+                return format!(
+                    "{declaration} CLHPP_CLEAR({name}, {element}, {count}, {initialiser});"
+                );
+            }
             return format!("{declaration} = {initialiser};");
         }
         let (zero, name, boxed) = (self.zero_initialiser(ty), self.name(variable), self.boxed(ty));
