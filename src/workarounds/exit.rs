@@ -63,10 +63,12 @@ impl Allowance {
         Self(AtomicU32::new(4096))
     }
 
-    pub fn register(&self) {
-        if self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok() {
-            register();
-        }
+    /// Says whether it did.
+    pub fn register(&self) -> bool {
+        self.0
+            .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+            .map(|_| register())
+            .is_ok()
     }
 }
 

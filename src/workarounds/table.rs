@@ -122,6 +122,8 @@ faults! {
     WriteReturnsEarly: IntelCpu 0..NOW => "may return from a blocking write before it has run";
     CommandsAtExit: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW
         => "crashes or hangs if the process exits while commands run";
+    CompilesAtLaunch: Pocl 0..NOW, Rusticl 0..NOW
+        => "registers destructors of its compiler during a launch, which run ahead of that wait";
     ForkedChild: Pocl 0..NOW, Rusticl 0..NOW => "hangs in a child that is forked once it has started";
     MemoryDestroyedEarly: Rusticl 0..NOW => "reports a buffer as destroyed while a kernel still uses it";
     EventsNeedTheirQueue: Rocm 0..NOW, Clvk 0..NOW => "frees a queue that its events still use";
@@ -178,7 +180,8 @@ pub(crate) const BLOCKING_FAULTS: u64 = Fault::BlockingCallReturnsEarly.bit()
     | Fault::WriteReturnsEarly.bit();
 
 /// The faults that a launch must mind.
-pub(crate) const LAUNCH_FAULTS: u64 = Fault::KernelFreedByItsLaunch.bit()
+pub(crate) const LAUNCH_FAULTS: u64 = Fault::CompilesAtLaunch.bit()
+    | Fault::KernelFreedByItsLaunch.bit()
     | Fault::LocalMemoryUnchecked.bit()
     | Fault::OverlappingRanges.bit();
 

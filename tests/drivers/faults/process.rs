@@ -52,15 +52,52 @@ fn the_process_exits_while_a_plugin_has_its_first_launch_in_flight() {
     }
 }
 
-/// The thread that exits never uses the driver.
+#[cfg(unix)]
+unsafe extern "C" {
+    safe fn atexit(function: extern "C" fn()) -> i32;
+}
+
+/// The thread that exits never uses the driver, as one that handles a signal.
+#[cfg(unix)]
+#[test]
+fn the_exit_waits_ahead_of_a_destructor_that_is_registered_during_a_first_launch() {
+    static LAUNCH: std::sync::OnceLock<Event> = std::sync::OnceLock::new();
+    extern "C" fn destructor() {
+        assert!(LAUNCH.wait().is_complete().unwrap(), "it ran before the launch had ended");
+    }
+    alone(|| {
+        let (started, is_started) = channel();
+        spawn(move || -> Result<()> {
+            let rig = Rig::new()?;
+            if !["Portable Computing Language", "rusticl"].contains(&&*super::platform_name(&rig)?) {
+                return started.send(false).map(Ok).unwrap();
+            }
+            let kernel = rig.kernel("kernel void k() {}")?;
+            // SAFETY: the kernel does nothing, and nothing is dropped before the event is set.
+            let gate = unsafe { UserEvent::new(&rig.context) }?;
+            // SAFETY: as above.
+            let launch = unsafe { kernel.launch_task(rig.queue.after(&gate).with_event()) }?;
+            LAUNCH.set(launch).unwrap();
+            atexit(destructor);
+            started.send(true).unwrap();
+            sleep(Duration::from_millis(900));
+            gate.complete()
+        });
+        if received(&is_started) {
+            sleep(Duration::from_millis(500));
+        } else {
+            harness::skip("the driver compiles nothing at a launch");
+        }
+        Ok(())
+    });
+}
+
 #[test]
 fn the_process_exits_while_another_thread_builds() {
     for pause in [5, 40, 120] {
         alone(|| {
-            let (started, is_started) = channel();
+            let rig = Rig::new()?;
             spawn(move || -> Result<()> {
-                let rig = Rig::new()?;
-                started.send(()).unwrap();
                 (std::process::id()..).try_for_each(|number| {
                     let source = format!(
                         "kernel void k(global float *x) {{ x[0] = sin(x[1]) + {number}; }}"
@@ -68,7 +105,6 @@ fn the_process_exits_while_another_thread_builds() {
                     rig.build(&source, "").map(drop)
                 })
             });
-            received(&is_started);
             sleep(Duration::from_millis(pause));
             Ok(())
         });
@@ -110,9 +146,6 @@ fn a_later_exit_handler_can_use_the_driver_and_join_a_thread_that_does() {
         assert_eq!(rig.queue.get_info::<info::queue::Context>().unwrap(), rig.context);
         assert!(worker.join().unwrap().to_string().contains("the process is exiting"));
         std::mem::forget(rig);
-    }
-    unsafe extern "C" {
-        safe fn atexit(function: extern "C" fn()) -> i32;
     }
     alone(|| {
         atexit(join);

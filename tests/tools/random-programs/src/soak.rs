@@ -33,11 +33,11 @@ const LOOPS: &[(&str, Round)] = &[
         rig.buffer.fill(queue.with_event(), ..1, 1)?.wait()
     }),
     ("owning-buffers", |rig| {
-        let frame = Buffer::builder(&rig.context).owning(vec![1_u32; 16 << 10])?;
+        let frame = Buffer::builder(&rig.context).owning(vec![1_u32; 4 << 10])?;
         frame.read(&rig.queue, 0, &mut [0])
     }),
     ("kernels", |rig| {
-        let frame = Buffer::builder(&rig.context).owning(vec![1_u32; 16 << 10])?;
+        let frame = Buffer::builder(&rig.context).owning(vec![1_u32; 4 << 10])?;
         let kernel = Kernel::new(&rig.program, "k")?;
         // SAFETY: one work-item writes one element.
         unsafe { kernel.set_arg(0, &frame).and_then(|()| kernel.launch_task(&rig.queue)) }?;
@@ -55,7 +55,7 @@ const LOOPS: &[(&str, Round)] = &[
         event.on_complete(drop).and_then(|()| event.wait())
     }),
     ("abandoned-futures", |rig| {
-        drop(rig.buffer.read_owned(&rig.queue, 0, vec![0; 4096])?.into_future());
+        drop(rig.buffer.read_owned(&rig.queue, 0, vec![0; 1024])?.into_future());
         rig.queue.finish()
     }),
     ("pool", |rig| {
