@@ -34,7 +34,10 @@ macro_rules! counted {
 }
 
 macro_rules! counted_by {
-    ($retain:ident, $release:ident $(, through $hook:path)?) => {
+    ($retain:ident, $release:ident) => {
+        counted_by!($retain, with(api::$release().pointer));
+    };
+    ($retain:ident, with $release:expr) => {
         #[inline]
         unsafe fn retain(self) -> Result<()> {
             // SAFETY: the caller keeps the object alive.
@@ -44,12 +47,7 @@ macro_rules! counted_by {
         #[inline]
         unsafe fn release(self) {
             // SAFETY: the caller owns the reference.
-            let release = |raw| _ = unsafe { (api::$release().pointer)(raw) };
-            $(
-                #[cfg(feature = "engine")]
-                let release = |raw| $hook(raw, release);
-            )?
-            release(self.as_raw());
+            unsafe { $release(self.as_raw()) };
         }
     };
 }
@@ -139,7 +137,10 @@ macro_rules! context_by {
 
 counted! {
     MemoryId, "Memory",
-    counted_by!(clRetainMemObject, clReleaseMemObject, through crate::state::releases::release);
+    #[cfg(feature = "engine")]
+    counted_by!(clRetainMemObject, with crate::state::releases::release);
+    #[cfg(not(feature = "engine"))]
+    counted_by!(clRetainMemObject, clReleaseMemObject);
     context_by!(clGetMemObjectInfo, CL_MEM_CONTEXT);
 }
 counted! {

@@ -109,6 +109,11 @@ unsafe fn replace(is_wanted: &dyn Fn(Role) -> bool) {
             unsafe { slot.set(shim) };
         }
     }
+    #[cfg(feature = "engine")]
+    // SAFETY: the table was filled before the first shim.
+    unsafe {
+        crate::state::releases::follow_the_table()
+    };
 }
 
 /// The child has none of the driver's threads, and none of the crate's, whose locks stay locked. So if

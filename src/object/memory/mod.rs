@@ -145,7 +145,10 @@ macro_rules! typed_memory {
         impl<$parameter: $bound> Clone for $name<$parameter> {
             #[inline]
             fn clone(&self) -> Self {
-                Self { memory: self.memory.clone(), ..*self }
+                // One copy of all fields takes fewer instructions than one of each.
+                std::mem::forget(self.memory.clone());
+                // SAFETY: the copy owns that reference, and the other fields are `Copy`.
+                unsafe { std::ptr::read(self) }
             }
         }
 
