@@ -9,6 +9,7 @@ use super::process;
 use crate::loader::callback::{Map, contain_panic, lock, map, spawn};
 use crate::loader::{Raw, api};
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -18,7 +19,7 @@ const PAUSE: Duration = Duration::from_millis(50);
 const TASKS_PER_PAUSE: u32 = 2000;
 
 /// If more tasks than this are due, whoever adds one runs them, so that no loop outruns the thread.
-const BACKLOG: usize = 4;
+const MOST_DUE: usize = 4;
 
 type Task = Box<dyn FnMut() -> bool + Send>;
 
@@ -52,7 +53,7 @@ pub(super) fn keep_until(marker: Arc<Marker>, value: impl Send + 'static) {
         unsafe { register(marker.as_raw(), opencl_sys::CL_COMPLETE, ended, key) };
     }
     drop(marker);
-    while let Some(key) = take_due(BACKLOG) {
+    while let Some(key) = take_due(MOST_DUE) {
         run(key);
     }
 }
@@ -68,6 +69,42 @@ pub(super) fn soon(work: impl Fn() + Send + 'static) {
         work();
         true
     })));
+}
+
+/// Slows a loop that drops objects of one kind faster than the driver lets go of them.
+pub(super) struct Brake {
+    least_limit: usize,
+    /// How many may wait before the next one does too.
+    limit: AtomicUsize,
+}
+
+/// If none is released for this long, long commands hold the rest.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+impl Brake {
+    pub const fn new(least_limit: usize) -> Self {
+        Self { least_limit, limit: AtomicUsize::new(least_limit) }
+    }
+
+    /// If `count` has reached the limit, this waits for as long as it falls. Objects that stay are not
+    /// waited for again until their number has doubled.
+    pub fn apply(&self, count: &dyn Fn() -> usize) {
+        let (mut lowest, mut since) = (count(), Instant::now());
+        let limit_for = |count: usize| self.least_limit.max(2 * count);
+        if lowest < self.limit.fetch_min(limit_for(lowest), Relaxed) {
+            return;
+        }
+        while lowest > self.least_limit / 2 {
+            std::thread::sleep(Duration::from_micros(100));
+            let now = count();
+            if now < lowest {
+                (lowest, since) = (now, Instant::now());
+            } else if since.elapsed() > PATIENCE {
+                break;
+            }
+        }
+        self.limit.store(limit_for(lowest), Relaxed);
+    }
 }
 
 fn add(task: Task) -> usize {
@@ -126,4 +163,18 @@ fn serve() {
             next_round = Instant::now() + PAUSE * (1 + left / TASKS_PER_PAUSE);
         }
     }
+}
+
+#[test]
+fn a_brake_waits_while_objects_go_and_only_once_for_those_that_stay() {
+    let brake = Brake::new(16);
+    // Says how often the brake has looked at a count that falls by `step` each time.
+    let looks = |start: usize, step: usize| {
+        let looks = std::cell::Cell::new(0);
+        brake.apply(&|| start - step * looks.replace(looks.get() + 1));
+        looks.get()
+    };
+    assert_eq!((looks(15, 1), looks(16, 1)), (1, 9));
+    assert!(looks(20, 0) > 1);
+    assert_eq!((looks(39, 0), looks(0, 0), looks(16, 1)), (1, 1, 9));
 }

@@ -1,5 +1,6 @@
 //! Finding out when the commands of a queue have ended, even after its last handle was dropped.
 
+use super::later::Brake;
 use super::marker::Marker;
 use super::{Fault, later, process};
 use crate::loader::callback::{Table, table};
@@ -80,6 +81,9 @@ pub(crate) unsafe fn dropped<P: Send + 'static>(raw: Raw, parents: impl FnOnce()
         let key = Arc::as_ptr(&queue).addr();
         lock(&DROPPED).insert(key, queue);
         later::keep_until(marker, (Listed(key), retained));
+        // A driver may have a thread and many megabytes for each queue.
+        static BRAKE: Brake = Brake::new(8);
+        BRAKE.apply(&|| lock(&DROPPED).len());
     }
 }
 
@@ -144,18 +148,14 @@ impl Uses {
 struct Retained(Option<(usize, Box<dyn Send>)>);
 
 const IDLE_FOR: Duration = Duration::from_millis(100);
-/// How many such queues may wait before a drop waits too.
-const MOST_IDLE: usize = 512;
 static IDLE: AtomicUsize = AtomicUsize::new(0);
 
 impl Retained {
     /// # Safety
     /// The queue must be alive.
     unsafe fn new(queue: Raw, parents: Box<dyn Send>) -> Self {
-        let start = Instant::now();
-        while IDLE.load(Relaxed) >= MOST_IDLE && start.elapsed() < 2 * IDLE_FOR {
-            std::thread::sleep(Duration::from_millis(1));
-        }
+        static BRAKE: Brake = Brake::new(512);
+        BRAKE.apply(&|| IDLE.load(Relaxed));
         // SAFETY: the caller's promise.
         let retained = unsafe { call!(api::clRetainCommandQueue(), queue) };
         Self(retained.ok().map(|()| (queue.expose_provenance(), parents)))

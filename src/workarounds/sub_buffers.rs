@@ -7,6 +7,7 @@
 //!
 //! Nothing waits during a turn, because no transfer of such a driver is asked to block.
 
+use super::later::Brake;
 use super::{Fault, later};
 use crate::loader::callback::{Map, map};
 use crate::loader::reply::{self, getter, raw_query};
@@ -31,19 +32,11 @@ struct Parts {
     kept: Map<Part>,
     /// Those without a handle, which commands still hold.
     dropped: VecDeque<usize>,
-    /// How many of those there may be before a new sub-buffer waits.
-    limit: usize,
     is_polled: bool,
 }
 
-const LEAST_LIMIT: usize = 32;
-
-static PARTS: Mutex<Parts> = Mutex::new(Parts {
-    kept: map(),
-    dropped: VecDeque::new(),
-    limit: LEAST_LIMIT,
-    is_polled: false,
-});
+static PARTS: Mutex<Parts> =
+    Mutex::new(Parts { kept: map(), dropped: VecDeque::new(), is_polled: false });
 /// How many are kept. It changes only in a turn.
 static COUNT: AtomicUsize = AtomicUsize::new(0);
 /// Writing it is a turn. While there is no sub-buffer, commands only read it.
@@ -59,11 +52,11 @@ pub(crate) fn in_turn<R>(queue: Raw, enqueue: impl FnOnce() -> R) -> R {
     if !fault.is_in_use() || !platform::of(queue).is_some_and(|it| it.has(fault)) {
         return enqueue();
     }
-    if let _shared = TURN.read().unwrap_or_else(PoisonError::into_inner)
-        && COUNT.load(Relaxed) == 0
-    {
+    let shared = TURN.read().unwrap_or_else(PoisonError::into_inner);
+    if COUNT.load(Relaxed) == 0 {
         return enqueue();
     }
+    drop(shared);
     let turn = take_turn();
     release_unused(&turn, 2);
     enqueue()
@@ -79,7 +72,12 @@ pub(super) unsafe fn create(parent: Raw, create: &mut dyn FnMut() -> Raw) {
         create();
         return;
     }
-    wait_for_room();
+    // A command on a parent holds all its sub-buffers, and costs the square of their number.
+    static BRAKE: Brake = Brake::new(32);
+    BRAKE.apply(&|| {
+        release_unused(&take_turn(), 2);
+        lock(&PARTS).dropped.len()
+    });
     let _turn = take_turn();
     let part = create();
     // SAFETY: a new sub-buffer is alive.
@@ -102,23 +100,6 @@ unsafe fn is_faulty(memory: Raw) -> bool {
     let known =
         platform::only_one_in_use().or_else(|| platform::of(without_provenance_mut(context?)));
     known.is_none_or(|platform| platform.has(Fault::SubBufferListRace))
-}
-
-/// A command on a parent holds all its sub-buffers, and costs the square of their number. In a loop there
-/// always is such a command, so it is given a moment to end.
-fn wait_for_room() {
-    let (start, dropped) = (Instant::now(), || lock(&PARTS).dropped.len());
-    let limit = lock(&PARTS).limit;
-    if dropped() < limit {
-        return;
-    }
-    while dropped() > limit / 2 && start.elapsed() < Duration::from_millis(100) {
-        std::thread::sleep(Duration::from_micros(100));
-        release_unused(&take_turn(), 2);
-    }
-    // A long command is not waited for again until their number has doubled.
-    let limit = LEAST_LIMIT.max(2 * dropped());
-    lock(&PARTS).limit = limit;
 }
 
 /// Runs `change` if `memory` is a kept sub-buffer.
@@ -181,11 +162,7 @@ fn release_unused(_turn: &RwLockWriteGuard<'_, ()>, most_busy: usize) {
         }
         COUNT.fetch_sub(1, Relaxed);
     }
-    let mut parts = lock(&PARTS);
-    parts.dropped.extend(busy);
-    if parts.dropped.is_empty() {
-        parts.limit = LEAST_LIMIT;
-    }
+    lock(&PARTS).dropped.extend(busy);
 }
 
 /// # Safety

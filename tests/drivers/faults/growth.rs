@@ -34,7 +34,7 @@ fn threads_that_make_and_drop_queues_leave_no_threads_behind() {
             [(); 4].map(|()| scope.spawn(churn)).map(|it| it.join().unwrap())
         });
         assert!(
-            most.iter().all(|&most| most < Some(before + 100)),
+            most.iter().all(|&most| most < Some(before + 50)),
             "{before} threads became {most:?}"
         );
         Ok(())

@@ -54,6 +54,11 @@ pub fn thread_count() -> usize {
 /// How much memory this process has in use.
 #[cfg(target_os = "linux")]
 pub fn resident_bytes() -> usize {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it only gives free pages back, which glibc would keep at their highest number.
+    unsafe {
+        libc::malloc_trim(0)
+    };
     let status = std::fs::read_to_string("/proc/self/status").expect("the process's status");
     let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
     1024 * line.and_then(|size| size.trim().parse::<usize>().ok()).expect("the resident size")

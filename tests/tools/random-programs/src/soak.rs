@@ -8,8 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 const MIB: usize = 1 << 20;
 
-/// How far each may rise above its peak in the first quarter of the rounds. The crate's table of records
-/// can grow by 3 MiB before it has a spare record in each bucket.
+/// How far the lowest value in the last quarter of the rounds may be above the highest in the first. Later
+/// peaks only show how far the driver was behind. The crate's table of records can grow by 3 MiB before it
+/// has a spare record in each bucket.
 const LIMITS: [(&str, usize); 3] =
     [("bytes of Rust", 4 * MIB), ("resident bytes", 64 * MIB), ("threads", 64)];
 
@@ -85,7 +86,7 @@ pub fn run_all(rounds: &str) -> bool {
 pub fn run(rounds: u64, name: &str) -> bool {
     let (_, round) = LOOPS.iter().find(|(known, _)| *known == name).expect("the name of a loop");
     let rig = Rig::new().expect("a context with a program");
-    let (mut early, mut late) = ([0; 3], [0; 3]);
+    let (mut early, mut late) = ([0; 3], [usize::MAX; 3]);
     for done in 0..rounds {
         match round(&rig) {
             Err(error) if error.kind() == ErrorKind::Unsupported => {
@@ -94,11 +95,14 @@ pub fn run(rounds: u64, name: &str) -> bool {
             }
             outcome => outcome.expect("a round"),
         }
-        if done % 100 == 0 {
+        if done % 100 == 0 || done + 1 == rounds {
             let now =
                 [LIVE_BYTES.load(Relaxed), harness::resident_bytes(), harness::thread_count()];
-            let peak = if done < rounds / 4 { &mut early } else { &mut late };
-            *peak = std::array::from_fn(|at| peak[at].max(now[at]));
+            if done <= rounds / 4 {
+                early = std::array::from_fn(|at| early[at].max(now[at]));
+            } else if done >= rounds / 4 * 3 {
+                late = std::array::from_fn(|at| late[at].min(now[at]));
+            }
             println!("round {done}: {now:?}");
         }
     }
