@@ -92,6 +92,8 @@ impl Drop for AtThreadEnd {
 pub(super) fn watch_thread() {
     thread_local!(static AT_END: AtThreadEnd = const { AtThreadEnd { is_first_thread: false } });
     let _ = AT_END.try_with(|_| ());
+    #[cfg(windows)]
+    super::windows_exit::watch_thread();
 }
 
 /// Watches the main thread, or the one that loads a plugin, even if it never uses the driver.
@@ -107,8 +109,13 @@ static WATCH_FIRST_THREAD: extern "C" fn() = {
 };
 
 extern "C" fn wait() {
+    // Windows runs the handlers of a DLL only after it has ended the other threads.
+    #[cfg(windows)]
+    if super::windows_exit::other_threads_are_gone() {
+        return;
+    }
     // A thread that is inside has run this before, or exits from within the driver.
-    if process::is_forked() || process::is_inside() || other_threads_are_gone() {
+    if process::is_forked() || process::is_inside() {
         return;
     }
     let start = Instant::now();
@@ -136,19 +143,4 @@ fn sleep_while(mut condition: impl FnMut() -> bool) {
     while condition() {
         std::thread::sleep(Duration::from_millis(1));
     }
-}
-
-/// Windows runs the handlers of a DLL only after it has ended the other threads.
-#[cfg(windows)]
-fn other_threads_are_gone() -> bool {
-    #[link(name = "ntdll")]
-    unsafe extern "system" {
-        safe fn RtlDllShutdownInProgress() -> u8;
-    }
-    RtlDllShutdownInProgress() != 0
-}
-
-#[cfg(not(windows))]
-fn other_threads_are_gone() -> bool {
-    false
 }

@@ -29,5 +29,7 @@ pub(crate) mod table;
 pub(crate) mod twins;
 pub(crate) mod user_events;
 pub(crate) mod waits;
+#[cfg(windows)]
+mod windows_exit;
 
 pub(crate) use table::{BLOCKING_FAULTS, Fault, LAUNCH_FAULTS};

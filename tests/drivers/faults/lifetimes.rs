@@ -89,9 +89,7 @@ fn out_of_order_queues_are_dropped_with_work_in_flight() {
     });
 }
 
-/// The check is the status of each child, which exits after the closure. On Windows, `process::exit`
-/// runs no handler.
-#[cfg(unix)]
+/// The check is the status of each child, which exits after the closure.
 #[test]
 fn the_process_exits_with_queues_that_were_never_dropped() {
     for round in 0..24 {

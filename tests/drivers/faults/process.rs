@@ -40,7 +40,9 @@ fn a_program_and_its_plugin_start_at_the_same_time() {
 fn the_process_exits_while_a_plugin_has_its_first_launch_in_flight() {
     for (pause, on_another_thread) in [(0, false), (30, false), (10, true)] {
         alone(|| {
-            let start = || assert_eq!(Plugin::load().call("start_a_launch"), 1);
+            // The thread that loads a plugin need not be the one that uses it.
+            let plugin = Plugin::load();
+            let start = move || assert_eq!(plugin.call("start_a_launch"), 1);
             if on_another_thread {
                 spawn(start).join().unwrap()
             } else {
@@ -52,7 +54,6 @@ fn the_process_exits_while_a_plugin_has_its_first_launch_in_flight() {
     }
 }
 
-#[cfg(unix)]
 unsafe extern "C" {
     safe fn atexit(function: extern "C" fn()) -> i32;
 }
@@ -69,7 +70,8 @@ fn the_exit_waits_ahead_of_a_destructor_that_is_registered_during_a_first_launch
         let (started, is_started) = channel();
         spawn(move || -> Result<()> {
             let rig = Rig::new()?;
-            if !["Portable Computing Language", "rusticl"].contains(&&*super::platform_name(&rig)?) {
+            if !["Portable Computing Language", "rusticl"].contains(&&*super::platform_name(&rig)?)
+            {
                 return started.send(false).map(Ok).unwrap();
             }
             let kernel = rig.kernel("kernel void k() {}")?;
@@ -94,9 +96,16 @@ fn the_exit_waits_ahead_of_a_destructor_that_is_registered_during_a_first_launch
 
 #[test]
 fn the_process_exits_while_another_thread_builds() {
-    for pause in [5, 40, 120] {
+    extern "C" fn skip_the_other_handlers() {
+        std::process::exit(0);
+    }
+    for (round, pause) in [5, 40, 120, 20, 70, 200].into_iter().enumerate() {
         alone(|| {
             let rig = Rig::new()?;
+            // On Windows that function runs no handler, and ends the other threads at once.
+            if cfg!(windows) && round >= 2 {
+                atexit(skip_the_other_handlers);
+            }
             spawn(move || -> Result<()> {
                 (std::process::id()..).try_for_each(|number| {
                     let source = format!(

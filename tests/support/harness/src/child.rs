@@ -58,8 +58,17 @@ pub fn in_child(
         if passed && here == target {
             println!("\n{FINISHED}");
         }
-        process::exit(if passed { 0 } else { 101 });
+        exit(if passed { 0 } else { 101 });
     }
+}
+
+/// Ends the process as returning from `main` does.
+fn exit(status: i32) -> ! {
+    if cfg!(windows) {
+        // SAFETY: no other thread of the child exits. `process::exit` would skip the handlers here.
+        unsafe { libc::exit(status) }
+    }
+    process::exit(status)
 }
 
 /// A command that starts `program`, which was built for the same system as the test.
