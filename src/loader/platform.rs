@@ -84,15 +84,15 @@ impl RawPlatform {
         Ok(Version::parse(&text).unwrap_or(Version::V1_0).max(Version::V1_0))
     }
 
-    /// The number after "PoCL" in its version. A device of PoCL may pass on another driver's version.
+    /// The version after "PoCL" in its own, in tenths. A device of PoCL may pass on another driver's.
     pub fn pocl_version(self) -> Result<Option<u32>> {
         let text = name_text(&self.text(raw_query!(clGetPlatformInfo, CL_PLATFORM_VERSION))?);
         let mut words =
             text.split_whitespace().skip_while(|word| !word.eq_ignore_ascii_case("pocl"));
-        Ok(words.nth(1).and_then(major_number))
+        Ok(words.nth(1).and_then(in_tenths))
     }
 
-    /// The number that the first device's `CL_DRIVER_VERSION` starts with, or zero.
+    /// The version that the first device's `CL_DRIVER_VERSION` starts with, in tenths, or zero.
     pub fn driver_version(self) -> Result<u32> {
         let Some(device) = self.devices(opencl_sys::CL_DEVICE_TYPE_ALL)?.first().copied() else {
             return Ok(0);
@@ -100,7 +100,7 @@ impl RawPlatform {
         // SAFETY: root devices stay alive.
         let get = unsafe { getter!(api::clGetDeviceInfo(), device.as_ptr()) };
         reply::variable::<32, _>(raw_query!(clGetDeviceInfo, CL_DRIVER_VERSION), get, 1, |text| {
-            Ok(major_number(&name_text(text)).unwrap_or(0))
+            Ok(in_tenths(&name_text(text)).unwrap_or(0))
         })
     }
 
@@ -120,8 +120,11 @@ impl RawPlatform {
     }
 }
 
-fn major_number(version: &str) -> Option<u32> {
-    version.split('.').next()?.parse().ok()
+/// `25.1.4` gives 251. A minor number counts as 9 at most.
+fn in_tenths(version: &str) -> Option<u32> {
+    let mut numbers = version.split(|it: char| !it.is_ascii_digit()).map(str::parse::<u32>);
+    let (major, minor) = (numbers.next()?.ok()?, numbers.next().and_then(|it| it.ok()));
+    major.checked_mul(10)?.checked_add(minor.unwrap_or(0).min(9))
 }
 
 // SAFETY: the handle stays valid, and any thread may use it.

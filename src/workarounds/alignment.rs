@@ -5,10 +5,12 @@ use crate::error::{Result, ensure};
 use crate::handle::Memory;
 use crate::info::mem;
 use crate::object::memory::buffer::Buffer;
+use crate::struct_layout::{Field, Shape};
 use crate::values::MemFlags;
+use crate::vector::KernelValue;
 use bytemuck::Pod;
 
-/// Both faults concern only types with this alignment or more, so others cost nothing here.
+/// Host memory is fatal only for types with this alignment or more, so others cost nothing here.
 const LEAST_FATAL: usize = 16;
 
 #[inline(always)]
@@ -33,14 +35,32 @@ fn ensure_aligned(memory: &Memory, align: usize) -> Result<()> {
 
 /// Called for a value of the type `name`.
 #[inline(always)]
-pub(crate) fn ensure_passes_by_value<T>(name: &str, is_built_in: fn(&str) -> bool) -> Result<()> {
+pub(crate) fn ensure_passes_by_value<T: KernelValue>(
+    name: &str,
+    is_built_in: fn(&str) -> bool,
+) -> Result<()> {
     let fault = Fault::AlignedStructByValue;
+    let is_exposed =
+        const { cfg!(target_arch = "x86") && (align_of::<T>() >= 8 || has_wide_number(T::FIELDS)) };
     ensure!(
-        !(cfg!(target_arch = "x86") && align_of::<T>() >= LEAST_FATAL && fault.is_in_use())
-            || is_built_in(name),
+        !(is_exposed && fault.is_in_use()) || is_built_in(name),
         Unsupported,
         "this version of the driver {}; pass `{name}` in a buffer",
         fault.sentence()
     );
     Ok(())
+}
+
+/// On 32-bit x86, OpenCL C aligns a 64-bit number to 8 bytes, and Rust to 4.
+const fn has_wide_number(fields: &[Field]) -> bool {
+    let (mut index, mut is_found) = (0, false);
+    while index < fields.len() {
+        let layout = fields[index].layout.element();
+        is_found |= match layout.shape {
+            Shape::Struct(inner) => has_wide_number(inner),
+            _ => layout.size >= 8,
+        };
+        index += 1;
+    }
+    is_found
 }

@@ -38,7 +38,7 @@ impl Driver {
         }
     }
 
-    /// The faults of its major `version`, as a set of [`Fault::bit`]s.
+    /// The faults of its `version`, in tenths, as a set of [`Fault::bit`]s.
     pub fn faults(self, version: u32) -> u64 {
         self.faults_where(&|versions| versions.contains(&version))
     }
@@ -59,7 +59,7 @@ impl Driver {
 
 struct Row {
     fault: Fault,
-    /// Each with the major versions that have the fault.
+    /// Each with the versions that have the fault, in tenths.
     drivers: &'static [(Driver, Range<u32>)],
     /// Completes "this version of the driver".
     sentence: &'static str,
@@ -68,14 +68,18 @@ struct Row {
 /// Past every version.
 const NOW: u32 = u32::MAX;
 
+const fn tenths(version: f64) -> u32 {
+    (version * 10.0 + 0.5) as u32
+}
+
 macro_rules! faults {
-    ($($name:ident: $($driver:ident $versions:expr),+ => $sentence:literal;)*) => {
+    ($($name:ident: $($driver:ident $from:tt..$to:tt),+ => $sentence:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Fault { $($name),* }
 
         const ROWS: &[Row] = &[$(Row {
             fault: Fault::$name,
-            drivers: &[$((Driver::$driver, $versions)),+],
+            drivers: &[$((Driver::$driver, tenths($from as f64)..tenths($to as f64))),+],
             sentence: $sentence,
         }),*];
     };
@@ -91,16 +95,16 @@ faults! {
     ForeignEventInWaitList: Pocl 0..NOW => "may crash on an event of another context in a wait list";
     SubBufferInRectCopy: Pocl 0..7, Rusticl 0..NOW
         => "misplaces a sub-buffer in a rectangular or image copy";
-    NoCallbackOnFailure: Pocl 0..7, Rusticl 0..25, Untested 0..NOW
+    NoCallbackOnFailure: Pocl 0..7, Rusticl 0..24.2, Untested 0..NOW
         => "may not call back for a command that failed";
     CallbackHidesFailure: Pocl 7..NOW, Nvidia 0..NOW, Untested 0..NOW
         => "may call back with success for a command that failed";
-    ImageBufferSize: Rusticl 0..23 => "takes the pixels of an image1d_buffer_t for bytes";
-    ImageArrayMap: Rusticl 0..23 => "maps the wrong layer of an image1d_array_t";
+    ImageBufferSize: Rusticl 0..24.2 => "takes the pixels of an image1d_buffer_t for bytes";
+    ImageArrayMap: Rusticl 0..24.2 => "maps the wrong layer of an image1d_array_t";
     ImageArrayCopy: Rusticl 0..NOW => "copies the wrong layer of an image1d_array_t";
-    CopyToImageOverBuffer: Rusticl 26..NOW
+    CopyToImageOverBuffer: Rusticl 25.1..NOW
         => "copies too few bytes from a buffer to an image over a buffer";
-    ImageCopyOffset: Rusticl 26..NOW
+    ImageCopyOffset: Rusticl 25.1..NOW
         => "copies to the right place only at the start of an image over a buffer";
     ImageToBufferOffset: Rusticl 23..NOW
         => "copies an image to the right place only at the start of a buffer";
@@ -130,17 +134,18 @@ faults! {
     SubBufferListRace: Pocl 7..NOW
         => "crashes if a buffer's sub-buffers change while a command on it starts";
     ImagesOnSubDevice: Pocl 0..NOW => "has no image commands on a sub-device's queue";
-    ImageOverSubBuffer: Pocl 0..NOW, Rusticl 0..26
+    ImageOverSubBuffer: Pocl 0..NOW, Rusticl 0..25.2
         => "cannot place an image over a sub-buffer; use its parent";
     LocalMemoryUnchecked: Pocl 0..NOW, Rusticl 0..NOW
         => "accepts a launch with too much local memory, and may crash on it";
-    LocalArgumentsUncounted: Pocl 4..7, Rusticl 0..23 => "leaves arguments out of a kernel's local memory size";
+    LocalArgumentsUncounted: Pocl 4..7, Rusticl 0..25
+        => "leaves arguments out of a kernel's local memory size";
     MisalignedHostMemory: Pocl 0..NOW
         => "crashes in a kernel on host memory that is less aligned than its type";
     AlignedStructByValue: Pocl 0..NOW
-        => "garbles a struct argument that is aligned to 16 bytes or more, on 32-bit x86";
+        => "garbles a struct argument that is aligned to 8 bytes or more, on 32-bit x86";
     TimesUnchecked: Rusticl 0..NOW => "gives times for a command that it has not measured";
-    NoTimes: Rusticl 0..23 => "does not measure the times of commands";
+    NoTimes: Rusticl 0..23.3 => "does not measure the times of commands";
     OverlappingRanges: Pocl 0..6 => "aborts if one kernel runs over two ranges at the same time";
     LateAllocationAborts: Pocl 0..NOW => "crashes if memory runs out at a buffer's first use";
     BinariesSpoilVariables: Pocl 4..NOW
@@ -150,8 +155,8 @@ faults! {
         => "crashes on a query for a device that is not the program's";
     ArgumentReadAgain: IntelGpu 0..NOW
         => "reads an image or sampler argument again, from the same place, when it clones a kernel";
-    NoSubGroupCount: Pocl 4..NOW => "says that a kernel can have no sub-groups";
-    BinariesOfPartialBuild: Rusticl 0..24
+    NoSubGroupCount: Pocl 4..7 => "says that a kernel can have no sub-groups";
+    BinariesOfPartialBuild: Rusticl 0..24.1
         => "gives binaries only of a program that is built for every device";
     Migration: Nvidia 0..NOW => "may crash or hang on a migration of memory objects";
     OverlappingSubBuffers: Nvidia 0..NOW => "crashes when it frees a sub-buffer that overlaps another";

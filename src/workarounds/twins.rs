@@ -12,8 +12,7 @@ use crate::state::table;
 use crate::values::BinaryType;
 
 /// Kept by a program.
-#[derive(Default)]
-struct Twin(Option<Program>);
+type Twin = Option<Program>;
 
 /// Kept by a program: the ids and values of its specialization constants.
 #[derive(Clone, Default)]
@@ -38,7 +37,8 @@ pub(crate) fn to_ask(program: &Program, query: &Query) -> Result<Option<Program>
     let Some(devices) = built_with_variables(program)? else { return Ok(None) };
     let source = program.get_info::<program::Source>()?;
     if source.is_empty() {
-        return with_kept(program, |Twin(twin)| twin.as_ref().map(Program::try_clone)).transpose();
+        return with_kept(program, |twin: &mut Twin| twin.as_ref().map(Program::try_clone))
+            .transpose();
     }
     let twin = Program::from_source(&program.get_info::<program::Context>()?, &source)?;
     twin.build_as_given(&devices, &program.get_build_info::<build::Options>(&devices[0])?)?;
@@ -105,7 +105,7 @@ pub(crate) fn built(program: &Program, options: &str) -> Result<()> {
 }
 
 fn keep(program: &Program, twin: Program) {
-    drop(with_kept(program, |Twin(kept)| kept.replace(twin)));
+    drop(with_kept(program, |kept: &mut Twin| kept.replace(twin)));
 }
 
 /// The devices that it has an executable for, if it has variables that the driver would spoil.

@@ -91,6 +91,26 @@ fn quoted_values_of_macros_reach_the_kernel() {
     });
 }
 
+#[cfg(feature = "macros")]
+#[test]
+fn a_struct_with_a_long_arrives_whole_or_is_refused() -> Result<()> {
+    #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable, KernelValue)]
+    #[repr(C)]
+    struct Wide {
+        numbers: [u64; 2],
+    }
+    let rig = Rig::new()?;
+    let kernel = rig.kernel(
+        "typedef struct { ulong numbers[2]; } Wide;
+        kernel void k(global uint *x, Wide wide) { x[0] = wide.numbers[1]; }",
+    )?;
+    // SAFETY: the struct is the kernel's, which writes one element.
+    let output = unsafe {
+        kernel.set_arg(1, Wide { numbers: [5, 7] }).and_then(|()| rig.output_of(&kernel, 1))
+    };
+    unless_faulty(output.map(|output| assert_eq!(output, [7])))
+}
+
 #[test]
 fn too_much_local_memory_does_not_end_the_process() {
     alone(|| {

@@ -87,7 +87,8 @@ fn structs_and_bytes_need_no_setting() -> Result<()> {
     let rig = Rig::new()?;
     let (kernels, shape) =
         (viewed::Kernels::build(&rig.context)?, viewed::View { extent: [1, 1], start: 1 });
-    assert_eq!(launch!(rig, [1.0, 2.0], |x| kernels.shift(x, shape))?, [1.0, 0.0]);
+    let shifted = launch!(rig, [1.0, 2.0], |x| kernels.shift(x, shape));
+    crate::rig::unless_faulty(shifted.map(|shifted| assert_eq!(shifted, [1.0, 0.0])))?;
     let (kernels, branch) = (
         with_bool::Kernels::build(&rig.context)?,
         with_bool::Branch { key: 4, ..Default::default() },

@@ -72,10 +72,8 @@ fn generated_structs_have_the_devices_layout() -> Result<()> {
         one: [5],
         ..Default::default()
     };
-    assert_eq!(
-        launch!(rig, [shapes::Body::default(); 2], |x| kernels.fill(x, span))?,
-        [Default::default(), expected]
-    );
+    let filled = launch!(rig, [shapes::Body::default(); 2], |x| kernels.fill(x, span));
+    crate::rig::unless_faulty(filled.map(|it| assert_eq!(it, [Default::default(), expected])))?;
     assert_eq!(format!("{:?}", expected.inner), "BodyInner { flag: 0, wide: 4 }");
     assert_eq!((align_of::<shapes::SpanInfo>(), align_of::<shapes::Kernels_>()), (8, 32));
 

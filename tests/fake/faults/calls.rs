@@ -96,6 +96,22 @@ fn the_version_of_pocl_is_its_own_and_not_that_of_a_remote_device() {
 }
 
 #[test]
+fn a_fault_can_begin_with_a_minor_version() {
+    for (version, is_refused) in [("25.0.7-2", false), ("25.1.0-devel", true), ("26.0", true)] {
+        with_driver(Fake::new(), |driver| {
+            driver.reply("CL_PLATFORM_NAME", Reply::text("rusticl"));
+            driver.reply("CL_DRIVER_VERSION", Reply::text(version));
+            let Rig { context, queue, .. } = &Rig::new(driver, 0)?;
+            let [under, from] = [Buffer::<u32>::zeroed(context, 4)?, Buffer::zeroed(context, 4)?];
+            let image = Image1DBuffer::builder(context).over_buffer(RGBA8, [4], &under)?;
+            let copied = image.copy_from_buffer(queue, image.whole(), &from, 0);
+            assert_eq!(copied.err().map(|error| error.kind()), is_refused.then_some(Unsupported));
+            Ok(())
+        });
+    }
+}
+
+#[test]
 fn intels_drivers_are_told_apart_by_name_and_by_type() {
     const OLD_CPU: &str = "Intel(R) CPU Runtime for OpenCL(TM) Applications";
     for (name, kind) in
