@@ -15,7 +15,7 @@ use crate::tree::types::{Space, Type};
 /// a barrier. It may also put barriers into any loop.
 #[derive(Clone, Copy, Default)]
 struct Frame {
-    /// Arrays and structs, which are in memory in any case.
+    /// Arrays, structs and aligned variables, which are in memory in any case.
     aggregates: u64,
     /// Scalars, vectors and wide temporary values of the function itself.
     values: u64,
@@ -32,10 +32,8 @@ impl Frame {
         // A pointer carries its bounds.
         let bytes = ty.size().max(align.unwrap_or(0)) * if ty.has_pointers() { 4 } else { 1 };
         match ty {
-            Type::Array(..) | Type::Record(_) => {
-                self.aggregates = self.aggregates.saturating_add(bytes)
-            }
-            _ => self.values += bytes * copies,
+            Type::Number(_) | Type::Pointer(_) if align.is_none() => self.values += bytes * copies,
+            _ => self.aggregates = self.aggregates.saturating_add(bytes),
         }
     }
 
@@ -64,6 +62,7 @@ pub fn measure(unit: &Unit, functions: &[usize], facts: &mut Facts) -> Result<()
             .parameters
             .iter()
             .for_each(|parameter| measure.own.add_variable(parameter));
+        measure.own.add(&unit.functions[function].result, None, 1);
         measure.statement(body)?;
         measure.frames.insert(function, measure.own);
     }
@@ -93,21 +92,25 @@ impl Measure<'_> {
             }
             StatementKind::Declare(variable, _) => {
                 self.own.add_variable(variable);
-                // The value is made in the variable itself.
-                expressions = expressions.into_iter().flat_map(Expression::operands).collect();
-                if let StatementKind::Declare(
-                    _,
-                    Some(call @ Expression { kind: Kind::Call(..), .. }),
-                ) = &statement.kind
-                {
-                    expressions = vec![call];
+                if self.facts.hoisted.contains(&variable.id) {
+                    self.own.add_variable(variable);
                 }
+                expressions.drain(..).for_each(|value| self.initialiser(value));
             }
             StatementKind::Loop(_) => self.own.spills = true,
             _ => {}
         }
         expressions.into_iter().for_each(|expression| self.expression(expression));
         children.into_iter().try_for_each(|child| self.statement(child))
+    }
+
+    /// A value that is made where it is kept.
+    fn initialiser(&mut self, value: &Expression) {
+        match &value.kind {
+            Kind::Aggregate(items) => items.iter().for_each(|item| self.initialiser(&item.1)),
+            Kind::Call(..) => self.expression(value),
+            _ => value.operands().into_iter().for_each(|operand| self.expression(operand)),
+        }
     }
 
     fn expression(&mut self, expression: &Expression) {
@@ -117,13 +120,18 @@ impl Measure<'_> {
             self.own.spills |= callee.spills;
         }
         let is_computed = match &expression.kind {
-            Kind::Load(place) => place.can_stray() || matches!(expression.ty, Type::Record(_)),
+            _ if expression.is_place() => false,
+            _ if matches!(expression.ty, Type::Record(_) | Type::Array(..)) => true,
+            Kind::Load(place) => place.can_stray(),
             Kind::Binary(..) | Kind::Builtin(..) | Kind::Call(..) | Kind::Conditional(_) => true,
             _ => false,
         };
         if is_computed && expression.ty.size() > 16 {
             self.own.add(&expression.ty, None, 1);
         }
-        expression.operands().into_iter().for_each(|operand| self.expression(operand));
+        match expression.kind {
+            Kind::Aggregate(_) => self.initialiser(expression),
+            _ => expression.operands().into_iter().for_each(|operand| self.expression(operand)),
+        }
     }
 }

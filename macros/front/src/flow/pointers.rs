@@ -103,6 +103,20 @@ fn foreign_pointer(span: Span) -> Error {
     Error::unsupported(span, "a pointer that is kept outside private memory has no bounds")
 }
 
+fn refuse_union(ty: &Type, span: Span) -> Result<()> {
+    if ty.has_pointers() && ty.has_union() {
+        return Err(Error::unsupported(span, "a union could forge the pointer that it holds"));
+    }
+    Ok(())
+}
+
+/// Whether `place` is an element that may lie outside its array, since nothing checks an address.
+fn may_leave_array(place: &Expression) -> bool {
+    let Kind::Index(operands) = &place.kind else { return false };
+    let is_inside = |length: u64| operands[1].integer().is_some_and(|at| (0..length.into()).contains(&at));
+    matches!(operands[0].ty, Type::Array(_, length) if !is_inside(length))
+}
+
 /// What the size of a type is a multiple of in the printed text, where pointers are wider.
 fn printed_step(ty: &Type) -> u64 {
     if ty.has_pointers() { ty.align() } else { ty.size() }
@@ -196,12 +210,8 @@ impl Analysis<'_> {
     }
 
     fn declare(&mut self, variable: &Rc<Variable>, value: Value) -> Result<()> {
-        let ty = &variable.declared.ty;
-        if variable.declared.space == Space::Private && ty.has_union() && ty.has_pointers() {
-            return Err(Error::unsupported(
-                variable.span,
-                "a union could forge the pointer that it holds",
-            ));
+        if variable.declared.space == Space::Private {
+            refuse_union(&variable.declared.ty, variable.span)?;
         }
         if variable.is_used_early.get() {
             self.facts.hoisted.insert(variable.id);
@@ -337,7 +347,10 @@ impl Analysis<'_> {
         } else {
             Value::PLAIN.with(loaded.taint())
         };
-        loaded.with(if can_stray { DATA } else { 0 } | if may_read_padding { VARYING } else { 0 })
+        // A failed update reads the sink, which holds what the work-item's other failed stores left.
+        let may_read_sink = verb == Verb::Update && can_stray && !matches!(site.root().kind, Kind::Variable(_));
+        let varies = may_read_padding || may_read_sink;
+        loaded.with(if can_stray { DATA } else { 0 } | if varies { VARYING } else { 0 })
     }
 
     /// The address of `place`, and what an access to it may load.
@@ -364,16 +377,11 @@ impl Analysis<'_> {
         if *self.steps > limits::FLOW_STEPS {
             return Err(Error::unsupported(expression.span, "the source is too large to analyse"));
         }
+        refuse_union(&expression.ty, expression.span)?;
         let value: Value = match &expression.kind {
             Kind::Integer(_) | Kind::Literal(_) => return Ok(Value::PLAIN),
             Kind::Load(place) => self.reach(place, Verb::Read)?.1,
-            Kind::Address(place) => {
-                let is_member = std::iter::successors(Some(&**place), |it| it.whole())
-                    .any(|it| matches!(it.kind, Kind::Member(..)));
-                let is_whole = matches!(place.kind, Kind::Variable(_));
-                self.place(place)?
-                    .with(if is_whole { 0 } else { MOVED } | if is_member { INTERIOR } else { 0 })
-            }
+            Kind::Address(place) => self.address(place)?,
             Kind::Lend { pointer, verb, .. } => {
                 let (address, ty) = (
                     self.value(pointer)?,
@@ -414,18 +422,7 @@ impl Analysis<'_> {
                 let (pointer, count) = (self.value(&operands[0])?, self.tested(&operands[1])?);
                 self.advance(pointer, &expression.ty, &operands[1]).with(count)
             }
-            Kind::Convert(operand) if operand.ty.pointee().is_some() => {
-                let is_same = expression.ty.pointee().map(|to| to.ty.innermost())
-                    == operand.ty.pointee().map(|to| to.ty.innermost());
-                let is_address = expression.ty == Type::ULONG;
-                self.value(operand)?.with(if is_address {
-                    VARYING
-                } else if is_same {
-                    0
-                } else {
-                    CAST
-                })
-            }
+            Kind::Convert(operand) if operand.ty.pointee().is_some() => self.cast(operand, expression)?,
             Kind::Call(function, arguments) => {
                 let arguments =
                     arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
@@ -434,14 +431,46 @@ impl Analysis<'_> {
             Kind::Builtin(builtin, ..) => self.builtin(*builtin, expression)?,
             _ => {
                 let all = self.joined(&expression.operands())?;
-                // Which of two objects lies first may differ among work-items.
-                let orders_objects =
-                    matches!(expression.kind, Kind::Binary(..)) && all.targets.len() > 1;
+                // Which of two objects lies first may differ among work-items, and so may a private address.
+                let orders_objects = matches!(&expression.kind, Kind::Binary(operator, both) if all.targets.len() > 1
+                    || (!matches!(operator, Operator::Equal | Operator::NotEqual)
+                        && both[0].ty.pointee().is_some_and(|to| to.space == Space::Private)));
                 all.with(if orders_objects { VARYING } else { 0 })
             }
         };
         let has_targets = expression.ty.has_pointers() || matches!(expression.ty, Type::Object(_));
         Ok(if has_targets { value } else { Value::PLAIN.with(value.taint()) })
+    }
+
+    fn address(&mut self, place: &Expression) -> Result<Value> {
+        let parts = || std::iter::successors(Some(place), |it| it.whole());
+        let mut address: Value = self.place(place)?;
+        for (flag, holds) in [
+            (MOVED, !matches!(place.kind, Kind::Variable(_))),
+            (INTERIOR, parts().any(|it| matches!(it.kind, Kind::Member(..)))),
+            // Beside pointers, it is null once its own work-item has had a fault.
+            (VARYING, place.root().ty.has_pointers() && place.can_stray()),
+        ] {
+            address.flags |= if holds { flag } else { 0 };
+        }
+        let sees_others = address.flags & INTERIOR != 0 && parts().any(may_leave_array);
+        Ok(address.with(if sees_others { CAST } else { 0 }))
+    }
+
+    /// A conversion of a pointer. It is judged here, since a struct may be completed after the cast.
+    fn cast(&mut self, pointer: &Expression, cast: &Expression) -> Result<Value> {
+        let value: Value = self.value(pointer)?;
+        let Some((from, to)) = pointer.ty.pointee().zip(cast.ty.pointee()) else {
+            return Ok(value.with(if cast.ty == Type::ULONG { VARYING } else { 0 }));
+        };
+        if to.space == Space::Private && pointer.ty != cast.ty && (from.ty.has_pointers() || to.ty.has_pointers()) {
+            return Err(Error::unsupported(cast.span, "a pointer to memory that holds pointers cannot be cast"));
+        }
+        let is_same = match value.flags & INTERIOR {
+            0 => from.ty.innermost() == to.ty.innermost(),
+            _ => from.ty == to.ty,
+        };
+        Ok(value.with(if is_same { 0 } else { CAST }))
     }
 
     fn joined(&mut self, expressions: &[&Expression]) -> Result<Value> {

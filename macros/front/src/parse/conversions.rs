@@ -39,11 +39,6 @@ impl Parser<'_> {
                         to.describe()
                     ));
                 }
-                let is_private = target.space == Space::Private;
-                if is_private && (from.ty.has_pointers() || target.ty.has_pointers()) {
-                    return self
-                        .unsupported("a pointer to memory that holds pointers cannot be cast");
-                }
             }
             (Type::Pointer(_), _) if *to == Type::BOOL => {}
             (_, Type::Object(_)) if *to == Type::SAMPLER && value.integer().is_some() => {

@@ -68,7 +68,10 @@ impl Parser<'_> {
         while self.eat(b',') {
             items.push(self.assignment()?);
         }
-        Ok(self.node(items[items.len() - 1].ty.clone(), Kind::Comma(items)))
+        match items[items.len() - 1].ty.clone() {
+            Type::Object(_) => self.unsupported("`,` cannot give an image or a sampler"),
+            ty => Ok(self.node(ty, Kind::Comma(items))),
+        }
     }
 
     /// Values with commas between them, up to and with the closing parenthesis.

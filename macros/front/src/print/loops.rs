@@ -66,7 +66,12 @@ impl Printer<'_> {
                 // A work-item that another one waits for may have left its own loop.
                 let others =
                     if statement.any(&may_wait) { " && !clhpp_is_recorded(clhpp)" } else { "" };
-                test = call!("(!clhpp->has_failed{others})").binary(LogicalAnd, &test);
+                // The prover expects this exit at the top of a round.
+                let goes_on = call!("(!clhpp->has_failed{others})");
+                test = match repeated.tests_last {
+                    true => test.binary(LogicalAnd, &goes_on),
+                    false => goes_on.binary(LogicalAnd, &test),
+                };
             }
         }
         let (leave, again) = (

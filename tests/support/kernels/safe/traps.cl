@@ -1000,3 +1000,76 @@ kernel void k(global int *x) { T t = {0}; x[f(&t, t.s + 1)] = 7; }
 // rejects nest more than
 #define TEN(a) a + a + a + a + a + a + a + a + a + a
 kernel void k(global int *x, int n) { x[0] = TEN(TEN(TEN(n))); }
+
+// A pointer that leaves its member changes the next one.
+// faults 1 : [4] ! has
+kernel void k(global int *out) {
+    struct { float f[1]; int i; } s = {{0}, 0};
+    float *q = &s.f[1];
+    *q = 1e9f;
+    out[s.i] = 7;
+}
+
+// rejects cannot be cast
+kernel void k(global int *out, long n) {
+    ulong raw[4] = { n, 0, 64, 1 };
+    struct late *p = (struct late *)raw;
+    struct late { global int *q; };
+    p->q[0] = 7;
+}
+
+// rejects could forge
+union both { ulong4 v; struct { global int *p; long a, b, c; } s; };
+kernel void k(ulong n) { ((union both){ .v = (ulong4)(n, 0, 64, 1) }).s.p[0] = 7; }
+
+// rejects cannot give an image
+kernel void k(read_only image2d_t image, global float4 *out) { *out = read_imagef((0, image), (int2)(0)); }
+
+// An unsigned index may step back.
+// runs 4 : [6]=1 [4] -> y=2
+kernel void k(global const int *x, global int *y) {
+    size_t i = get_global_id(0);
+    global const int *inner = x + 1;
+    y[i] = inner[i - 1] + inner[i + 1];
+}
+
+// A loop that ends for a fault still evaluates its test.
+// faults 1 : [4] [1]=9 ! has
+kernel void k(global int *out, global int *at) {
+    int j = 0, t;
+    do { j = 1 << 28; t = at[at[0]]; } while (j = 0, t);
+    out[j] = 7;
+}
+
+// A pointer that has leapt that far reaches nothing.
+// faults 1 : [4] [1]=0 ! has
+void clear(int *q) { *q = 0; }
+kernel void k(global int *out, global int *at) {
+    int a[1] = { 1 << 28 }, b[2];
+    clear(b + at[0]);
+    clear(a + (1L << 62) - (1L << 62));
+    out[a[0]] = 7;
+}
+
+// After one work-item's fault, these conditions differ within the group.
+// faults 4/4 : [4] [4]=0;9;0;0 ! has
+typedef struct { int n; global int *p; } holder;
+void wait_if_set(holder *s) { int *q = &s->n; if (*q) barrier(CLK_LOCAL_MEM_FENCE); }
+kernel void k(global int *out, global int *at) {
+    out[at[get_global_id(0)]] = 1;
+    holder s = { 1, out };
+    wait_if_set(&s);
+}
+
+// faults 4/4 : [4] 9 ! has
+kernel void k(global int *out, int n) {
+    int a[2], b[2], *pa = a, *pb = b, m = (int)(float)n;
+    pb[m] = get_local_id(0);
+    if (pa[m]++) barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = 1;
+}
+
+// A literal takes private memory too.
+// confines 1 : [5000000]int 3
+typedef struct { int n; int a[4000000]; } huge;
+kernel void k(global int *out, int n) { *(volatile global huge *)out = (huge){ n }; }

@@ -195,8 +195,9 @@ impl Tracer<'_> {
             let result = self.binary(expression, *operator, operation, [left, new])?;
             new = self.convert(result, operation, &target.ty);
         }
-        // A type with too many leaves to follow may still lie in a variable's cells.
-        let is_followed = !leaves.is_empty() || matches!(target.ty, Type::Number(_));
+        // Only a float that is stored by name is sure to miss a variable's cells.
+        let is_named = matches!(target.root().kind, Kind::Variable(_));
+        let is_followed = !leaves.is_empty() || (is_named && matches!(target.ty, Type::Number(_)));
         self.write(&targets, is_followed.then_some((&leaves, &new)));
         let (earlier, own) = self.writes[first_write..].split_at(own_write - first_write);
         (!own.iter().any(|cell| earlier.contains(cell))).then_some(if *yields_old {

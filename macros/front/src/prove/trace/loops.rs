@@ -71,14 +71,20 @@ impl Tracer<'_> {
         Some(self.trace.terms.value(holds).is_some())
     }
 
-    /// Follows one round, and says whether its tests were constants.
-    fn round(&mut self, repeated: &Loop, start: &Checkpoint) -> Option<bool> {
-        if start.is_open_ended && self.is_reached {
+    fn leave_after_fault(&mut self, may_leave: bool) {
+        if may_leave && self.is_reached {
             let has_no_fault = self.terms().unknown(Some(Integer::BOOL));
             let exit = self.split(has_no_fault);
             self.jumps.breaks.get_or_insert_default().extend(exit);
         }
+    }
+
+    /// Follows one round, and says whether its tests were constants.
+    fn round(&mut self, repeated: &Loop, start: &Checkpoint) -> Option<bool> {
+        self.leave_after_fault(start.is_open_ended);
         let is_constant = self.test(Some(&repeated.test).filter(|_| !repeated.tests_last))?;
+        // A team learns of a fault from its vote on the test.
+        self.leave_after_fault(start.is_open_ended && self.facts.votes.contains_key(&repeated.test.id));
         self.jumps.continues = Some(Vec::new());
         let (path, pending) = (self.state.path.clone(), self.jumps_pending());
         self.statement(&repeated.body)?;

@@ -5,6 +5,7 @@ use crate::prove::integer::Integer;
 use crate::prove::model::{Defence, Demand, Object};
 use crate::prove::term::{Node, Operation, TRUE, Term};
 use crate::tree::node::{Expression, Id, Kind, Variable, Verb};
+use crate::tree::numeric::Scalar;
 use crate::tree::types::{Space, Type};
 
 /// The object that a null pointer points to.
@@ -140,6 +141,13 @@ impl Tracer<'_> {
         match *self.trace.terms.node(pointer) {
             Node::Address(object, offset) => {
                 let terms = self.terms();
+                // The printed text takes a `ulong` as signed, so that `p[i - 1]` steps back.
+                let may_step_back = terms.ty(count) == Integer::SIZE && !matches!(terms.node(count), Node::Query(..));
+                let count = if may_step_back { terms.convert(count, Integer::Of(Scalar::Long)) } else { count };
+                // After such a leap, every check of the pointer fails.
+                if terms.value(count).is_some_and(|count| (count * unit).abs() >= 1 << 62) {
+                    return Some(terms.unknown(None));
+                }
                 let (count, unit) = (terms.convert(count, Integer::Exact), terms.exact(unit));
                 let bytes = terms.binary(Operation::Multiply, count, unit);
                 let offset = terms.binary(Operation::Add, offset, bytes);
