@@ -79,9 +79,9 @@ impl Built {
     ) -> Result<Arc<Self>> {
         for (fault, name) in [
             (Fault::GuardsLost, protocol::LOSES_GUARDS),
-            (Fault::UniformLoops, protocol::HIDE_UNIFORM_LOOPS),
+            (Fault::KernelsMiscompiled, protocol::HIDE_UNIFORM_LOOPS),
             (Fault::LoopsCutShort, protocol::WATCH_LOOPS),
-            (Fault::ConstantNan, protocol::HIDE_FLOATS),
+            (Fault::KernelsMiscompiled, protocol::HIDE_FLOATS),
             (Fault::SignedOrder, protocol::ORDER_UNSIGNED),
             (Fault::LargeBound, protocol::HIDE_IDS),
             (Fault::InlinedStructs, protocol::NO_INLINING),

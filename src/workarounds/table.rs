@@ -176,8 +176,8 @@ faults! {
     LogIgnoresLineDirectives: Nvidia 0..NOW, Untested 0..NOW => "may ignore `#line` in its build log";
     GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run a work-item that a guard excludes, on a CPU";
-    UniformLoops: Pocl 0..NOW => "may miscompile a barrier in a `switch`, or what follows a uniform loop, on a CPU";
-    ConstantNan: Pocl 0..NOW => "miscompiles `floor`, `exp` and others if it can see that their argument is NaN";
+    KernelsMiscompiled: Pocl 0..NOW
+        => "may miscompile a guard after a uniform loop, a barrier in a `switch`, or `floor` of a constant NaN, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
     LargeBound: IntelCpu 0..NOW => "compares a work-item's id with a `ulong` of 2^63 or more wrongly";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";

@@ -113,7 +113,8 @@ fn refuse_union(ty: &Type, span: Span) -> Result<()> {
 /// Whether `place` is an element that may lie outside its array, since nothing checks an address.
 fn may_leave_array(place: &Expression) -> bool {
     let Kind::Index(operands) = &place.kind else { return false };
-    let is_inside = |length: u64| operands[1].integer().is_some_and(|at| (0..length.into()).contains(&at));
+    let is_inside =
+        |length: u64| operands[1].integer().is_some_and(|at| (0..length.into()).contains(&at));
     matches!(operands[0].ty, Type::Array(_, length) if !is_inside(length))
 }
 
@@ -348,7 +349,8 @@ impl Analysis<'_> {
             Value::PLAIN.with(loaded.taint())
         };
         // A failed update reads the sink, which holds what the work-item's other failed stores left.
-        let may_read_sink = verb == Verb::Update && can_stray && !matches!(site.root().kind, Kind::Variable(_));
+        let may_read_sink =
+            verb == Verb::Update && can_stray && !matches!(site.root().kind, Kind::Variable(_));
         let varies = may_read_padding || may_read_sink;
         loaded.with(if can_stray { DATA } else { 0 } | if varies { VARYING } else { 0 })
     }
@@ -422,7 +424,9 @@ impl Analysis<'_> {
                 let (pointer, count) = (self.value(&operands[0])?, self.tested(&operands[1])?);
                 self.advance(pointer, &expression.ty, &operands[1]).with(count)
             }
-            Kind::Convert(operand) if operand.ty.pointee().is_some() => self.cast(operand, expression)?,
+            Kind::Convert(operand) if operand.ty.pointee().is_some() => {
+                self.cast(operand, expression)?
+            }
             Kind::Call(function, arguments) => {
                 let arguments =
                     arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
@@ -463,8 +467,14 @@ impl Analysis<'_> {
         let Some((from, to)) = pointer.ty.pointee().zip(cast.ty.pointee()) else {
             return Ok(value.with(if cast.ty == Type::ULONG { VARYING } else { 0 }));
         };
-        if to.space == Space::Private && pointer.ty != cast.ty && (from.ty.has_pointers() || to.ty.has_pointers()) {
-            return Err(Error::unsupported(cast.span, "a pointer to memory that holds pointers cannot be cast"));
+        if to.space == Space::Private
+            && pointer.ty != cast.ty
+            && (from.ty.has_pointers() || to.ty.has_pointers())
+        {
+            return Err(Error::unsupported(
+                cast.span,
+                "a pointer to memory that holds pointers cannot be cast",
+            ));
         }
         let is_same = match value.flags & INTERIOR {
             0 => from.ty.innermost() == to.ty.innermost(),

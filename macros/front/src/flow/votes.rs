@@ -23,7 +23,13 @@ fn note_team(id: Id, team: Team, facts: &mut Facts) -> Team {
 }
 
 fn team_of_statement(statement: &Statement, unit: &Unit, facts: &mut Facts) -> Team {
-    let (expressions, children) = statement.children();
+    let (expressions, mut children) = statement.children();
+    // Defines often turn a barrier off.
+    if let StatementKind::If(test, _) = &statement.kind
+        && let Some(holds) = test.integer()
+    {
+        children.remove(usize::from(holds != 0));
+    }
     let own = expressions.into_iter().map(|it| team_of_expression(it, unit, facts)).max();
     let inner = children.into_iter().map(|child| team_of_statement(child, unit, facts)).max();
     note_team(statement.id, own.max(inner).unwrap_or_default(), facts)

@@ -11,6 +11,9 @@ use crate::tree::types::{Space, Type};
 /// How far an argument is from a parameter: 0 if it fits, 1 for a promotion, and more for a conversion.
 fn distance(argument: &Type, parameter: &Type) -> Option<usize> {
     Some(match (argument, parameter) {
+        (Type::Pointer(from), Type::Pointer(to)) if argument == parameter => {
+            usize::from(from.is_const != to.is_const)
+        }
         _ if argument == parameter => 0,
         (Type::Number(from), Type::Number(to)) if from.lanes == 1 => match (from.scalar, to.scalar)
         {
@@ -32,6 +35,13 @@ fn distance(argument: &Type, parameter: &Type) -> Option<usize> {
         (Type::Number(_), Type::Pointer(_) | Type::Object(_)) => 3,
         _ => return None,
     })
+}
+
+/// Whether the call of a built-in function is further from `arguments` than `cost`.
+fn fits_worse(call: &Expression, arguments: &[Expression], cost: usize) -> bool {
+    let Kind::Builtin(_, _, converted) = &call.kind else { return false };
+    let each = arguments.iter().zip(converted).filter_map(|(from, to)| distance(&from.ty, &to.ty));
+    each.sum::<usize>() > cost
 }
 
 impl Parser<'_> {
@@ -59,11 +69,15 @@ impl Parser<'_> {
             self.file.is_defined(index)
                 && (cost == 0 || !functions[index].attributes.is_overloadable)
         });
+        let own_cost: Option<usize> = best.filter(|it| self.file.is_defined(it.1)).map(|it| it.0);
         let spare: Vec<Expression> =
             if overloads.is_empty() { Vec::new() } else { arguments.clone() };
         let arguments: Vec<Expression> = match is_own {
             true => arguments,
             false => match self.builtin(&text, arguments).transpose() {
+                Some(Ok(call)) if own_cost.is_some_and(|own| fits_worse(&call, &spare, own)) => {
+                    spare
+                }
                 Some(call) if call.is_ok() || best.is_none() => return call,
                 _ => spare,
             },
@@ -91,7 +105,7 @@ impl Parser<'_> {
         let each = arguments
             .into_iter()
             .zip(parameters)
-            .map(|(argument, parameter)| self.convert(argument, &parameter.declared.ty));
+            .map(|(argument, parameter)| self.convert_assigned(argument, &parameter.declared.ty));
         let arguments = each.collect::<Result<Vec<Expression>>>()?;
         Ok(self.node(result, Kind::Call(index, arguments)))
     }

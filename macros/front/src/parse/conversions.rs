@@ -13,13 +13,26 @@ pub fn is_null(value: &Expression) -> bool {
     matches!((&value.kind, &value.ty), (Kind::Integer(0), _) | (Kind::Zero, Type::Pointer(_)))
 }
 
+/// Whether a constant gives the same integer if the driver computes it as a `float`.
+fn truncates_alike(value: f64) -> bool {
+    let is_exact = value.fract() == 0.0 && f64::from(value as f32) == value;
+    is_exact || (value * (1.0 - 1e-5)).trunc() == (value * (1.0 + 1e-5)).trunc()
+}
+
 impl Parser<'_> {
     pub fn zero(&mut self, ty: Type) -> Expression {
         let kind = if ty.integer().is_some() { Kind::Integer(0) } else { Kind::Zero };
         self.node(ty, kind)
     }
 
-    /// Converts as an assignment does.
+    /// Converts as an assignment does, where `true` becomes a vector of -1.
+    pub fn convert_assigned(&mut self, value: Expression, to: &Type) -> Result<Expression> {
+        let is_splat = value.ty == Type::BOOL && to.numeric().is_some_and(|it| it.lanes > 1);
+        let value = if is_splat { self.prefix(b'-', value)? } else { value };
+        self.convert(value, to)
+    }
+
+    /// Converts as an operator does.
     pub fn convert(&mut self, value: Expression, to: &Type) -> Result<Expression> {
         match (&value.ty, to) {
             (from, _) if from == to => return Ok(value),
@@ -63,16 +76,12 @@ impl Parser<'_> {
 
     fn convert_scalar(
         &mut self,
-        mut value: Expression,
+        value: Expression,
         from: Scalar,
         to: Numeric,
     ) -> Result<Expression> {
         let ty = Type::Number(to);
         if to.lanes > 1 {
-            // `true` becomes a vector with all bits set.
-            if from == Scalar::Bool && to.scalar.is_integer() {
-                value = self.prefix(b'-', value)?;
-            }
             let lane = self.convert(value, &Type::Number(to.component()))?;
             return Ok(self.node(ty, Kind::Convert(Box::new(lane))));
         }
@@ -82,7 +91,9 @@ impl Parser<'_> {
             Some(integer) => Some(to.scalar.wrap(integer)),
             None if to.scalar == Scalar::Bool || from.is_integer() => None,
             // Like the printed text, `as` saturates and makes 0 of NaN.
-            None => float_value(&value).map(|float| (float as i128).clamp(least, most)),
+            None => float_value(&value)
+                .filter(|&it| from != Scalar::Unsuffixed || truncates_alike(it))
+                .map(|float| (float as i128).clamp(least, most)),
         };
         let kind = constant.map_or_else(|| Kind::Convert(Box::new(value)), Kind::Integer);
         Ok(self.node(ty, kind))
@@ -102,7 +113,7 @@ impl Parser<'_> {
             }
             (Type::Number(_), Type::Pointer(_)) if !is_null(&value) => self
                 .unsupported("an integer cannot become a pointer, since that would have no bounds"),
-            _ => self.convert(value, to),
+            _ => self.convert_assigned(value, to),
         }
     }
 

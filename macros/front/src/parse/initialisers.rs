@@ -81,7 +81,7 @@ impl Parser<'_> {
         if is_aggregate(ty) && value.ty != *ty {
             return self.nested(|this| this.parts(ty, &mut Some(value), false));
         }
-        self.convert(value, ty)
+        self.convert_assigned(value, ty)
     }
 
     /// What braces hold for a scalar or a vector.

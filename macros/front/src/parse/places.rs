@@ -113,7 +113,7 @@ impl Parser<'_> {
         if let Some(at) =
             index.integer().and_then(|at| usize::try_from(at).ok()).filter(|&at| at < ty.lanes)
         {
-            return Ok(self.node(lane, Kind::Lanes(Box::new(vector), vec![at])));
+            return Ok(self.select_lanes(vector, ty, vec![at]));
         }
         let lanes =
             Qualified { ty: Type::Array(Rc::new(lane), ty.lanes as u64), ..vector.qualified() };
@@ -123,16 +123,23 @@ impl Parser<'_> {
         self.index(array, index)
     }
 
+    /// Lanes of lanes become lanes of the whole vector.
+    fn select_lanes(&mut self, vector: Expression, ty: Numeric, lanes: Vec<usize>) -> Expression {
+        let ty = Type::Number(Numeric { lanes: lanes.len(), ..ty });
+        let kind = match vector.kind {
+            Kind::Lanes(whole, outer) => {
+                Kind::Lanes(whole, lanes.iter().map(|&lane| outer[lane]).collect())
+            }
+            _ => Kind::Lanes(Box::new(vector), lanes),
+        };
+        self.node(ty, kind)
+    }
+
     pub fn member(&mut self, mut whole: Expression, name: &str) -> Result<Expression> {
         if let Some((vector, lanes)) =
             whole.ty.numeric().and_then(|it| Some((it, swizzle(name, it.lanes)?)))
         {
-            let ty = Type::Number(Numeric { lanes: lanes.len(), ..vector });
-            return Ok(match whole.kind {
-                Kind::Lanes(inner, outer) => self
-                    .node(ty, Kind::Lanes(inner, lanes.iter().map(|&lane| outer[lane]).collect())),
-                _ => self.node(ty, Kind::Lanes(Box::new(whole), lanes)),
-            });
+            return Ok(self.select_lanes(whole, vector, lanes));
         }
         whole.ty.require_complete(self.span)?;
         let Some(path) = member_path(&whole.ty, name) else {
@@ -181,7 +188,7 @@ impl Parser<'_> {
             return self.invalid("a lane cannot be assigned twice");
         }
         let (update, value) = match operator {
-            None => (None, self.convert(value, &ty)?),
+            None => (None, self.convert_assigned(value, &ty)?),
             Some(operator) => {
                 let (operation, value) = self.right_operand(operator, &ty, value)?;
                 let lanes = |ty: &Type| ty.numeric().map(|numeric| numeric.lanes);

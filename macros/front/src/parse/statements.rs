@@ -271,7 +271,7 @@ impl Parser<'_> {
                 StatementKind::Block(both.map(|kind| self.statement_at(span, kind)).into())
             }
             (None, ty) => StatementKind::Return(Some(self.zero(ty))),
-            (Some(value), ty) => StatementKind::Return(Some(self.convert(value, &ty)?)),
+            (Some(value), ty) => StatementKind::Return(Some(self.convert_assigned(value, &ty)?)),
         })
     }
 

@@ -121,7 +121,14 @@ impl Printer<'_> {
         for (index, parameter) in function.parameters.iter().enumerate() {
             let (declared, name) = (&parameter.declared, self.name(parameter));
             let Some(to) = declared.ty.pointee() else {
-                own.push(self.parameter(parameter));
+                let declaration: String = self.parameter(parameter);
+                // Drivers for CPUs give all work-items one copy of a struct.
+                if let Type::Record(_) = declared.ty {
+                    own.push(format!("{} {name}_given", self.type_name(&declared.ty)));
+                    start += &format!("{declaration} = {name}_given; ");
+                    continue;
+                }
+                own.push(declaration);
                 match declared.ty {
                     _ if declared.ty == Type::SAMPLER => flags.push(format!("ulong {name}_flags")),
                     Type::Object(_) if defences.has_checks => {

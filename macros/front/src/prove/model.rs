@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::term::{Term, Terms};
 use crate::error::Span;
+use crate::tree::builtin::Team;
 use crate::tree::node::{Id, Verb};
 use crate::tree::types::Space;
 
@@ -110,8 +111,8 @@ pub enum Demand {
     Holds(Term),
     /// The term has not overflowed.
     Fits(Term),
-    /// The term is the same in all work-items of a group.
-    Uniform(Term),
+    /// The term is the same in all work-items of a group, which is enough for a vote of this team.
+    Uniform(Term, Team),
     /// Nothing is known.
     Hopeless,
 }
@@ -127,7 +128,7 @@ impl Demand {
             Self::Channels { suit: term, .. }
             | Self::Holds(term)
             | Self::Fits(term)
-            | Self::Uniform(term) => Some(term),
+            | Self::Uniform(term, _) => Some(term),
             Self::Hopeless => None,
         }
     }

@@ -152,16 +152,19 @@ impl Terms {
     }
 
     pub fn make(&mut self, node: Node, ty: Option<Integer>) -> Term {
-        let key = (node, ty);
-        if let Some(&known) = self.known.get(&key) {
+        // All unknowns of a type are one term, so what is made from one equals nothing else.
+        let (key, operands) = ((node, ty), node.operands());
+        let is_shared =
+            !operands.iter().any(|&it| self.is_unknown(it) && self.ty(it) != Integer::BOOL);
+        if let Some(&known) = self.known.get(&key).filter(|_| is_shared) {
             return known;
         }
         let (term, mut newest, mut is_data) = (self.next(), FALSE, node == Node::Unknown);
-        for operand in key.0.operands() {
+        for operand in operands {
             let entry = &self.entries[operand.0 as usize];
             (newest, is_data) = (newest.max(entry.newest), is_data || entry.is_data);
         }
-        self.entries.push(Entry { node: node, ty, newest, is_data });
+        self.entries.push(Entry { node, ty, newest, is_data });
         self.known.insert(key, term);
         term
     }
@@ -276,6 +279,7 @@ impl Terms {
         if condition == TRUE {
             term
         } else {
+            let term = self.distinct(term);
             self.make(Node::Given(condition, term), self.integer(term))
         }
     }

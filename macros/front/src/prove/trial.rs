@@ -10,6 +10,7 @@ use super::integer::Integer;
 use super::model::{Claim, Defence, Demand, Trace};
 use super::term::{Node, Operation, Term};
 use crate::error::Span;
+use crate::tree::builtin::Team;
 
 /// The most steps that are written for one kernel, and the deepest term that is followed.
 const STEPS: usize = 3000;
@@ -132,7 +133,7 @@ fn failure(trace: &Trace, claim: &Claim, code: &mut Code) -> Option<Failure> {
             ],
             [NO; 2],
         ),
-        Demand::Uniform(_) => {
+        Demand::Uniform(_, Team::WorkGroup) => {
             (trial.is_leader, trial.known) = (true, HashMap::new());
             let (leader_reaches, other) = (trial.all(&claim.path)?, trial.number(subject)?);
             let agrees = trial.equal(value, other);

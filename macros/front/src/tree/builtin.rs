@@ -5,7 +5,7 @@ use clhpp_check::protocol::{
 };
 
 /// The work-items that must all make a call together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Team {
     #[default]
     Alone,

@@ -104,3 +104,8 @@ kernel void k(global uint *out, global uint *t, int n) {
 // runs 16/16 : [4] 4 -3 -> x=0
 // runs 16/16 : [4] 4 2 -> x=0;0;1;0
 kernel void k(global int *x, int n, int at) { long j = at; if (j >= 0 && j < n) x[j] = j >= 3L ? 2 : 1; }
+
+// PoCL gives all work-items one copy of a struct, and rusticl crashes on an index into one.
+// runs 64/16 : 0 [64] [1] -> out=1
+typedef struct { int a[4]; } counts;
+kernel void k(counts s, global int *out, global int *at) { s.a[at[0]] += 1; out[get_global_id(0)] = s.a[0]; }

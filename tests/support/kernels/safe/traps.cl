@@ -1073,3 +1073,54 @@ kernel void k(global int *out, int n) {
 // confines 1 : [5000000]int 3
 typedef struct { int n; int a[4000000]; } huge;
 kernel void k(global int *out, int n) { *(volatile global huge *)out = (huge){ n }; }
+
+// faults 1 : [4] 1 ! has
+kernel void k(global int *out, int n) {
+    struct { float f; int i; } s = {0, 0};
+    (*(float (*)[2])&s.f)[n] = 1e9f;
+    out[s.i] = 7;
+}
+
+// Two values from memory do not cancel, so this address is not aligned.
+// runs 1 : [64]=1 [2]=1;0 [1]
+kernel void k(global float *p, global int *s, global float4 *out) {
+    *out = *(global float4 *)(p + ((1 << s[0]) - (1 << s[1]))) * 2;
+}
+
+// Only a sub-group must agree on this branch.
+// needs cl_khr_subgroups
+// options -cl-std=CL3.0
+// runs 128/128 : [128] -> out=1
+kernel void k(global int *out) {
+    int v = 1;
+    if (get_sub_group_id() == 0 && get_local_id(0) < 128) v = sub_group_reduce_max(v);
+    out[get_global_id(0)] = v;
+}
+
+// runs 64/64 : [10] 10 -> out=1
+kernel void k(global int *out, int n) {
+    if (get_global_id(0) >= n) return;
+    out[get_global_id(0)] = 1;
+    if (sizeof(int) < 4) barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
+// `true` is 1 beside a vector, and -1 when it is assigned to one.
+// runs 1 : [4] 1 -> out=6;1;-1;-1
+kernel void k(global int *out, int n) {
+    bool b = n;
+    int4 five = 5, all = b;
+    float4 reals = b;
+    out[0] = (five + b).x, out[1] = ((int4)(b)).x, out[2] = all.x, out[3] = reals.x;
+}
+
+// runs 1 : [3] 1 -> out=2;99;1
+__attribute__((overloadable)) int pick(const int *p) { return 1; }
+__attribute__((overloadable)) int pick(int *p) { return 2; }
+__attribute__((overloadable)) long smoothstep(long a, long b, long c) { return 99; }
+kernel void k(global int *out, int n) {
+    out[0] = pick(&n), out[1] = smoothstep(1L, 2L, n), out[2] = pick((const int *)&n);
+}
+
+// options -cl-single-precision-constant
+// runs 1 : [1]=1,2,3,4 [2] -> out=3;29
+kernel void k(global int4 *x, global int *out) { int4 v = *x; out[0] = v.zw[0], out[1] = 0.29 * 100; }

@@ -104,8 +104,8 @@ impl Parser<'_> {
                     Kind::Convert(truth) if truth.ty == Type::BOOL => *truth,
                     _ => self.convert(condition, &Type::BOOL)?,
                 });
-                let exact =
-                    if ty.scalar == Scalar::Unsuffixed { ty.with(Scalar::Float) } else { ty };
+                let real = if last.size() == 8 { Scalar::Double } else { Scalar::Float };
+                let exact = if ty.scalar == Scalar::Unsuffixed { ty.with(real) } else { ty };
                 self.pure(call, &[exact, exact, exact.with(exact.scalar.signed())], exact)
             }
             ("any" | "all", _) if first.scalar.is_signed() => {

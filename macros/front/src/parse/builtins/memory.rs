@@ -127,9 +127,10 @@ impl Parser<'_> {
             [bytes, if is_aligned { bytes } else { scalar.size() }],
         )?;
         call.arguments.extend([self.integer(0, Type::ULONG), pointer]);
-        let is_double = verb == Verb::Write
-            && call.numeric(0).is_some_and(|data| data.scalar == Scalar::Double);
-        let float = if is_double { Scalar::Double } else { Scalar::Float };
+        let stored = call.numeric(0).map(|data| data.scalar).filter(|_| verb == Verb::Write);
+        let float = stored
+            .filter(|it| matches!(it, Scalar::Double | Scalar::Unsuffixed))
+            .unwrap_or(Scalar::Float);
         let data = Type::Number(Numeric { scalar: if is_half { float } else { scalar }, lanes });
         match verb {
             Verb::Read => self.finish(call, Builtin::Memory, &[Type::ULONG, lent], data),

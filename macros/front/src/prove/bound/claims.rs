@@ -34,7 +34,7 @@ impl Prover<'_> {
             Demand::Aligned { align, .. } => self.is_multiple(subject, align.into(), context),
             Demand::Channels { .. } | Demand::Holds(_) => self.holds(subject, context),
             Demand::Fits(_) => self.defined(subject, context),
-            Demand::Uniform(_) => self.ask(Question::Uniform, subject, context),
+            Demand::Uniform(..) => self.ask(Question::Uniform, subject, context),
             Demand::Hopeless => NO,
         };
         if self.is_exhausted() { NO } else { self.code.max(is_unreached, holds) }

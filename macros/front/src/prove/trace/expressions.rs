@@ -42,9 +42,9 @@ impl Tracer<'_> {
     /// The value of what decides a branch.
     pub fn condition(&mut self, expression: &Expression) -> Option<Term> {
         let term = *self.value(expression)?.first()?;
-        if self.facts.votes.contains_key(&expression.id) {
+        if let Some(&team) = self.facts.votes.get(&expression.id) {
             self.span = expression.span;
-            self.claim(Defence::Vote, Demand::Uniform(term));
+            self.claim(Defence::Vote, Demand::Uniform(term, team));
         }
         Some(term)
     }

@@ -84,7 +84,9 @@ impl Tracer<'_> {
         self.leave_after_fault(start.is_open_ended);
         let is_constant = self.test(Some(&repeated.test).filter(|_| !repeated.tests_last))?;
         // A team learns of a fault from its vote on the test.
-        self.leave_after_fault(start.is_open_ended && self.facts.votes.contains_key(&repeated.test.id));
+        self.leave_after_fault(
+            start.is_open_ended && self.facts.votes.contains_key(&repeated.test.id),
+        );
         self.jumps.continues = Some(Vec::new());
         let (path, pending) = (self.state.path.clone(), self.jumps_pending());
         self.statement(&repeated.body)?;

@@ -142,8 +142,13 @@ impl Tracer<'_> {
             Node::Address(object, offset) => {
                 let terms = self.terms();
                 // The printed text takes a `ulong` as signed, so that `p[i - 1]` steps back.
-                let may_step_back = terms.ty(count) == Integer::SIZE && !matches!(terms.node(count), Node::Query(..));
-                let count = if may_step_back { terms.convert(count, Integer::Of(Scalar::Long)) } else { count };
+                let may_step_back = terms.ty(count) == Integer::SIZE
+                    && !matches!(terms.node(count), Node::Query(..));
+                let count = if may_step_back {
+                    terms.convert(count, Integer::Of(Scalar::Long))
+                } else {
+                    count
+                };
                 // After such a leap, every check of the pointer fails.
                 if terms.value(count).is_some_and(|count| (count * unit).abs() >= 1 << 62) {
                     return Some(terms.unknown(None));

@@ -150,7 +150,7 @@ impl Tracer<'_> {
         }
         let (shared, waiting) = (self.state.path.len(), self.waiting().map(<[State]>::len));
         self.nested(|this| this.run(statement))?;
-        if self.facts.jump_votes.contains_key(&statement.id) {
+        if let Some(&team) = self.facts.jump_votes.get(&statement.id) {
             let states = self
                 .waiting()
                 .into_iter()
@@ -164,7 +164,7 @@ impl Tracer<'_> {
                     std::mem::replace(&mut self.state.path, before.to_vec()),
                 );
                 self.span = statement.span;
-                self.claim(Defence::Vote, Demand::Uniform(jumps));
+                self.claim(Defence::Vote, Demand::Uniform(jumps, team));
                 self.state.path = after;
             }
         }

@@ -27,6 +27,7 @@ pub type Leaf = (u64, Option<Integer>);
 pub fn leaves(ty: &Type) -> Vec<Leaf> {
     fn add(ty: &Type, offset: u64, into: &mut Vec<Leaf>) -> Option<()> {
         match ty {
+            Type::Array(..) | Type::Record(_) if ty.size() == 0 => {}
             Type::Number(number) if number.scalar.is_integer() => {
                 let lane = |lane: u64| {
                     (offset + lane * number.scalar.size(), Some(Integer::Of(number.scalar)))
