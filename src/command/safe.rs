@@ -3,7 +3,6 @@
 #![cfg_attr(not(all(feature = "macros", feature = "command-buffer")), allow(dead_code))]
 
 use super::device_command::DeviceCommand;
-use crate::error::Result;
 use crate::handle::{CommandQueue, Event, Memory, Sampler};
 use crate::object::kernel::safe_arg::Argument;
 
@@ -26,5 +25,6 @@ pub(crate) trait FaultRecord:
     fn watch(self: Box<Self>, queue: &CommandQueue, end: Event);
 
     /// Likewise for one run of a recorded launch. The next must wait for the event that this returns.
-    fn watch_run(&self, queue: &CommandQueue, end: Event) -> Result<Event>;
+    #[cfg(feature = "command-buffer")]
+    fn watch_run(&self, queue: &CommandQueue, end: Event) -> crate::Result<Event>;
 }

@@ -2,11 +2,11 @@
 
 use crate::error::Result;
 use crate::handle::{CommandQueue, Device, Event, SpareQueue};
-use crate::loader::{api, call, create};
+use crate::loader::{api, call, create, created};
 use crate::object::Buffer;
 use crate::values::{MapFlags, MemFlags};
 use clhpp_check::protocol::RECORD_WORDS;
-use opencl_sys::CL_BLOCKING;
+use opencl_sys::{CL_BLOCKING, CL_NON_BLOCKING};
 use std::ptr::{NonNull, null, null_mut};
 
 pub(super) type Words = [u64; RECORD_WORDS];
@@ -26,7 +26,7 @@ pub(super) struct Copies {
     queue: SpareQueue,
     _device: Device,
     /// Each with the address at which it is mapped.
-    blocks: Vec<(Buffer<Words>, NonNull<Words>)>,
+    blocks: Vec<(Buffer<u64>, NonNull<Words>)>,
     free: Vec<NonNull<Words>>,
 }
 
@@ -58,7 +58,7 @@ impl Copies {
     /// Starts to copy `record` when `end` has completed.
     ///
     /// # Safety
-    /// `self` must live until the copy has ended.
+    /// The objects must be of the context of `self`, which must live until the copy has ended.
     #[inline]
     pub unsafe fn start(
         &mut self,
@@ -66,11 +66,20 @@ impl Copies {
         end: &Event,
         record: &Buffer<u64>,
     ) -> Result<Copy> {
-        let mut place: NonNull<Words> = self.free.pop().map_or_else(|| self.grow(queue), Ok)?;
-        // SAFETY: nothing else uses the place until `recycle` gets it, and the caller keeps it mapped.
-        let read =
-            unsafe { record.read(queue.non_blocking().after(end).with_event(), 0, place.as_mut()) };
-        read.map(|end| Copy { end, place }).inspect_err(|_| self.free.push(place))
+        let place: NonNull<Words> = self.free.pop().map_or_else(|| self.grow(queue), Ok)?;
+        let (queue, from, size) = (queue.as_raw(), record.as_raw(), size_of::<Words>());
+        let (to, mut event) = (place.as_ptr().cast(), null_mut());
+        // SAFETY: the objects are alive and of one context, and the event comes with one reference. Nothing
+        // else uses the place until `recycle` gets it, and the caller keeps it mapped.
+        unsafe {
+            let read = api::clEnqueueReadBuffer();
+            call!(read, queue, from, CL_NON_BLOCKING, 0, size, to, 1, &end.as_raw(), &mut event)
+                .inspect_err(|_| self.free.push(place))?;
+            Ok(Copy {
+                end: Event::adopt(created("a read that was asked for an event", event, 0)?),
+                place,
+            })
+        }
     }
 
     /// # Safety
@@ -107,9 +116,9 @@ impl Copies {
     #[cold]
     #[inline]
     fn grow(&mut self, like: &CommandQueue) -> Result<NonNull<Words>> {
-        let block = Buffer::<Words>::builder(like.context()?)
+        let block = Buffer::<u64>::builder(like.context()?)
             .flags(MemFlags::ALLOC_HOST_PTR)
-            .zeroed(BLOCK)?;
+            .zeroed(BLOCK * RECORD_WORDS)?;
         let (queue, raw) = (self.queue.as_raw(), block.as_raw());
         let (access, size) =
             ((MapFlags::READ | MapFlags::WRITE).bits(), BLOCK * size_of::<Words>());

@@ -269,7 +269,8 @@ impl Faults {
     ) -> T {
         let mut state = lock(&self.0);
         let copies: &mut Copies = state.copies.as_mut().expect("a record has been taken");
-        // SAFETY: the state is dropped only when the copies of its launches have ended.
+        // SAFETY: the launch had a queue of this context. The state is dropped only when the copies of
+        // its launches have ended.
         let copy: Result<Copy> = unsafe { copies.start(queue, &end, &record) };
         let result: T = then(copy.as_ref().map(|copy| &copy.end).map_err(Error::clone));
         let (number, queue, copy) =
@@ -328,6 +329,7 @@ impl FaultRecord for Record {
         self.faults.follow(queue, end, (self.buffer, true), self.origin, |_| ());
     }
 
+    #[cfg(feature = "command-buffer")]
     #[inline]
     fn watch_run(&self, queue: &CommandQueue, end: Event) -> Result<Event> {
         static ZEROS: Words = [0; protocol::RECORD_WORDS];

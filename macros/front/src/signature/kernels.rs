@@ -153,7 +153,7 @@ pub fn find(
         match read {
             Ok(kernel) => kernels
                 .push(Kernel { comment: files.comment_above(first.start).to_owned(), ..kernel }),
-            Err(refusal) => refusals.push(refusal),
+            Err(refusal) => refusals.push(*refusal),
         }
     }
     Ok(Found { kernels, signatures: reader.signatures, refusals })
@@ -167,17 +167,18 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// A kernel whose `headers` all stand in undecided branches, and must agree.
-    fn gated_kernel(&mut self, headers: &[&Header]) -> std::result::Result<Kernel, Diagnostic> {
+    fn gated_kernel(
+        &mut self,
+        headers: &[&Header],
+    ) -> std::result::Result<Kernel, Box<Diagnostic>> {
         let first = self.kernel(headers[0])?;
         let branches: Vec<Branch> = headers.iter().filter_map(|header| header.branch).collect();
         let condition = branches[0].condition;
         for header in &headers[1..] {
             if self.kernel(header)?.prototype(false) != first.prototype(false) {
-                return Err(self.unreadable(
-                    header,
-                    &first.name,
-                    &Error::undecided(header.start, condition),
-                ));
+                return Err(self
+                    .unreadable(header, &first.name, &Error::undecided(header.start, condition))
+                    .into());
             }
         }
         let branches = branches.iter().map(|branch| branch.number).collect();
@@ -185,11 +186,11 @@ impl Reader<'_> {
         Ok(Kernel { gate: Some(gate), ..first })
     }
 
-    fn kernel(&mut self, header: &Header) -> std::result::Result<Kernel, Diagnostic> {
+    fn kernel(&mut self, header: &Header) -> std::result::Result<Kernel, Box<Diagnostic>> {
         let Some(name) = header.name.map(|name| self.files.symbols.text(name)) else {
             let error =
                 Error::new(header.start, "`kernel` is a keyword, but no kernel's name follows it");
-            return Err(self.files.report("", &error));
+            return Err(self.files.report("", &error).into());
         };
         let parameters = header
             .function
