@@ -10,7 +10,7 @@ use crate::handle::{CommandQueue, Event};
 use crate::loader::returned_null;
 use crate::object::{InContext, explain, unreported};
 use crate::state::OnPlatform;
-use crate::state::platform::faults_in_use;
+use crate::state::platform::{faults_in_use, waits_need_care};
 use crate::workarounds::{BLOCKING_FAULTS, LAUNCH_FAULTS, launch::guarded_launch};
 
 /// Something that accepts the commands that use no host memory: a `&CommandQueue`, a
@@ -288,7 +288,7 @@ pub(super) unsafe fn blocking<Q: Enqueue>(
 ) -> Result<Q::Output> {
     // SAFETY: the caller's promise is passed on, and the command ends before this returns.
     unsafe {
-        if faults_in_use() & BLOCKING_FAULTS | unreported::count() != 0 {
+        if waits_need_care() {
             // Passing copies keeps the usual path's values in registers.
             let (given, wait) = (queue.queue(), queue.wait_list());
             let event = blocking_carefully(given, wait, wants_event(queue), &mut { command })?;

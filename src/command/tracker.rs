@@ -30,7 +30,7 @@ impl Tracker {
     pub(super) fn push(&self, queue: &CommandQueue, event: Event) {
         let mut transfers = lock(&self.0);
         transfers.events.push(event);
-        if unreported::count() != 0
+        if unreported::any()
             && let Ok(context) = queue.context()
             && !transfers.contexts.contains(context)
         {

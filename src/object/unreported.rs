@@ -9,15 +9,14 @@ use crate::error::Result;
 use crate::handle::{CommandQueue, Event};
 use crate::info::queue;
 use crate::object::InContext;
+use crate::state::platform::CAREFUL_WAITS;
 use crate::state::table;
 use crate::values::QueueProperties;
 use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-/// How many contexts have a checked launch whose outcome has not been reported.
-pub(crate) static CONTEXTS: AtomicUsize = AtomicUsize::new(0);
 /// How many checked launches there have been, which is the number of the next.
 pub(crate) static LAUNCHES: AtomicU64 = AtomicU64::new(0);
 
@@ -36,11 +35,20 @@ pub(crate) trait Reporter: Any + Send + Sync {
 /// What a context's record keeps.
 pub(crate) type KeptReporter = Option<Arc<dyn Reporter>>;
 
-/// Not zero if a wait may have something to report. It is a number, so that one test serves for this
-/// and for the faults of drivers.
+/// Called when a context comes to have a launch whose outcome has not been reported, or ceases to.
+#[inline]
+pub(crate) fn count_context(has_some: bool) {
+    if has_some {
+        CAREFUL_WAITS.fetch_add(2, Relaxed)
+    } else {
+        CAREFUL_WAITS.fetch_sub(2, Relaxed)
+    };
+}
+
+/// Whether a wait may have something to report.
 #[inline(always)]
-pub(crate) fn count() -> u64 {
-    if cfg!(feature = "macros") { CONTEXTS.load(Relaxed) as u64 } else { 0 }
+pub(crate) fn any() -> bool {
+    cfg!(feature = "macros") && CAREFUL_WAITS.load(Relaxed) > 1
 }
 
 fn report(context: usize, drained: Option<Drained>) -> Result<()> {
@@ -64,7 +72,7 @@ pub(crate) fn after(events: &[Event]) -> Result<()> {
         }
         Ok(())
     }
-    if count() == 0 { Ok(()) } else { each_context(events) }
+    if any() { each_context(events) } else { Ok(()) }
 }
 
 /// Runs `wait`, which blocks on a command of `queue`, or on all of them if it `drains` the queue.
@@ -74,7 +82,7 @@ pub(crate) fn around<T>(
     drains: bool,
     wait: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
-    if count() == 0 {
+    if !any() {
         return wait();
     }
     let drained = Drained { queue: queue.as_raw().addr(), launches: LAUNCHES.load(Relaxed) };

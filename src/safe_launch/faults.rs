@@ -10,7 +10,7 @@ use crate::handle::{CommandQueue, Context, Event};
 use crate::info::event;
 use crate::loader::lock;
 use crate::object::Buffer;
-use crate::object::unreported::{CONTEXTS, Drained, KeptReporter, LAUNCHES, Reporter};
+use crate::object::unreported::{self, Drained, KeptReporter, LAUNCHES, Reporter};
 use crate::state::table;
 use crate::workarounds::later;
 use clhpp_check::{Compiled, protocol};
@@ -64,7 +64,7 @@ struct State {
     free_records: Vec<Buffer<u64>>,
     /// The first fault that no wait has reported, and how many followed it.
     fault: Option<(Error, usize)>,
-    /// Whether [`CONTEXTS`] counts this context.
+    /// Whether waits know that this context may have something to report.
     is_counted: bool,
     /// How often [`IN_FLIGHT`] has been doubled.
     doublings: u32,
@@ -194,10 +194,8 @@ impl State {
     fn recount(&mut self) {
         let counts: bool =
             self.fault.is_some() || self.launches.iter().any(|it| it.origin.is_some());
-        match (std::mem::replace(&mut self.is_counted, counts), counts) {
-            (false, true) => _ = CONTEXTS.fetch_add(1, Relaxed),
-            (true, false) => _ = CONTEXTS.fetch_sub(1, Relaxed),
-            _ => {}
+        if std::mem::replace(&mut self.is_counted, counts) != counts {
+            unreported::count_context(counts);
         }
     }
 }
@@ -313,7 +311,9 @@ impl Drop for Faults {
     #[inline]
     fn drop(&mut self) {
         let state: State = std::mem::take(&mut lock(&self.0));
-        CONTEXTS.fetch_sub(state.is_counted.into(), Relaxed);
+        if state.is_counted {
+            unreported::count_context(false);
+        }
         if !state.launches.iter().all(Launch::is_over) {
             later::poll(move || {
                 let whole: &State = &state;

@@ -4,7 +4,7 @@ use super::table;
 use crate::error::Result;
 use crate::loader::{Raw, RawPlatform, lock, newest_callable, oldest_installed};
 use crate::values::Version;
-use crate::workarounds::table::{Driver, Fault};
+use crate::workarounds::table::{BLOCKING_FAULTS, Driver, Fault};
 use std::any::Any;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
@@ -113,6 +113,9 @@ static FIRST_IN_USE: OnceLock<&PlatformState> = OnceLock::new();
 static OLDEST_IN_USE: AtomicU32 = AtomicU32::new(u32::MAX);
 static FAULTS_IN_USE: AtomicU64 = AtomicU64::new(0);
 static CHECKS: AtomicU32 = AtomicU32::new(0);
+/// Not zero if a blocking call has more to do than to block, so that one test serves for both reasons.
+/// The lowest bit is set under [`BLOCKING_FAULTS`], and `object::unreported` counts in the others.
+pub(crate) static CAREFUL_WAITS: AtomicUsize = AtomicUsize::new(0);
 
 /// Several platforms are in use, so an object could be another driver's.
 pub(crate) const CHECK_DRIVER: u32 = 1;
@@ -137,6 +140,7 @@ fn widen_summary(version: Version, faults: u64, checks: u32) {
         || checks & !self::checks() != 0
     {
         OLDEST_IN_USE.fetch_min(version, Relaxed);
+        CAREFUL_WAITS.fetch_or(usize::from(faults & BLOCKING_FAULTS != 0), Relaxed);
         FAULTS_IN_USE.fetch_or(faults, Relaxed);
         CHECKS.fetch_or(checks, Relaxed);
     }
@@ -174,6 +178,11 @@ pub(crate) fn all_in_use_have(version: Version) -> bool {
 #[inline(always)]
 pub(crate) fn faults_in_use() -> u64 {
     FAULTS_IN_USE.load(Relaxed)
+}
+
+#[inline(always)]
+pub(crate) fn waits_need_care() -> bool {
+    CAREFUL_WAITS.load(Relaxed) != 0
 }
 
 /// The `CHECK_*` bits that this process needs.

@@ -159,7 +159,7 @@ impl Event {
             let asked = doubtful.then(|| event.get_info::<event::CommandExecutionStatus>().ok());
             let mut result =
                 outcome(asked.flatten().map_or(reported, |asked| asked.as_raw().min(reported)));
-            if status == ExecutionStatus::COMPLETE && unreported::count() != 0 {
+            if status == ExecutionStatus::COMPLETE && unreported::any() {
                 result = result.and_then(|()| event.wait());
             }
             drop(event);

@@ -10,9 +10,9 @@ use crate::loader::{api, call, create, getter, if_supported};
 use crate::object::{ListsExtensions, ensure_same_platform};
 use crate::object::{explain, unreported};
 use crate::state::OnPlatform;
-use crate::state::platform::faults_in_use;
+use crate::state::platform::waits_need_care;
 use crate::values::{QueueProperties, Version};
-use crate::workarounds::{BLOCKING_FAULTS, waits};
+use crate::workarounds::waits;
 use hint::QueueHint;
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
@@ -189,7 +189,7 @@ impl CommandQueue {
         fn carefully(queue: &CommandQueue) -> Result<()> {
             unreported::around(queue, true, || queue.finish_quietly())
         }
-        if faults_in_use() & BLOCKING_FAULTS | unreported::count() != 0 {
+        if waits_need_care() {
             return carefully(self);
         }
         // SAFETY: the queue is alive.

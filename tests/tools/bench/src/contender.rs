@@ -57,9 +57,9 @@ pub const OPERATIONS: &[(Operation, &str, f64)] = &[
     (Operation::FillAfter, "A fill after four events", 1.10),
     (Operation::Copy, "Copy", 1.10),
     (Operation::Wait, "Wait for four events", 1.10),
-    (Operation::SafeLaunch, "A safe launch, of changing size", 1.3),
-    (Operation::SafeProduct, "A safe tiled product", 5.0),
-    (Operation::SafeNewProduct, "The same, of changing size", 5.0),
+    (Operation::SafeLaunch, "A safe launch, of changing size", 3.2),
+    (Operation::SafeProduct, "A safe tiled product", 4.2),
+    (Operation::SafeNewProduct, "The same, of changing size", 4.2),
 ];
 
 /// The operations that the other libraries are measured on too.
