@@ -31,8 +31,9 @@ const LOCAL_ALIGN: u64 = 128;
 pub(crate) struct PrintedKernel {
     /// A kernel has one set of arguments, so this is held from setting them until the launch.
     state: Mutex<State>,
-    built: Arc<Built>,
+    /// Before `built`, so that it lets go of its objects while their context has a handle.
     faults: Arc<Faults>,
+    built: Arc<Built>,
     /// The index of `check` in `built`.
     index: usize,
     check: Check,
