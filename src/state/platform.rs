@@ -15,7 +15,7 @@ use std::sync::{Mutex, OnceLock, RwLock};
 pub(crate) struct PlatformState {
     pub raw: RawPlatform,
     pub version: Version,
-    faults: u64,
+    faults: u128,
     /// The address of its first context, once that is in the summary.
     first_context: AtomicUsize,
     /// Builds read it, and unloading the compiler writes it.
@@ -52,7 +52,7 @@ impl PlatformState {
 
     /// Whether it has one of a set of [`Fault::bit`]s.
     #[inline]
-    pub fn has_any(&self, faults: u64) -> bool {
+    pub fn has_any(&self, faults: u128) -> bool {
         self.faults & faults != 0
     }
 
@@ -88,7 +88,7 @@ impl PlatformState {
     }
 }
 
-fn faults_of(raw: RawPlatform) -> Result<u64> {
+fn faults_of(raw: RawPlatform) -> Result<u128> {
     let has = |kind| raw.device_types().map(|types| types & kind != 0);
     Ok(match Driver::named(&raw.name()?) {
         Driver::Untested => Driver::Untested.faults(0),
@@ -131,7 +131,7 @@ pub(crate) const CHECK_VERSION: u32 = 8;
 pub(crate) const CHECK_WAITS: u32 = 16;
 
 /// Writes only what changes, since every command on every thread reads these.
-fn widen_summary(version: Version, faults: u64, checks: u32) {
+fn widen_summary(version: Version, faults: u128, checks: u32) {
     let version = version.min(newest_callable());
     let (checks, version) =
         (if version < Version::V1_2 { checks | CHECK_VERSION } else { checks }, version.as_raw());
@@ -141,7 +141,7 @@ fn widen_summary(version: Version, faults: u64, checks: u32) {
     {
         OLDEST_IN_USE.fetch_min(version, Relaxed);
         CAREFUL_WAITS.fetch_or(usize::from(faults & BLOCKING_FAULTS != 0), Relaxed);
-        FAULTS_IN_USE.fetch_or(faults, Relaxed);
+        FAULTS_IN_USE.fetch_or(faults as u64 | u64::from(faults >> 64 != 0) << 63, Relaxed);
         CHECKS.fetch_or(checks, Relaxed);
     }
 }
@@ -149,7 +149,7 @@ fn widen_summary(version: Version, faults: u64, checks: u32) {
 /// Called for an object whose platform could not be found out. From then on, all is checked.
 #[cold]
 pub(crate) fn note_unknown_context() {
-    widen_summary(oldest_installed(), u64::MAX, CHECK_DRIVER | CHECK_BY_QUERY);
+    widen_summary(oldest_installed(), u128::MAX, CHECK_DRIVER | CHECK_BY_QUERY);
 }
 
 /// Turns `CHECK_*` bits on for good.
@@ -175,9 +175,10 @@ pub(crate) fn all_in_use_have(version: Version) -> bool {
     OLDEST_IN_USE.load(Relaxed) >= version.as_raw()
 }
 
+/// It is one word, so that a test is one load. Its last bit stands for all later faults too.
 #[inline(always)]
-pub(crate) fn faults_in_use() -> u64 {
-    FAULTS_IN_USE.load(Relaxed)
+pub(crate) fn faults_in_use() -> u128 {
+    FAULTS_IN_USE.load(Relaxed) as i64 as u128
 }
 
 #[inline(always)]

@@ -53,7 +53,7 @@ impl Role {
     }
 
     /// Whether it needs a shim, if the installed drivers may have the `faults`.
-    fn is_watched(self, faults: u64) -> bool {
+    fn is_watched(self, faults: u128) -> bool {
         let has = |fault: Fault| faults & fault.bit() != 0;
         match self {
             Self::ListDevices | Self::CreateContext | Self::Compile => true,

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 /// Only the queues of a driver with one of these are tracked. The last marker also flushes a queue.
-const FAULTS: u64 = Fault::CommandsAtExit.bit()
+const FAULTS: u128 = Fault::CommandsAtExit.bit()
     | Fault::ReleaseDoesNotFlush.bit()
     | Fault::KernelFreedByItsLaunch.bit()
     | Fault::BusyOutOfOrderQueue.bit();

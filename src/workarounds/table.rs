@@ -4,7 +4,7 @@
 //! [`Fault::affects`] or [`Fault::refuse_on`]. `docs/drivers.md` lists the same rows.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Whose driver a platform is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,21 +41,22 @@ impl Driver {
     }
 
     /// The faults of its `version`, in tenths, as a set of [`Fault::bit`]s.
-    pub fn faults(self, version: u32) -> u64 {
+    pub fn faults(self, version: u32) -> u128 {
         self.faults_where(&|versions| versions.contains(&version))
     }
 
-    pub fn faults_of_any_version(self) -> u64 {
+    pub fn faults_of_any_version(self) -> u128 {
         self.faults_where(&|_| true)
     }
 
-    fn faults_where(self, is_among: &dyn Fn(&Range<u32>) -> bool) -> u64 {
+    fn faults_where(self, is_among: &dyn Fn(&Range<u32>) -> bool) -> u128 {
         let untested = matches!(self, Self::IntelGpu | Self::Rocm | Self::Clvk | Self::Oclgrind);
         let listed = |(driver, range): &(_, Range<_>)| {
             (*driver == self || untested && *driver == Self::Untested) && is_among(range)
         };
         let rows = ROWS.iter().filter(|row| row.drivers.iter().any(listed));
-        rows.fold(0, |set, row| set | row.fault.bit()) & !IGNORED.load(Relaxed)
+        let rows = rows.filter(|row| !IGNORED[row.fault as usize].load(Relaxed));
+        rows.fold(0, |set, row| set | row.fault.bit())
     }
 }
 
@@ -184,10 +185,10 @@ faults! {
     LoopsCutShort: Rusticl 0..NOW => "ends loops in silence after 65,535 rounds in all, on a CPU";
 }
 
-const _: () = assert!(ROWS.len() <= u64::BITS as usize, "a set of faults is one word");
+const _: () = assert!(ROWS.len() <= u128::BITS as usize, "a set of faults is one number");
 
 /// The faults under which a transfer does not block, and its event is waited for instead.
-pub(crate) const BLOCKING_FAULTS: u64 = Fault::BlockingCallReturnsEarly.bit()
+pub(crate) const BLOCKING_FAULTS: u128 = Fault::BlockingCallReturnsEarly.bit()
     | Fault::BlockingCallFinishesQueue.bit()
     | Fault::OutOfOrderWait.bit()
     | Fault::SubBufferListRace.bit()
@@ -195,14 +196,14 @@ pub(crate) const BLOCKING_FAULTS: u64 = Fault::BlockingCallReturnsEarly.bit()
     | Fault::WriteReturnsEarly.bit();
 
 /// The faults that a launch must mind.
-pub(crate) const LAUNCH_FAULTS: u64 = Fault::CompilesAtLaunch.bit()
+pub(crate) const LAUNCH_FAULTS: u128 = Fault::CompilesAtLaunch.bit()
     | Fault::KernelFreedByItsLaunch.bit()
     | Fault::LocalMemoryUnchecked.bit()
     | Fault::OverlappingRanges.bit();
 
 impl Fault {
     #[inline(always)]
-    pub const fn bit(self) -> u64 {
+    pub const fn bit(self) -> u128 {
         1 << self as u32
     }
 
@@ -211,7 +212,7 @@ impl Fault {
     }
 }
 
-static IGNORED: AtomicU64 = AtomicU64::new(0);
+static IGNORED: [AtomicBool; ROWS.len()] = [const { AtomicBool::new(false) }; ROWS.len()];
 
 /// Turns off the workaround for the fault of this name, so that a test can show that it finds the
 /// fault. It must come before the first use of a platform, and says whether the name is known.
@@ -222,5 +223,5 @@ static IGNORED: AtomicU64 = AtomicU64::new(0);
 #[inline]
 pub unsafe fn __ignore_fault(name: &str) -> bool {
     let row = ROWS.iter().find(|row| format!("{:?}", row.fault) == name);
-    row.map(|row| IGNORED.fetch_or(row.fault.bit(), Relaxed)).is_some()
+    row.map(|row| IGNORED[row.fault as usize].store(true, Relaxed)).is_some()
 }
