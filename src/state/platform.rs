@@ -4,7 +4,7 @@ use super::table;
 use crate::error::Result;
 use crate::loader::{Raw, RawPlatform, lock, newest_callable, oldest_installed};
 use crate::values::Version;
-use crate::workarounds::table::{Driver, Fault};
+use crate::workarounds::table::{BLOCKING_FAULTS, Driver, Fault};
 use std::any::Any;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
@@ -15,7 +15,7 @@ use std::sync::{Mutex, OnceLock, RwLock};
 pub(crate) struct PlatformState {
     pub raw: RawPlatform,
     pub version: Version,
-    faults: u64,
+    faults: u128,
     /// The address of its first context, once that is in the summary.
     first_context: AtomicUsize,
     /// Builds read it, and unloading the compiler writes it.
@@ -52,7 +52,7 @@ impl PlatformState {
 
     /// Whether it has one of a set of [`Fault::bit`]s.
     #[inline]
-    pub fn has_any(&self, faults: u64) -> bool {
+    pub fn has_any(&self, faults: u128) -> bool {
         self.faults & faults != 0
     }
 
@@ -88,7 +88,7 @@ impl PlatformState {
     }
 }
 
-fn faults_of(raw: RawPlatform) -> Result<u64> {
+fn faults_of(raw: RawPlatform) -> Result<u128> {
     let has = |kind| raw.device_types().map(|types| types & kind != 0);
     Ok(match Driver::named(&raw.name()?) {
         Driver::Untested => Driver::Untested.faults(0),
@@ -113,6 +113,9 @@ static FIRST_IN_USE: OnceLock<&PlatformState> = OnceLock::new();
 static OLDEST_IN_USE: AtomicU32 = AtomicU32::new(u32::MAX);
 static FAULTS_IN_USE: AtomicU64 = AtomicU64::new(0);
 static CHECKS: AtomicU32 = AtomicU32::new(0);
+/// Not zero if a blocking call has more to do than to block, so that one test serves for both reasons.
+/// The lowest bit is set under [`BLOCKING_FAULTS`], and `object::unreported` counts in the others.
+pub(crate) static CAREFUL_WAITS: AtomicUsize = AtomicUsize::new(0);
 
 /// Several platforms are in use, so an object could be another driver's.
 pub(crate) const CHECK_DRIVER: u32 = 1;
@@ -128,7 +131,7 @@ pub(crate) const CHECK_VERSION: u32 = 8;
 pub(crate) const CHECK_WAITS: u32 = 16;
 
 /// Writes only what changes, since every command on every thread reads these.
-fn widen_summary(version: Version, faults: u64, checks: u32) {
+fn widen_summary(version: Version, faults: u128, checks: u32) {
     let version = version.min(newest_callable());
     let (checks, version) =
         (if version < Version::V1_2 { checks | CHECK_VERSION } else { checks }, version.as_raw());
@@ -137,7 +140,8 @@ fn widen_summary(version: Version, faults: u64, checks: u32) {
         || checks & !self::checks() != 0
     {
         OLDEST_IN_USE.fetch_min(version, Relaxed);
-        FAULTS_IN_USE.fetch_or(faults, Relaxed);
+        CAREFUL_WAITS.fetch_or(usize::from(faults & BLOCKING_FAULTS != 0), Relaxed);
+        FAULTS_IN_USE.fetch_or(faults as u64 | u64::from(faults >> 64 != 0) << 63, Relaxed);
         CHECKS.fetch_or(checks, Relaxed);
     }
 }
@@ -145,7 +149,7 @@ fn widen_summary(version: Version, faults: u64, checks: u32) {
 /// Called for an object whose platform could not be found out. From then on, all is checked.
 #[cold]
 pub(crate) fn note_unknown_context() {
-    widen_summary(oldest_installed(), u64::MAX, CHECK_DRIVER | CHECK_BY_QUERY);
+    widen_summary(oldest_installed(), u128::MAX, CHECK_DRIVER | CHECK_BY_QUERY);
 }
 
 /// Turns `CHECK_*` bits on for good.
@@ -171,9 +175,15 @@ pub(crate) fn all_in_use_have(version: Version) -> bool {
     OLDEST_IN_USE.load(Relaxed) >= version.as_raw()
 }
 
+/// It is one word, so that a test is one load. Its last bit stands for all later faults too.
 #[inline(always)]
-pub(crate) fn faults_in_use() -> u64 {
-    FAULTS_IN_USE.load(Relaxed)
+pub(crate) fn faults_in_use() -> u128 {
+    FAULTS_IN_USE.load(Relaxed) as i64 as u128
+}
+
+#[inline(always)]
+pub(crate) fn waits_need_care() -> bool {
+    CAREFUL_WAITS.load(Relaxed) != 0
 }
 
 /// The `CHECK_*` bits that this process needs.
