@@ -51,6 +51,9 @@ impl Writer {
         if self.has(Feature::Barriers) || self.class == Class::Racy {
             text += &format!("local int spare[{size}];\nlocal int *front = spare, *back = tile;\n");
         }
+        if self.class == Class::Racy {
+            text += "local int unwritten[4];\n";
+        }
         if self.has(Feature::Barriers) && self.class != Class::Racy {
             text += "tile[me] = i;\nspare[me] = m;\nbarrier(CLK_LOCAL_MEM_FENCE);\n";
         }

@@ -1,7 +1,18 @@
 //! Random statements that hold no others.
 
+use super::Class;
 use super::expressions::TYPES;
 use super::writer::{Feature, Writer};
+
+const UNDEFINED: [&str; 7] = [
+    "i / 0",
+    "INT_MIN / (m - m - 1)",
+    "(int)(0.0f / 0.0f)",
+    "convert_uchar4((float4)(1e9f)).x",
+    "(int)floor(NAN)",
+    "convert_int_rte(NAN)",
+    "(int)exp(NAN)",
+];
 
 impl Writer {
     pub fn declaration(&mut self, value: &str) -> String {
@@ -27,6 +38,26 @@ impl Writer {
         let (value, store) = (self.integer(1), self.pick(&["own[i]++;", "marks[i] = -1;"]));
         self.scope.variables.push(name.clone());
         format!("{ty} {name};\nif (i < n) {{ {name} = {value}; {store} }}\n")
+    }
+
+    /// A guard whose other side is undefined, which invites an optimiser to drop it.
+    fn tempting_guard(&mut self) -> String {
+        let undefined = match self.class == Class::Racy && self.random.one_in(2) {
+            true => "unwritten[0]",
+            false => self.pick(&UNDEFINED),
+        };
+        let name = self.name("v");
+        self.scope.variables.push(name.clone());
+        format!(
+            "int {name} = {undefined};\nif (i < n) {{ {name} = own[i]; marks[i] = -1; }}\n\
+             hash += min({name}, 255);\n"
+        )
+    }
+
+    /// A barrier that some launches reach with only a part of a group.
+    fn doubtful_barrier(&mut self) -> String {
+        let test = self.pick(&["i < n", "me < m", "data[(uint)me % n] > 3", "i + m > 2"]);
+        format!("if ({test}) {{\n{}}}\n", self.barrier())
     }
 
     fn vector_statement(&mut self) -> String {
@@ -95,7 +126,7 @@ impl Writer {
 
     pub fn simple_statement(&mut self) -> String {
         let variable = self.variable();
-        match self.random.range(0..24) {
+        match self.random.range(0..27) {
             0 | 1 if self.has(Feature::Unset) => self.unset(),
             2 | 3 if self.has(Feature::Vectors) => self.vector_statement(),
             4 | 5 if self.has(Feature::Pointers) => self.pointer_statement(),
@@ -113,6 +144,10 @@ impl Writer {
             }
             15..17 => format!("{};\n", self.change(&variable)),
             17..20 => format!("hash = hash * 31 + {};\n", self.integer(3)),
+            20 | 21 if !self.is_defined() => self.tempting_guard(),
+            22 if self.has(Feature::Barriers) && self.has(Feature::Divergence) => {
+                self.doubtful_barrier()
+            }
             _ => self.store(),
         }
     }

@@ -5,7 +5,7 @@ use safe_launches::Result;
 use safe_launches::source::Source;
 
 /// Each has a name, and what replaces each of some pieces of the text.
-const DEFENCES: [(&str, &[(&str, &str)]); 9] = [
+const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     // A failed check is recorded, but the access is made.
     ("bounds", &[("return clhpp_is_less(index, end + CLHPP_ZERO(known), known);", "return true;")]),
     ("confinement", &[("if (known & CLHPP_PROVED) return index;", "return index;")]),
@@ -16,11 +16,15 @@ const DEFENCES: [(&str, &[(&str, &str)]); 9] = [
     ("local", &[("*(volatile local uchar *)&", "(void)&")]),
     ("votes", &[("return first;", "return own;")]),
     ("uniform-loops", &[("#define CLHPP_LOOP if", "#define CLHPP_LOOP //")]),
+    ("switches", &[("if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); }", "label:")]),
+    ("hidden-floats", &[("#ifdef CLHPP_HIDE_FLOATS", "#if 0")]),
+    ("unsigned-order", &[("#ifdef CLHPP_ORDER_UNSIGNED", "#if 0")]),
 ];
 
 pub fn build_without(name: &str, source: &Source) -> Result<SafeProgram> {
     let Some(&(_, edits)) = DEFENCES.iter().find(|defence| defence.0 == name) else {
-        return Err(format!("the defences are {:?}", DEFENCES.map(|defence| defence.0)).into());
+        let names = Vec::from_iter(DEFENCES.iter().map(|defence| defence.0));
+        return Err(format!("the defences are {}", names.join(", ")).into());
     };
     let edit = move |text: &str| {
         edits.iter().fold(text.to_owned(), |text, (piece, other)| text.replace(piece, other))
