@@ -2,7 +2,8 @@
 
 use super::limits::affects_cpu;
 use crate::error::{Error, Result};
-use crate::handle::{Context, Kernel, Program};
+use crate::handle::{Context, Device, Kernel, Program};
+use crate::info::device;
 use crate::loader::lock;
 use crate::values::Status;
 use crate::workarounds::Fault;
@@ -53,6 +54,13 @@ pub(crate) fn is_absent(error: &Error) -> bool {
     )
 }
 
+#[cold]
+#[inline]
+fn lacks_generic_pointers(context: &Context) -> Result<bool> {
+    let lacks = |it: &Device| matches!(it.get_info::<device::GenericAddressSpaceSupport>(), Ok(false));
+    Ok(affects_cpu(Fault::GuardsLost, context)? && context.devices()?.iter().any(lacks))
+}
+
 /// The printed kernels of one source, in one context.
 pub(crate) struct Built {
     pub compiled: Arc<Compiled>,
@@ -89,6 +97,14 @@ impl Built {
             if affects_cpu(fault, context)? {
                 options = format!("-D{name} {options}").trim_end().into();
             }
+        }
+        // Without its optimiser, such a driver keeps every temporary value of the checks on its stack.
+        if affects_cpu(Fault::KernelsMiscompiled, context)? {
+            options = options.replace("-cl-opt-disable", "");
+        }
+        // The checks use generic pointers in OpenCL C 2.0, which a CPU's driver may take and then crash on.
+        if options.contains("-cl-std=CL2.0") && lacks_generic_pointers(context)? {
+            options = options.replace("-cl-std=CL2.0", "-cl-std=CL3.0");
         }
         Ok(Arc::new(Self {
             program: compiler(context, &compiled.text, &options)?,

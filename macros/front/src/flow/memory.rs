@@ -9,6 +9,9 @@ use crate::tree::builtin::Team;
 use crate::tree::node::{Expression, Kind, Statement, StatementKind, Unit, Variable};
 use crate::tree::types::{Space, Type};
 
+/// What a driver may keep of one checked access.
+const ACCESS_BYTES: u64 = 32;
+
 /// The private memory of one call of a function, with that of the calls in it.
 ///
 /// A driver for a CPU inlines every call, and keeps a copy for each work-item of all that lives across
@@ -19,6 +22,8 @@ struct Frame {
     aggregates: u64,
     /// Scalars, vectors and wide temporary values of the function itself.
     values: u64,
+    /// The accesses in it and in its calls. Each has an address and a check that may outlast a barrier.
+    accesses: u64,
     /// Whether it has a loop or a barrier, so that those are in memory too.
     spills: bool,
 }
@@ -66,7 +71,9 @@ pub fn measure(unit: &Unit, functions: &[usize], facts: &mut Facts) -> Result<()
         measure.statement(body)?;
         measure.frames.insert(function, measure.own);
     }
-    measure.facts.private_bytes = measure.own.bytes();
+    let has_barrier = measure.facts.team(unit.body(measure.facts.kernel).id) > Team::Alone;
+    let kept = if has_barrier { measure.own.accesses.saturating_mul(ACCESS_BYTES) } else { 0 };
+    measure.facts.private_bytes = measure.own.bytes().saturating_add(kept);
     Ok(())
 }
 
@@ -118,7 +125,10 @@ impl Measure<'_> {
             let callee = self.frames[&function];
             self.own.aggregates = self.own.aggregates.saturating_add(callee.bytes());
             self.own.spills |= callee.spills;
+            self.own.accesses = self.own.accesses.saturating_add(callee.accesses);
         }
+        let is_access = self.facts.accesses.contains_key(&expression.id);
+        self.own.accesses = self.own.accesses.saturating_add(is_access.into());
         let is_computed = match &expression.kind {
             _ if expression.is_place() => false,
             _ if matches!(expression.ty, Type::Record(_) | Type::Array(..)) => true,

@@ -328,7 +328,9 @@ impl Analysis<'_> {
                 let used = &mut self.facts.uses[index];
                 (used.reads, used.writes) =
                     (used.reads || verb != Verb::Write, used.writes || verb != Verb::Read);
-                used.align = used.align.max(ty.align());
+                let align =
+                    if let Kind::Lend { align, .. } = site.kind { align } else { ty.align() };
+                used.align = used.align.max(align);
             }
         }
         let (can_stray, is_moved) =
@@ -517,8 +519,10 @@ impl Analysis<'_> {
         all.flags = match builtin {
             Builtin::Identity | Builtin::Effect => all.flags | VARYING,
             Builtin::Atomic | Builtin::ReadImage => all.flags | VARYING | DATA,
-            Builtin::Collective(Team::WorkGroup) if !matches!(&call.kind, Kind::Builtin(_, name, _) if name.contains("scan")) => {
-                all.flags & !VARYING
+            Builtin::Collective(Team::WorkGroup) if !matches!(&call.kind, Kind::Builtin(_, name, _) if name.contains("scan")) =>
+            {
+                // The later arguments of a broadcast say whose value it gives.
+                all.flags & !VARYING | self.joined(operands.get(1..).unwrap_or_default())?.flags
             }
             Builtin::Collective(_) => all.flags | VARYING,
             _ => all.flags,

@@ -142,8 +142,14 @@ impl Parser<'_> {
         };
         check_nesting(overloads.len(), "overloads", it.span)?;
         let functions = &mut self.file.unit.functions;
-        let types = |function: &Function| -> Vec<Type> {
-            function.parameters.iter().map(|it| it.declared.ty.clone()).collect()
+        let is_overload: bool = function.attributes.is_overloadable;
+        let types = |function: &Function| -> Vec<(Type, bool)> {
+            let is_const = |ty: &Type| is_overload && ty.pointee().is_some_and(|to| to.is_const);
+            function
+                .parameters
+                .iter()
+                .map(|it| (it.declared.ty.clone(), is_const(&it.declared.ty)))
+                .collect()
         };
         let earlier = overloads.iter().copied().find(|&known| {
             !function.attributes.is_overloadable && functions[known].parameters.is_empty()

@@ -109,3 +109,27 @@ kernel void k(global int *x, int n, int at) { long j = at; if (j >= 0 && j < n) 
 // runs 64/16 : 0 [64] [1] -> out=1
 typedef struct { int a[4]; } counts;
 kernel void k(counts s, global int *out, global int *at) { s.a[at[0]] += 1; out[get_global_id(0)] = s.a[0]; }
+
+// PoCL keeps the address and the check of each access on its stack, for each work-item.
+// confines 4096/4096 : [8192] [1]
+#define ONE(n) out[get_global_id(0) * m + n] += 1;
+#define EIGHT(n) ONE(n) ONE(n + 1) ONE(n + 2) ONE(n + 3) ONE(n + 4) ONE(n + 5) ONE(n + 6) ONE(n + 7)
+#define MANY(n) EIGHT(n) EIGHT(n + 8) EIGHT(n + 16) EIGHT(n + 24)
+kernel void k(global int *out, global int *step) {
+    int m = *step;
+    for (int i = 0; i <= get_local_size(1); i++) { MANY(0) MANY(32) MANY(64) MANY(96) barrier(CLK_GLOBAL_MEM_FENCE); }
+}
+
+// Without its optimiser, PoCL keeps far more.
+// options -cl-opt-disable
+// confines 1024/1024 : [4096] [1]
+#define ONE out[*first + get_global_id(0)] += 1;
+#define EIGHT ONE ONE ONE ONE ONE ONE ONE ONE
+kernel void k(global int *out, global int *first) {
+    for (int i = 0; i < 2; i++) { EIGHT EIGHT EIGHT barrier(CLK_LOCAL_MEM_FENCE); }
+}
+
+// rusticl takes OpenCL C 2.0, and crashes on its generic pointers.
+// options -cl-std=CL2.0
+// runs 1 : [1] [1] -> out=1
+kernel void k(global int *out, global int *at) { int x[2] = {0}, *p = x; p[*at] = 1; *out = x[0]; }
