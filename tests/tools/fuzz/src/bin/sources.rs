@@ -12,8 +12,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (options, source) = text.split_once('\n').unwrap_or(("", &text));
     match SafeProgram::build(Context::get_default().unwrap(), source, options) {
         Ok(program) => assert!(program.kernel_names().all(|name| program.text().contains(name))),
-        // A source may hold an `#error` for this driver, and the driver may not know an option.
-        Err(error) if error.to_string().contains("#error") || options.contains("-cl-") => {}
+        // A branch that is wrong on this driver alone is printed as an `#error` in quotation marks. The
+        // driver may also not know an option.
+        Err(error) if error.to_string().contains(": \"") || options.contains("-cl-") => {}
         Err(error) => assert_eq!(error.kind(), ErrorKind::InvalidInput, "{error}"),
     }
 });
