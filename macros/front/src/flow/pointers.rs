@@ -382,6 +382,10 @@ impl Analysis<'_> {
             return Err(Error::unsupported(expression.span, "the source is too large to analyse"));
         }
         refuse_union(&expression.ty, expression.span)?;
+        if expression.ty.size() > limits::PRIVATE_BYTES {
+            let message = format!("this value takes more than {} KiB of private memory", limits::PRIVATE_BYTES >> 10);
+            return Err(Error::unsupported(expression.span, message));
+        }
         let value: Value = match &expression.kind {
             Kind::Integer(_) | Kind::Literal(_) => return Ok(Value::PLAIN),
             Kind::Load(place) => self.reach(place, Verb::Read)?.1,

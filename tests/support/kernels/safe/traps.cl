@@ -1070,7 +1070,7 @@ kernel void k(global int *out, int n) {
 }
 
 // A literal takes private memory too.
-// confines 1 : [5000000]int 3
+// rejects KiB of private memory
 typedef struct { int n; int a[4000000]; } huge;
 kernel void k(global int *out, int n) { *(volatile global huge *)out = (huge){ n }; }
 
