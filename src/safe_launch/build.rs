@@ -57,7 +57,8 @@ pub(crate) fn is_absent(error: &Error) -> bool {
 #[cold]
 #[inline]
 fn lacks_generic_pointers(context: &Context) -> Result<bool> {
-    let lacks = |it: &Device| matches!(it.get_info::<device::GenericAddressSpaceSupport>(), Ok(false));
+    let lacks =
+        |it: &Device| matches!(it.get_info::<device::GenericAddressSpaceSupport>(), Ok(false));
     Ok(affects_cpu(Fault::GuardsLost, context)? && context.devices()?.iter().any(lacks))
 }
 

@@ -19,6 +19,7 @@ use crate::object::kernel::safe_arg::{Argument, Kind};
 use crate::object::memory::rights::Rights;
 use crate::object::{Buffer, InContext};
 use crate::state::table;
+use crate::workarounds::alignment::ensure_aligned_struct_passes;
 use crate::workarounds::arguments::lasting;
 use crate::{EnqueueArgs, Target};
 use clhpp_check::{Check, Form, Parameter, Passing};
@@ -185,6 +186,11 @@ impl PrintedKernel {
     /// Checks that the queue and each argument suit the kernel, whatever its range.
     #[inline(always)]
     fn admit(&self, queue: &CommandQueue, arguments: &[Argument<'_>]) -> Result<()> {
+        if cfg!(target_arch = "x86") {
+            let is_exposed = |it: &&Parameter| it.passing == Passing::Value && it.align >= 8;
+            let mut structs = self.check.parameters.iter().filter(is_exposed);
+            structs.try_for_each(|it| ensure_aligned_struct_passes(&it.name))?;
+        }
         let mut is_known: bool = matches!(table::find(queue.as_raw()), Some(record) if record.context.load(Relaxed) == self.known_context);
         let mut rest: (&[Argument], &[Parameter]) = (arguments, &self.check.parameters);
         while let ([argument, arguments @ ..], [parameter, parameters @ ..]) = rest {

@@ -39,11 +39,17 @@ pub(crate) fn ensure_passes_by_value<T: KernelValue>(
     name: &str,
     is_built_in: fn(&str) -> bool,
 ) -> Result<()> {
-    let fault = Fault::AlignedStructByValue;
     let is_exposed =
         const { cfg!(target_arch = "x86") && (align_of::<T>() >= 8 || has_wide_number(T::FIELDS)) };
+    if is_exposed && !is_built_in(name) { ensure_aligned_struct_passes(name) } else { Ok(()) }
+}
+
+/// Called on 32-bit x86 for a struct argument that OpenCL C aligns to 8 bytes or more.
+#[inline]
+pub(crate) fn ensure_aligned_struct_passes(name: &str) -> Result<()> {
+    let fault = Fault::AlignedStructByValue;
     ensure!(
-        !(is_exposed && fault.is_in_use()) || is_built_in(name),
+        !fault.is_in_use(),
         Unsupported,
         "this version of the driver {}; pass `{name}` in a buffer",
         fault.sentence()

@@ -1,7 +1,7 @@
 //! The faults of drivers: valid calls that crash one or give wrong results.
 //!
 //! This table is the only place that names a vendor. Other code asks about a [`Fault`], with
-//! [`Fault::affects`] or [`Fault::refuse_on`]. `docs/drivers.md` lists the same rows.
+//! [`Fault::affects`] or [`Fault::refuse_on`]. `README.md` lists the same rows.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -1,9 +1,9 @@
-//! The manual lists the faults of drivers that the crate's table has, and no others.
+//! The page of the workarounds lists the faults of drivers that the crate's table has, and no others.
 
 const TABLE: &str = include_str!("../../src/workarounds/table.rs");
-const MANUAL: &str = include_str!("../../docs/drivers.md");
+const PAGE: &str = include_str!("../../src/workarounds/README.md");
 
-/// `Pocl 0..7` as the manual says it.
+/// `Pocl 0..7` as the page says it.
 fn in_words(driver: &str) -> String {
     let (name, versions) = driver.trim().split_once(' ').expect("a driver and its versions");
     let name = match name {
@@ -26,7 +26,7 @@ fn in_words(driver: &str) -> String {
 }
 
 #[test]
-fn the_manual_lists_each_fault_with_its_drivers() {
+fn the_page_lists_each_fault_with_its_drivers() {
     let rows =
         TABLE.split_once("\nfaults! {").and_then(|(_, rest)| rest.split_once("\n}")).unwrap().0;
     let rows = Vec::from_iter(rows.lines().map(str::trim).filter(|line| !line.starts_with("//")))
@@ -38,10 +38,14 @@ fn the_manual_lists_each_fault_with_its_drivers() {
         format!("| {drivers} | {} |", sentence.trim().trim_start_matches('"').replace("\\\"", "\""))
     }));
     let listed =
-        MANUAL.lines().skip_while(|line| !line.starts_with("| Drivers | The driver |")).skip(2);
+        PAGE.lines().skip_while(|line| !line.starts_with("| Drivers | The driver |")).skip(2);
     let listed = Vec::from_iter(listed.take_while(|line| line.starts_with('|')));
     let missing = expected.iter().filter(|row| !listed.iter().any(|line| line.starts_with(*row)));
     let missing = Vec::from_iter(missing.map(String::as_str));
-    assert!(missing.is_empty(), "docs/drivers.md lacks:\n{}", missing.join("\n"));
-    assert_eq!(listed.len(), expected.len(), "docs/drivers.md lists a fault that the table lacks");
+    assert!(missing.is_empty(), "src/workarounds/README.md lacks:\n{}", missing.join("\n"));
+    assert_eq!(
+        listed.len(),
+        expected.len(),
+        "src/workarounds/README.md lists a fault that the table lacks"
+    );
 }

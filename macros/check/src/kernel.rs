@@ -81,7 +81,7 @@ pub struct Parameter {
     pub writes: bool,
     /// Whether [`Compiled::text`] takes it to overlap no other argument.
     pub is_restrict: bool,
-    /// The greatest alignment that any access relies on.
+    /// The greatest alignment that any access relies on, or that of a struct which is passed by value.
     pub align: usize,
 }
 

@@ -383,7 +383,10 @@ impl Analysis<'_> {
         }
         refuse_union(&expression.ty, expression.span)?;
         if expression.ty.size() > limits::PRIVATE_BYTES {
-            let message = format!("this value takes more than {} KiB of private memory", limits::PRIVATE_BYTES >> 10);
+            let message = format!(
+                "this value takes more than {} KiB of private memory",
+                limits::PRIVATE_BYTES >> 10
+            );
             return Err(Error::unsupported(expression.span, message));
         }
         let value: Value = match &expression.kind {

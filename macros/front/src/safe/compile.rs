@@ -186,7 +186,7 @@ impl Compiler<'_> {
             name: variable.name.to_string().into(),
             passing,
             unit,
-            align: 1,
+            align: if let Type::Record(_) = ty { ty.align() as usize } else { 1 },
             ..Parameter::default()
         };
         for Analysed { tree, facts, verdict } in all {
