@@ -1121,6 +1121,7 @@ kernel void k(global int *out, int n) {
     out[0] = pick(&n), out[1] = smoothstep(1L, 2L, n), out[2] = pick((const int *)&n);
 }
 
+// except Oclgrind
 // options -cl-single-precision-constant
 // runs 1 : [1]=1,2,3,4 [2] -> out=3;29
 kernel void k(global int4 *x, global int *out) { int4 v = *x; out[0] = v.zw[0], out[1] = 0.29 * 100; }

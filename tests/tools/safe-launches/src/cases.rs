@@ -12,6 +12,7 @@
 //! | `// confines LAUNCH` | It may run, be refused or fault, since that depends on the driver |
 //! | `// rejects words` | The source does not compile, and the error has these words |
 //! | `// needs NAME` | The case is left out on a device without this extension, feature or `images` |
+//! | `// except NAME` | It is left out on a device whose name has this word |
 //! | `// options WORDS` | It is built with these options |
 //!
 //! No launch may write outside its buffers.
@@ -52,10 +53,15 @@ pub fn read(path: &Path) -> Result<Vec<String>> {
 /// Tries `cases` on the default device.
 pub fn try_all(cases: &[String]) -> Result<Report> {
     let (mut runner, mut report) = (Runner::new()?, Report::default());
+    let own: String = Device::get_default()?.get_info::<device::Name>()?;
     for case in cases {
         let claims: Vec<(&str, &str)> = comments(case, &CLAIMS).collect();
         if let Some((_, name)) = comments(case, &["needs"]).find(|(_, name)| !device_has(name)) {
             report.lacking.push(name.to_string());
+            continue;
+        }
+        if let Some((_, name)) = comments(case, &["except"]).find(|(_, name)| own.contains(name)) {
+            report.lacking.push(format!("another device than {name}"));
             continue;
         }
         if claims.is_empty() {
