@@ -1,4 +1,4 @@
-//! The bytes of one entry. `docs/engines.md` has the layout; any change to it needs a new version.
+//! The bytes of one entry. `README.md` has the layout; any change to it needs a new version.
 
 use super::key::Key;
 use hmac_sha256::Hash as Sha256;
