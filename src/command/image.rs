@@ -225,7 +225,7 @@ impl<K: ImageKind> Image<K> {
         let Some(placed) = layout.place(self.extent(pixels)?, ("the slice", len, unit))? else {
             return transfer_nothing(queue);
         };
-        // A pitch that is never stepped may be too large for a driver, so it gets the tight one.
+        // A driver may refuse a large pitch even along an axis of size 1, so such an axis gets the tight pitch.
         let [width, height, depth] = self.extent(pixels)?;
         let row = if height == 1 && depth == 1 { width } else { placed.row };
         let slice = match K::TYPE {

@@ -191,7 +191,7 @@ fn overlap([width, height, depth]: [usize; 3], a: Placed, b: Placed) -> bool {
     let rows = |Placed { origin: [x, y, z], row, slice }| {
         (z..z + depth).flat_map(move |z| (y..y + height).map(move |y| x + y * row + z * slice))
     };
-    // Both run through memory in order, so whichever is behind moves on.
+    // Both lists of rows are in ascending order, so advance the one that is behind.
     let (mut a, mut b) = (rows(a).peekable(), rows(b).peekable());
     while let Some((&in_a, &in_b)) = a.peek().zip(b.peek()) {
         if in_a.abs_diff(in_b) < width {

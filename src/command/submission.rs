@@ -1,4 +1,4 @@
-//! A queue with a wait list, a wish for an event, or a way not to block.
+//! A queue with options for one command: a wait list, a request for an event, or not blocking.
 
 use super::hooks::Hooks;
 use super::safe::SafeLaunch;

@@ -14,7 +14,7 @@ pub struct Tracker(Mutex<Transfers>);
 #[derive(Debug, Default)]
 pub(super) struct Transfers {
     pub events: Vec<Event>,
-    /// A context keeps the faults that a transfer could show, so it must outlive the wait.
+    /// These must outlive the wait, because a context holds the kernel faults that the wait may report.
     contexts: Vec<Context>,
 }
 

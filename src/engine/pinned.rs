@@ -31,11 +31,11 @@ use std::sync::Arc;
 /// ```
 #[doc(alias = "CL_MEM_ALLOC_HOST_PTR")]
 pub struct Pinned<T: Pod> {
-    /// Borrows `_buffer`, so it comes first and is dropped first. Boxed, or a function that takes
-    /// `self` would be promised that borrow until it returns.
+    /// Borrows `_buffer`, so it is declared first and dropped first. It is boxed because a reference in a
+    /// `self` that is passed by value must stay valid until that function returns.
     mapped: Box<Mapped<'static, T>>,
-    /// Never handed out: a command on it would write behind the slice. Not a `Box`, which may not
-    /// move while it is borrowed.
+    /// Never handed out, since a command on it would change the slice's memory. It is an `Arc` because a
+    /// `Box` must not move while its content is borrowed.
     _buffer: Arc<Buffer<T>>,
 }
 

@@ -12,7 +12,7 @@ use bytemuck::Pod;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-/// How long a full pool waits for handles to go, since drivers drop theirs a little late.
+/// How long a full pool waits for handles to be dropped, since drivers release their references a little late.
 const RELEASE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A pool of buffers that are allocated once and reused, with a limit on their total size.

@@ -36,7 +36,7 @@ pub(super) enum Search {
     Found(usize),
     /// Nothing fits, and there is room.
     Room,
-    /// There is no room, but a block is free after this marker, if there is one.
+    /// There is no room. If there is a marker, a block becomes free when it completes.
     Full(Option<Event>),
 }
 

@@ -103,7 +103,7 @@ impl Staging {
         pieces: impl ExactSizeIterator<Item = P> + Send,
         transfer: impl Fn(P, &mut [u8], usize) -> Result<(Event, usize)> + Sync,
     ) -> Staged {
-        // Waiting for the lock could wait for an event that only this thread will complete.
+        // Do not wait for the lock: its holder may be waiting for an event that only this thread will complete.
         let mut chunks = self.chunks.as_ref()?.try_lock().ok()?;
         let mut chunks = chunks.chunks_mut(self.chunk_bytes).take(pieces.len());
         let (left, done) = (Mutex::new(pieces.enumerate()), Mutex::new(Ok(Vec::new())));

@@ -13,8 +13,8 @@ use crate::workarounds::event_queues;
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Whether an event has come from foreign code, or a queue has gone there. Until then, a queue that has
-/// no handle was released, which flushed it.
+/// Whether an event has come from foreign code, or a queue has been given to it. Until then, any queue
+/// without a handle is known to have been released, and so flushed.
 pub(crate) static ANY_FOREIGN_QUEUE: AtomicBool = AtomicBool::new(false);
 
 macro_rules! counted {

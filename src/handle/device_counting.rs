@@ -59,7 +59,7 @@ unsafe fn count_beside_old_platforms(
             function => Ok(function),
         }
     };
-    // A release has nobody to tell, and giving up leaks a sub-device, so the queries get two tries.
+    // A release cannot report an error, and giving up leaks a sub-device, so the queries are tried twice.
     let function = find().or_else(|_| find())?;
     // SAFETY: the platform has the function, and the caller's promise is passed on.
     function.map_or(Ok(()), |function| unsafe { call!(function, device) })

@@ -7,8 +7,7 @@ use libloading::Library;
 use std::ffi::OsStr;
 use std::mem::ManuallyDrop;
 
-/// The names to hand to the system's loader. They are not tested for being files: macOS's
-/// framework is none.
+/// The names to give the system's loader. They are not looked for on disk, since macOS's framework is not a file.
 const CANDIDATES: &[&str] = if cfg!(windows) {
     &["OpenCL.dll"]
 } else if cfg!(target_vendor = "apple") {

@@ -204,7 +204,7 @@ macro_rules! raw_query {
     };
 }
 
-/// `getter!(function, objects...)` makes an [`Getter`] of a getter and its leading arguments.
+/// `getter!(function, objects...)` makes a [`Getter`] of a getter and its leading arguments.
 /// Its caller guarantees those, and passes the result only to the readers of this module.
 macro_rules! getter {
     // A function that is always there is looked up last, so that the call reads the table itself.

@@ -53,7 +53,7 @@ pub(crate) fn add_platform(platform: Replies, devices: impl Iterator<Item = Repl
     handle
 }
 
-/// Whether a simulated handle may exist. One that does was made before this thread got it.
+/// Whether a simulated handle may exist. A relaxed load is enough: the flag is set before any thread gets one.
 #[inline]
 pub(crate) fn in_use() -> bool {
     ANY_OBJECT.load(Relaxed)

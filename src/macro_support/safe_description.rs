@@ -1,4 +1,4 @@
-//! What the macro says about a `safe mod`, and what becomes of that under `-D` and `-U`.
+//! The macro's description of a `safe mod`, and how `-D` and `-U` change it.
 
 use super::description::Description;
 use crate::error::{Result, ensure};

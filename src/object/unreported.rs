@@ -35,7 +35,7 @@ pub(crate) trait Reporter: Any + Send + Sync {
 /// What a context's record keeps.
 pub(crate) type KeptReporter = Option<Arc<dyn Reporter>>;
 
-/// Called when a context comes to have a launch whose outcome has not been reported, or ceases to.
+/// Called when a context gets its first launch with an unreported outcome, and when it has none left.
 #[inline]
 pub(crate) fn count_context(has_some: bool) {
     if has_some {

@@ -78,7 +78,8 @@ pub(super) fn flags(argument: &Argument<'_>) -> Result<u64> {
     })
 }
 
-/// `given` if it keeps every read inside the image, and otherwise one like it from `stand_ins` that does.
+/// Returns `given` if it keeps every read inside the image. Otherwise it returns a clamping sampler with
+/// the same other modes, which is cached in `stand_ins`.
 #[inline]
 pub(super) fn clamping<'a>(
     given: &'a Sampler,
@@ -158,7 +159,7 @@ fn admit_memory(
         InvalidInput,
         "kernel `{kernel}` could read `{name}`, which is `WRITE_ONLY`"
     );
-    // A device may work right in the host's memory.
+    // A device may use the host's memory in place, so that address must be aligned too.
     let host = if flags.contains(MemFlags::USE_HOST_PTR) {
         memory.get_info::<mem::HostPtr>()?.map_or(0, |host| host.addr().get())
     } else {

@@ -66,7 +66,7 @@ fn lacks_generic_pointers(context: &Context) -> Result<bool> {
 pub(crate) struct Built {
     pub compiled: Arc<Compiled>,
     pub context: Context,
-    /// Of the proved forms. It cannot be built again while it has a kernel.
+    /// The program of the proved forms. It cannot be built again while it has a kernel.
     pub program: Program,
     options: String,
     compiler: Compiler,

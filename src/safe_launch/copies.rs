@@ -20,12 +20,12 @@ pub(super) struct Copy {
     place: NonNull<Words>,
 }
 
-/// It holds no handle that keeps its context's record alive, since that record owns it.
+/// The context's record owns this, so it must hold no handle that keeps that record alive.
 pub(super) struct Copies {
-    /// No command of the program can hold this one up.
+    /// A queue of its own, so that none of the program's commands can delay a read.
     queue: SpareQueue,
     _device: Device,
-    /// Each with the address at which it is mapped.
+    /// The blocks of pinned memory, each with the address at which it is mapped.
     blocks: Vec<(Buffer<u64>, NonNull<Words>)>,
     free: Vec<NonNull<Words>>,
 }

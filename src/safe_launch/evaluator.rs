@@ -2,7 +2,7 @@
 
 use clhpp_check::{Formula, Operation, Operator};
 
-/// All that a step may be, for any inputs in their ranges.
+/// The values that a step can take while the inputs stay in their ranges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Range {
     pub least: i128,
@@ -10,7 +10,7 @@ pub(super) struct Range {
 }
 
 impl Range {
-    /// Of a step that may overflow, or that needs an input which is not known.
+    /// The range of a step that may overflow, or that needs an unknown input.
     pub const ANY: Self = Self { least: i128::MIN, most: i128::MAX };
 
     #[inline(always)]
@@ -59,7 +59,7 @@ const CONSTANTS: u64 = 1 << 63;
 
 #[derive(Debug, Default)]
 pub(super) struct Evaluator {
-    /// Of each step.
+    /// The range of each step.
     values: Vec<Range>,
     /// For each step, the set of inputs that it depends on.
     needs: Vec<u64>,

@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 
 /// With this many launches in flight, the next one waits for the device.
 const IN_FLIGHT: usize = 256;
-/// If none runs for this long, they may be waiting for the host, so twice as many are allowed.
+/// If no launch runs for this long, they may be waiting for the host, so the limit is doubled.
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// What the message of a fault needs to know of its launch.
@@ -60,7 +60,7 @@ struct State {
     /// Oldest first.
     launches: Vec<Launch>,
     copies: Option<Copies>,
-    /// They hold zeros.
+    /// Records that hold zeros, ready for another launch.
     free_records: Vec<Buffer<u64>>,
     /// The first fault that no wait has reported, and how many followed it.
     fault: Option<(Error, usize)>,
@@ -112,7 +112,7 @@ impl Origin {
 }
 
 impl Launch {
-    /// `is_drained` says that its copy has ended, whatever the event's status is yet.
+    /// `is_drained` says that the record's copy has ended, even if its event does not show that yet.
     #[inline]
     fn outcome(&self, copies: &Copies, is_drained: bool) -> Outcome {
         let copied = || {
@@ -129,8 +129,9 @@ impl Launch {
             Some(1..) => return Outcome::Running,
             Some(_) => return Outcome::Failed,
         }
-        // Waiting for the copy could hang: another thread may have put a command before it, which waits
-        // for this thread. A recorded launch's record is cleared after the copy, so that has the last word.
+        // Read the record directly. Waiting for the copy could hang, because another thread may have
+        // enqueued a command before it that waits for this thread. A command buffer clears its record after
+        // the copy, so if the copy has ended meanwhile, its result is the one to trust.
         let read: Result<Words> = copies.read_now(&self.record);
         Outcome::Recorded(copied().unwrap_or(read))
     }
@@ -143,8 +144,8 @@ impl Launch {
 }
 
 impl State {
-    /// Looks at the launches that `select` picks, and forgets those that are over. For each, it says
-    /// whether the launch is known to be.
+    /// Collects the outcomes of launches, and forgets those that are over. `select` returns `None` to skip
+    /// a launch, and otherwise whether it is already known to be over.
     #[inline]
     fn collect(&mut self, mut select: impl FnMut(&Launch) -> Option<bool>) {
         let Self { launches, copies: Some(copies), free_records, fault, .. } = self else { return };
@@ -175,7 +176,7 @@ impl State {
         self.recount();
     }
 
-    /// Frees what it can without waiting. It asks no further in a queue than to the first busy launch.
+    /// Frees what it can without waiting. In each queue it stops at the first launch that is still busy.
     #[inline]
     fn reclaim(&mut self) {
         let mut busy_queues: Vec<usize> = Vec::new();
@@ -334,7 +335,7 @@ impl FaultRecord for Record {
     fn watch_run(&self, queue: &CommandQueue, end: Event) -> Result<Event> {
         static ZEROS: Words = [0; protocol::RECORD_WORDS];
         let clear = |copied: Result<&Event>| {
-            // SAFETY: the zeros never change or go.
+            // SAFETY: `ZEROS` is an immutable static, so it outlives the write.
             self.buffer.write(
                 unsafe { queue.non_blocking() }.after(copied?).with_event(),
                 0,
@@ -343,7 +344,7 @@ impl FaultRecord for Record {
         };
         let record = (self.buffer.try_clone()?, false);
         let cleared = self.faults.follow(queue, end, record, self.origin.clone(), clear);
-        // No record is empty, so this only keeps the number of launches in flight down.
+        // No record has length 0, so this call takes none. It only limits the number of launches in flight.
         self.faults.reuse(queue, 0).and(cleared)
     }
 }

@@ -56,7 +56,7 @@ impl Inputs<'_> {
             Input::LeastLocalSize(axis) => space.least_local[axis],
             Input::MostLocalSize(axis) => space.most_local[axis],
             Input::Dimensions => space.dimensions,
-            // A proof has its own answer, and a trial follows the source.
+            // Only a trial uses this value, and it assumes that guards work. `Proof` supplies its own.
             Input::KeepsGuards => 1,
             Input::Tried(item, axis) => return self.tried(item, axis, corner >> axis & 1 != 0),
         };
@@ -80,7 +80,7 @@ impl Inputs<'_> {
     }
 }
 
-/// It takes the bytes apart by patterns, which are quick in a debug build too.
+/// Decodes the bytes with slice patterns, which are fast in a debug build too.
 #[inline(always)]
 fn integer(value: &[u8], offset: usize, bytes: usize, is_signed: bool) -> Range {
     let field: &[u8] = if value.len() == bytes { value } else { &value[offset..offset + bytes] };

@@ -32,14 +32,14 @@ const LOCAL_ALIGN: u64 = 128;
 pub(crate) struct PrintedKernel {
     /// A kernel has one set of arguments, so this is held from setting them until the launch.
     state: Mutex<State>,
-    /// Before `built`, so that it lets go of its objects while their context has a handle.
+    /// Declared before `built`, so that its OpenCL objects are released while their context still has a handle.
     faults: Arc<Faults>,
     built: Arc<Built>,
     /// The index of `check` in `built`.
     index: usize,
     check: Check,
-    /// The context's address if the kernel asks no more than any buffer of it gives, and otherwise no
-    /// context's. Most launches then need only compare addresses.
+    /// The context's address, which lets most launches admit an argument by comparing addresses. It is
+    /// `usize::MAX`, which matches no context, if the kernel needs more alignment than every buffer has.
     known_context: usize,
     limits: Limits,
     /// From [`overlap::pairs`].
@@ -54,7 +54,7 @@ struct State {
     checked: [Option<Loaded>; 2],
     proof: Proof,
     trials: Box<[Evaluator; 8]>,
-    /// Those that have stood in for a sampler which does not clamp.
+    /// Clamping samplers that have replaced a caller's sampler which does not clamp.
     samplers: Vec<Sampler>,
     /// Stands in for the record of launches that can have no fault.
     spare: Option<Buffer<u64>>,
@@ -208,7 +208,7 @@ impl PrintedKernel {
         if is_known { Ok(()) } else { self.ask_driver(queue, arguments) }
     }
 
-    /// Checks what the queue and the arguments do not remember.
+    /// The slow path of `admit`, which queries the driver about the queue and the arguments.
     #[cold]
     #[inline]
     fn ask_driver(&self, queue: &CommandQueue, arguments: &[Argument<'_>]) -> Result<()> {

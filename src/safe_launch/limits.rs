@@ -24,10 +24,10 @@ pub(super) struct Limits {
     /// From `reqd_work_group_size`.
     required_size: Option<[usize; 3]>,
     pub local_bytes: u64,
-    /// Of the kernel's own `local` variables.
+    /// The size of the kernel's own `local` variables.
     pub own_local_bytes: u64,
     pub constant_bytes: u64,
-    /// Of memory that the driver allocates.
+    /// The alignment of memory that the driver allocates.
     pub align: usize,
     pub keeps_guards: bool,
     /// Whether only the checked form would notice that the driver has cut a loop short.
@@ -100,7 +100,7 @@ impl Limits {
                 limits.size_max = u32::MAX as usize;
             }
             if device.get_info::<device::Type>()?.contains(DeviceType::CPU) {
-                // A work-group runs on one thread. The other half is for the driver and for spills.
+                // A work-group runs on one thread. Half of its stack is left for the driver and for spills.
                 let items: u64 = thread_stack_bytes() / 2 / check.private_bytes.max(1);
                 limits.private_group_size = items as usize;
             }

@@ -7,7 +7,7 @@ use crate::object::kernel::arg::{ArgSlot, ArgValue};
 pub(super) struct Loaded {
     kernel: Kernel,
     /// For each argument, the value or the size of local memory that the driver has. An object is always
-    /// set again, since another may have got its address.
+    /// set again, since a new object may have reused its address.
     words: Vec<Option<u64>>,
 }
 

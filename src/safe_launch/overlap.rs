@@ -1,4 +1,4 @@
-//! Arguments that share memory where a kernel takes them not to.
+//! Detects arguments that share memory where the kernel assumes that they do not.
 
 use crate::error::{Result, ensure};
 use crate::handle::Memory;

@@ -10,9 +10,9 @@ use clhpp_check::{Formula, Input};
 
 /// How many sets of ranges a kernel keeps, for programs that launch it with several shapes in turn.
 const KEPT: usize = 8;
-/// After this many ranges in a row that could not grow, only one in as many launches tries again.
+/// After this many failures in a row to widen a range, only every `ATTEMPTS`th attempt is made.
 const ATTEMPTS: u32 = 16;
-/// How many more steps a range may leave open each time that it grows.
+/// How many steps a residue may gain each time that its ranges are widened.
 const MORE_STEPS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,11 +122,11 @@ impl Proof {
         verdict
     }
 
-    /// `known[at]`, grown to hold `inputs`, and as far beyond them as leaves no more to compute.
+    /// Widens `known[at]` to include `inputs`, and then further as long as its residue gains no steps.
     #[inline]
     fn widen(&mut self, formula: &Formula, at: usize, inputs: &[Range]) -> Option<Known> {
         let (verdict, old) = (self.known[at].verdict, self.known[at].ranges.clone());
-        // Near a limit more steps are open, and those launches are better kept apart.
+        // Near a bound of the proof the residue grows. Such launches are faster with ranges of their own.
         let most_steps: usize = match self.known[at].residue.len() {
             0 => formula.steps() / 4,
             steps => steps + MORE_STEPS,
@@ -151,7 +151,7 @@ impl Proof {
         wider.find_map(|ranges| attempt(ranges, hull.residue.len())).or(Some(hull))
     }
 
-    /// The ranges of the steps, for guards as `verdict` takes them.
+    /// The range of each step. `Verdict::NeedsGuards` assumes that the driver keeps guards.
     #[inline]
     fn evaluate(&mut self, formula: &Formula, ranges: &[Range], verdict: Verdict) -> &[Range] {
         let keeps_guards: bool = self.keeps_guards || verdict == Verdict::NeedsGuards;

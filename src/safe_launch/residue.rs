@@ -5,11 +5,11 @@ use clhpp_check::{Formula, Operation, Operator};
 
 #[derive(Debug, Default)]
 pub(super) struct Residue {
-    /// Of each step. Those that the ranges settle never change.
+    /// The value of each step. A step that the ranges determine never changes.
     pub values: Vec<i128>,
-    /// The steps that they do not settle, and that the last one needs.
+    /// The steps that the ranges do not determine, and that the formula's result needs.
     steps: Vec<(usize, Operation)>,
-    /// The step that equals the last one, unless the ranges show that to be true.
+    /// The step that holds the formula's result, or `None` if the ranges alone make it true.
     result: Option<usize>,
     /// Whoever changes an input in `values` must clear this.
     pub is_known_to_hold: bool,

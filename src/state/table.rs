@@ -165,7 +165,7 @@ pub(crate) fn add_owner(object: Raw) {
     }
 }
 
-/// Counts an owner less. The last gets the parents, to drop after it has released the object.
+/// Removes one owner. The last owner gets the parents, to drop after it has released the object.
 #[inline]
 pub(crate) fn unregister(object: Raw) -> Parents {
     #[cold]

@@ -75,8 +75,9 @@ fn lines(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
-/// A wrapped line would pass for a short value and a driver's banner. The extensions are the longest
-/// line, and the rest of them is easy to tell from other text.
+/// Refuses a report whose lines were wrapped, which would read as a short value followed by a driver's
+/// banner. Only the list of extensions is tested: it is the longest line, and its remainder is easy to
+/// recognise.
 fn ensure_not_wrapped(entry: &Entry, lines: &[Line<'_>]) -> Result<()> {
     let next = lines.binary_search_by_key(&(entry.line + 1), |line| line.number);
     let Some(next) = next.ok().filter(|_| entry.name.ends_with("_EXTENSIONS")) else {

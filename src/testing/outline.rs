@@ -120,7 +120,8 @@ impl Outline {
                 let devices = &mut self.owner().devices;
                 devices.extend(starts.then(Vec::new));
                 let Some(device) = devices.last_mut() else { return };
-                // Only the versions of the extensions follow them. Anything else is somebody's text.
+                // Only the extensions' versions follow the extensions in a report. Anything else is text
+                // around the report.
                 let has_ended = needed == Devices::Whole
                     && device.last().is_some_and(|last| last.name.starts_with(EXTENSIONS));
                 let belongs = |entry: &Entry| !has_ended || entry.name == EXTENSION_VERSIONS;

@@ -62,7 +62,7 @@ impl Role {
             Self::SetArgument => {
                 has(Fault::MemoryDestroyedEarly) || has(Fault::LocalArgumentsUncounted)
             }
-            // The drivers with the faults above have this one too.
+            // Every driver with one of the faults above also has this one, so testing it covers them all.
             _ => has(Fault::CommandsAtExit),
         }
     }
@@ -81,7 +81,7 @@ static IS_CHILD: AtomicBool = AtomicBool::new(false);
 pub(crate) unsafe fn install(platforms: &[RawPlatform]) {
     let possible = platforms.iter().map(|platform| {
         let driver = Driver::named(&platform.name().unwrap_or_default());
-        // Another driver tells its version only by its devices, and listing those starts it.
+        // Drivers other than PoCL report their version only through devices, and listing those would start them.
         let version = platform.pocl_version().ok().flatten();
         version.map_or_else(|| driver.faults_of_any_version(), |version| driver.faults(version))
     });
@@ -208,7 +208,7 @@ fn among_all_copies(work: impl FnOnce()) {
         || std::io::Error::last_os_error().kind() == std::io::ErrorKind::Interrupted;
     while set(libc::LOCK_EX) != 0 && is_interrupted() {}
     work();
-    // Closing would not unlock it while a forked child has the file.
+    // Unlock explicitly: closing the file would not, while a forked child also has it open.
     set(libc::LOCK_UN);
 }
 

@@ -55,7 +55,7 @@ extern "system" fn parent_destroyed(parent: Raw, _key: Raw) {
     lock(&FAMILIES).remove(&parent.addr());
 }
 
-/// The token ends at once, so that a sub-buffer which was just dropped causes no guards.
+/// Drops the token at once, so that new sub-buffers get no guards on account of this destroyed one.
 extern "system" fn part_destroyed(_part: Raw, key: Raw) {
     if let Some((token, Some(family))) = PARTS.take(key) {
         drop(token);
@@ -68,7 +68,7 @@ fn family_of(parent: &Memory) -> Result<SharedFamily> {
     let address = parent.as_raw().addr();
     if !lock(&FAMILIES).contains_key(&address) {
         let on_destroy = api::clSetMemObjectDestructorCallback().on(parent)?;
-        // SAFETY: the parent is alive. A second callback, from a thread beside this one, finds nothing.
+        // SAFETY: the parent is alive. If another thread also registers the callback, the second call does nothing.
         unsafe { call!(on_destroy, parent.as_raw(), parent_destroyed, std::ptr::null_mut()) }?;
     }
     Ok(Arc::clone(lock(&FAMILIES).entry(address).or_default()))
@@ -115,7 +115,8 @@ fn guarded(
     let on_destroy = api::clSetMemObjectDestructorCallback().on(parent)?;
     let shared = family_of(parent)?;
     let (mut family, mut guards) = (lock(&shared), Vec::new());
-    // A new split under old guards would keep the driver from undoing theirs, and slow every call.
+    // Release old guards first. A new split under them would keep the driver from joining their halves
+    // again, which slows every later call.
     family.forget_destroyed_parts();
     for edge in [bytes.start, bytes.end] {
         if family.needs_guards(edge) && edge < parent.get_info::<mem::Size>()? {

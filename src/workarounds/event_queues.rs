@@ -6,7 +6,8 @@ use crate::loader::{Raw, api, call};
 use crate::state::table::{self, Parents};
 use std::ptr::with_exposed_provenance_mut;
 
-/// A reference that is no owner, so that the program's last handle still flushes the queue.
+/// A driver's reference that is not counted as an owner, so dropping the program's last handle still
+/// flushes the queue.
 struct Held(usize);
 
 impl Drop for Held {

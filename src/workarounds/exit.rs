@@ -114,7 +114,7 @@ extern "C" fn wait() {
     if super::windows_exit::other_threads_are_gone() {
         return;
     }
-    // A thread that is inside has run this before, or exits from within the driver.
+    // A thread that is inside the driver has either run this handler already, or is exiting from within a call.
     if process::is_forked() || process::is_inside() {
         return;
     }

@@ -39,7 +39,7 @@ fn watch_as(memory: &Memory, uses: Arc<Mutex<Uses>>) -> Result<Arc<Mutex<Uses>>>
     let raw = memory.as_raw();
     if !lock(&WATCHED).contains_key(&raw.addr()) {
         let register = api::clSetMemObjectDestructorCallback().on(memory)?;
-        // SAFETY: the object is alive. A second callback, from a thread beside this one, finds nothing.
+        // SAFETY: the object is alive. If another thread also registers the callback, the second call does nothing.
         unsafe { call!(register, raw, destroyed, std::ptr::null_mut()) }?;
     }
     ANY_WATCHED.store(true, Relaxed);

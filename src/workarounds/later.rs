@@ -41,7 +41,8 @@ pub(super) fn keep_until(marker: Arc<Marker>, value: impl Send + 'static) {
         make_due(key.addr());
     }
     let Ok(_inside) = process::enter() else { return std::mem::forget(value) };
-    // A marker can be the last owner of its queue, which must go before the queue's parents.
+    // The marker may hold the last reference to its queue, so it must drop before `value`, which may hold
+    // the queue's parents.
     let kept = (Arc::clone(&marker), value);
     let key = add(Box::new(move || {
         let (marker, _value) = &kept;
@@ -74,11 +75,11 @@ pub(super) fn soon(work: impl Fn() + Send + 'static) {
 /// Slows a loop that drops objects of one kind faster than the driver lets go of them.
 pub(super) struct Brake {
     least_limit: usize,
-    /// How many may wait before the next one does too.
+    /// The number of unreleased objects at which dropping another starts to wait.
     limit: AtomicUsize,
 }
 
-/// If none is released for this long, long commands hold the rest.
+/// If no object is released for this long, long commands are assumed to hold the rest, and the wait ends.
 const PATIENCE: Duration = Duration::from_millis(100);
 
 impl Brake {
@@ -86,8 +87,8 @@ impl Brake {
         Self { least_limit, limit: AtomicUsize::new(least_limit) }
     }
 
-    /// If `count` has reached the limit, this waits for as long as it falls. Objects that stay are not
-    /// waited for again until their number has doubled.
+    /// If `count` has reached the limit, waits while it keeps falling. If objects remain, the limit becomes
+    /// twice their number.
     pub fn apply(&self, count: &dyn Fn() -> usize) {
         let (mut lowest, mut since) = (count(), Instant::now());
         let limit_for = |count: usize| self.least_limit.max(2 * count);

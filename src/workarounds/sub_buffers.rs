@@ -23,7 +23,8 @@ type Destructor = unsafe extern "system" fn(Raw, Raw);
 
 struct Part {
     handles: usize,
-    /// With their keys. The driver would run them on its own thread, and free the sub-buffer there.
+    /// The destructor callbacks, with their keys. Given to the driver, they would make it free the
+    /// sub-buffer on its own thread.
     destructors: Vec<(Destructor, usize)>,
 }
 
@@ -39,7 +40,7 @@ static PARTS: Mutex<Parts> =
     Mutex::new(Parts { kept: map(), dropped: VecDeque::new(), is_polled: false });
 /// How many are kept. It changes only in a turn.
 static COUNT: AtomicUsize = AtomicUsize::new(0);
-/// Writing it is a turn. While there is no sub-buffer, commands only read it.
+/// Holding the write lock is a turn. While there is no sub-buffer, commands take only the read lock.
 static TURN: RwLock<()> = RwLock::new(());
 
 fn take_turn() -> RwLockWriteGuard<'static, ()> {
@@ -113,7 +114,7 @@ pub(super) fn retain(memory: Raw, retain: &mut dyn FnMut() -> Raw) {
 }
 
 pub(super) fn release(memory: Raw, release: &mut dyn FnMut() -> Raw) {
-    // Foreign code can add a handle unseen. The count only says when to look, so that does no harm.
+    // Foreign code can retain it uncounted. That is harmless, since this count only says when to ask the driver.
     let handles = with_part(memory, |part| {
         part.handles = part.handles.wrapping_sub(1);
         part.handles

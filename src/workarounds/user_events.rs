@@ -5,9 +5,9 @@ use crate::loader::{Raw, lock};
 use crate::state::platform::{self, CHECK_EVENTS};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// Whether each user event that has no status has been in a wait list, by address.
+/// The user events whose status is not set, by address, each with whether it has been in a wait list.
 static UNSET: Table<bool> = table();
-/// The number of all of those, and of those that have been in a wait list.
+/// The number of events in `UNSET`, and how many of them have been in a wait list.
 static COUNTS: [AtomicUsize; 2] = [const { AtomicUsize::new(0) }; 2];
 
 /// Lists a user event for as long as it has no status.

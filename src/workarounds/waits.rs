@@ -61,7 +61,7 @@ pub(crate) fn before_a_wait(first: &Event, others: &[Event]) -> Result<()> {
         event.submit()?;
     }
     for event in events() {
-        // A queue that has no owner may be out of order too.
+        // A queue to which the crate has no handle cannot be queried, so it is treated as out of order.
         if event.queue_has(QueueProperties::OUT_OF_ORDER)? != Some(false) {
             // SAFETY: the event is alive, and such a platform has OpenCL 1.2.
             unsafe { sleep_until_ended(event.as_raw()) };

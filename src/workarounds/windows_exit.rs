@@ -25,7 +25,7 @@ unsafe extern "system" {
     safe fn RtlDllShutdownInProgress() -> u8;
 }
 
-/// A thread that only the exit ends, which gives it the status of the process.
+/// A thread that runs until the process exits. Windows then sets its exit code to that of the process.
 static WITNESS: OnceLock<Option<JoinHandle<()>>> = OnceLock::new();
 
 pub(super) fn other_threads_are_gone() -> bool {

@@ -36,7 +36,7 @@ pub struct Check {
     pub checked: Form,
     /// Whether it has a loop.
     pub has_loops: bool,
-    /// Of the kernel's own `local` variables.
+    /// The size of the kernel's own `local` variables.
     pub local_bytes: u64,
     /// The most private memory that a driver for a CPU may keep for one work-item.
     pub private_bytes: u64,

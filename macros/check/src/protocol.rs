@@ -9,7 +9,7 @@
 //! read, and then one that failed stores write. The first word of the record is zero or the first
 //! fault's site, the second is its index, and three more are its work-item's global id.
 
-/// Starts the printed name of each kernel, which so cannot be that of a function of the C library.
+/// The prefix of each printed kernel's name, which keeps it from clashing with a function of the C library.
 pub const KERNEL_PREFIX: &str = "clhpp_kernel_";
 
 /// With the kernel's name after it, the macro that selects one kernel of the checked text.

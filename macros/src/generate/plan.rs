@@ -13,7 +13,7 @@ use crate::input::ModuleInput;
 use crate::names::{rust_idents, type_name};
 use crate::reader::plain;
 
-/// The constructors of `Kernels`, and the methods of every type that a call would find first.
+/// Names that a launcher cannot have: the constructors of `Kernels`, and trait methods that would shadow it.
 const TAKEN_METHODS: [&str; 5] =
     ["build", "build_with_options", "from_program", "into", "try_into"];
 /// The types that every module declares or names.
@@ -89,7 +89,7 @@ impl<'a> Plan<'a> {
         Ok(Self { input, instances, generics, types, launchers, constants, queue })
     }
 
-    /// Names for more methods of `Kernels`, or for private fields. A launcher keeps its own.
+    /// Names for more methods or private fields of `Kernels`, changed where they would clash with a launcher.
     pub fn free_names(&self, wanted: &[String]) -> Vec<Ident> {
         let taken: Vec<String> =
             self.launchers.iter().map(|launcher| plain(&launcher.name)).collect();

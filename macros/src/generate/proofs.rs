@@ -68,7 +68,7 @@ impl Proofs {
         all
     }
 
-    /// The kernels that are not valid on some drivers. A source's own `#error` is no surprise.
+    /// A warning for each kernel that is not valid on some drivers. The source's own `#error` gets none.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.instances.iter().flat_map(|safe| &safe.warnings).filter_map(|warning| {
             let Some(Help::Unchecked { branch, .. }) = &warning.help else { return None };

@@ -111,7 +111,7 @@ impl Types {
         Type::Struct(at)
     }
 
-    /// One type that is `by_instance` in each instance that has it.
+    /// A single Rust type that resolves to `by_instance[i]` in each instance `i` that has one.
     pub fn common(
         &mut self,
         by_instance: &[Option<Type>],

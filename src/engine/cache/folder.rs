@@ -19,7 +19,8 @@ const DRAFT: &str = "draft-";
 /// A draft that has not changed for this long was left by a writer that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
-/// A folder is listed again after one write for so many of its files, which keeps a write's cost flat.
+/// A folder of `n` files is listed again after `n / FILES_PER_WRITE` writes, which keeps a write's mean
+/// cost constant.
 const FILES_PER_WRITE: usize = 64;
 
 pub(super) struct Folder<'a> {
@@ -72,7 +73,7 @@ impl Folder<'_> {
     #[inline]
     fn write_draft(&self, content: &[u8]) -> io::Result<PathBuf> {
         fs::create_dir_all(self.path)?;
-        // The hasher has a secret key from the system. A forked child shares that, but not the id.
+        // The hasher's key is secret. A forked child has the same key, but another process id.
         let random: u64 = RandomState::new().hash_one(std::process::id());
         let path = self.path.join(format!("{DRAFT}{random:016x}{EXTENSION}"));
         let mut options = File::options();

@@ -121,7 +121,8 @@ impl Timeline {
     fn starts(&self, commands: &[(usize, Command<Times>)]) -> Vec<i128> {
         let (mut offsets, now) = (vec![i128::MAX; self.devices.len()], Instant::now());
         for (track, Command { recorded, timing: [queued, ..], .. }) in commands {
-            // A command is recorded after it is queued, so the least difference is the truest.
+            // A command is recorded some time after it is queued, so the least difference best estimates
+            // the clocks' offset.
             let offset = &mut offsets[self.tracks[*track].device];
             *offset = (-((now - *recorded).as_nanos() as i128) - queued).min(*offset);
         }

@@ -41,7 +41,7 @@ impl Place<'_> {
         // driver copies the arrays. The caller guarantees the rest.
         unsafe {
             match command {
-                // There is no marker to record, and a barrier only orders more.
+                // A marker cannot be recorded. A barrier stands in for it, and only adds ordering.
                 DeviceCommand::Nothing | DeviceCommand::Barrier => {
                     record!(clCommandBarrierWithWaitListKHR)
                 }

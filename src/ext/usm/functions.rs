@@ -19,7 +19,7 @@ functions! {
     clEnqueueMemcpyINTEL(Raw, u32, Raw, *const c_void, usize, u32, *const Raw, *mut Raw) -> i32;
 }
 
-// Hints, which a driver may lack without the rest being of any less use.
+// The functions for hints. They have their own table, so that USM still works on a driver that lacks them.
 functions! {
     Hints for EXTENSION, oldest None;
     clEnqueueMigrateMemINTEL(Raw, *const c_void, usize, u64, u32, *const Raw, *mut Raw) -> i32;

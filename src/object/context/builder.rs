@@ -76,9 +76,10 @@ pub struct ContextBuilder {
     platform: Option<Platform>,
     user_sync: Option<bool>,
     properties: Vec<isize>,
-    /// What the devices must list for the properties to mean anything.
+    /// The extensions that the devices must list for these properties.
     pub(crate) extensions: Vec<&'static str>,
-    /// With the code that only it needs, so that other programs neither compile nor carry that.
+    /// The handler, with the function that installs it, so that programs without a handler do not compile
+    /// that function.
     on_error: Option<(ErrorHandler, CreateReporting)>,
 }
 

@@ -28,7 +28,7 @@ pub(crate) trait InContext: std::fmt::Debug + Sized {
     /// Checks what this object's driver could not, before it gets `others` in the same call.
     #[inline(always)]
     fn ensure_same_driver<T: InContext>(&self, others: &[T]) -> Result<()> {
-        // First, because the compiler keeps an atomic load whose value is not used.
+        // Tested first, because the compiler would keep the atomic load below even where its value is not used.
         if others.is_empty() {
             return Ok(());
         }

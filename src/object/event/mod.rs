@@ -167,7 +167,7 @@ impl Event {
         })
     }
 
-    /// Gives the error that a driver which makes times up should have given.
+    /// Fails if the command has no times. Some drivers would return made-up ones instead of this error.
     #[inline]
     fn ensure_has_times(&self) -> Result<()> {
         if Fault::TimesUnchecked.affects(self)? {

@@ -28,7 +28,7 @@ use crate::workarounds::user_events::Unset;
 #[derive(Debug)]
 #[must_use = "dropping it fails the commands that wait for it"]
 pub struct UserEvent {
-    /// First, so that it is dropped while no other event can have this one's address.
+    /// Declared first, so that it leaves the list before the event is released and its address can be reused.
     _listed: Option<Unset>,
     event: Event,
     /// Taken when the status is set, which may happen only once.

@@ -25,7 +25,7 @@ pub(crate) fn launch(
         Status::INVALID_VALUE,
         Status::OUT_OF_RESOURCES,
     ];
-    // Where groups may be of uneven size, any other status has another cause.
+    // On a device that allows uneven groups, an uneven size explains only this status.
     let may_be_uneven = error.status() == Some(Status::INVALID_WORK_GROUP_SIZE);
     error
         .about(format_args!("kernel `{}`", kernel.label()))

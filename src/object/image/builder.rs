@@ -409,7 +409,7 @@ impl MemoryBuilder<'_, Image2D> {
         if pitch != image.size()[0] * image.pixel_size() {
             description.image_row_pitch = pitch;
         }
-        // It also takes a view without flags for one that kernels may write, so they are spelled out.
+        // That runtime also treats a view without flags as writable, so the flags are passed explicitly.
         let spelled_out = self.recast::<Image2D>().flags(self.flags | flags);
         spelled_out.over(image, format, image.size(), description)
     }

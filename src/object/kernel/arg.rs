@@ -271,7 +271,7 @@ macro_rules! arguments {
         impl<$($generics)*> $crate::KernelArg for $argument {
             #[inline(always)]
             unsafe fn set(&self, slot: $crate::object::kernel::arg::ArgSlot<'_>) -> Result<()> {
-                // A copy, or lending one value to C would pin its whole tuple to the stack.
+                // Copy the value. Passing its own address to C would force its whole tuple onto the stack.
                 let $this = &{ *self };
                 let value = $value;
                 // SAFETY: the caller's promise is passed on.

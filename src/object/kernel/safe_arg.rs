@@ -15,7 +15,7 @@ pub struct Argument<'a>(pub(crate) Kind<'a>);
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind<'a> {
     Value(&'a [u8]),
-    /// `root` is the address of the buffer that it is, or is a part of.
+    /// `root` is the address of a sub-buffer's parent, or else of the buffer itself.
     Buffer {
         memory: &'a Memory,
         rights: Rights,

@@ -1,4 +1,4 @@
-//! The flags, properties and host memory of a buffer or image to come.
+//! The flags, properties and host memory for a new buffer or image.
 
 use crate::error::{Failed, Result, ensure, error};
 use crate::handle::{Context, Memory};

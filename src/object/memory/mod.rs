@@ -58,7 +58,7 @@ impl Memory {
         )
     }
 
-    /// The address of the buffer that this buffer is or is a part of, and its offset there in bytes.
+    /// The address of a sub-buffer's parent, or else of this buffer, and this buffer's offset there in bytes.
     #[inline]
     pub(crate) fn parent_and_offset(&self) -> Result<(usize, usize)> {
         // SAFETY: the borrow keeps the object alive.

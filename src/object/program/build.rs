@@ -85,7 +85,7 @@ impl Program {
         done: impl FnOnce(Self, Result<()>) + Send + 'static,
     ) -> Result<()> {
         let (program, options) = (self.try_clone()?, options.to_owned());
-        // `done` may block or exit, so the exit gives it only a moment.
+        // `done` may block or call `exit`, so an exiting process waits for it only briefly.
         let [building, calling] = [exit::FOR_BUILDS, Duration::from_secs(1)].map(exit::delay);
         callback::spawn("clhpp-build", move || {
             let (outcome, _calling) = (program.build(&options), calling);
@@ -242,7 +242,7 @@ impl Program {
         lock(&self.record().build_lock)
     }
 
-    /// The specification forbids a build under a program's kernels, but not every driver checks.
+    /// The specification forbids building a program that has kernels, but not every driver checks.
     fn lock_for_build(&self) -> Result<impl Sized> {
         let guard = self.lock();
         let unused = self.record().kernels.load(Relaxed) == 0;

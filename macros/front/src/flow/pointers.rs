@@ -82,7 +82,7 @@ pub fn follow(unit: &Unit, facts: &mut Facts, steps: &mut usize) -> Result<()> {
         analysis.followed.clear();
         analysis.call(kernel, arguments.clone())?;
     }
-    // A pointer in a variable that outlives its block could point to any other.
+    // A hoisted variable that holds a pointer may point to any variable whose address is taken, so hoist those too.
     let variables = || analysis.variables.values().map(|known| &known.0);
     if variables()
         .any(|it| analysis.facts.hoisted.contains(&it.id) && it.declared.ty.has_pointers())
@@ -398,7 +398,7 @@ impl Analysis<'_> {
                     self.value(pointer)?,
                     expression.ty.pointee().map_or(Type::Void, |to| to.ty.clone()),
                 );
-                // A vector's worth may reach past the member that the pointer is to.
+                // An access of a whole vector may reach past the member that the pointer points to.
                 let address =
                     if address.flags & INTERIOR != 0 { address.with(CAST) } else { address };
                 let loaded = self.access(expression, &address, &ty, *verb);
@@ -461,7 +461,7 @@ impl Analysis<'_> {
         for (flag, holds) in [
             (MOVED, !matches!(place.kind, Kind::Variable(_))),
             (INTERIOR, parts().any(|it| matches!(it.kind, Kind::Member(..)))),
-            // Beside pointers, it is null once its own work-item has had a fault.
+            // In an object that holds pointers, the address becomes null once its work-item has had a fault.
             (VARYING, place.root().ty.has_pointers() && place.can_stray()),
         ] {
             address.flags |= if holds { flag } else { 0 };

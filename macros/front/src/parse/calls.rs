@@ -64,7 +64,8 @@ impl Parser<'_> {
         let functions = &self.file.unit.functions;
         let best =
             overloads.iter().filter_map(|&index| Some((cost(&functions[index])?, index))).min();
-        // A prototype of a built-in function, and an overload that fits badly, give way to it.
+        // The built-in function wins over a mere prototype, and may win over an overload that is not an
+        // exact match.
         let is_own = best.is_some_and(|(cost, index)| {
             self.file.is_defined(index)
                 && (cost == 0 || !functions[index].attributes.is_overloadable)

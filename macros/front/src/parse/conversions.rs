@@ -42,7 +42,7 @@ impl Parser<'_> {
             }
             (_, Type::Pointer(_)) if is_null(&value) => return Ok(self.zero(to.clone())),
             (Type::Pointer(from), Type::Pointer(target)) => {
-                // Only the generic address space, which has no keyword, takes pointers of others.
+                // Only the generic address space, which has no keyword, accepts pointers from other spaces.
                 if from.space != target.space
                     && (target.space != Space::Private || from.space == Space::Constant)
                 {

@@ -41,7 +41,7 @@ fn predeclared(name: &str) -> Option<Type> {
         "bool" => Type::BOOL,
         "size_t" | "uintptr_t" => Type::ULONG,
         "ptrdiff_t" | "intptr_t" => Type::LONG,
-        // A copy is printed as a loop, so its event carries nothing.
+        // An asynchronous copy is printed as a plain loop, so its event holds no information.
         "event_t" => Type::INT,
         "cl_mem_fence_flags" => Type::UINT,
         _ => return None,

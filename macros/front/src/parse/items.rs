@@ -34,7 +34,8 @@ impl FileScope {
         let mut parser = Parser::new(&item.tokens, first.span, self, symbols);
         (parser.gate, parser.is_by_hand) = (item.branch.map(|branch| branch.condition), is_by_hand);
         let outcome = parser.item(item.body.as_deref()).or_else(|error| {
-            // Branches laid end to end need not parse, and then the condition is the real cause.
+            // The tokens of several undecided branches need not parse in sequence. The condition is then
+            // the real cause.
             let next = parser.rest.first().and_then(|next| next.undecided);
             check_decided(parser.undecided.or(next), error.span).and(Err(error))
         });

@@ -134,8 +134,9 @@ impl<'a> Parser<'a> {
         Ok(&group[1..end - 1])
     }
 
-    /// Reads all of `tokens` with `read`, and then goes on where it was, also after an error. An
-    /// undecided token among them is the error's cause, since branches laid end to end need not parse.
+    /// Reads all of `tokens` with `read`, and then restores the position, also after an error. If a token
+    /// is undecided, its condition is blamed for the error, since several branches need not parse in
+    /// sequence.
     pub fn within<T>(
         &mut self,
         tokens: &'a [Token],
@@ -148,7 +149,7 @@ impl<'a> Parser<'a> {
         undecided.map_or(result, |condition| Err(Error::undecided(self.span, condition)))
     }
 
-    /// Goes one level down the tree, whose depth every later stage follows by recursion.
+    /// Enters one more level of nesting. The depth is limited because every later stage recurses over the tree.
     pub fn descend(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth <= limits::TREE_DEPTH {

@@ -103,7 +103,7 @@ impl Parser<'_> {
             }
             declared.space = Space::Constant;
         }
-        // The length of an open array is known only after its initialiser, which so cannot use it.
+        // The length of an open array is known only after its initialiser, so the initialiser cannot use the array.
         let is_open = matches!(declared.ty, Type::Array(_, 0));
         let early = if is_open && self.eat(b'=') {
             Some(self.initialiser(&mut declared.ty)?)
@@ -187,7 +187,7 @@ impl Parser<'_> {
         let rest = self.rest;
         Ok(match rest {
             [open, ..] if open.is(b'{') => StatementKind::Block(self.block()?),
-            // Macros make these. As a whole statement, GNU's statement expression is just a block.
+            // Macros produce GNU's statement expressions. One that is a whole statement is just a block.
             [open, brace, ..] if open.is(b'(') && brace.is(b'{') => {
                 let statements = self.parenthesised(Self::block)?;
                 self.expect(b';').map(|()| StatementKind::Block(statements))?

@@ -37,7 +37,7 @@ impl Case {
     }
 }
 
-/// Joins the cases that differ only in their last answer. They stand for the same drivers after.
+/// Merges cases that differ only in their last answer. The result covers the same drivers.
 pub fn simplify(cases: &mut Vec<Case>) {
     cases.sort();
     for mut case in std::mem::take(cases) {

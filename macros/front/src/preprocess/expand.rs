@@ -118,7 +118,7 @@ impl<'a> Expander<'a> {
             return Ok(());
         };
         name.undecided = name.undecided.or(status.undecided);
-        // A keyword that may have been defined away must still be seen, with its undecided.
+        // A keyword that a driver's branch may have defined away is kept, and marked with that condition.
         if status.undecided.is_some() && name.kind != Kind::Word(Word::Name) {
             sink.accept(name);
             return Ok(());

@@ -195,7 +195,7 @@ impl<'a> Inliner<'a> {
         } else if let Some(open) = self.open.last_mut().filter(|_| after.last() != before.as_ref())
         {
             open.holds_kernel = false;
-            // Alternatives may each open the same brace, which must count once.
+            // Each branch may open the same brace, which must be counted only once.
             if before.is_some_and(|ended| ended.undecided_branch().is_some()) {
                 open.depth_after_first_branch.get_or_insert(*depth);
                 *depth = open.depth_before;
@@ -359,7 +359,7 @@ impl<'a> Inliner<'a> {
     }
 
     fn enter(&mut self, file: &Rc<File>, path: &Path, span: Span) -> Result<()> {
-        // A file may come round once, since a condition inside it can end the cycle.
+        // A file may be entered twice, since a condition inside it can end the cycle of includes.
         if self.open_files.iter().filter(|&&open| open == file.id).count() < 2 {
             return self.append(file, path.parent().unwrap_or(path));
         }

@@ -98,8 +98,8 @@ impl Splitter {
 impl Sink for Splitter {
     fn accept(&mut self, token: Token) {
         match token.kind {
-            // No body can hold this keyword, so it also puts right a count of braces that
-            // undecided conditions have upset.
+            // This keyword cannot occur in a body, so it also resets a brace count that undecided
+            // conditions have made wrong.
             Kind::Word(Word::Kernel | Word::KernelExec) => {
                 if self.is_kernel && self.current.last().is_some_and(|last| last.is(b')')) {
                     self.end_item(true);

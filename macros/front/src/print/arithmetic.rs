@@ -149,7 +149,7 @@ impl Printer<'_> {
                 Fragment::new(PREFIX, format!("({})({value})", wide.name()))
             }
             (Type::Number(_), _) if from == to => value,
-            // No type has a name for it, and C converts to it unasked.
+            // The type of an unsuffixed literal has no name to cast to, and C converts to it implicitly.
             (_, Type::Number(real)) if real.scalar == Scalar::Unsuffixed && self.is_plain() => {
                 value
             }

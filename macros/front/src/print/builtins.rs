@@ -14,7 +14,7 @@ use crate::tree::types::Type;
 /// Whether this is the first work-item of its group.
 pub const IS_LEADER: &str = "(get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0";
 
-/// No driver's form of these converts a float to an integer.
+/// The built-in functions that no driver implements by converting a float to an integer.
 const PLAIN_ARITHMETIC: &str = "bitselect clamp copysign cross dot fabs fma fmax fmin isfinite isinf isnan mad max \
     min mix native_divide native_recip native_rsqrt native_sqrt rsqrt select shuffle shuffle2 sqrt step vstore2 \
     vstore3 vstore4 vstore8 vstore16";
@@ -76,7 +76,7 @@ impl Printer<'_> {
             (Builtin::Reinterpret, Some((from, to))) if from.lanes == 3 && to.lanes != 3 => {
                 values[0] = call!("({0}4)({1}, ({0})0)", from.scalar.name(), values[0]);
             }
-            // Drivers' own overflow for the least value.
+            // Drivers' own `abs` and `abs_diff` overflow for the type's least value.
             (Builtin::Pure, Some((from, to))) if matches!(name, "abs" | "abs_diff") => {
                 let ty = from.name();
                 let [high, low] =
@@ -134,12 +134,12 @@ impl Printer<'_> {
         self.vote(team, &value, condition.span).cast(&self.type_name(&condition.ty))
     }
 
-    /// The `value` of the team's first work-item. Any other is a fault. `has_stopped` then says whether
-    /// any of the team has had one.
+    /// Returns the `value` of the team's first work-item. A work-item whose value differs has a fault.
+    /// `has_stopped` then says whether any work-item of the team has had a fault.
     pub(super) fn vote(&mut self, team: Team, value: &Fragment, span: Span) -> Fragment {
         self.needs_ballots |= team == Team::WorkGroup;
         let count: String = match team {
-            // With two sets of ballots in turn, one barrier is enough.
+            // Votes alternate between two sets of ballots, so one barrier for each vote is enough.
             Team::WorkGroup => format!(
                 "volatile local ulong *ballot = clhpp->ballots + (clhpp->turn ^= 2); \
                  if ({IS_LEADER}) ballot[0] = own; \

@@ -4,14 +4,14 @@ use std::fmt;
 
 use crate::tree::operator::Operator;
 
-// These go on from the numbers of `Operator::precedence`.
+// These precedences extend the scale of `Operator::precedence`.
 pub const POSTFIX: u8 = 15;
 pub const PREFIX: u8 = 14;
 pub const CONDITIONAL: u8 = 3;
 pub const ASSIGNMENT: u8 = 2;
 pub const COMMA: u8 = 1;
 
-/// It is displayed so that it can be an argument.
+/// A printed expression. `Display` adds the parentheses that it needs as a function's argument.
 #[derive(Clone)]
 pub struct Fragment {
     text: String,

@@ -191,7 +191,7 @@ impl Printer<'_> {
                 1
             };
             self.printed.local_bytes += variable.declared.ty.size();
-            // After a volatile access, a compiler no longer takes what was never written for undefined.
+            // A volatile access stops the compiler from treating the unwritten variable as undefined.
             text += &format!(
                 "{}; *(volatile local uchar *)&{}; ",
                 self.declaration(variable, align),

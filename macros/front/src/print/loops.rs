@@ -8,8 +8,8 @@ use crate::tree::builtin::{Builtin, Team};
 use crate::tree::node::{Expression, Kind, Loop, Statement};
 use crate::tree::operator::Operator::{And, LogicalAnd};
 
-/// How many rounds a counting loop makes between two looks for a fault. A look in every round would
-/// keep a compiler from overlapping the loads of several.
+/// How many rounds a counting loop makes between two tests for a fault. A test in every round would keep
+/// the compiler from overlapping the loads of several rounds.
 const STRIP: u32 = 1024;
 
 /// Whether it may see what another work-item does meanwhile.
@@ -34,7 +34,8 @@ impl Printer<'_> {
             return self.plain_loop(repeated, &unroll, &test, &step.concat());
         };
         let is_alone = facts.team(statement.id) == Team::Alone;
-        // What the drivers that need this get wrong is a guard.
+        // Drivers miscompile only a guard after a uniform loop, so a kernel without guards or checks needs
+        // no hiding.
         let hides = is_alone && (facts.has_guards || self.has_checks()) && !self.body.is_hidden;
         if hides && repeated.test.integer() != Some(0) {
             self.body.is_hidden = true;
@@ -63,7 +64,8 @@ impl Printer<'_> {
                     (format!("{round} = 0"), call!("({round} < {STRIP})").binary(And, &test));
                 step.push(format!("{round}++"));
             } else if is_alone {
-                // A work-item that another one waits for may have left its own loop.
+                // This loop may be waiting for a work-item that has stopped after a fault, so it must see
+                // that fault too.
                 let others =
                     if statement.any(&may_wait) { " && !clhpp_is_recorded(clhpp)" } else { "" };
                 // The prover expects this exit at the top of a round.

@@ -1,4 +1,4 @@
-//! The lines from which the host words a fault. A fault records their numbers.
+//! The lines from which the host builds a fault's message. A fault records their numbers.
 
 use std::collections::HashMap;
 

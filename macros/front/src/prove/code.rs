@@ -130,7 +130,7 @@ impl Code {
         }
     }
 
-    /// Without rearranging.
+    /// Applies the operator without rearranging its operands.
     pub fn plain(&mut self, operator: Operator, a: Number, b: Number) -> Number {
         let ((a0, a1), (b0, b1)) = (self.span(a), self.span(b));
         let span = match operator {
@@ -259,7 +259,7 @@ impl Code {
         self.at_most(above, b)
     }
 
-    /// Of two truths, whether both hold.
+    /// The lesser of two numbers. For truths, this is "and".
     pub fn min(&mut self, a: Number, b: Number) -> Number {
         match () {
             _ if a == b || self.is_at_most(a, b) => a,
@@ -268,7 +268,7 @@ impl Code {
         }
     }
 
-    /// Of two truths, whether either holds.
+    /// The greater of two numbers. For truths, this is "or".
     pub fn max(&mut self, a: Number, b: Number) -> Number {
         match () {
             _ if a == b || self.is_at_most(b, a) => a,

@@ -1,7 +1,8 @@
-//! Interval arithmetic, whose ends a launch computes.
+//! Interval arithmetic, in which a launch computes the ends of each interval.
 //!
-//! Each rule promises only this: if the operands' intervals hold their values, the result's holds its
-//! value. Where no work-item gets, an interval may be empty, and what follows from it means nothing.
+//! Each rule promises only that the result's interval holds its value if the operands' intervals hold
+//! theirs. In code that no work-item reaches, an interval may be empty, and results computed from it mean
+//! nothing.
 
 use clhpp_check::Operator;
 
@@ -134,7 +135,7 @@ impl Code {
         if a.least != a.most || b.least != b.most {
             return wide;
         }
-        // The meet changes nothing, but tells later steps the span.
+        // Clamping to `whole` does not change the value, but gives later steps a known span.
         let exact = Interval::point(self.plain(operator, a.least, b.least));
         let (least, most) = (self.max(exact.least, whole.least), whole.most);
         Interval::point(self.min(least, most))

@@ -1,4 +1,4 @@
-//! What following a kernel leaves behind: its values as terms, and what would make each check needless.
+//! The result of tracing a kernel: its values as terms, and the conditions that would make each check needless.
 
 use std::rc::Rc;
 

@@ -70,7 +70,7 @@ struct Entry {
     node: Node,
     /// `None` for pointers.
     ty: Option<Integer>,
-    /// The last made of the unique terms in it.
+    /// The newest of the unique terms that it contains.
     newest: Term,
     is_data: bool,
 }
@@ -129,7 +129,7 @@ impl Terms {
         term
     }
 
-    /// Any value of the type. Conditions are told apart, since paths join by them.
+    /// Any value of the type. Each unknown condition is a distinct term, because a join selects by its conditions.
     pub fn unknown(&mut self, ty: Option<Integer>) -> Term {
         if ty == Some(Integer::BOOL) {
             self.unique(Node::Unknown, ty, true)
@@ -142,7 +142,7 @@ impl Terms {
         *self.node(term) == Node::Unknown
     }
 
-    /// `term`, but if it is unknown, one that cannot cancel another in a sum.
+    /// Returns `term`, or a fresh unknown if it is unknown, so that two unknowns cannot cancel in a sum.
     fn distinct(&mut self, term: Term) -> Term {
         if self.is_unknown(term) {
             self.unique(Node::Unknown, self.integer(term), true)
@@ -152,7 +152,7 @@ impl Terms {
     }
 
     pub fn make(&mut self, node: Node, ty: Option<Integer>) -> Term {
-        // All unknowns of a type are one term, so what is made from one equals nothing else.
+        // All unknowns of a type share one term but may differ in value, so a term made from one is never shared.
         let (key, operands) = ((node, ty), node.operands());
         let is_shared =
             !operands.iter().any(|&it| self.is_unknown(it) && self.ty(it) != Integer::BOOL);
@@ -236,7 +236,7 @@ impl Terms {
             return self.convert(both, ty);
         }
         if self.is_data(a) || self.is_data(b) {
-            // Sums and products are kept only for what they are multiples of.
+            // Sums and products of data are kept only to show what they are multiples of.
             if !matches!(operation, Add | Subtract | Multiply)
                 || (self.is_unknown(a) && self.is_unknown(b))
             {
@@ -246,7 +246,7 @@ impl Terms {
             return self.make(node, Some(ty));
         }
         if operation == Remainder {
-            // A proof relates the two.
+            // Create the quotient too, because the prover relates a remainder to it.
             self.make(Node::Binary(Divide, a, b), Some(ty));
         }
         self.make(Node::Binary(operation, a, b), Some(ty))

@@ -29,7 +29,7 @@ pub struct Failure {
 struct Trial<'a> {
     trace: &'a Trace,
     code: &'a mut Code,
-    /// The loops whose first round it is.
+    /// The enclosing loops, each of which is tried in its first round.
     loops: &'a [usize],
     /// Whether it is the first work-item of the tried one's group.
     is_leader: bool,

@@ -46,8 +46,8 @@ impl Verdict {
     }
 }
 
-/// Launches with roomy buffers and a few kinds of arguments. A requirement that none of them meets
-/// would mostly fail, and send the launch to the text that checks everything.
+/// Typical launches, with large buffers and a few kinds of arguments. If none of them meets a requirement,
+/// real launches would mostly fail it too, and fall back to the fully checked text.
 struct Samples([Vec<Option<i128>>; 4]);
 
 impl Samples {
@@ -93,7 +93,7 @@ fn decide(trace: &Trace, proof: &mut Code, verdict: &mut Verdict) {
     // Votes come first, since nothing else matters without them.
     let votes = by_defence.remove_entry(&Defence::Vote);
     for (defence, claims) in votes.into_iter().chain(by_defence) {
-        // Only the arithmetic of addresses gains from being signed.
+        // Proving that an operation does not overflow pays off only in the arithmetic of addresses.
         let is_wanted = |claim: &&Claim| !matches!(claim.that, Demand::Fits(term) if !addresses.contains(&term));
         let mut all = if claims.iter().any(is_wanted) { YES } else { NO };
         let mut is_likely = true;
@@ -103,7 +103,7 @@ fn decide(trace: &Trace, proof: &mut Code, verdict: &mut Verdict) {
                     .entry((&claim.path, &claim.that))
                     .or_insert_with(|| prover.is_met(claim));
                 all = prover.code.min(all, is_met);
-                // The samples' images all have channels of one type.
+                // The samples use only one channel type, so claims about channels are not tested against them.
                 is_likely &= is_met == YES
                     || matches!(claim.that, Demand::Channels { .. })
                     || samples.meet(prover.code, is_met);

@@ -190,7 +190,7 @@ impl Compiler<'_> {
             ..Parameter::default()
         };
         for Analysed { tree, facts, verdict } in all {
-            // The prover tells apart the objects that one pointer points to in turn.
+            // The prover's result is more precise, since it knows which object a pointer has at each access.
             let rough = facts.uses[index];
             let exact = verdict
                 .uses

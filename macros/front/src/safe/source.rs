@@ -89,7 +89,7 @@ fn parse_kernel(
     scope.parse_reachable(index, &mut files.symbols).map(Some)
 }
 
-/// A macro that is defined on all of `cases` and, where it counts, on no driver of `others`.
+/// A macro that is defined in all of `cases`, but not in all cases of at least one of `others`.
 fn deciding_macro(cases: &Cases, others: &[&Cases]) -> Option<String> {
     let is_always =
         |cases: &Cases, answer: &(String, bool)| cases.iter().all(|case| case.contains(answer));
@@ -142,7 +142,7 @@ impl Source {
         errors: &mut Vec<(usize, Cases, Error)>,
     ) {
         let (mut scope, variant) = (FileScope::for_bodies(), self.variants.len());
-        // A declaration that does not parse is missed only if a kernel needs it.
+        // A declaration that does not parse is an error only if a kernel needs it.
         items.iter().for_each(|item| drop(scope.add(item, false, &mut self.files.symbols)));
         let mut own: Vec<Option<usize>> = Vec::new();
         for (index, kernel) in kernels.iter().enumerate() {
@@ -219,7 +219,7 @@ impl Source {
         None
     }
 
-    /// `branch` is the macro under which alone `error` arises.
+    /// `branch` is a macro that must be defined for `error` to arise.
     pub fn refusal(&self, kernel: &Kernel, error: &Error, branch: Option<String>) -> Diagnostic {
         let name = kernel.name.clone();
         if !matches!(error.kind, ErrorKind::Unsupported(_)) {
@@ -246,7 +246,7 @@ impl Source {
     /// The whole text: the directives that find the driver's variant, then `prelude`, then `items`.
     pub fn text(&self, prelude: &str, items: &Items, selectable: Option<&[&str]>) -> String {
         let under = |cases: &Cases, directive: String| -> String {
-            // Each condition is read only after those before it, which may ask if its function exists.
+            // Nest the conditions, because an earlier one may test whether a later one's function exists.
             let each = cases.iter().map(|case| {
                 let tests: String = case
                     .iter()

@@ -100,7 +100,7 @@ pub fn find(
             Some(item) if item.is_kernel && item.body.is_some() => {
                 headers.push(header(item, &mut scope, &mut files.symbols))
             }
-            // A declaration that does not parse is missed only if a kernel needs it.
+            // A declaration that does not parse is an error only if a kernel needs it.
             Some(item) if !item.is_kernel => drop(scope.add(item, false, &mut files.symbols)),
             _ => {}
         }

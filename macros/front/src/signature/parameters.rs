@@ -231,7 +231,8 @@ impl Signatures {
                 name.to_owned(),
             ));
         }
-        // The text that is printed for a safe launch gives these 64 bits, but the source's does not.
+        // The printed text makes `size_t` and its like 64 bits wide. In the source, their size depends on
+        // the device.
         if declared.is_address_sized() && !self.is_for_printed_text {
             let name = declared.spelling.as_deref().unwrap_or_default();
             return Err(Error::new(span, format!("the size of `{name}` depends on the device")));

@@ -162,7 +162,7 @@ impl Prover<'_> {
             .flat_map(|side| self.fact_lists.get(side.0.facts).to_vec())
             .collect();
         new.retain(|fact| !old.contains(fact));
-        // Nothing may be said of a loop's variable on a side that may not have entered the loop.
+        // A loop's variable has no value on a side that may have skipped the loop, so no fact about it holds there.
         let speaks_of = |side: Assumed, atom: &Term| {
             self.fact_lists
                 .get(side.0.facts)
@@ -231,7 +231,8 @@ impl Prover<'_> {
         self.constrain(&difference, sign, is_valid, context)
     }
 
-    /// Whether the driver obeys a test of these terms. Some lose a test that parts a group's work-items.
+    /// Whether the driver obeys a test of these terms. Some drivers drop a test whose result differs within
+    /// a group.
     fn is_obeyed(&mut self, a: Term, b: Term) -> Number {
         let diverges = self.dependence.has(a, DIVERGES) || self.dependence.has(b, DIVERGES);
         if diverges { self.code.input(Input::KeepsGuards) } else { YES }
@@ -250,7 +251,7 @@ impl Prover<'_> {
         }
         let (varying, fixed) = self.split(form);
         let (before, fixed) = (self.range(&varying, context), self.fixed_range(&fixed.0));
-        // Where the varying part is if the whole is zero.
+        // The range of the varying part if `form` is zero.
         let zero = self.code.difference(Interval::point(NO), fixed);
         let code = &mut *self.code;
         let allowed = match sign {

@@ -39,12 +39,12 @@ impl Prover<'_> {
         })
     }
 
-    /// Whether it is likely to wrap in a good launch. A guard then holds of it, and not of its operands.
+    /// Whether the term is likely to wrap in a correct launch. A guard then bounds the term, and not its operands.
     fn is_meant_to_wrap(&self, term: Term) -> bool {
         let terms = &self.trace.terms;
         let ty = terms.ty(term);
         match *self.node(term) {
-            // A hash.
+            // Multiplying by a constant this large suggests a hash.
             Node::Binary(Operation::Multiply, a, b) if ty.wraps() => {
                 terms.value(a).max(terms.value(b)) > Some(u32::MAX.into())
             }

@@ -1,7 +1,7 @@
-//! What stays true round a loop.
+//! The invariants of loops.
 //!
-//! Each proof supposes its claim of all earlier moments of the launch, and shows it of the next one.
-//! An interval is first guessed, by any means, and only the proof of the guess must be right.
+//! Each proof assumes that its claim held at all earlier moments of the launch, and shows that it holds at
+//! the next. An interval is first guessed by heuristics. Only the proof of that guess must be sound.
 
 use super::dependence::{Unknowns, bit};
 use super::facts::Assumed;
@@ -49,7 +49,7 @@ impl Prover<'_> {
                 Supposition::Carried(_, other, range) if other == term => {
                     return Invariant { is_defined: YES, range };
                 }
-                // A loop does not need what is supposed of a later one.
+                // Ignore suppositions about later loops, which this loop does not need.
                 Supposition::Carried(other, ..) | Supposition::Guessing(other)
                     if other > in_loop =>
                 {
@@ -169,7 +169,7 @@ impl Prover<'_> {
         Invariant { is_defined, range: Some(range) }
     }
 
-    /// Bounds a variable that takes no equal steps.
+    /// Bounds a variable that does not change by a fixed step.
     fn variable(&mut self, carried: &Carried, context: Context) -> Invariant {
         let &Carried { term, in_loop, first, next, .. } = carried;
         let entry = self.at_entry(in_loop, first, context);
@@ -252,7 +252,8 @@ impl Prover<'_> {
         let rises = self.code.contains(seeds[1], rising);
         let otherwise = self.code.choose(rises, rising, whole);
         let Interval { least, most } = self.code.choose(falls, falling, otherwise);
-        // If no work-item enters the loop, an empty range would seem to say that none exists.
+        // Keep the range non-empty. If no work-item enters the loop, an empty one would wrongly prove that
+        // no work-item gets past it.
         Interval { least, most: self.code.max(least, most) }
     }
 }

@@ -1,7 +1,7 @@
 //! Turns the claims of a trace into the arithmetic that a launch does.
 //!
-//! Nothing here is decided for good unless it is a constant. Each function gives numbers that the
-//! launch computes, and says what they promise about any work-item for which the context is true.
+//! Only constants are decided here. Each function returns numbers that the launch computes, and its comment
+//! says what they promise about any work-item for which the context is true.
 
 mod claims;
 mod defined;

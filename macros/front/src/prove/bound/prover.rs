@@ -148,7 +148,7 @@ impl<'a> Prover<'a> {
         self.steps > STEPS
     }
 
-    /// Runs `step` one level deeper. Past the limits it gives `otherwise`, and no later answer counts.
+    /// Runs `step` one level deeper. Past the limits it returns `otherwise`, and the prover stays exhausted.
     pub fn nested<T>(&mut self, otherwise: T, step: impl FnOnce(&mut Self) -> T) -> T {
         self.steps += if self.depth < DEPTH { 1 } else { STEPS };
         if self.is_exhausted() {
@@ -160,7 +160,7 @@ impl<'a> Prover<'a> {
         result
     }
 
-    /// `context` without what cannot bear on `unknowns`, so that more answers are found again.
+    /// Drops from `context` what cannot affect `unknowns`, so that cached answers match more often.
     pub fn focus(&mut self, context: Context, unknowns: Unknowns) -> Context {
         let (facts, is_inductive) = match self.focused.get(&(context.facts, unknowns)) {
             _ if context.facts == 0 || unknowns == 0 => (0, unknowns & INDUCTIVE != 0),

@@ -127,8 +127,8 @@ impl Prover<'_> {
         self.code.meet(range, other)
     }
 
-    /// The context in which to look at an atom's operands. Its facts speak only of older atoms, so the
-    /// look ends, and is the same wherever in a chain of facts it starts.
+    /// The context in which to bound an atom's operands. It keeps only facts about older atoms, so the
+    /// recursion ends, and the result does not depend on where in a chain of facts it started.
     pub(super) fn before(&mut self, atom: Term, context: Context) -> Context {
         let context = self.focus(context, self.dependence.unknowns(atom));
         let mut facts = self.fact_lists.get(context.facts).to_vec();
@@ -214,7 +214,7 @@ impl Prover<'_> {
         if self.is_atom(term) {
             range
         } else if is_undefined_unless_exact {
-            // Keeps what is computed from an overflow small enough to compute with.
+            // Clamp a huge range to the type, so that later steps do not overflow the formula's 128 bits.
             let is_huge = self.code.span(range.least).0 < -(1 << 66)
                 || self.code.span(range.most).1 > 1 << 66;
             if is_huge && ty != Integer::Exact { self.code.meet(range, whole) } else { range }

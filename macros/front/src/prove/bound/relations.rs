@@ -65,7 +65,7 @@ impl Prover<'_> {
         match operation {
             Operation::Min | Operation::Max => [(&dividend, &divisor), (&divisor, &dividend)]
                 .map(|(one, other)| {
-                    // The least of two differs from one by the least of zero and their difference.
+                    // `min(a, b)` is `a + min(0, b - a)`, and likewise for `max`.
                     let gap = self.range(&other.plus(-1, one)?, context);
                     let gap = self.operation_range(operation, gap, zero, zero);
                     self.relation(own.plus(-1, one), gap, are_exact)
@@ -92,7 +92,7 @@ impl Prover<'_> {
                 let is_usable = self.code.min(are_exact, is_positive);
                 vec![self.relation(rest, left, is_usable)]
             }
-            // What is meant to wrap equals its expansion where it does not.
+            // A term that is meant to wrap still equals its expansion whenever it does not wrap.
             _ => {
                 let Some(expansion) = self.expansion(atom) else { return Vec::new() };
                 let range = self.range(&expansion, context);

@@ -133,7 +133,7 @@ impl Tracer<'_> {
             (_, None) => Node::Query(Item::LocalSize, axis),
         };
         if let Node::Query(Item::GlobalId | Item::LocalId | Item::GroupId, _) = node {
-            // A proof relates these to each other.
+            // Create all four terms, because the prover relates them to each other.
             for item in [Item::GlobalId, Item::LocalId, Item::GroupId, Item::LocalSize] {
                 self.terms().make(Node::Query(item, axis), Some(Integer::SIZE));
             }

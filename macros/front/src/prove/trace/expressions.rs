@@ -195,7 +195,7 @@ impl Tracer<'_> {
             let result = self.binary(expression, *operator, operation, [left, new])?;
             new = self.convert(result, operation, &target.ty);
         }
-        // Only a float that is stored by name is sure to miss a variable's cells.
+        // A float has no cells, but storing one through a pointer may overwrite those of another variable.
         let is_named = matches!(target.root().kind, Kind::Variable(_));
         let is_followed = !leaves.is_empty() || (is_named && matches!(target.ty, Type::Number(_)));
         self.write(&targets, is_followed.then_some((&leaves, &new)));

@@ -32,7 +32,7 @@ pub struct Extent {
     pub site: Id,
     pub space: Space,
     pub bytes: u64,
-    /// What an unaligned address needs, and the alignment without which it is needed.
+    /// The defence that an unaligned address needs, and the alignment that makes it needless.
     pub alignment: (Defence, u64),
     /// Whether the place is a part of a variable, so that its subscripts keep it inside.
     pub is_in_variable: bool,
@@ -149,7 +149,7 @@ impl Tracer<'_> {
                 } else {
                     count
                 };
-                // After such a leap, every check of the pointer fails.
+                // After an offset this large, every check of the pointer fails.
                 if terms.value(count).is_some_and(|count| (count * unit).abs() >= 1 << 62) {
                     return Some(terms.unknown(None));
                 }

@@ -116,7 +116,7 @@ impl Tracer<'_> {
                 this.declare(parameter, argument)?;
             }
             this.statement(unit.body(index))?;
-            // Every work-item that enters a function leaves it, or none of what follows matters.
+            // The returns together cover the caller's path. A work-item that never returns reaches no later claim.
             let returns = std::mem::take(&mut this.jumps.returns);
             this.join(returns, Some(&path));
             Some(this.state.cells[cells..][..result.len()].to_vec())
