@@ -19,6 +19,8 @@ use std::{fmt, thread};
 
 const MOST_THREADS: usize = 8;
 const CHUNK_BYTES: usize = 4 << 20;
+/// Below this, starting the threads costs more than they gain.
+const LEAST_BYTES: usize = 32 << 20;
 
 /// A stand-in for a queue that makes large transfers of ordinary memory, such as a `Vec`, several
 /// times as fast on a discrete GPU.
@@ -28,7 +30,7 @@ const CHUNK_BYTES: usize = 4 << 20;
 /// command on the queue, so the transfer keeps its place in the queue's order and waits for its
 /// wait list. If a piece fails, the call returns its error, and only some of the data has moved.
 ///
-/// Every other command goes straight to the queue. So does a transfer of less than two chunks, and
+/// Every other command goes straight to the queue. So does a transfer of less than 32 MiB, and
 /// one that starts while another thread's uses the chunks. For a [`Pinned`] slice, pass the queue
 /// itself, which needs no copy.
 ///
@@ -48,6 +50,8 @@ pub struct Staging {
     /// One chunk for each thread, side by side. `None` where staging would gain nothing.
     chunks: Option<Mutex<Pinned<u8>>>,
     chunk_bytes: usize,
+    /// Of a transfer that is staged.
+    least_bytes: usize,
 }
 
 static_assertions::assert_impl_all!(Staging: Send, Sync);
@@ -65,19 +69,25 @@ impl Staging {
             || device.capability::<device::HostUnifiedMemory>()?;
         let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
         if shares_memory || threads == 1 {
-            return Ok(Self { queue: queue.try_clone()?, chunks: None, chunk_bytes: CHUNK_BYTES });
+            let (chunk_bytes, least_bytes) = (CHUNK_BYTES, LEAST_BYTES);
+            return Ok(Self { queue: queue.try_clone()?, chunks: None, chunk_bytes, least_bytes });
         }
-        Self::with_chunks(queue, threads, CHUNK_BYTES)
+        Ok(Self { least_bytes: LEAST_BYTES, ..Self::with_chunks(queue, threads, CHUNK_BYTES)? })
     }
 
     /// Works like [`new`](Self::new), but on any device it pins `count` chunks of `chunk_bytes`,
-    /// and uses up to `count` threads, the caller's among them.
+    /// and uses up to `count` threads, the caller's among them. It stages any transfer of two chunks.
     #[inline]
     pub fn with_chunks(queue: &CommandQueue, count: usize, chunk_bytes: usize) -> Result<Self> {
         let size = bytes(count, chunk_bytes)?;
         ensure!(size > 0, InvalidInput, "{count} chunks of {chunk_bytes} bytes hold nothing");
         let chunks = Some(Mutex::new(Pinned::zeroed_on(queue, size)?));
-        Ok(Self { queue: queue.try_clone()?, chunks, chunk_bytes })
+        Ok(Self {
+            queue: queue.try_clone()?,
+            chunks,
+            chunk_bytes,
+            least_bytes: chunk_bytes.saturating_mul(2),
+        })
     }
 
     /// Makes the command wait for `events`, as [`CommandQueue::after`] does.
@@ -139,7 +149,7 @@ impl Staging {
 impl Stager for Staging {
     #[inline]
     fn takes(&self, size: usize) -> bool {
-        self.chunks.is_some() && size / 2 >= self.chunk_bytes
+        self.chunks.is_some() && size >= self.least_bytes
     }
 
     #[inline]

@@ -189,8 +189,11 @@ fn an_option_cannot_silently_lose_to_a_define() -> Result<()> {
     let kernels = stepped::Kernels::build_with_options(&rig.context, "-DSTEP=1 -DSTEPS=7")?;
     assert_eq!(launch!(rig, [0], |x| kernels.stamp(x))?, [stepped::STEP as i32]);
     let program = clhpp::Program::from_source(&rig.context, stepped::SOURCE)?;
-    program.build("-DSTEP=7")?;
-    refused(stepped::Kernels::from_program(&program), "-D STEP=7");
+    match program.build("-DSTEP=7") {
+        Ok(()) => refused(stepped::Kernels::from_program(&program), "-D STEP=7"),
+        // NVIDIA's compiler refuses it by itself.
+        Err(error) => assert!(error.to_string().contains("macro redefined"), "{error}"),
+    }
     Ok(())
 }
 

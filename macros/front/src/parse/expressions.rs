@@ -330,7 +330,8 @@ impl Parser<'_> {
 
     /// The error for a name that means nothing here. `what` says what it is used as.
     pub fn undeclared(&self, name: Symbol, what: &str) -> Error {
-        const EXTENSIONS: &str = "_ amd_ arm_ atomic_ clock_read_ commit_ enqueue_ get_ img_ intel_ ndrange_ qcom_ \
+        const EXTENSIONS: &str = "_ amd_ arm_ atomic_ clock_read_ commit_ enqueue_ get_default_queue \
+            get_fence get_image_num get_kernel_ get_pipe_ get_sub_group_ img_ intel_ ndrange_ qcom_ \
             read_image read_pipe reserve_ sub_group_ to_global to_local to_private work_group_ write_image write_pipe";
         let text = self.symbols.text(name);
         let is_extension = EXTENSIONS.split(' ').any(|prefix| text.starts_with(prefix));

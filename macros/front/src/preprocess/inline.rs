@@ -351,7 +351,7 @@ impl<'a> Inliner<'a> {
         for path in candidates {
             match self.files.open(&self.request.root, &path) {
                 Ok(file) => return self.enter(&file?, &path, span),
-                Err(error) => failures.push(format!("`{}`: {}", path.display(), error.kind())),
+                Err(error) => failures.push(format!("`{}`: {error}", path.display())),
             }
         }
         let message = format!("cannot read {target} ({})", failures.join("; "));

@@ -153,7 +153,7 @@ impl Printer<'_> {
         let function =
             self.helper("vote", "ulong", "clhpp_state *clhpp, ulong own, uint site", &body);
         let place = self.position(span);
-        let site = self.sites.number(format!("reached a barrier or a collective call in only some work-items of a group, which part {place}"));
+        let site = self.sites.number(format!("reached a barrier or a collective call in only some work-items of a group, which diverge {place}"));
         self.printed
             .checked_accesses
             .push(format!("that a group's work-items agree on the branch {place}"));

@@ -138,7 +138,7 @@ fn failure(trace: &Trace, claim: &Claim, code: &mut Code) -> Option<Failure> {
             let (leader_reaches, other) = (trial.all(&claim.path)?, trial.number(subject)?);
             let agrees = trial.equal(value, other);
             let text = [
-                "could reach a barrier in only some work-items of a group, which part".into(),
+                "could reach a barrier in only some work-items of a group, which diverge".into(),
                 String::new(),
             ];
             (trial.code.select(leader_reaches, agrees, YES), text, [NO; 2])

@@ -235,7 +235,10 @@ impl Signatures {
         // the device.
         if declared.is_address_sized() && !self.is_for_printed_text {
             let name = declared.spelling.as_deref().unwrap_or_default();
-            return Err(Error::new(span, format!("the size of `{name}` depends on the device")));
+            return Err(Error::new(
+                span,
+                format!("the size of `{name}` depends on the device; write `uint` or `ulong`"),
+            ));
         }
         let element = self.element(declared, ty, span)?;
         let data = match element {

@@ -101,7 +101,7 @@ fn read_source(request: &Request, files: &mut Files, assumes_undefined: bool) ->
                 let (path, root) = (path.display(), request.root.display());
                 Error::new(
                     Span::REQUEST,
-                    format!("cannot read `{path}`, relative to `{root}`: {}", error.kind()),
+                    format!("cannot read `{path}`, relative to `{root}`: {error}"),
                 )
             };
             (files.open(&request.root, path).map_err(unreadable)??, path.parent().unwrap_or(path))

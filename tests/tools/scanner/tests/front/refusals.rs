@@ -37,6 +37,7 @@ fn what_has_no_safe_meaning_is_named_with_a_way_out() {
 fn a_mistake_reads_as_one_and_has_its_place() {
     for (body, column, message) in [
         ("x[0] = m;", 8, "`m` is not declared"),
+        ("get_local_sise(0);", 15, "`get_local_sise` is not declared"),
         ("x[0] = 1 x[1] = 2;", 10, "expected `;`"),
         ("printf(\"%s\", n);", 7, "`%s`"),
         ("printf(\"%d %d\", n);", 7, "printf"),

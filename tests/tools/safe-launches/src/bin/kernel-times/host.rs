@@ -1,8 +1,9 @@
 //! What safe launches cost on the host.
 
+use std::cell::Cell;
 use std::time::Instant;
 
-use clhpp::{AnyArg, Buffer, CommandQueue, EnqueueArgs, Kernel};
+use clhpp::{AnyArg, Buffer, CommandQueue, EnqueueArgs, Kernel, Local};
 use safe_launches::Result;
 use safe_launches::source::Source;
 
@@ -15,6 +16,13 @@ const SOURCE: &str = "
         size_t i = get_global_id(0);
         y[i] = x[at[i]];
     }";
+const ATTENTION: &str = include_str!("../../../../../support/kernels/safe/attention.cl");
+
+clhpp::kernels! {
+    mod plain = "../../support/kernels/safe/attention.cl";
+    safe mod module = "../../support/kernels/safe/attention.cl";
+}
+
 const LENGTH: usize = 64;
 const ROUNDS: usize = 501;
 /// Launches that are timed together, and are few enough not to fill a driver's queue.
@@ -41,6 +49,53 @@ fn microseconds(work: impl FnOnce() -> clhpp::Result<()>) -> clhpp::Result<f64> 
     work().map(|()| start.elapsed().as_secs_f64() * 1e6)
 }
 
+/// The microseconds for one launch of a batch.
+fn enqueue(queue: &CommandQueue, launch: Step) -> clhpp::Result<f64> {
+    let time = microseconds(|| (0..BATCH).try_for_each(|_| launch()))?;
+    queue.finish().map(|()| time / BATCH as f64)
+}
+
+/// Prints the time to enqueue a kernel of real size, with another position each time.
+fn attention(queue: &CommandQueue) -> Result<()> {
+    let context = queue.context()?;
+    let (plain, module) = (plain::Kernels::build(context)?, module::Kernels::build(context)?);
+    let generated = Source::new(ATTENTION).build_safe(context)?.kernel("attention")?;
+    let zeros = || Buffer::<f32>::zeroed(context, 1024);
+    let (q, k, v, s, out) = (zeros()?, zeros()?, zeros()?, zeros()?, zeros()?);
+    let (count, range) = (Cell::new(0_i32), || EnqueueArgs::new(queue, 16).local(4));
+    let (next, shared) = (|| count.replace(count.get() + 1) % 61, || Local::<f32>::new(4));
+    // SAFETY: the safe launches show that these arguments stay in bounds.
+    let raw = || unsafe {
+        plain.attention(range(), &q, &k, &v, &s, &out, shared(), 1, next(), 64, 4, 2, 4)
+    };
+    let typed =
+        || module.attention(range(), &q, &k, &v, &s, &out, shared(), 1, next(), 64, 4, 2, 4);
+    let untyped = || {
+        let arguments: [AnyArg; 12] = [
+            (&q).into(),
+            (&k).into(),
+            (&v).into(),
+            (&s).into(),
+            (&out).into(),
+            shared().into(),
+            1.into(),
+            next().into(),
+            64.into(),
+            4.into(),
+            2.into(),
+            4.into(),
+        ];
+        generated.launch(range(), &arguments)
+    };
+    for (label, launch) in
+        [("attention: module", &typed as Step), ("attention: SafeProgram", &untyped)]
+    {
+        let [plain, safe] = medians([&raw, launch], |launch| enqueue(queue, launch))?;
+        println!("{label:<28} {plain:>10.2} {safe:>10.2} {:>6.2}", safe - plain);
+    }
+    Ok(())
+}
+
 /// Prints the time to enqueue a launch, and that of a blocking read after one.
 pub fn report(queue: &CommandQueue) -> Result<()> {
     let (context, source) = (queue.context()?, Source::new(SOURCE));
@@ -63,11 +118,7 @@ pub fn report(queue: &CommandQueue) -> Result<()> {
             let label = format!("{name}: {what}");
             println!("{label:<28} {plain:>10.2} {safe:>10.2} {:>6.2}", safe - plain);
         };
-        let enqueue = |launch: Step| {
-            let time = microseconds(|| (0..BATCH).try_for_each(|_| launch()))?;
-            queue.finish().map(|()| time / BATCH as f64)
-        };
-        show("enqueue", medians(launches, enqueue)?);
+        show("enqueue", medians(launches, |launch| enqueue(queue, launch))?);
         show(
             "the next read",
             medians(launches, |launch| launch().and_then(|()| microseconds(read)))?,
@@ -75,5 +126,5 @@ pub fn report(queue: &CommandQueue) -> Result<()> {
         let both = |launch: Step| microseconds(|| launch().and_then(|()| read()));
         show("enqueue and read", medians(launches, both)?);
     }
-    Ok(())
+    attention(queue)
 }
