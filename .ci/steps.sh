@@ -19,6 +19,8 @@ other_workspaces=(tests/tools/bench tests/tools/fuzz tests/tools/public-api)
 # These start the host's tools, whichever driver is selected.
 oclgrind_tests=clean_under_oclgrind
 host_tests=(--skip $oclgrind_tests --skip debians_clinfo)
+# These test the prover on hundreds of kernels, so the other drivers and systems leave them out.
+prover_tests=(--skip kernels_that_only_look_safe --skip usual_shapes_run)
 # No driver that CI has can run these. docs/drivers.md says where they ran.
 gpu_tests=(ext::vulkan::a_buffer_goes_from_vulkan_to_opencl_and_back)
 
@@ -76,7 +78,7 @@ on_driver() {
 on_system() {
     need_debian
     .ci/on "$1" build --locked "$2" --examples --test drivers
-    .ci/on "$1" test "$2" --test drivers -- "${host_tests[@]}"
+    .ci/on "$1" test "$2" --test drivers -- "${host_tests[@]}" "${prover_tests[@]}"
 }
 
 # Fetches ahead of the steps, in the order in which they ask.
@@ -158,7 +160,8 @@ whole_suite() {
 # tests the macros and the tools.
 older_pocl() {
     need_build
-    on_driver "$1" "$2" suite drivers "${host_tests[@]}" --skip kernels:: --skip examples:: --skip handle::clblast \
+    on_driver "$1" "$2" suite drivers "${host_tests[@]}" "${prover_tests[@]}" \
+        --skip kernels:: --skip examples:: --skip handle::clblast \
         --skip usual_shapes --skip only_look_safe
     on_driver "$1" "$2" suite random_programs match_the_model
 }
@@ -167,7 +170,7 @@ older_pocl() {
 on_mesa() {
     need_build
     .ci/on "$1"
-    on_driver "$1" '' "$tools/$1/start" "$(program drivers)" "${host_tests[@]}"
+    on_driver "$1" '' "$tools/$1/start" "$(program drivers)" "${host_tests[@]}" "${prover_tests[@]}"
     on_driver "$1" '' "$tools/$1/start" "$(program random_programs)" match_the_model loops_do_not_grow
 }
 

@@ -24,7 +24,9 @@ pub(super) unsafe fn run(build: &mut dyn FnMut()) {
     HAS_COMPILED.store(true, Relaxed);
     BUILDS.fetch_add(1, Relaxed);
     let mut build = AnyThread(build);
-    let has_run = STACKS.into_iter().any(|size| {
+    // Valgrind takes seconds to mark the larger one, byte by byte.
+    let is_under_valgrind = std::env::var("LD_PRELOAD").is_ok_and(|it| it.contains("vgpreload"));
+    let has_run = STACKS.into_iter().skip(is_under_valgrind.into()).any(|size| {
         // A channel would be much more code to compile.
         let (is_running, ended, build) = (&Mutex::new(true), &Condvar::new(), &mut build);
         let work = move || {

@@ -133,8 +133,9 @@ impl Printer<'_> {
             if is_sampled { "sampler, " } else { "" },
             if verb == Verb::Write { ", pixel" } else { "" }
         );
+        let inside = if is_sampled { "" } else { " & (is_trusted | holds)" };
         body += &match (is_checked, verb) {
-            (true, Verb::Read) => format!("return suits ? {access} : ({result})(0);"),
+            (true, Verb::Read) => format!("return suits{inside} ? {access} : ({result})(0);"),
             (true, _) => format!("if (is_trusted | (suits & holds)) {access};"),
             (false, Verb::Read) => format!("return {access};"),
             (false, _) => format!("{access};"),

@@ -88,8 +88,10 @@ enum { CLHPP_VARIES = 1, CLHPP_INT = 2, CLHPP_UINT = 4, CLHPP_GUARDED = 8, CLHPP
 
 // With a zero that it cannot know added to a bound, a compiler cannot let a branch stand in for that bound.
 #ifdef CLHPP_LOSES_GUARDS
+#define CLHPP_CONFINES(known) (!((known) & CLHPP_TRUSTED & CLHPP_PROVED))
 #define CLHPP_ZERO(known) ((known) & CLHPP_VARIES ? clhpp->zero : 0)
 #else
+#define CLHPP_CONFINES(known) 0
 #define CLHPP_ZERO(known) 0
 #endif
 
@@ -110,26 +112,23 @@ CLHPP_INLINE bool clhpp_check(clhpp_state *clhpp, bool holds, uint site, ulong i
     return clhpp_note(clhpp, holds, site, index, 0);
 }
 
-CLHPP_INLINE bool clhpp_is_less(ulong index, ulong end, uint known) {
-    return known & CLHPP_INT ? (uint)index < (uint)min(end, 1UL << 31) : index < end;
-}
-
 CLHPP_INLINE bool clhpp_is_below(clhpp_state *clhpp, ulong index, ulong end, uint site, uint known) {
-    clhpp_note(clhpp, clhpp_is_less(index, end, known), site, index, known);
-    return clhpp_is_less(index, end + CLHPP_ZERO(known), known);
+    if (known & CLHPP_TRUSTED) return true;
+    bool holds = known & CLHPP_INT ? (uint)index < (uint)min(end, 1UL << 31) : index < end;
+    return clhpp_note(clhpp, holds, site, index, known);
 }
 
-// For an index that only a lost guard could put outside.
+// One operation ties the index to its bound, so it holds whichever branches a driver loses.
 CLHPP_INLINE ulong clhpp_confine(clhpp_state *clhpp, ulong index, ulong last, uint known) {
-    if (known & CLHPP_PROVED) return index;
+    if (!CLHPP_CONFINES(known)) return index;
     last += CLHPP_ZERO(known);
     if (known & CLHPP_INT) return (int)min((uint)index, (uint)min(last, (ulong)INT_MAX));
     return min(index, last);
 }
 
 CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length, uint site, uint known) {
-    if (known & CLHPP_TRUSTED) return clhpp_confine(clhpp, index, length - 1, known);
-    return clhpp_is_below(clhpp, index, length, site, known) ? index : 0;
+    ulong confined = clhpp_confine(clhpp, index, length - 1, known);
+    return clhpp_is_below(clhpp, index, length, site, known) ? confined : 0;
 }
 
 // A pointer is the start of its object, an offset that may be anywhere, and the object's size and number.
@@ -151,11 +150,8 @@ CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length
     CLHPP_INLINE ulong name##_address(name p) { return (size_t)p.base + p.at; } \
     CLHPP_INLINE space uchar *name##_choose( \
         clhpp_state *clhpp, name p, ulong index, ulong end, ulong unit, space uchar *spare, uint site, uint known) { \
-        if (known & CLHPP_TRUSTED) { \
-            space uchar *base = end || known & CLHPP_PROVED ? p.base : spare; \
-            return base + clhpp_confine(clhpp, index, end ? end - 1 : 0, known) * unit; \
-        } \
-        space uchar *address = p.base + index * unit; \
+        space uchar *base = end || !CLHPP_CONFINES(known) ? p.base : spare; \
+        space uchar *address = base + clhpp_confine(clhpp, index, end ? end - 1 : 0, known) * unit; \
         return clhpp_is_below(clhpp, index, end, site | p.object << 16, known) ? address : spare; \
     } \
     CLHPP_INLINE space uchar *name##_element( \

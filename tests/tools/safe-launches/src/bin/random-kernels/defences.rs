@@ -4,11 +4,22 @@ use clhpp::{Context, SafeProgram};
 use safe_launches::Result;
 use safe_launches::source::Source;
 
+const UNCONFINED: (&str, &str) = ("if (!CLHPP_CONFINES(known)) return index;", "return index;");
+
 /// Each has a name, and what replaces each of some pieces of the text.
 const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     // A failed check is recorded, but the access is made.
-    ("bounds", &[("return clhpp_is_less(index, end + CLHPP_ZERO(known), known);", "return true;")]),
-    ("confinement", &[("if (known & CLHPP_PROVED) return index;", "return index;")]),
+    (
+        "bounds",
+        &[
+            (
+                "return clhpp_note(clhpp, holds, site, index, known);",
+                "return clhpp_note(clhpp, holds, site, index, known) | 1;",
+            ),
+            UNCONFINED,
+        ],
+    ),
+    ("confinement", &[UNCONFINED]),
     ("record", &[("if (clhpp->has_failed && !clhpp_is_recorded(clhpp)", "if (false")]),
     ("division", &[("return a / (", "return a / b; ("), ("return a % (", "return a % b; (")]),
     ("saturation", &[(" inside = ", " inside = x, unused = ")]),
