@@ -16,8 +16,9 @@ use crate::workarounds::later;
 use clhpp_check::{Compiled, protocol};
 use opencl_sys::{CL_COMPLETE, CL_RUNNING};
 use std::any::Any;
+use std::cell::OnceCell;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 /// With this many launches in flight, the next one waits for the device.
@@ -37,6 +38,7 @@ pub(super) struct Origin {
 
 struct Launch {
     number: u64,
+    launcher: Weak<()>,
     queue: usize,
     end: Event,
     /// `None` if the driver refused the read.
@@ -55,6 +57,20 @@ enum Outcome {
     Recorded(Result<Words>),
 }
 
+/// The first such fault, and how many followed it.
+struct Found {
+    launcher: Weak<()>,
+    error: Error,
+    later: usize,
+    /// Whether another thread that launches has been told.
+    is_told: bool,
+}
+
+thread_local! {
+    /// Stands for this thread, from its first checked launch until it ends.
+    static LAUNCHER: OnceCell<Arc<()>> = const { OnceCell::new() };
+}
+
 #[derive(Default)]
 struct State {
     /// Oldest first.
@@ -62,8 +78,8 @@ struct State {
     copies: Option<Copies>,
     /// Records that hold zeros, ready for another launch.
     free_records: Vec<Buffer<u64>>,
-    /// The first fault that no wait has reported, and how many followed it.
-    fault: Option<(Error, usize)>,
+    /// One for each thread whose launches have had faults that no wait has taken.
+    found: Vec<Found>,
     /// Whether waits know that this context may have something to report.
     is_counted: bool,
     /// How often [`IN_FLIGHT`] has been doubled.
@@ -148,19 +164,24 @@ impl State {
     /// a launch, and otherwise whether it is already known to be over.
     #[inline]
     fn collect(&mut self, mut select: impl FnMut(&Launch) -> Option<bool>) {
-        let Self { launches, copies: Some(copies), free_records, fault, .. } = self else { return };
+        let Self { launches, copies: Some(copies), free_records, found, .. } = self else { return };
         let mut spent: Vec<Copy> = Vec::new();
         let over = launches.extract_if(.., |launch| {
             let Some(is_over) = select(launch) else { return false };
             if let Some(origin) = &launch.origin {
-                match (launch.outcome(copies, is_over), &mut *fault) {
+                let earlier = found.iter_mut().find(|it| it.launcher.ptr_eq(&launch.launcher));
+                match (launch.outcome(copies, is_over), earlier) {
                     (Outcome::Running, _) => return false,
                     (Outcome::Recorded(Ok([0, ..])), _) => {}
                     (Outcome::Failed, _) => launch.is_reusable = false,
-                    (_, Some((_, later))) => (*later, launch.is_reusable) = (*later + 1, false),
+                    (_, Some(first)) => {
+                        (first.later, launch.is_reusable) = (first.later + 1, false)
+                    }
                     (Outcome::Recorded(words), None) => {
                         let error: Error = words.map_or_else(|error| error, |it| origin.error(it));
-                        (*fault, launch.is_reusable) = (Some((error, 0)), false);
+                        let launcher = launch.launcher.clone();
+                        found.push(Found { launcher, error, later: 0, is_told: false });
+                        launch.is_reusable = false;
                     }
                 }
                 launch.origin = None;
@@ -191,10 +212,29 @@ impl State {
         });
     }
 
+    /// The first fault for this thread's wait, and how many more it stands for.
+    ///
+    /// A thread that launches leaves the faults of another such thread, whose own wait must fail too.
+    #[inline]
+    fn take_faults(&mut self) -> Option<(Error, usize)> {
+        let own: Option<Weak<()>> =
+            LAUNCHER.try_with(|own| own.get().map(Arc::downgrade)).ok().flatten();
+        let is_own = |it: &Found| own.as_ref().is_none_or(|own| own.ptr_eq(&it.launcher));
+        let taken = self.found.extract_if(.., |it| is_own(it) || it.launcher.strong_count() == 0);
+        let all = taken
+            .map(|it| (it.error, it.later))
+            .reduce(|(first, later), (_, more)| (first, later + 1 + more));
+        all.or_else(|| {
+            let other: &mut Found = self.found.iter_mut().find(|it| !it.is_told)?;
+            other.is_told = true;
+            Some((other.error.clone(), other.later))
+        })
+    }
+
     #[inline]
     fn recount(&mut self) {
         let counts: bool =
-            self.fault.is_some() || self.launches.iter().any(|it| it.origin.is_some());
+            !self.found.is_empty() || self.launches.iter().any(|it| it.origin.is_some());
         if std::mem::replace(&mut self.is_counted, counts) != counts {
             unreported::count_context(counts);
         }
@@ -274,8 +314,10 @@ impl Faults {
         let result: T = then(copy.as_ref().map(|copy| &copy.end).map_err(Error::clone));
         let (number, queue, copy) =
             (LAUNCHES.fetch_add(1, Relaxed), queue.as_raw().addr(), copy.ok());
+        let launcher = LAUNCHER.try_with(|own| Arc::downgrade(own.get_or_init(Arc::default)));
         state.launches.push(Launch {
             number,
+            launcher: launcher.unwrap_or_default(),
             queue,
             end,
             copy,
@@ -295,7 +337,7 @@ impl Reporter for Faults {
         state.collect(|launch| {
             Some(drained.is_some_and(|it| it.queue == launch.queue && launch.number < it.launches))
         });
-        let fault: Option<(Error, usize)> = state.fault.take();
+        let fault: Option<(Error, usize)> = state.take_faults();
         state.recount();
         match fault {
             None => Ok(()),

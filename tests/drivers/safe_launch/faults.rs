@@ -230,26 +230,23 @@ fn threads_that_wait_at_once_get_it_once_among_them() -> Result<()> {
 }
 
 #[test]
-fn threads_that_launch_at_once_lose_none() -> Result<()> {
+fn each_thread_that_launches_gets_its_own_faults() -> Result<()> {
     let scene = Scene::new()?;
-    let faults_of_one_thread = || -> Result<usize> {
-        let (queue, x, mut seen) = (scene.rig.another_queue(), scene.rig.counting(4)?, 0);
+    let work = || -> Result<()> {
+        let (queue, x) = (scene.rig.another_queue(), scene.rig.counting(4)?);
         for round in 0..40 {
             let at = if round % 4 == 0 { &scene.bad } else { &scene.good };
             scene.kernels.scatter(EnqueueArgs::new(&queue, 2), at, &x)?;
-            seen += queue.finish().map_or_else(|error| count(&error), |()| 0);
+            // This gives the other threads time to wait first.
+            std::thread::yield_now();
+            let faults: usize = queue.finish().map_or_else(|error| count(&error), |()| 0);
+            assert!(faults > 0 || round % 4 != 0, "round {round} came back as `Ok`");
         }
-        Ok(seen)
+        Ok(())
     };
-    let seen: Result<usize> = std::thread::scope(|scope| {
-        [(); 3]
-            .map(|()| scope.spawn(faults_of_one_thread))
-            .map(|it| it.join().unwrap())
-            .into_iter()
-            .sum()
-    });
-    assert_eq!(seen?, 30);
-    Ok(())
+    std::thread::scope(|scope| {
+        [(); 3].map(|()| scope.spawn(work)).into_iter().try_for_each(|it| it.join().unwrap())
+    })
 }
 
 /// The faults that an error stands for.

@@ -85,6 +85,10 @@ fn a_refused_launch_writes_nothing() -> Result<()> {
             value,
         )
     };
+    if cfg!(target_arch = "x86") {
+        harness::skip("PoCL garbles such a struct on this system, so it is refused");
+        return Ok(());
+    }
     refused(mark(2, 2, 7), "`x[6]`");
     refused(mark(i64::MAX, 1, 7), "has 6 elements");
     match mark(1, 2, 9) {

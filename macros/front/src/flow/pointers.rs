@@ -227,10 +227,10 @@ impl Analysis<'_> {
 
     fn variable(&mut self, variable: &Rc<Variable>) -> Value {
         let (declared, target) = (&variable.declared, Target::Variable(variable.id));
-        if !self.variables.contains_key(&variable.id) {
-            self.variables.insert(variable.id, (variable.clone(), 0));
+        self.variables.entry(variable.id).or_insert_with(|| {
             self.padded.extend(declared.ty.has_padding().then_some(target));
-        }
+            (variable.clone(), 0)
+        });
         Value::pointer(target, declared.ty.align().max(declared.align.unwrap_or(1)))
     }
 

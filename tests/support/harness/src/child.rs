@@ -38,6 +38,12 @@ pub fn isolated(variables: &[(&str, Option<&str>)], body: impl FnOnce()) {
     in_child(&[], variables, TIME_LIMIT, body);
 }
 
+/// Like [`isolated`], for a test that may take as long as `limit`.
+#[track_caller]
+pub fn isolated_for(limit: Duration, body: impl FnOnce()) {
+    in_child(&[], &[], limit, body);
+}
+
 #[track_caller]
 pub fn in_child(
     wrapper: &[&str],

@@ -77,7 +77,7 @@ mod process;
 mod random;
 
 pub use allocations::{CountingAllocator, count_allocations};
-pub use child::{announce, command, isolated, skip};
+pub use child::{announce, command, isolated, isolated_for, skip};
 pub use driver::{Driver, Handle};
 pub use fake::{Fake, fake_driver_path};
 pub use fake_driver::{Arg, Call, Callbacks, Entry, Kind, Platform, Progress, Reply, spec};

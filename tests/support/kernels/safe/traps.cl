@@ -874,7 +874,7 @@ kernel void k(global int *x) { int4 v = 0; x[0] = 0; x[1] = 9; *(S *)&v = *(glob
 typedef struct { char a; int b; } S;
 kernel void k(global int *x) { char8 v = 0; x[0] = 0x0900; *(S *)&v = *(global S *)x; x[v.s1] = 7; }
 
-// runs 1 : [10]
+// confines 1 : [10]
 kernel void k(global int *x) { int4 v = 0, w = 9; *(int3 *)&v = *(int3 *)&w; x[v.w] = 7; }
 
 // refuses 1 : [4] ! `x[9]`
