@@ -557,12 +557,12 @@ kernel void k(global int *x, int n) { int i = get_global_id(0); while (i >= n); 
 // refuses 16 : [10] 10 ! `x[15]`
 kernel void k(global int *x, int n) { int i = get_global_id(0); if (i >= n) for (;;); x[i] = 0; }
 
-// runs 10 : [10]=7 10 -> x=0
-// faults 10 : [9] 10 ! but `x` has 9 elements
+// runs 16 : [16]=7 16 -> x=0
+// faults 16 : [15] 16 ! but `x` has 15 elements
 kernel void k(global int *x, int n) { int i = get_global_id(0); for (;;) if (i < n) { x[i] = 0; break; } }
 
-// runs 10 : [10]=7 10 1 -> x=0
-// faults 10 : [9] 10 1 ! but `x` has 9 elements
+// runs 16 : [16]=7 16 1 -> x=0
+// faults 16 : [15] 16 1 ! but `x` has 15 elements
 int wait(int i, int n, int spins) { while (spins) if (i < n) return i; return 0; }
 kernel void k(global int *x, int n, int spins) { x[wait(get_global_id(0), n, spins)] = 0; }
 
@@ -843,6 +843,7 @@ kernel void k(global float *x) { float4 s = sincos((float4)(1.0f), x + 3); x[0] 
 // rejects `frexp` cannot take
 kernel void k(global char *x) { x[0] = frexp(8.0f, x + 15); }
 
+// needs cl_khr_fp64
 // refuses 1 : [3] ! `x[7]`
 kernel void k(global float *x) { vstore4((double4)(1.0), 0, x); }
 
@@ -910,6 +911,7 @@ kernel void k(global int *x) { x[CHAR_BIT - 8] = 7; }
 // runs 1 : [5]
 kernel void k(global int *x) { global void *z = 0; int n = 1; *(global int *)((n ? x + 4 : z) - 1) = 7; }
 
+// needs cl_khr_fp64
 // runs 1 : [4] -> x=0
 kernel void k(global int *x) { int a = x[0] + 0u + 65535; int j = (double)(a * a); if (j >= 0 && j < 4) x[j] = 7; }
 
@@ -969,12 +971,14 @@ kernel void k(global int *x) { __attribute__((opencl_unroll_hint(sizeof(enum { N
 constant size_t _local_id_x = 9;
 kernel void k(global int *x) { x[get_local_id(0)] = 7; }
 
+// needs cl_khr_fp64
 // refuses 1 : [3] ! `x[7]`
 kernel void k(global float *x) { long4 c = (long4)(get_global_id(0)); vstore4(c < 1 ? 1.1 : 2.1, 0, x); }
 
 // refuses 1 : [3] ! `x[3]`
 kernel void k(volatile global float *x) { x[0] = sincos(1.1, x + 3); }
 
+// needs cl_khr_fp64
 // refuses 1 : [3] 1,2 ! `x[3]`
 kernel void k(volatile global float *x, double2 v) { x[0] = modf(dot(v, v), x + 3); }
 
