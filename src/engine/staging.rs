@@ -17,8 +17,9 @@ use std::mem::MaybeUninit;
 use std::sync::Mutex;
 use std::{fmt, thread};
 
-const MOST_THREADS: usize = 8;
-const CHUNK_BYTES: usize = 4 << 20;
+const MOST_THREADS: usize = 12;
+/// Each piece costs a fixed time in the driver, so smaller chunks are slower.
+const CHUNK_BYTES: usize = 8 << 20;
 /// Below this, starting the threads costs more than they gain.
 const LEAST_BYTES: usize = 32 << 20;
 
@@ -57,7 +58,7 @@ pub struct Staging {
 static_assertions::assert_impl_all!(Staging: Send, Sync);
 
 impl Staging {
-    /// Creates a stand-in for `queue` with a chunk of 4 MiB for each core, up to eight. Pinning
+    /// Creates a stand-in for `queue` with a chunk of 8 MiB for each core, up to twelve. Pinning
     /// them is slow and waits for the queue's earlier commands, so keep the result.
     ///
     /// If the device shares the host's memory, or the host has one core, it pins nothing and every

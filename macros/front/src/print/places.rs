@@ -11,9 +11,10 @@ use super::sites::literal;
 use super::types::{aligned, bounded, is_widened, keyword, member_name};
 use crate::flow::facts::Access;
 use crate::prove::verdict::{Cover, Defence};
+use crate::tree::builtin::Builtin;
 use crate::tree::node::{Expression, Id, Kind, Verb};
 use crate::tree::numeric::Scalar;
-use crate::tree::types::{Space, Type};
+use crate::tree::types::{Qualified, Space, Type};
 
 /// The most bytes of an element that is checked as a whole for an access to a part of it.
 const WHOLE_ELEMENT_BYTES: u64 = 128;
@@ -317,9 +318,16 @@ impl Printer<'_> {
         else {
             return self.expression(argument);
         };
+        // No other built-in function takes a pointer to `volatile` memory.
+        let is_atomic = matches!(call.kind, Kind::Builtin(Builtin::Atomic, ..));
         let atomic = to.spelling.as_deref().filter(|name| name.starts_with("atomic_") && matches!(&call.kind, Kind::Builtin(_, function, _) if function.starts_with("atomic_")));
         let ty = atomic.map_or_else(
-            || self.native_pointer(to),
+            || {
+                self.native_pointer(&Qualified {
+                    is_volatile: to.is_volatile && is_atomic,
+                    ..to.clone()
+                })
+            },
             |name| format!("{}volatile {name} *", keyword(to.space)),
         );
         let mut uncast: &Expression = pointer;

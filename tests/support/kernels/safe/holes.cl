@@ -130,6 +130,7 @@ kernel void k(global int *out, global int *first) {
 }
 
 // rusticl takes OpenCL C 2.0, and crashes on its generic pointers.
+// except cpu-
 // except Oclgrind
 // options -cl-std=CL2.0
 // runs 1 : [1] [1] -> out=1

@@ -128,14 +128,14 @@ kernel void settle(global float *x) {
     barrier(CLK_LOCAL_MEM_FENCE + CLK_GLOBAL_MEM_FENCE);
 }
 
-// A group of one has one sub-group, whatever the device's size for them.
+// Each gets an equal share, whatever the device's size for a sub-group.
 // needs __opencl_c_subgroups
 // options -cl-std=CL3.0
-// runs 4/1 : [4]=2;8 -> x=1
+// runs 4/4 : [4]=2 -> x=1
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 kernel void share(global float *x) {
     size_t i = get_global_id(0);
-    x[i] /= sub_group_reduce_add(x[i]);
+    x[i] = x[i] * get_sub_group_size() / sub_group_reduce_add(x[i]);
 }
 
 // needs __opencl_c_work_group_collective_functions

@@ -927,7 +927,7 @@ kernel void k(global int *x, int n) { int i = get_global_id(0); if (i >= n) { in
 // runs 1 : [4] -> x=7;3x0
 kernel void k(global int *x) { signed char a = -1; x[abs(a) - 2 > 0 ? 9 : 0] = 7; }
 
-// runs 1 : [4] -> x=7;3x0
+// confines 1 : [4]
 kernel void k(global int *x) { signed char a = 127; x[add_sat(a, a) - 127] = 7; }
 
 // runs 1 : [10]

@@ -90,6 +90,8 @@ impl Tracer<'_> {
                     let (up, down) = (terms.binary(Subtract, a, b), terms.binary(Subtract, b, a));
                     terms.binary(Max, up, down)
                 }
+                // rusticl 22 gets these wrong.
+                ("add_sat" | "sub_sat", _) if number.scalar.size() < 4 => return None,
                 ("saturate", &[a]) | ("add_sat" | "sub_sat", &[a, _]) => {
                     let sum = terms.binary(
                         if name == "sub_sat" { Subtract } else { Add },
