@@ -134,7 +134,7 @@ fn private_arrays_do_not_overflow_an_unlimited_stack() {
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", "ulimit -s unlimited || exit 77; exec \"$@\"", "sh"]);
     shell.arg(test.get_program()).args(test.get_args()).arg("private_arrays_of_two_megabytes");
-    let output = shell.output().unwrap();
+    let Ok(output) = shell.output() else { return harness::skip("the system has no shell") };
     if output.status.code() == Some(77) {
         return harness::skip("the stack has a hard limit");
     }

@@ -1,6 +1,7 @@
 //! What the printer must know of a kernel to make it safe. None of this needs the prover, which only
 //! finds checks that a launch can do without.
 
+mod control;
 pub mod facts;
 mod memory;
 mod pointers;

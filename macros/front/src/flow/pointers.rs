@@ -11,9 +11,7 @@ use super::value::{CAST, DATA, INTERIOR, MOVED, Target, VARYING, Value};
 use crate::error::{Error, Result, Span};
 use crate::limits;
 use crate::tree::builtin::{Builtin, Team};
-use crate::tree::node::{
-    Expression, Id, Kind, Loop, Statement, StatementKind, Unit, Variable, Verb,
-};
+use crate::tree::node::{Expression, Id, Kind, Unit, Variable, Verb};
 use crate::tree::operator::Operator;
 use crate::tree::types::{Space, Type};
 
@@ -21,17 +19,17 @@ use crate::tree::types::{Space, Type};
 type Slot = (usize, Id);
 
 /// A statement around the present one.
-struct Frame {
-    id: Id,
+pub(super) struct Frame {
+    pub id: Id,
     /// The taint of whatever decides that its inside runs.
     taint: u8,
     /// Whether `break`, and whether `continue`, ends here.
-    catches: [bool; 2],
+    pub catches: [bool; 2],
 }
 
-struct Analysis<'a> {
+pub(super) struct Analysis<'a> {
     unit: &'a Unit,
-    facts: &'a mut Facts,
+    pub facts: &'a mut Facts,
     steps: &'a mut usize,
     has_changed: bool,
     values: HashMap<Slot, Value>,
@@ -41,8 +39,8 @@ struct Analysis<'a> {
     calls: HashMap<(usize, Vec<Value>, u8), usize>,
     followed: HashSet<usize>,
     /// The open calls, innermost last, each with the variables that it has declared.
-    stack: Vec<(usize, HashSet<Id>)>,
-    frames: Vec<Frame>,
+    pub stack: Vec<(usize, HashSet<Id>)>,
+    pub frames: Vec<Frame>,
     /// The objects that are seen as more than one type, and those whose padding may be undefined.
     punned: HashSet<Target>,
     padded: HashSet<Target>,
@@ -123,37 +121,8 @@ fn printed_step(ty: &Type) -> u64 {
     if ty.has_pointers() { ty.align() } else { ty.size() }
 }
 
-/// Whether a loop counts towards a bound, and so ends whatever its accesses give.
-fn is_counted(repeated: &Loop, test: &Expression) -> bool {
-    let Kind::Binary(operator, both) = &test.kind else {
-        return match &test.kind {
-            Kind::Convert(inner) => is_counted(repeated, inner),
-            _ => test.integer() == Some(0),
-        };
-    };
-    let is_narrow = matches!(&both[0].kind, Kind::Convert(counter) if counter.ty.size() < 4)
-        && !both[1].integer().is_some_and(|bound| (1..127).contains(&bound));
-    let is_variable =
-        |place: &Expression, id: Id| matches!(&place.kind, Kind::Variable(it) if it.id == id);
-    let bound_moves = both[1].any(&|part| {
-        let Kind::Variable(bound) = &part.kind else { return false };
-        repeated
-            .body
-            .any(&|it| matches!(&it.kind, Kind::Assign(it) if is_variable(&it.target, bound.id)))
-    });
-    match operator {
-        Operator::LogicalAnd => both.iter().any(|test| is_counted(repeated, test)),
-        _ if is_narrow || bound_moves => false,
-        Operator::AtLeast => both[0].ty.integer().is_some_and(|ty| ty.is_signed()),
-        Operator::Less | Operator::AtMost | Operator::Greater => {
-            repeated.step.is_some() || both[0].ty.size() <= 4
-        }
-        _ => false,
-    }
-}
-
 impl Analysis<'_> {
-    fn slot(&self, id: Id) -> Slot {
+    pub(super) fn slot(&self, id: Id) -> Slot {
         (self.stack.last().map_or(0, |call| call.0), id)
     }
 
@@ -161,19 +130,19 @@ impl Analysis<'_> {
         self.values.get(&slot).cloned().unwrap_or(Value::PLAIN)
     }
 
-    fn add(&mut self, slot: Slot, value: &Value) {
+    pub(super) fn add(&mut self, slot: Slot, value: &Value) {
         if *value != Value::PLAIN {
             self.has_changed |= self.values.entry(slot).or_insert(Value::PLAIN).join(value);
         }
     }
 
     /// The taint of all frames from this one on.
-    fn control(&self, first: usize) -> u8 {
+    pub(super) fn control(&self, first: usize) -> u8 {
         self.frames[first.min(self.frames.len())..].iter().fold(0, |all, frame| all | frame.taint)
     }
 
     /// Runs `inside` under a condition with this taint, and under the jumps that leave `id` early.
-    fn framed<T>(
+    pub(super) fn framed<T>(
         &mut self,
         id: Id,
         taint: u8,
@@ -210,7 +179,7 @@ impl Analysis<'_> {
         Ok(self.get((number, 0)))
     }
 
-    fn declare(&mut self, variable: &Rc<Variable>, value: Value) -> Result<()> {
+    pub(super) fn declare(&mut self, variable: &Rc<Variable>, value: Value) -> Result<()> {
         if variable.declared.space == Space::Private {
             refuse_union(&variable.declared.ty, variable.span)?;
         }
@@ -244,7 +213,12 @@ impl Analysis<'_> {
 
     /// Makes sure that the variables which `value` points to live as long as a holder that was declared
     /// under this many calls and frames.
-    fn outlive(&mut self, value: &Value, [calls, frames]: [usize; 2], span: Span) -> Result<()> {
+    pub(super) fn outlive(
+        &mut self,
+        value: &Value,
+        [calls, frames]: [usize; 2],
+        span: Span,
+    ) -> Result<()> {
         for &target in &value.targets {
             let Some((_, id)) = self.content(target) else { continue };
             let (variable, depth) = &self.variables[&id];
@@ -368,7 +342,7 @@ impl Analysis<'_> {
     }
 
     /// The taint of a condition or an index, which is noted for the printer.
-    fn tested(&mut self, expression: &Expression) -> Result<u8> {
+    pub(super) fn tested(&mut self, expression: &Expression) -> Result<u8> {
         let taint = self.value(expression)?.taint();
         if taint & VARYING != 0 {
             self.facts.varying.insert(expression.id);
@@ -492,7 +466,7 @@ impl Analysis<'_> {
         Ok(value.with(if is_same { 0 } else { CAST }))
     }
 
-    fn joined(&mut self, expressions: &[&Expression]) -> Result<Value> {
+    pub(super) fn joined(&mut self, expressions: &[&Expression]) -> Result<Value> {
         expressions.iter().try_fold(Value::PLAIN, |mut all, expression| {
             all.join(&self.value(expression)?);
             Ok(all)
@@ -535,70 +509,5 @@ impl Analysis<'_> {
             _ => all.flags,
         };
         Ok(all)
-    }
-
-    /// Notes a jump out of frame number `target`.
-    fn jump(&mut self, target: usize) {
-        let taint = Value::PLAIN.with(self.control(target + 1));
-        self.add(self.slot(self.frames[target].id), &taint);
-    }
-
-    fn statement(&mut self, statement: &Statement) -> Result<()> {
-        let (id, (expressions, children)) = (statement.id, statement.children());
-        let inside = |this: &mut Self| children.iter().try_for_each(|child| this.statement(child));
-        match &statement.kind {
-            StatementKind::Declare(variable, _) => {
-                self.declare(variable, Value::PLAIN)?;
-                let value = self.joined(&expressions)?;
-                self.declare(variable, value)?;
-            }
-            StatementKind::If(test, _) | StatementKind::Switch(test, _) => {
-                let (taint, is_switch) =
-                    (self.tested(test)?, matches!(statement.kind, StatementKind::Switch(..)));
-                self.framed(id, taint, [is_switch, false], inside)?;
-            }
-            StatementKind::Loop(repeated) => self.repeat(id, repeated)?,
-            StatementKind::Break | StatementKind::Continue => {
-                let kind = usize::from(matches!(statement.kind, StatementKind::Continue));
-                self.jump(self.frames.iter().rposition(|frame| frame.catches[kind]).unwrap_or(0));
-            }
-            StatementKind::Return(_) => {
-                let result = self.joined(&expressions)?.with(self.control(1));
-                self.outlive(&result, [self.stack.len() - 1, 0], statement.span)?;
-                self.add(self.slot(0), &result);
-                self.jump(1);
-                // The variables of a work-item that has returned do not matter, but its loops have ended.
-                for at in (0..self.frames.len())
-                    .filter(|&at| self.frames[at].catches[0])
-                    .collect::<Vec<usize>>()
-                {
-                    self.add(
-                        self.slot(self.frames[at].id),
-                        &Value::PLAIN.with(self.control(at + 1) & DATA),
-                    );
-                }
-            }
-            // A frame of its own marks the end of its variables.
-            StatementKind::Block(_) => self.framed(id, 0, [false; 2], inside)?,
-            _ => drop(self.joined(&expressions)?),
-        }
-        Ok(())
-    }
-
-    fn repeat(&mut self, id: Id, repeated: &Loop) -> Result<()> {
-        self.facts.has_loops = true;
-        let taint: u8 = self.framed(id, 0, [true, false], |this| {
-            let taint = this.tested(&repeated.test)? | this.control(this.frames.len() - 1);
-            this.framed(repeated.test.id, 0, [false, true], |this| this.statement(&repeated.body))?;
-            this.joined(&Vec::from_iter(&repeated.step)).map(|_| taint)
-        })?;
-        self.facts.has_guards |= taint & VARYING != 0;
-        let is_open = taint & DATA != 0
-            || (self.facts.team(id) == Team::Alone && !is_counted(repeated, &repeated.test));
-        if is_open {
-            self.facts.open_ended.insert(id);
-        }
-        self.add(self.slot(id), &Value::PLAIN.with(taint | if is_open { VARYING } else { 0 }));
-        Ok(())
     }
 }
