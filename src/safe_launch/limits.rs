@@ -73,7 +73,8 @@ fn thread_stack_bytes() -> u64 {
             return bytes.min(8 << 20) as u64;
         }
     }
-    1 << 20
+    // Intel's runtime, the usual one on Windows, gives its threads this much.
+    4 << 20
 }
 
 impl Limits {

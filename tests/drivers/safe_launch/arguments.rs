@@ -155,7 +155,7 @@ fn private_memory_must_fit_the_stack_of_a_cpu() -> Result<()> {
         kernels.hoard(EnqueueArgs::new(&rig.queue, 512), &x, 1)?;
         assert_eq!(x.read_to_vec(&rig.queue)?[510..513], [510, 511, 512]);
     }
-    let most = rig.ask::<device::MaxWorkGroupSize>().min(64);
+    let most = rig.ask::<device::MaxWorkGroupSize>().min(32);
     kernels.hoard(EnqueueArgs::new(&rig.queue, most).local(most), &x, 0)?;
     assert_eq!(x.read_to_vec(&rig.queue)?[1..4], [0, 1, 2]);
     Ok(())
