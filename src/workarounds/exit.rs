@@ -78,11 +78,12 @@ struct AtThreadEnd {
 
 impl Drop for AtThreadEnd {
     fn drop(&mut self) {
-        static ALLOWANCE: Allowance = Allowance::new();
-        if self.is_first_thread && IS_REGISTERED.load(Relaxed) {
-            register();
-        } else if HAS_COMPILED.load(Relaxed) {
-            ALLOWANCE.register();
+        // Threads that end before the first build must not use up what the compiler needs.
+        static ALLOWANCES: [Allowance; 2] = [const { Allowance::new() }; 2];
+        match (IS_REGISTERED.load(Relaxed), self.is_first_thread) {
+            (true, true) => register(),
+            (true, false) => _ = ALLOWANCES[usize::from(HAS_COMPILED.load(Relaxed))].register(),
+            (false, _) => {}
         }
     }
 }

@@ -27,6 +27,8 @@ pub fn run(plan: Plan) {
         }
         Process::ExitEarly => {
             let exiting = spawn(move || {
+                // The crate cannot always notice the exit of a thread that has never used it.
+                clhpp::Device::all(clhpp::DeviceType::ALL).expect("the devices");
                 wait_for_the_step();
                 println!("leaving main from another thread");
                 std::process::exit(0)

@@ -1,4 +1,4 @@
-//! `real-kernels FOLDER LIST` runs the launches in a [list](safe_launches::list) on the default device,
+//! `real-kernels FOLDER LIST` runs the launches in a [list] on the default device,
 //! between margins, and shows each one that does not run to its end. The list's files are under `FOLDER`.
 
 use safe_launches::launch::Launch;
