@@ -7,6 +7,7 @@ use super::fragment::list;
 use super::items::OWN_NAME;
 use super::printer::{Body, Defences, Printed, Printer, Spare};
 use super::types::{aligned, bounded, keyword};
+use crate::tree::builtin::Team;
 use crate::tree::node::{Function, Statement, Variable};
 use crate::tree::types::{Space, Type};
 
@@ -158,7 +159,9 @@ impl Printer<'_> {
             start += &self.state(function, defences);
             let cut_short =
                 self.sites.number("made more rounds of loops than this driver allows".into());
-            end = format!("clhpp_done: clhpp_finish(clhpp, {cut_short}); ");
+            let team = defences.facts.team(self.unit.body(defences.facts.kernel).id);
+            let join = if team == Team::WorkGroup { "CLHPP_JOIN; " } else { "" };
+            end = format!("clhpp_done: {join}clhpp_finish(clhpp, {cut_short}); ");
         }
         self.printed.private_bytes =
             self.printed.private_bytes.saturating_add(defences.facts.private_bytes);

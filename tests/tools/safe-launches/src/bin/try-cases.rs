@@ -1,4 +1,4 @@
-//! `try-cases FILE...` tries files of [cases](safe_launches::cases) on the default device. Under
+//! `try-cases FILE...` tries files of [cases] on the default device. Under
 //! `oclgrind --log FILE`, it also fails on anything that Oclgrind reports.
 
 use safe_launches::Result;
