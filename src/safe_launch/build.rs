@@ -1,6 +1,7 @@
 //! The programs that a driver builds from printed text.
 
 use super::limits::affects_cpu;
+use super::options::EVEN_GROUPS;
 use crate::error::{Error, Result};
 use crate::handle::{Context, Device, Kernel, Program};
 use crate::info::device;
@@ -62,6 +63,12 @@ fn lacks_generic_pointers(context: &Context) -> Result<bool> {
     Ok(affects_cpu(Fault::GuardsLost, context)? && context.devices()?.iter().any(lacks))
 }
 
+#[cold]
+#[inline]
+fn has_only_even_groups(device: &Device) -> bool {
+    matches!(device.get_info::<device::NonUniformWorkGroupSupport>(), Ok(false))
+}
+
 /// The printed kernels of one source, in one context.
 pub(crate) struct Built {
     pub compiled: Arc<Compiled>,
@@ -106,6 +113,10 @@ impl Built {
         // The checks use generic pointers in OpenCL C 2.0, which a CPU's driver may take and then crash on.
         if options.contains("-cl-std=CL2.0") && lacks_generic_pointers(context)? {
             options = options.replace("-cl-std=CL2.0", "-cl-std=CL3.0");
+        }
+        // NVIDIA's driver refuses this option, which a device that has no uneven groups does not need.
+        if options.contains(EVEN_GROUPS) && context.devices()?.iter().all(has_only_even_groups) {
+            options = options.replace(EVEN_GROUPS, "");
         }
         Ok(Arc::new(Self {
             program: compiler(context, &compiled.text, &options)?,

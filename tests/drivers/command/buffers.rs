@@ -126,7 +126,12 @@ fn a_mapping_is_the_buffer() -> Result<()> {
         assert!(buffer.map(queue, 2..2, MapFlags::READ)?.is_empty());
     }
     queue.finish()?;
-    assert_eq!(buffer.get_info::<mem::MapCount>()?, 0);
+    // PoCL lowers the count only after it has completed the unmap's event.
+    let is_unmapped = |_: u32| {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        buffer.get_info::<mem::MapCount>().is_ok_and(|count| count == 0)
+    };
+    assert!((0..2000).any(is_unmapped));
     Ok(())
 }
 

@@ -111,6 +111,7 @@ typedef struct { int a[4]; } counts;
 kernel void k(counts s, global int *out, global int *at) { s.a[at[0]] += 1; out[get_global_id(0)] = s.a[0]; }
 
 // PoCL keeps the address and the check of each access on its stack, for each work-item.
+// except NVIDIA
 // confines 4096/4096 : [8192] [1]
 #define ONE(n) out[get_global_id(0) * m + n] += 1;
 #define EIGHT(n) ONE(n) ONE(n + 1) ONE(n + 2) ONE(n + 3) ONE(n + 4) ONE(n + 5) ONE(n + 6) ONE(n + 7)
@@ -131,6 +132,7 @@ kernel void k(global int *out, global int *first) {
 
 // rusticl takes OpenCL C 2.0, and crashes on its generic pointers.
 // except cpu-
+// except NVIDIA
 // except Oclgrind
 // options -cl-std=CL2.0
 // runs 1 : [1] [1] -> out=1
