@@ -98,6 +98,7 @@ impl Built {
             (Fault::KernelsMiscompiled, protocol::HIDE_UNIFORM_LOOPS),
             (Fault::LoopsCutShort, protocol::WATCH_LOOPS),
             (Fault::KernelsMiscompiled, protocol::HIDE_FLOATS),
+            (Fault::LastGuardLost, protocol::END_WITH_BARRIER),
             (Fault::SignedOrder, protocol::ORDER_UNSIGNED),
             (Fault::LargeBound, protocol::HIDE_IDS),
             (Fault::InlinedStructs, protocol::NO_INLINING),

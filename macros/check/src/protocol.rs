@@ -25,6 +25,8 @@ pub const NO_INLINING: &str = "CLHPP_NO_INLINING";
 pub const HIDE_FLOATS: &str = "CLHPP_HIDE_FLOATS";
 /// The macro to define if the driver compares a work-item's id with a large `ulong` wrongly.
 pub const HIDE_IDS: &str = "CLHPP_HIDE_IDS";
+/// The macro to define if the driver loses a guard that follows a kernel's last barrier.
+pub const END_WITH_BARRIER: &str = "CLHPP_END_WITH_BARRIER";
 /// The macro to define if the driver orders `long` values wrongly.
 pub const ORDER_UNSIGNED: &str = "CLHPP_ORDER_UNSIGNED";
 /// The macro to define if the driver miscompiles uniform loops, and barriers in a `switch`.

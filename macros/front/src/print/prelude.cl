@@ -17,14 +17,18 @@
 // The first starts a loop. No work-item has this id, but the driver must assume that some skip the loop.
 // The second is a label of a `switch` that holds a barrier. Falling through it passes no barrier, and
 // the variable keeps the two ways from joining right at one.
-// The third ends a kernel that has barriers, so that the driver cannot lose the guard of its record.
 #ifdef CLHPP_HIDE_UNIFORM_LOOPS
 #define CLHPP_LOOP if (get_local_id(0) != (size_t)-1)
 #define CLHPP_ARM(label) if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); volatile uchar clhpp_arm = 0; }
-#define CLHPP_JOIN barrier(CLK_LOCAL_MEM_FENCE)
 #else
 #define CLHPP_LOOP
 #define CLHPP_ARM(label) label:
+#endif
+
+// Ends a kernel that has barriers, so that the driver cannot lose the guard of its record.
+#ifdef CLHPP_END_WITH_BARRIER
+#define CLHPP_JOIN barrier(CLK_LOCAL_MEM_FENCE)
+#else
 #define CLHPP_JOIN
 #endif
 
