@@ -134,7 +134,9 @@ step_licences() {
     cargo tree --locked --workspace --all-features --target all --prefix none --no-dedupe --format '{l}|{p}' |
         sed '/^$/d' | sort -u >"$logs/licences"
     echo "$(wc -l <"$logs/licences") crates"
-    ! grep -vE "^\(?($allowed)(\)?( OR | AND | WITH |/)\(?($allowed))*\)?\|" "$logs/licences"
+    # Where MIT is one of the choices, the others do not matter.
+    ! grep -vE '^MIT( OR [^ ]+)+\|' "$logs/licences" |
+        grep -vE "^\(?($allowed)(\)?( OR | AND | WITH |/)\(?($allowed))*\)?\|"
 }
 
 # The suites
