@@ -135,7 +135,7 @@ kernel void settle(global float *x) {
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 kernel void share(global float *x) {
     size_t i = get_global_id(0);
-    x[i] = x[i] * get_sub_group_size() / sub_group_reduce_add(x[i]);
+    x[i] = x[i] * sub_group_reduce_add(1.0f) / sub_group_reduce_add(x[i]);
 }
 
 // needs __opencl_c_work_group_collective_functions
