@@ -86,6 +86,9 @@ pub fn run_all(rounds: &str) -> bool {
 pub fn run(rounds: u64, name: &str) -> bool {
     let (_, round) = LOOPS.iter().find(|(known, _)| *known == name).expect("the name of a loop");
     let rig = Rig::new().expect("a context with a program");
+    if name.ends_with("queues") {
+        rig.reach_peak_of_queues().expect("many queues");
+    }
     let (mut early, mut late) = ([0; 3], [usize::MAX; 3]);
     for done in 0..rounds {
         match round(&rig) {
@@ -122,5 +125,13 @@ impl Rig {
         program.build("")?;
         let (buffer, pool) = (Buffer::zeroed(&context, 4096)?, BufferPool::new(&context, MIB)?);
         Ok(Self { context, device, queue, _idle, program, buffer, pool })
+    }
+
+    /// Mesa 25 keeps 27 MiB for each of the most queues that it has had at once. A loop reaches its own
+    /// peak in any round, which would look like growth.
+    fn reach_peak_of_queues(&self) -> Result<()> {
+        let queues = (0..40).map(|_| CommandQueue::new(&self.context, self.device));
+        let queues: Vec<CommandQueue> = queues.collect::<Result<_>>()?;
+        queues.iter().try_for_each(|it| self.buffer.fill(it, ..1, 1).and_then(|()| it.finish()))
     }
 }
