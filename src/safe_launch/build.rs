@@ -100,7 +100,7 @@ impl Built {
             (Fault::KernelsMiscompiled, protocol::HIDE_FLOATS),
             (Fault::LastGuardLost, protocol::END_WITH_BARRIER),
             (Fault::SignedOrder, protocol::ORDER_UNSIGNED),
-            (Fault::LargeBound, protocol::HIDE_IDS),
+            (Fault::IdsMiscompiled, protocol::HIDE_IDS),
             (Fault::InlinedStructs, protocol::NO_INLINING),
         ] {
             if affects_cpu(fault, context)? {

@@ -178,10 +178,11 @@ faults! {
     GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run a work-item that a guard excludes, on a CPU";
     KernelsMiscompiled: Pocl 0..NOW
-        => "may miscompile a guard after a uniform loop, a barrier in a `switch`, or `floor` of a constant NaN, on a CPU";
+        => "may miscompile a uniform or an endless loop, a barrier in a `switch`, or `floor` of a constant NaN, on a CPU";
     LastGuardLost: Pocl 7..NOW => "may lose a guard that follows a kernel's last barrier, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
-    LargeBound: IntelCpu 0..NOW => "compares a work-item's id with a `ulong` of 2^63 or more wrongly";
+    IdsMiscompiled: IntelCpu 0..NOW
+        => "may miscompile a test or a 64-bit product of a work-item's id, or a guarded store to one address";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopsCutShort: Rusticl 0..NOW => "ends loops in silence after 65,535 rounds in all, on a CPU";
 }

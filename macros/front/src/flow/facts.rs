@@ -40,6 +40,8 @@ pub struct Facts {
     pub varying: HashSet<Id>,
     /// The loops that might not end after a fault, unless they are made to.
     pub open_ended: HashSet<Id>,
+    /// The loops whose step moves a counter towards a bound, or that make at most one round.
+    pub counted: HashSet<Id>,
     /// The variables that must live as long as their function.
     pub hoisted: HashSet<Id>,
     /// The variables that are accessed as another type.

@@ -23,7 +23,7 @@ pub fn has_effects(expression: &Expression) -> bool {
     })
 }
 
-fn is_truth(value: &Expression) -> bool {
+pub fn is_truth(value: &Expression) -> bool {
     matches!(value.kind, Kind::Binary(operator, _) if operator.is_comparison() || matches!(operator, Operator::LogicalAnd | Operator::LogicalOr))
 }
 
@@ -215,7 +215,10 @@ impl Printer<'_> {
         let is_float = |ty: &Type| ty.numeric().is_some_and(|number| !number.scalar.is_integer());
         // C's own operator also keeps the contraction of `sum += a * b`.
         if self.is_plain()
-            || (self.is_defined(operation) && is_float(ty) == is_float(wide) && *ty != Type::BOOL)
+            || (self.is_defined(operation)
+                && !self.may_stride_far(operation)
+                && is_float(ty) == is_float(wide)
+                && *ty != Type::BOOL)
         {
             let (place, sign) = (self.lanes(target, Verb::Update), operator.spelling());
             return if yields_old {

@@ -159,8 +159,7 @@ impl Printer<'_> {
             start += &self.state(function, defences);
             let cut_short =
                 self.sites.number("made more rounds of loops than this driver allows".into());
-            let team = defences.facts.team(self.unit.body(defences.facts.kernel).id);
-            let join = if team == Team::WorkGroup { "CLHPP_JOIN; " } else { "" };
+            let join = if self.kernel_team() == Team::WorkGroup { "CLHPP_JOIN; " } else { "" };
             end = format!("clhpp_done: {join}clhpp_finish(clhpp, {cut_short}); ");
         }
         self.printed.private_bytes =

@@ -41,6 +41,9 @@ impl Printer<'_> {
             self.body.is_hidden = true;
             self.write("CLHPP_LOOP");
         }
+        if self.kernel_team() != Team::Alone && !facts.counted.contains(&statement.id) {
+            test = call!("clhpp_goes_on({test})");
+        }
         // After a fault, the data that would end the loop may never come.
         let mut start = String::new();
         if self.has_checks() && facts.open_ended.contains(&statement.id) {

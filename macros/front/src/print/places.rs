@@ -165,6 +165,18 @@ impl Printer<'_> {
 
     /// `site` is a place without its lanes.
     pub(super) fn place(&mut self, site: &Expression, verb: Verb) -> Place {
+        let Place { text, pointee } = self.locate(site, verb);
+        // Intel may make a store to one address although its guard excludes every work-item.
+        let is_guarded_and_shared = self.facts().is_some_and(|facts| {
+            facts.has_guards && !facts.accesses.get(&site.id).is_some_and(|it| it.is_varying)
+        });
+        if verb == Verb::Read || site.space() == Space::Private || !is_guarded_and_shared {
+            return Place { text, pointee };
+        }
+        Place { text: call!("CLHPP_APART({pointee}, {text})"), pointee }
+    }
+
+    fn locate(&mut self, site: &Expression, verb: Verb) -> Place {
         let (root, space) = (site.root(), site.space());
         let known: Option<Access> =
             self.facts().and_then(|facts| facts.accesses.get(&site.id).copied());

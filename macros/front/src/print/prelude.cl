@@ -25,6 +25,17 @@
 #define CLHPP_ARM(label) label:
 #endif
 
+// The test of a loop that may not end, in a kernel that has barriers. A compiler that saw through it could
+// make a loop with no exit, and would then take every later barrier for a conditional one.
+CLHPP_INLINE bool clhpp_goes_on(bool holds) {
+#ifdef CLHPP_HIDE_UNIFORM_LOOPS
+    volatile bool hidden = holds;
+    return hidden;
+#else
+    return holds;
+#endif
+}
+
 // Ends a kernel that has barriers, so that the driver cannot lose the guard of its record.
 #ifdef CLHPP_END_WITH_BARRIER
 #define CLHPP_JOIN barrier(CLK_LOCAL_MEM_FENCE)
@@ -47,11 +58,16 @@
 #define CLHPP_ORDER(bits, x) (x)
 #endif
 
-// Likewise for a `ulong`, which may be a work-item's id.
+// Intel's vectoriser cannot see through `max`, which is inlined after it. The first hides how an integer
+// depends on the work-item's id. The second is a place that is written, whose address then seems to differ
+// among work-items.
 #ifdef CLHPP_HIDE_IDS
 #define CLHPP_ID(x) max((ulong)(x), 0UL)
+#define CLHPP_ALL_IDS (get_local_id(0) + get_local_id(1) + get_local_id(2))
+#define CLHPP_APART(type, place) (*((type *)&place + (CLHPP_ID(CLHPP_ALL_IDS) - CLHPP_ALL_IDS)))
 #else
 #define CLHPP_ID(x) (x)
+#define CLHPP_APART(type, place) (place)
 #endif
 
 // Follows the name of a long array. llvmpipe would take minutes to compile an initialiser.

@@ -11,6 +11,7 @@ use crate::error::Span;
 use crate::flow::facts::Facts;
 use crate::preprocess::files::line_directive;
 use crate::prove::verdict::{Defence, Verdict};
+use crate::tree::builtin::Team;
 use crate::tree::node::{Id, Unit, Variable};
 use crate::tree::types::Record;
 
@@ -132,6 +133,11 @@ impl<'a> Printer<'a> {
 
     pub(super) fn facts(&self) -> Option<&'a Facts> {
         self.defences.map(|defences| defences.facts)
+    }
+
+    /// The widest team of any collective call that the kernel makes.
+    pub(super) fn kernel_team(&self) -> Team {
+        self.facts().map_or(Team::Alone, |facts| facts.team(self.unit.body(facts.kernel).id))
     }
 
     pub(super) fn is_plain(&self) -> bool {

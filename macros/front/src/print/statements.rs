@@ -3,17 +3,30 @@
 use std::collections::BTreeSet;
 
 use super::arithmetic::integer;
+use super::expressions::is_truth;
 use super::fragment::{COMMA, call};
 use super::printer::{Exit, Jump, Printer};
 use super::types::{aligned, keyword};
 use crate::prove::verdict::Defence;
 use crate::tree::builtin::Team;
-use crate::tree::node::{Expression, Statement, StatementKind, Variable};
+use crate::tree::node::{Expression, Kind, Statement, StatementKind, Variable};
 use crate::tree::numeric::Scalar;
+use crate::tree::operator::Operator;
 use crate::tree::types::{Space, Type};
 
 /// The most elements of an array that every driver gets an initialiser for. The prover follows no more.
 const LISTED_ZEROS: u64 = 256;
+
+/// Whether it is a test that could hold, or fail, for only one id.
+fn may_single_out(node: &Expression) -> bool {
+    let is_edge = |it: &Expression| matches!(it.integer(), Some(0 | 1));
+    match &node.kind {
+        Kind::Binary(Operator::Equal | Operator::NotEqual, _) => true,
+        Kind::Binary(operator, both) => operator.is_comparison() && both.iter().any(is_edge),
+        Kind::Convert(number) => node.ty == Type::BOOL && !is_truth(number),
+        _ => false,
+    }
+}
 
 impl Printer<'_> {
     /// The statements of a block, or any other statement.
@@ -127,8 +140,13 @@ impl Printer<'_> {
     }
 
     fn branch(&mut self, test: &Expression, [chosen, other]: &[Statement; 2]) {
-        let test = self.condition(test);
-        self.write(&format!("if ({test})"));
+        let mut value = self.condition(test);
+        // Intel's compiler can crash once it has found that one work-item takes a branch.
+        if self.facts().is_some_and(|it| it.varying.contains(&test.id)) && test.any(&may_single_out)
+        {
+            value = call!("CLHPP_ID({value})");
+        }
+        self.write(&format!("if ({value})"));
         self.braced(chosen);
         if matches!(&other.kind, StatementKind::Block(statements) if statements.is_empty()) {
             return;

@@ -100,6 +100,39 @@ kernel void k(global uint *out, global uint *t, int n) {
     if (bad) t[8] = 1;
 }
 
+// PoCL 7.1 runs a work-item that does not exist, once its optimiser has made a loop without an exit.
+// runs 4/4 : [4] 2 -> out=1
+kernel void k(global uint *out, int m) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    ulong v = get_global_id(0);
+    for (int round = 0; round < 3; round++) {
+        while (m > 9 && v < -1);
+        v -= 1;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = 1;
+}
+
+// Intel makes a store to one address although its guard excludes every work-item.
+// runs 64/64 : [64] [1] 9 0 -> x=9x3;55x0 found=0
+kernel void k(global int *x, global int *found, int n, int m) {
+    int i = get_global_id(0);
+    if (i < n) x[i] = 3;
+    if (i < m) { *found = 1; x[i] = 7; }
+}
+
+// Intel's vectoriser is wrong about a stride of more than 31 bits.
+// runs 16/16 : [16] -> x=0;6;12;18;24;30;36;42;48;54;60;66;72;78;84;90
+kernel void k(global uint *x) { int i = get_global_id(0); x[i] = get_local_id(0) * 0xffffffffUL + 7 * i; }
+
+// Intel's compiler crashes once it has found that only one work-item goes on.
+// runs 64/64 : [1] 0 -> x=1
+kernel void k(global int *x, ulong first) {
+    int i = get_global_id(0);
+    if (i != 0) return;
+    if (get_global_id(0) >= first) x[i] = 1;
+}
+
 // Mesa 22 is wrong about the order of a widened `int` and a constant.
 // runs 16/16 : [4] 4 -3 -> x=0
 // runs 16/16 : [4] 4 2 -> x=0;0;1;0

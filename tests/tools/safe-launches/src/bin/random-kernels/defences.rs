@@ -28,15 +28,22 @@ const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     ("votes", &[("return first;", "return own;")]),
     ("uniform-loops", &[("#define CLHPP_LOOP if", "#define CLHPP_LOOP //")]),
     ("switches", &[("if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); }", "label:")]),
+    ("endless-loops", &[("volatile bool hidden", "bool hidden")]),
+    ("hidden-ids", &[("#ifdef CLHPP_HIDE_IDS", "#if 0")]),
     ("hidden-floats", &[("#ifdef CLHPP_HIDE_FLOATS", "#if 0")]),
     ("unsigned-order", &[("#ifdef CLHPP_ORDER_UNSIGNED", "#if 0")]),
 ];
 
-pub fn build_without(name: &str, source: &Source) -> Result<SafeProgram> {
-    let Some(&(_, edits)) = DEFENCES.iter().find(|defence| defence.0 == name) else {
-        let names = Vec::from_iter(DEFENCES.iter().map(|defence| defence.0));
-        return Err(format!("the defences are {}", names.join(", ")).into());
-    };
+/// `names` are parted by commas, since one defence can stand in for another.
+pub fn build_without(names: &str, source: &Source) -> Result<SafeProgram> {
+    let mut edits: Vec<(&str, &str)> = Vec::new();
+    for name in names.split(',') {
+        let Some(&(_, own)) = DEFENCES.iter().find(|defence| defence.0 == name) else {
+            let known = Vec::from_iter(DEFENCES.iter().map(|defence| defence.0));
+            return Err(format!("the defences are {}", known.join(", ")).into());
+        };
+        edits.extend(own);
+    }
     let edit = move |text: &str| {
         edits.iter().fold(text.to_owned(), |text, (piece, other)| text.replace(piece, other))
     };

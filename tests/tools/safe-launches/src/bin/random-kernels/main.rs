@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `--oclgrind` | Runs under Oclgrind, which sees every access. Well-defined kernels also run unchecked, and must fail and succeed alike |
 //! | `--expect FILE` | Compares the results with those that another run printed |
-//! | `--without DEFENCE` | Takes a [defence](defences) out of the printed text, to show that the run then fails |
+//! | `--without DEFENCE,...` | Takes [defences] out of the printed text, to show that the run then fails |
 //! | `--show` | Prints the kernels and their launches, and runs nothing |
 
 mod batch;

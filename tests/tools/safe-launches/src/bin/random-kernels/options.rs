@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use safe_launches::Result;
 
-const USAGE: &str = "usage: FIRST..END [--oclgrind] [--expect FILE] [--without DEFENCE] [--show]";
+const USAGE: &str =
+    "usage: FIRST..END [--oclgrind] [--expect FILE] [--without DEFENCE,...] [--show]";
 
 #[derive(Default)]
 pub struct Options {
