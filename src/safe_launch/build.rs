@@ -98,7 +98,7 @@ impl Built {
             (Fault::KernelsMiscompiled, protocol::HIDE_UNIFORM_LOOPS),
             (Fault::LoopsCutShort, protocol::WATCH_LOOPS),
             (Fault::KernelsMiscompiled, protocol::HIDE_FLOATS),
-            (Fault::LastGuardLost, protocol::END_WITH_BARRIER),
+            (Fault::BarriersMiscompiled, protocol::DECOY_LOOP),
             (Fault::SignedOrder, protocol::ORDER_UNSIGNED),
             (Fault::IdsMiscompiled, protocol::HIDE_IDS),
             (Fault::InlinedStructs, protocol::NO_INLINING),

@@ -32,6 +32,8 @@ pub(super) struct Limits {
     pub keeps_guards: bool,
     /// Whether only the checked form would notice that the driver has cut a loop short.
     pub must_check: bool,
+    /// Whether the driver would abort on a work-group of one work-item.
+    needs_company: bool,
 }
 
 /// The work-items of a launch, in three dimensions.
@@ -93,6 +95,7 @@ impl Limits {
             align: usize::MAX,
             keeps_guards: !affects_cpu(Fault::GuardsLost, context)?,
             must_check: check.has_loops && affects_cpu(Fault::LoopsCutShort, context)?,
+            needs_company: check.shares_values && affects_cpu(Fault::LoneCollective, context)?,
         };
         let constants =
             check.parameters.iter().filter(|it| it.passing == Passing::Constant).count();
@@ -160,6 +163,15 @@ impl Limits {
                 "kernel `{kernel}` has {} bytes of private memory, so on a CPU it needs a local size of at most \
                  {most} work-items, not {items}",
                 check.private_bytes
+            );
+        }
+        if self.needs_company {
+            let chosen = || grid.global.with_sizes(self.choose_group(global));
+            ensure!(
+                grid.local.get_or_insert_with(chosen).sizes() != [1; 3],
+                Unsupported,
+                "this version of the driver {}",
+                Fault::LoneCollective.sentence()
             );
         }
         let (least_local, mut most_local) = match grid.local {

@@ -45,15 +45,15 @@ impl Known {
     /// The loop uses no iterator, which would cost a debug build more than the launch does.
     #[inline(always)]
     fn covers(&mut self, input: impl Fn(usize) -> Range) -> bool {
-        let (ranges, values): (&[Range], &mut [i128]) = (&self.ranges, &mut self.residue.values);
+        let (ranges, values): (&[Range], &mut [i64]) = (&self.ranges, &mut self.residue.values);
         let mut step: usize = 0;
         while step < ranges.len() {
             let (value, range) = (input(step), &ranges[step]);
             if value.least < range.least || value.most > range.most {
                 return false;
             }
-            if step < values.len() && range.least != range.most && values[step] != value.least {
-                (values[step], self.residue.is_known_to_hold) = (value.least, false);
+            if step < values.len() && values[step] != value.least as i64 {
+                (values[step], self.residue.is_known_to_hold) = (value.least as i64, false);
             }
             step += 1;
         }

@@ -3,10 +3,13 @@
 use super::evaluator::Range;
 use clhpp_check::{Formula, Operation, Operator};
 
+/// How far back a step looks for an equal one. Looking at all would take long in a large formula.
+const RECENT_STEPS: usize = 16;
+
 #[derive(Debug, Default)]
 pub(super) struct Residue {
     /// The value of each step. A step that the ranges determine never changes.
-    pub values: Vec<i128>,
+    pub values: Vec<i64>,
     /// The steps that the ranges do not determine, and that the formula's result needs.
     steps: Vec<(usize, Operation)>,
     /// The step that holds the formula's result, or `None` if the ranges alone make it true.
@@ -18,21 +21,24 @@ pub(super) struct Residue {
 /// The operand that an operation yields everywhere in `ranges`.
 #[inline]
 fn chosen(operation: Operation, ranges: &[Range]) -> Option<u16> {
-    let is_at_most = |a: u16, b: u16| ranges[a as usize].most <= ranges[b as usize].least;
+    use Operator::*;
+    let is_at_most = |a: u16, b: u16| a == b || ranges[a as usize].most <= ranges[b as usize].least;
+    let is_zero = |step: u16| ranges[step as usize] == Range::exactly(0);
     match operation {
-        Operation::Binary(operator @ (Operator::Min | Operator::Max), a, b)
-            if is_at_most(a, b) || is_at_most(b, a) =>
-        {
-            Some(if is_at_most(a, b) == (operator == Operator::Min) { a } else { b })
+        Operation::Binary(operator @ (Min | Max), a, b) if is_at_most(a, b) || is_at_most(b, a) => {
+            Some(if is_at_most(a, b) == (operator == Min) { a } else { b })
         }
+        Operation::Binary(Add | Subtract, a, b) if is_zero(b) => Some(a),
+        Operation::Binary(Add, a, b) if is_zero(a) => Some(b),
         Operation::Select(truth, a, _) if ranges[truth as usize].is_true() => Some(a),
-        Operation::Select(truth, _, b) if ranges[truth as usize] == Range::exactly(0) => Some(b),
+        Operation::Select(truth, _, b) if is_zero(truth) => Some(b),
         _ => None,
     }
 }
 
 impl Residue {
-    /// `ranges` has the range of each step. `None` if the formula is false in all of them.
+    /// `ranges` has the range of each step. `None` if the formula is false in all of them, or if what
+    /// is left of it needs more than 64 bits.
     #[inline]
     pub fn new(formula: &Formula, ranges: &[Range]) -> Option<Self> {
         match *ranges.last()? {
@@ -42,7 +48,7 @@ impl Residue {
         }
         // For each step, the earliest that is known to equal it.
         let mut same: Vec<u16> = Vec::from_iter(0..formula.inputs.len() as u16);
-        let mut steps: Vec<(usize, Operation)> = Vec::new();
+        let (mut steps, mut constants) = (Vec::<(usize, Operation)>::new(), Vec::<usize>::new());
         for (step, &word) in (same.len()..).zip(formula.operations.iter()) {
             let of = |operand: u16| same[operand as usize];
             let operation = match Operation::decode(word) {
@@ -50,8 +56,20 @@ impl Residue {
                 Operation::Select(truth, a, b) => Operation::Select(of(truth), of(a), of(b)),
                 constant => constant,
             };
-            same.push(chosen(operation, ranges).unwrap_or(step as u16));
-            steps.extend((ranges[step].least != ranges[step].most).then_some((step, operation)));
+            let is_constant: bool = ranges[step].least == ranges[step].most;
+            let earlier: Option<usize> = if is_constant {
+                constants.iter().copied().find(|&it| ranges[it] == ranges[step])
+            } else {
+                let mut recent = steps.iter().rev().take(RECENT_STEPS);
+                let repeated = || recent.find(|it| it.1 == operation).map(|it| it.0);
+                chosen(operation, ranges).map(usize::from).or_else(repeated)
+            };
+            same.push(earlier.unwrap_or(step) as u16);
+            match earlier {
+                Some(_) => {}
+                None if is_constant => constants.push(step),
+                None => steps.push((step, operation)),
+            }
         }
         let (result, mut is_needed) = (usize::from(*same.last()?), vec![false; same.len()]);
         is_needed[result] = true;
@@ -59,12 +77,15 @@ impl Residue {
             operation.operands().for_each(|operand| is_needed[operand] |= is_needed[*step]);
         }
         steps.retain(|(step, _)| is_needed[*step]);
-        Some(Self {
-            values: ranges.iter().map(|it| it.least).collect(),
-            steps,
-            result: Some(result),
-            is_known_to_hold: false,
-        })
+        let fits = |it: &Range| it.least >= i64::MIN.into() && it.most <= i64::MAX.into();
+        ranges.iter().zip(is_needed).all(|(range, is_needed)| !is_needed || fits(range)).then(
+            || Self {
+                values: ranges.iter().map(|it| it.least as i64).collect(),
+                steps,
+                result: Some(result),
+                is_known_to_hold: false,
+            },
+        )
     }
 
     #[inline]
@@ -76,10 +97,21 @@ impl Residue {
     #[inline(always)]
     pub fn holds(&mut self) -> bool {
         let (Some(result), false) = (self.result, self.is_known_to_hold) else { return true };
-        let (values, mut rest): (&mut [i128], &[_]) = (&mut self.values, &self.steps);
+        let (values, mut rest): (&mut [i64], &[_]) = (&mut self.values, &self.steps);
         while let [(step, operation), later @ ..] = rest {
-            let Some(value) = operation.apply(&[], values) else { return false };
-            (values[*step], rest) = (value, later);
+            values[*step] = match *operation {
+                Operation::Binary(operator, a, b) => {
+                    match operator.apply(values[a as usize] as i128, values[b as usize] as i128) {
+                        Some(value) => value as i64,
+                        None => return false,
+                    }
+                }
+                Operation::Select(truth, a, b) => {
+                    values[if values[truth as usize] != 0 { a } else { b } as usize]
+                }
+                Operation::Constant(_) => unreachable!("the ranges determine a constant"),
+            };
+            rest = later;
         }
         self.is_known_to_hold = values[result] != 0;
         self.is_known_to_hold

@@ -178,8 +178,11 @@ faults! {
     GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run a work-item that a guard excludes, on a CPU";
     KernelsMiscompiled: Pocl 0..NOW
-        => "may miscompile a uniform or an endless loop, a barrier in a `switch`, or `floor` of a constant NaN, on a CPU";
-    LastGuardLost: Pocl 7..NOW => "may lose a guard that follows a kernel's last barrier, on a CPU";
+        => "may miscompile a guard after a uniform loop, a barrier in a `switch`, or `floor` of a constant NaN, on a CPU";
+    BarriersMiscompiled: Pocl 7..NOW
+        => "may lose a guard or run a work-item that does not exist in a kernel with barriers, on a CPU";
+    LoneCollective: Pocl 4..7
+        => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
     IdsMiscompiled: IntelCpu 0..NOW
         => "may miscompile a test or a 64-bit product of a work-item's id, or a guarded store to one address";

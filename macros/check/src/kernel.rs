@@ -36,6 +36,8 @@ pub struct Check {
     pub checked: Form,
     /// Whether it has a loop.
     pub has_loops: bool,
+    /// Whether it makes a collective call other than a barrier.
+    pub shares_values: bool,
     /// The size of the kernel's own `local` variables.
     pub local_bytes: u64,
     /// The most private memory that a driver for a CPU may keep for one work-item.

@@ -25,11 +25,11 @@ pub const NO_INLINING: &str = "CLHPP_NO_INLINING";
 pub const HIDE_FLOATS: &str = "CLHPP_HIDE_FLOATS";
 /// The macro to define if the driver's vectoriser is wrong about what depends on a work-item's id.
 pub const HIDE_IDS: &str = "CLHPP_HIDE_IDS";
-/// The macro to define if the driver loses a guard that follows a kernel's last barrier.
-pub const END_WITH_BARRIER: &str = "CLHPP_END_WITH_BARRIER";
+/// The macro to define if the driver compiles barriers rightly only beside a loop with two exits.
+pub const DECOY_LOOP: &str = "CLHPP_DECOY_LOOP";
 /// The macro to define if the driver orders `long` values wrongly.
 pub const ORDER_UNSIGNED: &str = "CLHPP_ORDER_UNSIGNED";
-/// The macro to define if the driver miscompiles uniform or endless loops, and barriers in a `switch`.
+/// The macro to define if the driver miscompiles uniform loops, and barriers in a `switch`.
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 /// The macro to define if the driver ends loops after a number of rounds.
 pub const WATCH_LOOPS: &str = "CLHPP_WATCH_LOOPS";

@@ -38,6 +38,13 @@ clhpp::kernels! {
             x[i] = ALL(SUM);
         }";
 
+    safe mod teams = inline "
+        #ifdef cl_khr_subgroups
+        #pragma OPENCL EXTENSION cl_khr_subgroups : enable
+        kernel void total(global int *x) { x[get_global_id(0)] = sub_group_reduce_add(7); }
+        #endif
+        kernel void other(void) {}";
+
     safe mod arrays = inline "
         kernel void look_up(global uint *x) {
             size_t i = get_global_id(0);
@@ -139,4 +146,23 @@ fn private_arrays_do_not_overflow_an_unlimited_stack() {
         return harness::skip("the stack has a hard limit");
     }
     assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"), "{output:?}");
+}
+
+/// PoCL 5 and 6 would abort.
+#[test]
+fn a_reduction_in_a_group_of_one_gives_its_value_or_an_error() -> Result<()> {
+    let rig = Rig::new()?;
+    if !rig.lists("cl_khr_subgroups") {
+        harness::skip("the device lacks cl_khr_subgroups");
+        return Ok(());
+    }
+    let kernels = teams::Kernels::build_with_options(&rig.context, "-cl-std=CL3.0")?;
+    let x = Buffer::<i32>::zeroed(&rig.context, 2)?;
+    for range in [EnqueueArgs::new(&rig.queue, 1), EnqueueArgs::new(&rig.queue, 2).local(1)] {
+        match kernels.total(range, &x) {
+            Ok(()) => assert_eq!(x.read_to_vec(&rig.queue)?[0], 7),
+            Err(error) => assert!(error.to_string().contains("of one work-item"), "{error}"),
+        }
+    }
+    Ok(())
 }

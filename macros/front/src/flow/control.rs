@@ -93,11 +93,8 @@ impl Analysis<'_> {
             this.joined(&Vec::from_iter(&repeated.step)).map(|_| taint)
         })?;
         self.facts.has_guards |= taint & VARYING != 0;
-        let has_bound: bool = is_counted(repeated, &repeated.test);
-        if has_bound && (repeated.step.is_some() || repeated.test.integer() == Some(0)) {
-            self.facts.counted.insert(id);
-        }
-        let is_open = taint & DATA != 0 || (self.facts.team(id) == Team::Alone && !has_bound);
+        let is_open = taint & DATA != 0
+            || (self.facts.team(id) == Team::Alone && !is_counted(repeated, &repeated.test));
         if is_open {
             self.facts.open_ended.insert(id);
         }

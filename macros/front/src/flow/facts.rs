@@ -40,8 +40,6 @@ pub struct Facts {
     pub varying: HashSet<Id>,
     /// The loops that might not end after a fault, unless they are made to.
     pub open_ended: HashSet<Id>,
-    /// The loops whose step moves a counter towards a bound, or that make at most one round.
-    pub counted: HashSet<Id>,
     /// The variables that must live as long as their function.
     pub hoisted: HashSet<Id>,
     /// The variables that are accessed as another type.
@@ -55,6 +53,8 @@ pub struct Facts {
     /// The kernel's own `local` variables.
     pub locals: Vec<Rc<Variable>>,
     pub has_loops: bool,
+    /// Whether it makes a collective call other than a barrier.
+    pub shares_values: bool,
     /// Whether the work-items of a group may take different branches.
     pub has_guards: bool,
     pub private_bytes: u64,

@@ -37,7 +37,10 @@ fn team_of_statement(statement: &Statement, unit: &Unit, facts: &mut Facts) -> T
 
 fn team_of_expression(expression: &Expression, unit: &Unit, facts: &mut Facts) -> Team {
     let own: Team = match expression.kind {
-        Kind::Builtin(Builtin::Collective(team), ..) => team,
+        Kind::Builtin(Builtin::Collective(team), ref name, _) => {
+            facts.shares_values |= !name.ends_with("barrier");
+            team
+        }
         Kind::Call(function, _) => facts.team(unit.body(function).id),
         _ => Team::Alone,
     };

@@ -10,7 +10,7 @@ use crate::tree::builtin::Builtin;
 use crate::tree::node::{Assignment, Expression, Kind, Variable, Verb};
 use crate::tree::numeric::Scalar;
 use crate::tree::operator::Operator;
-use crate::tree::types::Type;
+use crate::tree::types::{Space, Type};
 
 /// Whether evaluating it may change anything.
 pub fn has_effects(expression: &Expression) -> bool {
@@ -21,6 +21,15 @@ pub fn has_effects(expression: &Expression) -> bool {
         ),
         _ => matches!(node.kind, Kind::Assign(_) | Kind::Call(..)),
     })
+}
+
+/// Whether it is the value of a variable, or of a part of one.
+fn is_copy(value: &Expression) -> bool {
+    match &value.kind {
+        Kind::Load(place) => place.space() == Space::Private,
+        Kind::Convert(inner) => inner.ty.size() == value.ty.size() && is_copy(inner),
+        _ => false,
+    }
 }
 
 pub fn is_truth(value: &Expression) -> bool {
@@ -194,6 +203,16 @@ impl Printer<'_> {
         }
     }
 
+    /// The `text` of a value that is assigned to `target`.
+    fn copied(&mut self, target: &Expression, value: &Expression, text: Fragment) -> Fragment {
+        if !self.body.is_between_barriers || target.space() != Space::Private || !is_copy(value) {
+            return text;
+        }
+        let name: String = self.type_name(&value.ty);
+        let body = format!("CLHPP_COPIED {name} copy = x; return copy;");
+        call!("{}({text})", self.helper("copy", &name, &format!("{name} x"), &body))
+    }
+
     fn assign(
         &mut self,
         expression: &Expression,
@@ -206,6 +225,7 @@ impl Printer<'_> {
         };
         let (ty, right): (&Type, Fragment) = (&target.ty, self.expression(value));
         let Some((operator, wide)) = update else {
+            let right: Fragment = self.copied(target, value, right);
             return store(&self.lanes(target, Verb::Write), "", &right);
         };
         let (operation, yields_old) = (

@@ -7,7 +7,6 @@ use super::fragment::list;
 use super::items::OWN_NAME;
 use super::printer::{Body, Defences, Printed, Printer, Spare};
 use super::types::{aligned, bounded, keyword};
-use crate::tree::builtin::Team;
 use crate::tree::node::{Function, Statement, Variable};
 use crate::tree::types::{Space, Type};
 
@@ -62,8 +61,10 @@ impl Printer<'_> {
         body: &Statement,
         leave: &'static str,
     ) -> String {
+        let kernel: Option<&Statement> = self.facts().map(|facts| self.unit.body(facts.kernel));
         self.body = Body {
             function: function.name.clone(),
+            is_between_barriers: kernel.is_some_and(|it| it.id != body.id && self.has_barrier(it)),
             position: Some(function.span),
             leave,
             ..Body::default()
@@ -153,14 +154,16 @@ impl Printer<'_> {
             );
         }
         start += &self.local_variables(defences);
+        if self.has_barrier(self.unit.body(defences.facts.kernel)) {
+            start += "CLHPP_BARRIERS ";
+        }
         let mut end = String::new();
         if defences.has_checks {
             sizes.push("ulong clhpp_zero, global ulong *clhpp_record".into());
             start += &self.state(function, defences);
             let cut_short =
                 self.sites.number("made more rounds of loops than this driver allows".into());
-            let join = if self.kernel_team() == Team::WorkGroup { "CLHPP_JOIN; " } else { "" };
-            end = format!("clhpp_done: {join}clhpp_finish(clhpp, {cut_short}); ");
+            end = format!("clhpp_done: clhpp_finish(clhpp, {cut_short}); ");
         }
         self.printed.private_bytes =
             self.printed.private_bytes.saturating_add(defences.facts.private_bytes);

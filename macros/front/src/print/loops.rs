@@ -22,6 +22,16 @@ fn may_wait(node: &Expression) -> bool {
 
 impl Printer<'_> {
     pub(super) fn repeat(&mut self, statement: &Statement, repeated: &Loop) {
+        let outer: bool = self.body.is_between_barriers;
+        if self.has_barrier(statement) {
+            self.body.is_between_barriers = true;
+            self.write("CLHPP_MEET");
+        }
+        self.rounds(statement, repeated);
+        self.body.is_between_barriers = outer;
+    }
+
+    fn rounds(&mut self, statement: &Statement, repeated: &Loop) {
         let unroll: String = match repeated.unroll {
             None => String::new(),
             Some(0) => "_Pragma(\"unroll\") ".into(),
@@ -40,9 +50,6 @@ impl Printer<'_> {
         if hides && repeated.test.integer() != Some(0) {
             self.body.is_hidden = true;
             self.write("CLHPP_LOOP");
-        }
-        if self.kernel_team() != Team::Alone && !facts.counted.contains(&statement.id) {
-            test = call!("clhpp_goes_on({test})");
         }
         // After a fault, the data that would end the loop may never come.
         let mut start = String::new();

@@ -14,33 +14,36 @@
 #define CLHPP_INLINE CLHPP_STATIC __attribute__((always_inline))
 #endif
 
-// The first starts a loop. No work-item has this id, but the driver must assume that some skip the loop.
-// The second is a label of a `switch` that holds a barrier. Falling through it passes no barrier, and
-// the variable keeps the two ways from joining right at one.
+// Starts a loop. No work-item has this id, but the driver must assume that some skip the loop.
 #ifdef CLHPP_HIDE_UNIFORM_LOOPS
 #define CLHPP_LOOP if (get_local_id(0) != (size_t)-1)
-#define CLHPP_ARM(label) if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); volatile uchar clhpp_arm = 0; }
 #else
 #define CLHPP_LOOP
+#endif
+
+// These keep paths from joining right at a barrier, where PoCL's usual method fails. The first is a label
+// of a `switch` that holds a barrier, and falling through it passes none. The second comes before a loop
+// that holds one, and the third ends such a branch.
+#if defined CLHPP_HIDE_UNIFORM_LOOPS && !defined CLHPP_DECOY_LOOP
+#define CLHPP_ARM(label) if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); CLHPP_PAD }
+#define CLHPP_MEET barrier(CLK_LOCAL_MEM_FENCE);
+#define CLHPP_PAD volatile uchar clhpp_pad = 0;
+#else
 #define CLHPP_ARM(label) label:
+#define CLHPP_MEET
+#define CLHPP_PAD
 #endif
 
-// The test of a loop that may not end, in a kernel that has barriers. A compiler that saw through it could
-// make a loop with no exit, and would then take every later barrier for a conditional one.
-CLHPP_INLINE bool clhpp_goes_on(bool holds) {
-#ifdef CLHPP_HIDE_UNIFORM_LOOPS
-    volatile bool hidden = holds;
-    return hidden;
+// Starts a kernel that has barriers. PoCL 7 has two ways to compile those, and its usual one gets many
+// wrong. It takes the other if a loop with a barrier has two exits. No work-group enters this one.
+// That way loses a variable whose only use in such a loop is to be copied, unless the copy is `volatile`.
+#ifdef CLHPP_DECOY_LOOP
+#define CLHPP_BARRIERS if (get_group_id(0) >= get_num_groups(0)) for (volatile bool stays = true; stays;) { \
+    barrier(CLK_LOCAL_MEM_FENCE); if (!stays) break; barrier(CLK_LOCAL_MEM_FENCE); }
+#define CLHPP_COPIED volatile
 #else
-    return holds;
-#endif
-}
-
-// Ends a kernel that has barriers, so that the driver cannot lose the guard of its record.
-#ifdef CLHPP_END_WITH_BARRIER
-#define CLHPP_JOIN barrier(CLK_LOCAL_MEM_FENCE)
-#else
-#define CLHPP_JOIN
+#define CLHPP_BARRIERS
+#define CLHPP_COPIED
 #endif
 
 // Hides the value of `x` from the compiler. A group's id is always less than the number of groups.

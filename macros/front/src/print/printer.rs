@@ -12,7 +12,7 @@ use crate::flow::facts::Facts;
 use crate::preprocess::files::line_directive;
 use crate::prove::verdict::{Defence, Verdict};
 use crate::tree::builtin::Team;
-use crate::tree::node::{Id, Unit, Variable};
+use crate::tree::node::{Id, Statement, Unit, Variable};
 use crate::tree::types::Record;
 
 /// What the defended text starts with.
@@ -74,6 +74,8 @@ pub struct Body {
     pub exits: Vec<Exit>,
     /// Whether this is inside a `CLHPP_LOOP`.
     pub is_hidden: bool,
+    /// Whether this may run in a loop that holds a barrier.
+    pub is_between_barriers: bool,
     /// The statement that returns, with the value of `clhpp_result` if there is one.
     pub leave: &'static str,
 }
@@ -135,9 +137,9 @@ impl<'a> Printer<'a> {
         self.defences.map(|defences| defences.facts)
     }
 
-    /// The widest team of any collective call that the kernel makes.
-    pub(super) fn kernel_team(&self) -> Team {
-        self.facts().map_or(Team::Alone, |facts| facts.team(self.unit.body(facts.kernel).id))
+    /// Whether the defended text of `statement` passes a barrier.
+    pub(super) fn has_barrier(&self, statement: &Statement) -> bool {
+        self.facts().is_some_and(|facts| facts.team(statement.id) == Team::WorkGroup)
     }
 
     pub(super) fn is_plain(&self) -> bool {

@@ -98,9 +98,7 @@ impl Printer<'_> {
                 let value = self.condition(subject);
                 self.write(&format!("switch ({value}) {{"));
                 self.body.exits.push(Exit::Switch);
-                let has_barrier = self.facts().is_some_and(|facts| {
-                    statement.children().1.iter().any(|it| facts.team(it.id) == Team::WorkGroup)
-                });
+                let has_barrier = statement.children().1.iter().any(|it| self.has_barrier(it));
                 for arm in arms {
                     let case = arm
                         .case
@@ -147,7 +145,7 @@ impl Printer<'_> {
             value = call!("CLHPP_ID({value})");
         }
         self.write(&format!("if ({value})"));
-        self.braced(chosen);
+        self.branch_arm(chosen);
         if matches!(&other.kind, StatementKind::Block(statements) if statements.is_empty()) {
             return;
         }
@@ -155,8 +153,14 @@ impl Printer<'_> {
         if matches!(other.kind, StatementKind::If(..)) {
             self.statement(other)
         } else {
-            self.braced(other)
+            self.branch_arm(other)
         }
+    }
+
+    fn branch_arm(&mut self, arm: &Statement) {
+        self.write("{");
+        self.contents(arm);
+        self.write(if self.has_barrier(arm) { "CLHPP_PAD }" } else { "}" });
     }
 
     /// `T name`, with the variable's qualifiers and at least this alignment.

@@ -102,6 +102,7 @@ impl Compiler<'_> {
             trial,
             refusals: refusals.into(),
             has_loops: all.iter().any(|it| it.facts.has_loops),
+            shares_values: all.iter().any(|it| it.facts.shares_values),
             ..Check::default()
         };
         let (proved, accesses) = self.print(index, &all, true, &mut check)?;

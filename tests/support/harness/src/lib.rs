@@ -81,7 +81,7 @@ pub use child::{announce, command, isolated, isolated_for, skip};
 pub use driver::{Driver, Handle};
 pub use fake::{Fake, fake_driver_path};
 pub use fake_driver::{Arg, Call, Callbacks, Entry, Kind, Platform, Progress, Reply, spec};
-pub use process::Plugin;
+pub use process::{Plugin, hang_limit};
 #[cfg(target_os = "linux")]
 pub use process::{in_forked_child, resident_bytes, thread_count};
 pub use random::Random;

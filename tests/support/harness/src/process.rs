@@ -1,6 +1,13 @@
 //! Plugins, forks, and what a process uses.
 
 use libloading::Library;
+use std::time::Duration;
+
+/// How long a random tester's child may print nothing: `CLHPP_TEST_HANG_SECONDS`, or else two minutes.
+pub fn hang_limit() -> Duration {
+    let chosen = std::env::var("CLHPP_TEST_HANG_SECONDS").ok();
+    Duration::from_secs(chosen.map_or(120, |text| text.parse().expect("a number of seconds")))
+}
 
 /// The library of `tests/support/plugin`, which the calling package must depend on. Dropping this unloads it.
 #[derive(Debug)]

@@ -113,6 +113,53 @@ kernel void k(global uint *out, int m) {
     out[get_global_id(0)] = 1;
 }
 
+// It also does so after a barrier in two branches.
+// runs 32/16 : [32] [18] 18 4 -> out=1 own=0
+kernel void k(global uint *out, global uint *own, int n, int m) {
+    int i = get_global_id(0), hash = 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (m <= 1) {
+        if (n != 2) {
+            if (i < n) own[i] += m * i;
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
+        hash += i;
+    }
+    out[i] = hash;
+}
+
+// PoCL 7.1's other method for barriers loses the first value of `next`, which is only copied.
+// runs 4/4 : [4] 2 -> x=6
+kernel void k(global int *x, int rounds) {
+    int i = get_global_id(0), step = 1, next = 5;
+    for (int round = 0; round < rounds; round++) {
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        x[i] += step, step = next, next = x[i];
+    }
+}
+
+// PoCL 3.1 aborts on a jump past a loop with a barrier.
+// runs 1/1 : [1] 4 1 -> out=4
+kernel void k(global int *out, int n, int m) {
+    int hash = 0;
+    for (int round = 0; round < n; round++) {
+        if (get_num_groups(0) > 9) continue;
+        for (int inner = 0; inner < m; inner++) barrier(CLK_LOCAL_MEM_FENCE);
+        hash = hash * m + 1;
+    }
+    *out = hash;
+}
+
+// PoCL 5 and 6 crash on a branch in a loop that holds only a barrier.
+// runs 3/3 : [3] 3 -> out=0;1;2
+kernel void k(global int *out, int n) {
+    int v = out[get_global_id(0)];
+    for (int round = 0; round < n; round++) {
+        if (v <= 2U) barrier(CLK_LOCAL_MEM_FENCE); else v--;
+    }
+    out[get_global_id(0)] = get_global_id(0);
+}
+
 // Intel makes a store to one address although its guard excludes every work-item.
 // runs 64/64 : [64] [1] 9 0 -> x=9x3;55x0 found=0
 kernel void k(global int *x, global int *found, int n, int m) {

@@ -12,13 +12,15 @@ __attribute__((cold, noreturn)) static void fail(int line, cl_int status) {
     exit(1);
 }
 
-static cl_kernel kernel, product_kernel;
+static cl_kernel kernel, product_kernel, attention_kernel;
 
 void plain_prepare(const struct shared *s) {
     cl_int status;
     kernel = clCreateKernel(s->program, "axpy", &status);
     CHECK(status);
     product_kernel = clCreateKernel(s->program, "product", &status);
+    CHECK(status);
+    attention_kernel = clCreateKernel(s->attention, "attention", &status);
     CHECK(status);
 }
 
@@ -38,6 +40,16 @@ static inline void product(const struct shared *s, int n) {
     CHECK(clSetKernelArg(product_kernel, 2, sizeof s->out, &s->out));
     CHECK(clSetKernelArg(product_kernel, 3, sizeof n, &n));
     CHECK(clEnqueueNDRangeKernel(s->queue, product_kernel, 2, NULL, global, local, 0, NULL, NULL));
+}
+
+static inline void attention(const struct shared *s, int position) {
+    size_t global = 8, local = 4;
+    cl_mem buffers[] = {s->x, s->y, s->y, s->out, s->out};
+    int numbers[] = {0, position, 16, 2, 1, 4};
+    for (int i = 0; i < 5; i++) CHECK(clSetKernelArg(attention_kernel, i, sizeof(cl_mem), &buffers[i]));
+    CHECK(clSetKernelArg(attention_kernel, 5, local * sizeof(float), NULL));
+    for (int i = 0; i < 6; i++) CHECK(clSetKernelArg(attention_kernel, 6 + i, sizeof(int), &numbers[i]));
+    CHECK(clEnqueueNDRangeKernel(s->queue, attention_kernel, 1, NULL, &global, &local, 0, NULL, NULL));
 }
 
 static inline void fill(const struct shared *s, cl_uint waits) {
@@ -143,6 +155,10 @@ void plain_run(const struct shared *s, enum operation operation, size_t count) {
         break;
     case SAFE_NEW_PRODUCT:
         REPEAT product(s, 8 - left % 2);
+        break;
+    case SAFE_ATTENTION:
+    case JIT_ATTENTION:
+        REPEAT attention(s, left % 16);
         break;
     case FILL:
         REPEAT fill(s, 0);

@@ -6,13 +6,13 @@ enum { LENGTH = 64, READ_LENGTH = 16 };
 
 enum operation { SCALAR, NAME, DEVICES, CLONE, LAUNCH, LAUNCH_EVENT, READ, CREATE,
                  CLONE_QUEUE, LAUNCH_AFTER, FILL, FILL_AFTER, COPY, WAIT,
-                 SAFE_LAUNCH, SAFE_PRODUCT, SAFE_NEW_PRODUCT };
+                 SAFE_LAUNCH, SAFE_PRODUCT, SAFE_NEW_PRODUCT, SAFE_ATTENTION, JIT_ATTENTION };
 
 struct shared {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
-    cl_program program;
+    cl_program program, attention;
     cl_mem x, y, out;
     cl_event events[4];
     size_t length; /* of each buffer, which a real program knows only at run time */

@@ -6,6 +6,7 @@ use std::ffi::c_void;
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 pub const SOURCE: &str = include_str!("../native/axpy.cl");
+pub const ATTENTION: &str = include_str!("../../../support/kernels/safe/attention.cl");
 pub const LENGTH: usize = 64;
 pub const READ_LENGTH: usize = 16;
 
@@ -29,6 +30,8 @@ pub enum Operation {
     SafeLaunch,
     SafeProduct,
     SafeNewProduct,
+    SafeAttention,
+    JitAttention,
 }
 
 impl Operation {
@@ -37,7 +40,7 @@ impl Operation {
     }
 
     pub fn is_safe(self) -> bool {
-        matches!(self, Self::SafeLaunch | Self::SafeProduct | Self::SafeNewProduct)
+        self as usize >= Self::SafeLaunch as usize
     }
 }
 
@@ -60,6 +63,8 @@ pub const OPERATIONS: &[(Operation, &str, f64)] = &[
     (Operation::SafeLaunch, "A safe launch, of changing size", 3.2),
     (Operation::SafeProduct, "A safe tiled product", 4.2),
     (Operation::SafeNewProduct, "The same, of changing size", 4.2),
+    (Operation::SafeAttention, "Safe attention, at a changing position", 5.6),
+    (Operation::JitAttention, "The same from a `SafeProgram`", 10.6),
 ];
 
 /// The operations that the other libraries are measured on too.
@@ -116,6 +121,7 @@ pub struct Objects {
     pub context: Context,
     pub queue: CommandQueue,
     pub program: Program,
+    pub attention: Program,
     pub x: Buffer<f32>,
     pub y: Buffer<f32>,
     pub out: Buffer<f32>,
@@ -123,28 +129,32 @@ pub struct Objects {
 }
 
 /// C's `struct shared`.
-pub type RawObjects = [*mut c_void; 12];
+pub type RawObjects = [*mut c_void; 13];
 
 impl Objects {
     pub fn new() -> Outcome<Self> {
         let (device, context) = (Device::get_default()?.clone(), Context::get_default()?.clone());
-        let program = Program::from_source(&context, SOURCE)?;
-        program.build("")?;
+        let built = |source: &str| {
+            let program = Program::from_source(&context, source)?;
+            program.build("").map(|()| program)
+        };
+        let (program, attention) = (built(SOURCE)?, built(ATTENTION)?);
         let buffer = |value| Buffer::from_slice(&context, &[value; LENGTH]);
         let (x, y, out) = (buffer(1.0)?, buffer(3.0)?, buffer(0.0)?);
         let queue = CommandQueue::new(&context, &device)?;
         let events = [queue.marker()?, queue.marker()?, queue.marker()?, queue.marker()?];
-        Ok(Self { device, context, queue, program, x, y, out, events })
+        Ok(Self { device, context, queue, program, attention, x, y, out, events })
     }
 
     pub fn raw(&self) -> RawObjects {
-        let Self { device, context, queue, program, x, y, out, events } = self;
+        let Self { device, context, queue, program, attention, x, y, out, events } = self;
         let [a, b, c, d] = events.each_ref().map(Event::as_raw);
         [
             device.as_raw(),
             context.as_raw(),
             queue.as_raw(),
             program.as_raw(),
+            attention.as_raw(),
             x.as_raw(),
             y.as_raw(),
             out.as_raw(),

@@ -1,13 +1,17 @@
 //! This crate. To measure another way of doing an operation, add a line to `entries`.
 
-use crate::contender::{Entry, LENGTH, Objects, Outcome, READ_LENGTH, entries};
+use crate::contender::{ATTENTION, Entry, LENGTH, Objects, Outcome, READ_LENGTH, entries};
 use clhpp::info::{context, device};
-use clhpp::{Buffer, EnqueueArgs, Event, Kernel, KernelFunctor, Target};
+use clhpp::{
+    AnyArg, Buffer, EnqueueArgs, Event, Kernel, KernelFunctor, Local, SafeKernel, SafeProgram,
+    Target,
+};
 use std::cell::{Cell, UnsafeCell};
 
 clhpp::kernels! {
     mod generated = "native/axpy.cl";
     safe mod proved = "native/axpy.cl";
+    safe mod model = "../../support/kernels/safe/attention.cl";
 }
 
 type Axpy = (f32, Buffer<f32>, Buffer<f32>, Buffer<f32>);
@@ -18,6 +22,8 @@ struct State {
     functor: KernelFunctor<Axpy>,
     kernels: generated::Kernels,
     safe: proved::Kernels,
+    model: model::Kernels,
+    generated: SafeKernel,
     launches: Cell<usize>,
     data: UnsafeCell<[f32; READ_LENGTH]>,
 }
@@ -72,6 +78,47 @@ impl State {
         let Objects { queue, x, y, out, .. } = &self.o;
         self.safe.product(EnqueueArgs::new(queue, [8, 8]).local([4, 4]), x, y, out, n as i32)
     }
+
+    #[inline(always)]
+    fn attention(&self, position: i32) -> clhpp::Result<()> {
+        let Objects { queue, x, y, out, .. } = &self.o;
+        let range = EnqueueArgs::new(queue, 8).local(4);
+        self.model.attention(
+            range,
+            x,
+            y,
+            y,
+            out,
+            out,
+            Local::<f32>::new(4),
+            0,
+            position,
+            16,
+            2,
+            1,
+            4,
+        )
+    }
+
+    #[inline(always)]
+    fn generated_attention(&self, position: i32) -> clhpp::Result<()> {
+        let Objects { queue, x, y, out, .. } = &self.o;
+        let arguments: [AnyArg; 12] = [
+            x.into(),
+            y.into(),
+            y.into(),
+            out.into(),
+            out.into(),
+            Local::<f32>::new(4).into(),
+            0.into(),
+            position.into(),
+            16.into(),
+            2.into(),
+            1.into(),
+            4.into(),
+        ];
+        self.generated.launch(EnqueueArgs::new(queue, 8).local(4), &arguments)
+    }
 }
 
 pub fn entries(objects: &Objects) -> Outcome<Vec<Entry>> {
@@ -81,6 +128,8 @@ pub fn entries(objects: &Objects) -> Outcome<Vec<Entry>> {
         functor: KernelFunctor::new(&objects.program, "axpy")?,
         kernels: generated::Kernels::from_program(&objects.program)?,
         safe: proved::Kernels::build(&objects.context)?,
+        model: model::Kernels::build(&objects.context)?,
+        generated: SafeProgram::build(&objects.context, ATTENTION, "")?.kernel("attention")?,
         launches: Cell::new(0),
         data: UnsafeCell::default(),
     };
@@ -110,5 +159,7 @@ pub fn entries(objects: &Objects) -> Outcome<Vec<Entry>> {
         SafeLaunch: |s| s.safe.axpy(EnqueueArgs::new(&s.o.queue, LENGTH - s.next(8)), 2.0, &s.o.x, &s.o.y, &s.o.out)?;
         SafeProduct: |s| s.product(8)?;
         SafeNewProduct: |s| s.product(8 - s.next(2))?;
+        SafeAttention: |s| s.attention(s.next(16) as i32)?;
+        JitAttention: |s| s.generated_attention(s.next(16) as i32)?;
     })
 }

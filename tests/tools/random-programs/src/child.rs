@@ -4,13 +4,6 @@ use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
-
-/// How long a child may print nothing. It prints a line before each call.
-fn time_limit() -> Duration {
-    let chosen = std::env::var("CLHPP_TEST_HANG_SECONDS").ok();
-    Duration::from_secs(chosen.map_or(120, |text| text.parse().expect("a number of seconds")))
-}
 
 pub struct Ended {
     /// How it failed, if it did.
@@ -44,7 +37,7 @@ pub fn run(arguments: &[&str], folder: &Path) -> Ended {
     });
     let mut bytes = Vec::new();
     let hung = loop {
-        match receiver.recv_timeout(time_limit()) {
+        match receiver.recv_timeout(harness::hang_limit()) {
             Ok(piece) => bytes.extend(piece),
             Err(why) => break why == RecvTimeoutError::Timeout,
         }

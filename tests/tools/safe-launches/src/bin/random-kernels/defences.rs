@@ -28,7 +28,7 @@ const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     ("votes", &[("return first;", "return own;")]),
     ("uniform-loops", &[("#define CLHPP_LOOP if", "#define CLHPP_LOOP //")]),
     ("switches", &[("if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); }", "label:")]),
-    ("endless-loops", &[("volatile bool hidden", "bool hidden")]),
+    ("decoy-loop", &[("#ifdef CLHPP_DECOY_LOOP", "#if 0")]),
     ("hidden-ids", &[("#ifdef CLHPP_HIDE_IDS", "#if 0")]),
     ("hidden-floats", &[("#ifdef CLHPP_HIDE_FLOATS", "#if 0")]),
     ("unsigned-order", &[("#ifdef CLHPP_ORDER_UNSIGNED", "#if 0")]),

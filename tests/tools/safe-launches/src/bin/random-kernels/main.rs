@@ -1,5 +1,6 @@
 //! `random-kernels FIRST..END [OPTION...]` runs the [random kernels](safe_launches::random) of these seeds
-//! on the default device. It fails if one writes a margin, crashes, hangs or does not build.
+//! on the default device. It fails if one writes a margin, crashes, hangs or does not build. A launch has hung
+//! after `CLHPP_TEST_HANG_SECONDS`, or else two minutes.
 //!
 //! It prints a line of results for each kernel, which must be the same on every device.
 //!

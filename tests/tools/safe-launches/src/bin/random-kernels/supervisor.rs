@@ -5,16 +5,12 @@ use std::io::Read;
 use std::ops::Range;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use safe_launches::Result;
 use safe_launches::random::KERNELS_IN_A_PROGRAM;
 
 use crate::batch::FAILED;
 use crate::options::Options;
-
-/// A child that prints nothing for this long has hung.
-const PATIENCE: Duration = Duration::from_secs(120);
 
 /// What a child printed, and how it ended if that was not well.
 fn run_child(options: &Options, seeds: &Range<u64>) -> Result<(String, Option<String>)> {
@@ -36,7 +32,7 @@ fn run_child(options: &Options, seeds: &Range<u64>) -> Result<(String, Option<St
     });
     let mut output: Vec<u8> = Vec::new();
     let has_hung: bool = loop {
-        match chunks.recv_timeout(PATIENCE) {
+        match chunks.recv_timeout(harness::hang_limit()) {
             Ok(chunk) => output.extend(chunk),
             Err(error) => break error == RecvTimeoutError::Timeout,
         }
