@@ -185,7 +185,7 @@ faults! {
         => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
     IdsMiscompiled: IntelCpu 0..NOW
-        => "may miscompile a test or a 64-bit product of a work-item's id, or a guarded store to one address";
+        => "may miscompile a test or a product of a work-item's id, or a guarded store to one address";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopsCutShort: Rusticl 0..NOW => "ends loops in silence after 65,535 rounds in all, on a CPU";
 }

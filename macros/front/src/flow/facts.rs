@@ -38,6 +38,8 @@ pub struct Facts {
     pub uses: Vec<Use>,
     /// The conditions and indices that may differ among the work-items of a group.
     pub varying: HashSet<Id>,
+    /// The products and left shifts of such a value and a constant.
+    pub varying_products: HashSet<Id>,
     /// The loops that might not end after a fault, unless they are made to.
     pub open_ended: HashSet<Id>,
     /// The variables that must live as long as their function.

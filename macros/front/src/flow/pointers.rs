@@ -425,6 +425,9 @@ impl Analysis<'_> {
                 all.with(if orders_objects { VARYING } else { 0 })
             }
         };
+        if value.flags & VARYING != 0 && expression.scales_integer() {
+            self.facts.varying_products.insert(expression.id);
+        }
         let has_targets = expression.ty.has_pointers() || matches!(expression.ty, Type::Object(_));
         Ok(if has_targets { value } else { Value::PLAIN.with(value.taint()) })
     }

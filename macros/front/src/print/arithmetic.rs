@@ -97,25 +97,16 @@ impl Printer<'_> {
         left: &Fragment,
         right: &Fragment,
     ) -> Fragment {
-        if !self.may_stride_far(operation) {
-            return self.compute(operation, left, right);
+        let hidden = |constant: &Fragment| call!("CLHPP_FACTOR({constant})");
+        match operation.right.integer() {
+            _ if !self.scales_id(operation) => self.compute(operation, left, right),
+            Some(_) => self.compute(operation, left, &hidden(right)),
+            None => self.compute(operation, &hidden(left), right),
         }
-        let ty: String = self.type_name(operation.ty);
-        let [left, right] = [left, right].map(|it| call!("CLHPP_ID({it})").cast(&ty));
-        self.compute(operation, &left, &right)
     }
 
-    /// Whether the results of two neighbouring work-items may differ by a constant that is no `int`.
-    /// Intel's vectoriser computes such a stride wrongly.
-    pub(super) fn may_stride_far(&self, Operation { operator, ty, right, .. }: Operation) -> bool {
-        let most: i128 = match operator {
-            Operator::Multiply => 1 << 16,
-            Operator::ShiftLeft => 16,
-            _ => return false,
-        };
-        let is_near = right.integer().is_some_and(|it| it.abs() <= most);
-        ty.integer().is_some_and(|it| it.size() == 8)
-            && !(is_near || self.is_plain() || self.is_in_constant)
+    pub(super) fn scales_id(&self, operation: Operation) -> bool {
+        self.facts().is_some_and(|facts| facts.varying_products.contains(&operation.site))
     }
 
     fn compute(&mut self, operation: Operation, left: &Fragment, right: &Fragment) -> Fragment {

@@ -236,7 +236,7 @@ impl Printer<'_> {
         // C's own operator also keeps the contraction of `sum += a * b`.
         if self.is_plain()
             || (self.is_defined(operation)
-                && !self.may_stride_far(operation)
+                && !self.scales_id(operation)
                 && is_float(ty) == is_float(wide)
                 && *ty != Type::BOOL)
         {

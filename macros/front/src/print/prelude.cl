@@ -63,14 +63,16 @@
 
 // Intel's vectoriser cannot see through `max`, which is inlined after it. The first hides how an integer
 // depends on the work-item's id. The second is a place that is written, whose address then seems to differ
-// among work-items.
+// among work-items. The third is a constant factor, since it can give `(id + 1) * 3` a wrong stride.
 #ifdef CLHPP_HIDE_IDS
 #define CLHPP_ID(x) max((ulong)(x), 0UL)
 #define CLHPP_ALL_IDS (get_local_id(0) + get_local_id(1) + get_local_id(2))
 #define CLHPP_APART(type, place) (*((type *)&place + (CLHPP_ID(CLHPP_ALL_IDS) - CLHPP_ALL_IDS)))
+#define CLHPP_FACTOR(x) max(x, x)
 #else
 #define CLHPP_ID(x) (x)
 #define CLHPP_APART(type, place) (place)
+#define CLHPP_FACTOR(x) (x)
 #endif
 
 // Follows the name of a long array. llvmpipe would take minutes to compile an initialiser.

@@ -17,14 +17,27 @@ use crate::tree::types::{Space, Type};
 /// The most elements of an array that every driver gets an initialiser for. The prover follows no more.
 const LISTED_ZEROS: u64 = 256;
 
-/// Whether it is a test that could hold, or fail, for only one id.
-fn may_single_out(node: &Expression) -> bool {
-    let is_edge = |it: &Expression| matches!(it.integer(), Some(0 | 1));
+/// The outcome of a test that only one id could give, if there is one.
+fn lone_outcome(node: &Expression) -> Option<bool> {
     match &node.kind {
-        Kind::Binary(Operator::Equal | Operator::NotEqual, _) => true,
-        Kind::Binary(operator, both) => operator.is_comparison() && both.iter().any(is_edge),
-        Kind::Convert(number) => node.ty == Type::BOOL && !is_truth(number),
-        _ => false,
+        Kind::Binary(operator, both) => match (operator, both[1].integer()) {
+            (Operator::Equal, _) | (Operator::Less, Some(1)) | (Operator::AtMost, Some(0)) => {
+                Some(true)
+            }
+            (Operator::NotEqual, _)
+            | (Operator::AtLeast, Some(1))
+            | (Operator::Greater, Some(0)) => Some(false),
+            _ => None,
+        },
+        Kind::Convert(number) if node.ty == Type::BOOL && !is_truth(number) => Some(false),
+        _ => None,
+    }
+}
+
+fn returns(statement: &Statement) -> bool {
+    match &statement.kind {
+        StatementKind::Block(statements) => statements.last().is_some_and(returns),
+        kind => matches!(kind, StatementKind::Return(_)),
     }
 }
 
@@ -139,14 +152,18 @@ impl Printer<'_> {
 
     fn branch(&mut self, test: &Expression, [chosen, other]: &[Statement; 2]) {
         let mut value = self.condition(test);
-        // Intel's compiler can crash once it has found that one work-item takes a branch.
-        if self.facts().is_some_and(|it| it.varying.contains(&test.id)) && test.any(&may_single_out)
-        {
+        let has_else =
+            !matches!(&other.kind, StatementKind::Block(statements) if statements.is_empty());
+        // Intel's compiler can crash once it has found that only one work-item does the work.
+        let singles_out = |node: &Expression| {
+            lone_outcome(node).is_some_and(|holds| holds || has_else || returns(chosen))
+        };
+        if self.facts().is_some_and(|it| it.varying.contains(&test.id)) && test.any(&singles_out) {
             value = call!("CLHPP_ID({value})");
         }
         self.write(&format!("if ({value})"));
         self.branch_arm(chosen);
-        if matches!(&other.kind, StatementKind::Block(statements) if statements.is_empty()) {
+        if !has_else {
             return;
         }
         self.write("else");

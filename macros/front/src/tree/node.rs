@@ -153,6 +153,23 @@ impl Expression {
         self.whole().map_or(self, Self::root)
     }
 
+    /// Whether it multiplies or shifts a scalar integer by a constant that changes it.
+    pub fn scales_integer(&self) -> bool {
+        let scales = |operator: Operator, factor: &Self| match (operator, factor.integer()) {
+            (Operator::Multiply, Some(factor)) => factor != 1,
+            (Operator::ShiftLeft, Some(count)) => count != 0,
+            _ => false,
+        };
+        self.ty.integer().is_some()
+            && match &self.kind {
+                Kind::Binary(operator, both) => both.iter().any(|it| scales(*operator, it)),
+                Kind::Assign(it) => {
+                    it.update.as_ref().is_some_and(|update| scales(update.0, &it.value))
+                }
+                _ => false,
+            }
+    }
+
     pub fn is_place(&self) -> bool {
         matches!(self.root().kind, Kind::Variable(_) | Kind::Index(_))
     }

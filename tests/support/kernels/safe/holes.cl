@@ -168,9 +168,15 @@ kernel void k(global int *x, global int *found, int n, int m) {
     if (i < m) { *found = 1; x[i] = 7; }
 }
 
-// Intel's vectoriser is wrong about a stride of more than 31 bits.
-// runs 16/16 : [16] -> x=0;6;12;18;24;30;36;42;48;54;60;66;72;78;84;90
-kernel void k(global uint *x) { int i = get_global_id(0); x[i] = get_local_id(0) * 0xffffffffUL + 7 * i; }
+// Intel's vectoriser gives a product of an id the wrong stride.
+// runs 16/16 : [16] [16] -> x=0;6;12;18;24;30;36;42;48;54;60;66;72;78;84;90
+// runs 16/16 : [16] [16] -> y=3;7;11;15;19;23;27;31;35;39;43;47;51;55;59;63
+kernel void k(global uint *x, global uint *y) {
+    int i = get_global_id(0);
+    uint next = i + 1;
+    if (i < get_global_id(0)) next = next * 31 + 7 * i;
+    x[i] = get_local_id(0) * 0xffffffffUL + 7 * i, y[i] = next * 3 + i;
+}
 
 // Intel's compiler crashes once it has found that only one work-item goes on.
 // runs 64/64 : [1] 0 -> x=1
