@@ -203,14 +203,11 @@ impl Printer<'_> {
         }
     }
 
-    /// The `text` of a value that is assigned to `target`.
-    fn copied(&mut self, target: &Expression, value: &Expression, text: Fragment) -> Fragment {
-        if !self.body.is_between_barriers || target.space() != Space::Private || !is_copy(value) {
-            return text;
-        }
-        let name: String = self.type_name(&value.ty);
-        let body = format!("CLHPP_COPIED {name} copy = x; return copy;");
-        call!("{}({text})", self.helper("copy", &name, &format!("{name} x"), &body))
+    /// `value`, after it has been in a variable with a qualifier of the prelude.
+    pub(super) fn through(&mut self, qualifier: &str, ty: &Type, value: &Fragment) -> Fragment {
+        let name: String = self.type_name(ty);
+        let body = format!("{qualifier} {name} copy = x; return copy;");
+        call!("{}({value})", self.helper("copy", &name, &format!("{name} x"), &body))
     }
 
     fn assign(
@@ -225,7 +222,10 @@ impl Printer<'_> {
         };
         let (ty, right): (&Type, Fragment) = (&target.ty, self.expression(value));
         let Some((operator, wide)) = update else {
-            let right: Fragment = self.copied(target, value, right);
+            let is_carried =
+                self.body.is_between_barriers && target.space() == Space::Private && is_copy(value);
+            let right =
+                if is_carried { self.through("CLHPP_COPIED", &value.ty, &right) } else { right };
             return store(&self.lanes(target, Verb::Write), "", &right);
         };
         let (operation, yields_old) = (

@@ -61,10 +61,10 @@ impl Printer<'_> {
         body: &Statement,
         leave: &'static str,
     ) -> String {
-        let kernel: Option<&Statement> = self.facts().map(|facts| self.unit.body(facts.kernel));
         self.body = Body {
             function: function.name.clone(),
-            is_between_barriers: kernel.is_some_and(|it| it.id != body.id && self.has_barrier(it)),
+            is_between_barriers: self.kernel_has_barrier()
+                && self.facts().is_some_and(|it| self.unit.body(it.kernel).id != body.id),
             position: Some(function.span),
             leave,
             ..Body::default()
@@ -154,7 +154,7 @@ impl Printer<'_> {
             );
         }
         start += &self.local_variables(defences);
-        if self.has_barrier(self.unit.body(defences.facts.kernel)) {
+        if self.kernel_has_barrier() {
             start += "CLHPP_BARRIERS ";
         }
         let mut end = String::new();

@@ -7,6 +7,7 @@ use super::printer::{Exit, Printer};
 use crate::tree::builtin::{Builtin, Team};
 use crate::tree::node::{Expression, Kind, Loop, Statement};
 use crate::tree::operator::Operator::{And, LogicalAnd};
+use crate::tree::types::Type;
 
 /// How many rounds a counting loop makes between two tests for a fault. A test in every round would keep
 /// the compiler from overlapping the loads of several rounds.
@@ -50,6 +51,12 @@ impl Printer<'_> {
         if hides && repeated.test.integer() != Some(0) {
             self.body.is_hidden = true;
             self.write("CLHPP_LOOP");
+        }
+        if self.kernel_has_barrier()
+            && repeated.step.is_none()
+            && repeated.test.integer() != Some(0)
+        {
+            test = self.through("CLHPP_TESTED", &Type::BOOL, &test);
         }
         // After a fault, the data that would end the loop may never come.
         let mut start = String::new();

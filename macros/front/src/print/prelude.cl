@@ -21,17 +21,20 @@
 #define CLHPP_LOOP
 #endif
 
-// These keep paths from joining right at a barrier, where PoCL's usual method fails. The first is a label
-// of a `switch` that holds a barrier, and falling through it passes none. The second comes before a loop
-// that holds one, and the third ends such a branch.
+// PoCL's usual method for barriers fails where paths join right at one, or where a loop has no exit.
+// - ARM is a label of a `switch` that holds a barrier. Falling through it passes none.
+// - MEET comes before a loop that holds one, and PAD ends both sides of such a branch.
+// - TESTED qualifies the test of a loop without a step, so that the compiler cannot find it endless.
 #if defined CLHPP_HIDE_UNIFORM_LOOPS && !defined CLHPP_DECOY_LOOP
 #define CLHPP_ARM(label) if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); CLHPP_PAD }
 #define CLHPP_MEET barrier(CLK_LOCAL_MEM_FENCE);
 #define CLHPP_PAD volatile uchar clhpp_pad = 0;
+#define CLHPP_TESTED volatile
 #else
 #define CLHPP_ARM(label) label:
 #define CLHPP_MEET
 #define CLHPP_PAD
+#define CLHPP_TESTED
 #endif
 
 // Starts a kernel that has barriers. PoCL 7 has two ways to compile those, and its usual one gets many

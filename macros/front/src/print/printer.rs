@@ -142,6 +142,10 @@ impl<'a> Printer<'a> {
         self.facts().is_some_and(|facts| facts.team(statement.id) == Team::WorkGroup)
     }
 
+    pub(super) fn kernel_has_barrier(&self) -> bool {
+        self.facts().is_some_and(|facts| self.has_barrier(self.unit.body(facts.kernel)))
+    }
+
     pub(super) fn is_plain(&self) -> bool {
         self.defences.is_none()
     }

@@ -162,22 +162,22 @@ impl Printer<'_> {
             value = call!("CLHPP_ID({value})");
         }
         self.write(&format!("if ({value})"));
-        self.branch_arm(chosen);
-        if !has_else {
-            return;
+        let end: &str =
+            if self.has_barrier(chosen) || self.has_barrier(other) { "CLHPP_PAD }" } else { "}" };
+        let arm = |this: &mut Self, arm: &Statement| {
+            this.write("{");
+            this.contents(arm);
+            this.write(end);
+        };
+        arm(self, chosen);
+        if has_else || end != "}" {
+            self.write("else");
+            if matches!(other.kind, StatementKind::If(..)) {
+                self.statement(other)
+            } else {
+                arm(self, other)
+            }
         }
-        self.write("else");
-        if matches!(other.kind, StatementKind::If(..)) {
-            self.statement(other)
-        } else {
-            self.branch_arm(other)
-        }
-    }
-
-    fn branch_arm(&mut self, arm: &Statement) {
-        self.write("{");
-        self.contents(arm);
-        self.write(if self.has_barrier(arm) { "CLHPP_PAD }" } else { "}" });
     }
 
     /// `T name`, with the variable's qualifiers and at least this alignment.

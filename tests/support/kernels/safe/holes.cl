@@ -150,6 +150,18 @@ kernel void k(global int *out, int n, int m) {
     *out = hash;
 }
 
+// PoCL 3.1 runs only the first work-item of a branch that holds a loop without an exit.
+// runs 9/3 : [9] 3 -> out=6x1;39;1327;1361
+kernel void k(global uint *out, int m) {
+    uint i = get_global_id(0), hash = 1;
+    if (get_group_id(0) == 2) switch (i & 3) {
+        default: while (m > 9); hash = hash * 33 + i;
+        case 2: hash = hash * 33 + i;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = hash;
+}
+
 // PoCL 5 and 6 crash on a branch in a loop that holds only a barrier.
 // runs 3/3 : [3] 3 -> out=0;1;2
 kernel void k(global int *out, int n) {
