@@ -178,7 +178,7 @@ faults! {
     GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run a work-item that a guard excludes, on a CPU";
     KernelsMiscompiled: Pocl 0..NOW
-        => "may miscompile a guard after a uniform loop, a barrier in a `switch`, or `floor` of a constant NaN, on a CPU";
+        => "may miscompile a guard after a uniform loop, a barrier in a branch, or `floor` of a constant NaN, on a CPU";
     BarriersMiscompiled: Pocl 7..NOW
         => "may lose a guard or run a work-item that does not exist in a kernel with barriers, on a CPU";
     LoneCollective: Pocl 4..7

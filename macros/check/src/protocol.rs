@@ -29,7 +29,7 @@ pub const HIDE_IDS: &str = "CLHPP_HIDE_IDS";
 pub const DECOY_LOOP: &str = "CLHPP_DECOY_LOOP";
 /// The macro to define if the driver orders `long` values wrongly.
 pub const ORDER_UNSIGNED: &str = "CLHPP_ORDER_UNSIGNED";
-/// The macro to define if the driver miscompiles uniform loops, and barriers in a `switch`.
+/// The macro to define if the driver miscompiles uniform loops, and barriers in branches.
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 /// The macro to define if the driver ends loops after a number of rounds.
 pub const WATCH_LOOPS: &str = "CLHPP_WATCH_LOOPS";
