@@ -52,7 +52,9 @@ impl Known {
             if value.least < range.least || value.most > range.most {
                 return false;
             }
-            if step < values.len() && values[step] != value.least as i64 {
+            // A fixed input stays as the residue has it, which for `KeepsGuards` is not the launch's value.
+            let is_open: bool = step < values.len() && range.least != range.most;
+            if is_open && values[step] != value.least as i64 {
                 (values[step], self.residue.is_known_to_hold) = (value.least as i64, false);
             }
             step += 1;
