@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::process::{self, Command, Stdio};
+use std::process::{self, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -57,7 +57,7 @@ pub fn in_child(
     });
     let target = env::var(TARGET).unwrap_or_default();
     if here.starts_with(&target) && here != target {
-        supervise(this_test(wrapper, variables, &here), limit);
+        supervise(&|| this_test(wrapper, variables, &here), limit);
     } else if target.starts_with(&here) {
         POSITION.set((here.clone(), 0));
         let passed = panic::catch_unwind(AssertUnwindSafe(body)).is_ok();
@@ -107,8 +107,8 @@ fn this_test(wrapper: &[&str], variables: &[(&str, Option<&str>)], target: &str)
     command
 }
 
-#[track_caller]
-fn supervise(mut command: Command, limit: Duration) {
+/// The child's status, or `None` if it was killed after `limit`, and its output.
+fn run_within(mut command: Command, limit: Duration) -> (Option<ExitStatus>, String) {
     let (mut reader, writer) = io::pipe().expect("a pipe");
     command
         .stdin(Stdio::null())
@@ -131,8 +131,22 @@ fn supervise(mut command: Command, limit: Duration) {
         receiver.recv_timeout(Duration::from_secs(5)).unwrap_or_default()
     });
     let status = child.wait().expect("the child's status");
+    ((!hung).then_some(status), output)
+}
+
+#[track_caller]
+fn supervise(command: &dyn Fn() -> Command, limit: Duration) {
+    let (mut status, mut output) = run_within(command(), limit);
+    // Wine guards its waits with spin locks. If the exit ends a thread that holds one, a DLL's clean-up
+    // spins for ever. That is rare, so a hang of the crate's own would show in the second run.
+    if cfg!(windows) && status.is_none() && output.contains(FINISHED) {
+        announce(&format!("{} hung in its exit, and runs once more", test_name()));
+        (status, output) = run_within(command(), limit);
+    }
     output.lines().filter(|line| line.starts_with("SKIPPED ")).for_each(announce);
-    assert!(!hung, "the child hung, and was killed after {limit:?}:\n{output}");
+    let Some(status) = status else {
+        panic!("the child hung, and was killed after {limit:?}:\n{output}")
+    };
     assert!(status.success(), "the child failed with {status}:\n{output}");
     let Some((said, _)) = output.split_once(FINISHED) else {
         panic!("the child never ran its closure:\n{output}")
