@@ -285,7 +285,7 @@ impl SafeKernel {
         for (index, (any, expected)) in arguments.iter().zip(&self.parameters).enumerate() {
             shapes.clear();
             (any.describe)(&mut shapes);
-            let (Some(argument), &[shape]) = (any.argument.for_safe_launch(), &shapes[..]) else {
+            let (Some(argument), &[shape]) = (any.argument().for_safe_launch(), &shapes[..]) else {
                 return Err(error!(
                     InvalidInput,
                     "argument {index} of kernel `{name}` is SVM, USM, a pipe, a queue or a tuple, which a safe \

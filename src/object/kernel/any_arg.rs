@@ -7,19 +7,50 @@ use crate::handle::{DeviceCommandQueue, Kernel, Sampler};
 use crate::object::{Buffer, Grain, Image, ImageKind, Pipe, Svm};
 use crate::vector::KernelValue;
 use std::fmt;
+use std::mem::MaybeUninit;
 
 /// A kernel argument of any type, which remembers that type for [`Kernel::set_args`] or a
 /// `SafeKernel`. Make one with `into()`, or with [`new`](Self::new) for a type that has no `From`.
 pub struct AnyArg<'a> {
     pub(crate) describe: fn(&mut Vec<Shape>),
-    pub(crate) argument: Box<dyn KernelArg + 'a>,
+    held: Held<'a>,
+}
+
+/// Room for a reference, a number or a short vector.
+type Room = MaybeUninit<[u64; 2]>;
+
+/// Programs make their arguments anew for each launch, so the usual ones are not allocated.
+enum Held<'a> {
+    /// The function gives the room's address the type of its content.
+    InPlace(Room, fn(*const Room) -> *const (dyn KernelArg + 'a)),
+    Boxed(Box<dyn KernelArg + 'a>),
 }
 
 impl<'a> AnyArg<'a> {
     /// Wraps any argument that fits the parameter `P`, as in `AnyArg::new::<Buffer<f32>>(&tensor)`.
     /// With `Buffer<Void>`, the element type is not checked.
     pub fn new<P: KernelParam>(argument: impl ArgFor<P> + 'a) -> Self {
-        Self { describe: P::describe, argument: Box::new(argument) }
+        Self { describe: P::describe, held: Held::Boxed(Box::new(argument)) }
+    }
+
+    #[inline]
+    fn copied<P: KernelParam, A: ArgFor<P> + Copy + 'a>(argument: A) -> Self {
+        if size_of::<A>() > size_of::<Room>() || align_of::<A>() > align_of::<Room>() {
+            return Self::new::<P>(argument);
+        }
+        let mut room = Room::uninit();
+        // SAFETY: the room is large and aligned enough.
+        unsafe { room.as_mut_ptr().cast::<A>().write(argument) };
+        Self { describe: P::describe, held: Held::InPlace(room, |room| room.cast::<A>()) }
+    }
+
+    #[inline]
+    pub(crate) fn argument(&self) -> &(dyn KernelArg + 'a) {
+        match &self.held {
+            // SAFETY: `copied` wrote a value of that type there. It is `Copy`, so it holds no cell.
+            Held::InPlace(room, typed) => unsafe { &*typed(room) },
+            Held::Boxed(argument) => &**argument,
+        }
     }
 
     #[inline]
@@ -36,7 +67,7 @@ macro_rules! conversions {
         impl<'a, $($generics)*> From<$argument> for AnyArg<'a> {
             #[inline]
             fn from(argument: $argument) -> Self {
-                Self::new::<$parameter>(argument)
+                Self::copied::<$parameter, _>(argument)
             }
         }
     )*};
@@ -103,7 +134,7 @@ impl Kernel {
     pub unsafe fn set_args(&self, arguments: &[AnyArg<'_>]) -> Result<Vec<Checked>> {
         let shapes = Vec::from_iter(arguments.iter().flat_map(AnyArg::shapes));
         let (checked, mut index) = (signature::check(self, &shapes)?, 0);
-        for AnyArg { argument, .. } in arguments {
+        for argument in arguments.iter().map(AnyArg::argument) {
             // SAFETY: the caller's promise is passed on.
             unsafe { argument.set(ArgSlot { kernel: self, index }) }?;
             index += argument.parameter_count();
