@@ -34,7 +34,6 @@ pub struct Launcher {
 
 impl SafeDescription {
     /// The safe kernels under `options`, and the source of the unchecked ones.
-    #[inline]
     pub(super) fn under(&self, options: &Options) -> Result<(Compiled, Cow<'static, str>)> {
         ensure!(
             options.include_directories.is_empty(),
@@ -50,7 +49,6 @@ impl SafeDescription {
     }
 
     #[cfg(not(feature = "jit"))]
-    #[inline]
     fn compile_again(&self, _: &Options) -> Result<(Compiled, Cow<'static, str>)> {
         Err(crate::error::error!(
             InvalidInput,

@@ -31,7 +31,6 @@ impl SafeDescription {
     ///
     /// # Safety
     /// `self` must be what the macro wrote.
-    #[inline]
     pub unsafe fn build(&self, context: &Context, options: &str) -> Result<SafeKernels> {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.build_with(context, options, build::directly()) }
@@ -55,7 +54,6 @@ impl SafeDescription {
 
     /// # Safety
     /// As for [`build`](Self::build).
-    #[inline]
     unsafe fn build_with(
         &self,
         context: &Context,
@@ -100,19 +98,16 @@ impl SafeDescription {
 
 impl SafeKernels {
     /// Whether this build has the kernel.
-    #[inline]
     pub fn has(&self, index: usize) -> bool {
         !matches!(self.kernels[index], Held::Absent)
     }
 
     /// The program in which `Kernel::new` finds these kernels.
-    #[inline]
     pub fn program(&self) -> Result<Program> {
         self.program.try_clone()
     }
 
     /// Only its kernels keep a program from being built again, so one that is absent stays so.
-    #[inline]
     pub fn try_clone(&self) -> Result<Self> {
         let kernels = self.kernels.iter().zip(self.launchers).map(|(held, launcher)| {
             Ok(match held {
@@ -130,7 +125,6 @@ impl SafeKernels {
     ///
     /// # Safety
     /// `arguments` must have the number and the kinds of its parameters, and values their sizes.
-    #[inline]
     pub unsafe fn launch<Q: Target>(
         &self,
         index: usize,
@@ -163,7 +157,6 @@ impl SafeKernels {
     }
 
     #[cold]
-    #[inline]
     fn absent(&self, index: usize) -> Error {
         let Launcher { name, absence, .. } = &self.launchers[index];
         error!(Unsupported, "this build has no kernel `{name}`: {absence}")

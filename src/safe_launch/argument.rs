@@ -53,7 +53,6 @@ pub trait SafeArgFor<P> {
 }
 
 /// The [flags](protocol) of an image or a sampler.
-#[inline]
 pub(super) fn flags(argument: &Argument<'_>) -> Result<u64> {
     use ChannelType as T;
     Ok(match argument.0 {
@@ -80,7 +79,6 @@ pub(super) fn flags(argument: &Argument<'_>) -> Result<u64> {
 
 /// Returns `given` if it keeps every read inside the image. Otherwise it returns a clamping sampler with
 /// the same other modes, which is cached in `stand_ins`.
-#[inline]
 pub(super) fn clamping<'a>(
     given: &'a Sampler,
     stand_ins: &'a mut Vec<Sampler>,
@@ -106,7 +104,6 @@ pub(super) fn clamping<'a>(
 }
 
 /// Checks that `argument` is of the kernel's context, and may be used as the kernel uses it.
-#[inline]
 pub(super) fn admit(
     argument: &Argument<'_>,
     kernel: &str,
@@ -133,7 +130,6 @@ pub(super) fn admit(
     admit_memory(memory, kernel, used, context, limits.align)
 }
 
-#[inline]
 fn admit_memory(
     memory: &Memory,
     kernel: &str,

@@ -17,7 +17,6 @@ use std::sync::{Arc, Mutex};
 pub(crate) type Compiler =
     Box<dyn Fn(&Context, &str, &str) -> Result<Program> + Send + Sync + RefUnwindSafe + UnwindSafe>;
 
-#[inline]
 pub(crate) fn directly() -> Compiler {
     Box::new(|context, source, options| {
         let program = Program::from_source(context, source)?;
@@ -43,7 +42,6 @@ pub(crate) fn through<T>(
 
 /// Whether a built program lacks the kernel, on all its devices or on some. To rusticl, a program
 /// that has no kernel at all has no executable.
-#[inline]
 pub(crate) fn is_absent(error: &Error) -> bool {
     matches!(
         error.status(),
@@ -56,7 +54,6 @@ pub(crate) fn is_absent(error: &Error) -> bool {
 }
 
 #[cold]
-#[inline]
 fn lacks_generic_pointers(context: &Context) -> Result<bool> {
     let lacks =
         |it: &Device| matches!(it.get_info::<device::GenericAddressSpaceSupport>(), Ok(false));
@@ -64,7 +61,6 @@ fn lacks_generic_pointers(context: &Context) -> Result<bool> {
 }
 
 #[cold]
-#[inline]
 fn has_only_even_groups(device: &Device) -> bool {
     matches!(device.get_info::<device::NonUniformWorkGroupSupport>(), Ok(false))
 }
@@ -86,7 +82,6 @@ impl Built {
     ///
     /// # Safety
     /// `compiled` must come from the front end.
-    #[inline]
     pub unsafe fn new(
         context: &Context,
         compiled: Compiled,
@@ -130,19 +125,16 @@ impl Built {
     }
 
     /// The index of a kernel's check.
-    #[inline]
     pub fn find(&self, kernel: &str) -> Option<usize> {
         self.compiled.checks.iter().position(|check| check.kernel == kernel)
     }
 
-    #[inline]
     pub(super) fn proved_kernel(&self, index: usize) -> Result<Kernel> {
         self.kernel(&self.program, index)
     }
 
     /// A kernel of the checked text. With `meets_proof`, it only confines the accesses that are proved.
     #[cold]
-    #[inline]
     pub(super) fn checked_kernel(&self, index: usize, meets_proof: bool) -> Result<Kernel> {
         let kept: &mut Option<Program> = &mut lock(&self.checked[index][usize::from(meets_proof)]);
         let program: Program = match kept.take() {
@@ -157,7 +149,6 @@ impl Built {
         self.kernel(kept.insert(program), index)
     }
 
-    #[inline]
     fn kernel(&self, program: &Program, index: usize) -> Result<Kernel> {
         Kernel::named(program, KERNEL_PREFIX, &self.compiled.checks[index].kernel)
     }

@@ -38,7 +38,6 @@ unsafe impl Send for Copy {}
 impl Copy {
     /// # Safety
     /// Its event must have been waited for, and its `Copies` must be alive.
-    #[inline]
     pub unsafe fn words(&self) -> Words {
         // SAFETY: the place is mapped, and the driver has finished writing it.
         unsafe { self.place.read_volatile() }
@@ -46,7 +45,6 @@ impl Copy {
 }
 
 impl Copies {
-    #[inline]
     pub fn new(like: &CommandQueue) -> Result<Self> {
         let device: Device = like.device()?.try_clone()?;
         let queue = std::mem::ManuallyDrop::new(CommandQueue::new(like.context()?, &device)?);
@@ -59,7 +57,6 @@ impl Copies {
     ///
     /// # Safety
     /// The objects must be of the context of `self`, which must live until the copy has ended.
-    #[inline]
     pub unsafe fn start(
         &mut self,
         queue: &CommandQueue,
@@ -84,13 +81,11 @@ impl Copies {
 
     /// # Safety
     /// `copy` must have come from `self`, and have ended.
-    #[inline]
     pub unsafe fn recycle(&mut self, copy: Copy) {
         self.free.push(copy.place);
     }
 
     /// Reads a record whose launch has ended.
-    #[inline]
     pub fn read_now(&self, record: &Buffer<u64>) -> Result<Words> {
         let (mut words, queue) = (Words::default(), self.queue.as_raw());
         let (from, size, to) = (record.as_raw(), size_of::<Words>(), words.as_mut_ptr().cast());
@@ -114,7 +109,6 @@ impl Copies {
 
     /// Adds a block, and returns one of its places.
     #[cold]
-    #[inline]
     fn grow(&mut self, like: &CommandQueue) -> Result<NonNull<Words>> {
         let block = Buffer::<u64>::builder(like.context()?)
             .flags(MemFlags::ALLOC_HOST_PTR)
@@ -136,7 +130,6 @@ impl Copies {
 }
 
 impl Drop for Copies {
-    #[inline]
     fn drop(&mut self) {
         let (unmap, queue) = (api::clEnqueueUnmapMemObject, self.queue.as_raw());
         // SAFETY: each address is its block's mapping, and every copy into it has ended.

@@ -23,13 +23,11 @@ impl Range {
         self.least > 0 || self.most < 0
     }
 
-    #[inline]
     pub fn hull(self, other: Self) -> Self {
         Self { least: self.least.min(other.least), most: self.most.max(other.most) }
     }
 
     /// `None` if it may overflow, or nothing useful is known.
-    #[inline]
     fn apply(operator: Operator, a: Self, b: Self) -> Option<Self> {
         use Operator::*;
         if a.least == a.most && b.least == b.most {
@@ -67,7 +65,6 @@ pub(super) struct Evaluator {
 
 impl Evaluator {
     /// The range of each step. `formula` must be the same in every call.
-    #[inline]
     pub fn evaluate(&mut self, formula: &Formula, input: impl Fn(usize) -> Range) -> &[Range] {
         let mut changed: u64 = if self.values.is_empty() { self.start(formula) } else { 0 };
         for (step, known) in self.values[..formula.inputs.len()].iter_mut().enumerate() {
@@ -82,7 +79,6 @@ impl Evaluator {
 
     /// Returns the set of all inputs.
     #[cold]
-    #[inline]
     fn start(&mut self, formula: &Formula) -> u64 {
         self.values = vec![Range::ANY; formula.steps()];
         self.needs = Vec::from_iter((0..formula.inputs.len()).map(|step| 1 << (step % 63)));
@@ -93,7 +89,6 @@ impl Evaluator {
         u64::MAX
     }
 
-    #[inline]
     fn update(&mut self, formula: &Formula, changed: u64) {
         let (values, needs): (&mut [Range], &[u64]) = (&mut self.values, &self.needs);
         let (operations, first): (&[u64], usize) = (&formula.operations, formula.inputs.len());

@@ -98,20 +98,17 @@ pub(super) struct Record {
 }
 
 /// The words in the record of a kernel whose widest checked access has `widest` bytes.
-#[inline]
 pub(super) fn record_len(widest: usize) -> usize {
     3 * protocol::region_bytes(widest) / size_of::<u64>()
 }
 
 /// The execution status, unless the driver does not answer.
-#[inline]
 fn status(event: &Event) -> Option<i32> {
     event.get_info::<event::CommandExecutionStatus>().ok().map(|status| status.as_raw())
 }
 
 impl Origin {
     #[cold]
-    #[inline]
     fn error(&self, words: Words) -> Error {
         let check = &self.compiled.checks[self.index];
         let what: String = protocol::describe(&self.compiled.sites, words, |index| {
@@ -129,7 +126,6 @@ impl Origin {
 
 impl Launch {
     /// `is_drained` says that the record's copy has ended, even if its event does not show that yet.
-    #[inline]
     fn outcome(&self, copies: &Copies, is_drained: bool) -> Outcome {
         let copied = || {
             let copy: &Copy = self.copy.as_ref()?;
@@ -153,7 +149,6 @@ impl Launch {
     }
 
     /// Whether the driver has finished with the host's memory.
-    #[inline]
     fn is_over(&self) -> bool {
         matches!(status(self.copy.as_ref().map_or(&self.end, |copy| &copy.end)), Some(..=0))
     }
@@ -162,7 +157,6 @@ impl Launch {
 impl State {
     /// Collects the outcomes of launches, and forgets those that are over. `select` returns `None` to skip
     /// a launch, and otherwise whether it is already known to be over.
-    #[inline]
     fn collect(&mut self, mut select: impl FnMut(&Launch) -> Option<bool>) {
         let Self { launches, copies: Some(copies), free_records, found, .. } = self else { return };
         let mut spent: Vec<Copy> = Vec::new();
@@ -198,7 +192,6 @@ impl State {
     }
 
     /// Frees what it can without waiting. In each queue it stops at the first launch that is still busy.
-    #[inline]
     fn reclaim(&mut self) {
         let mut busy_queues: Vec<usize> = Vec::new();
         self.collect(|launch| {
@@ -215,7 +208,6 @@ impl State {
     /// The first fault for this thread's wait, and how many more it stands for.
     ///
     /// A thread that launches leaves the faults of another such thread, whose own wait must fail too.
-    #[inline]
     fn take_faults(&mut self) -> Option<(Error, usize)> {
         let own: Option<Weak<()>> =
             LAUNCHER.try_with(|own| own.get().map(Arc::downgrade)).ok().flatten();
@@ -231,7 +223,6 @@ impl State {
         })
     }
 
-    #[inline]
     fn recount(&mut self) {
         let counts: bool =
             !self.found.is_empty() || self.launches.iter().any(|it| it.origin.is_some());
@@ -242,7 +233,6 @@ impl State {
 }
 
 impl Faults {
-    #[inline]
     pub fn of(context: &Context) -> Arc<Self> {
         let record = table::find(context.as_raw()).expect("a context with a handle has a record");
         let kept: Arc<dyn Any + Send + Sync> = record.with_kept(|kept: &mut KeptReporter| {
@@ -252,7 +242,6 @@ impl Faults {
     }
 
     /// A record of zeros, for a kernel whose widest checked access has `widest` bytes.
-    #[inline]
     pub fn record(
         self: &Arc<Self>,
         queue: &CommandQueue,
@@ -268,7 +257,6 @@ impl Faults {
     }
 
     /// Waits until there is room for one more launch, and takes a free record of `len` words.
-    #[inline]
     fn reuse(&self, queue: &CommandQueue, len: usize) -> Result<Option<Buffer<u64>>> {
         let mut idle_since: Option<Instant> = None;
         loop {
@@ -297,7 +285,6 @@ impl Faults {
     }
 
     /// Follows a launch, and runs `then` on the event of its record's copy.
-    #[inline]
     fn follow<T>(
         &self,
         queue: &CommandQueue,
@@ -331,7 +318,6 @@ impl Faults {
 }
 
 impl Reporter for Faults {
-    #[inline]
     fn report(&self, drained: Option<Drained>) -> Result<()> {
         let mut state = lock(&self.0);
         state.collect(|launch| {
@@ -351,7 +337,6 @@ impl Reporter for Faults {
 }
 
 impl Drop for Faults {
-    #[inline]
     fn drop(&mut self) {
         let state: State = std::mem::take(&mut lock(&self.0));
         if state.is_counted {
@@ -367,13 +352,11 @@ impl Drop for Faults {
 }
 
 impl FaultRecord for Record {
-    #[inline]
     fn watch(self: Box<Self>, queue: &CommandQueue, end: Event) {
         self.faults.follow(queue, end, (self.buffer, true), self.origin, |_| ());
     }
 
     #[cfg(feature = "command-buffer")]
-    #[inline]
     fn watch_run(&self, queue: &CommandQueue, end: Event) -> Result<Event> {
         static ZEROS: Words = [0; protocol::RECORD_WORDS];
         let clear = |copied: Result<&Event>| {

@@ -14,7 +14,6 @@ pub(super) struct Inputs<'a> {
 
 impl Inputs<'_> {
     /// Fails if a work-item in a corner of the range is sure to. There is an evaluator for each corner.
-    #[inline]
     pub fn try_corners(&self, check: &Check, evaluators: &mut [Evaluator; 8]) -> Result<()> {
         if check.refusals.is_empty() {
             return Ok(());
@@ -63,7 +62,6 @@ impl Inputs<'_> {
         Range::exactly(size as i128)
     }
 
-    #[inline]
     fn tried(&self, item: Item, axis: usize, is_first: bool) -> Range {
         let Space { offset, global, least_local, most_local, .. } = *self.space;
         let (id, local) = (if is_first { 0 } else { global[axis] - 1 }, least_local[axis]);
@@ -100,7 +98,6 @@ fn integer(value: &[u8], offset: usize, bytes: usize, is_signed: bool) -> Range 
 }
 
 #[cold]
-#[inline]
 fn refused(check: &Check, refusal: &Refusal, values: &[Range]) -> Error {
     let show = |text: String, step: &u16| {
         text.replacen('\0', &values[*step as usize].least.to_string(), 1)

@@ -62,7 +62,6 @@ struct State {
 
 impl PrintedKernel {
     /// The kernel of the check at `index`.
-    #[inline]
     pub fn new(built: &Arc<Built>, index: usize) -> Result<Self> {
         let (proved, check) = (built.proved_kernel(index)?, built.compiled.checks[index].clone());
         let limits = Limits::new(&built.context, &proved, &check)?;
@@ -83,7 +82,6 @@ impl PrintedKernel {
     }
 
     /// Another kernel of the same programs.
-    #[inline]
     pub fn try_clone(&self) -> Result<Self> {
         Self::new(&self.built, self.index)
     }
@@ -114,7 +112,6 @@ impl PrintedKernel {
     ///
     /// # Safety
     /// As for [`launch`](Self::launch).
-    #[inline]
     unsafe fn prepare<'a>(
         &self,
         State { proved, checked, proof, trials, samplers, spare }: &'a mut State,
@@ -210,7 +207,6 @@ impl PrintedKernel {
 
     /// The slow path of `admit`, which queries the driver about the queue and the arguments.
     #[cold]
-    #[inline]
     fn ask_driver(&self, queue: &CommandQueue, arguments: &[Argument<'_>]) -> Result<()> {
         let (kernel, context): (&str, usize) = (&self.check.kernel, queue.context_address()?);
         ensure!(
@@ -284,7 +280,6 @@ impl PrintedKernel {
 ///
 /// # Safety
 /// `kernel` must take those for `arguments` there, and share the context of `record`.
-#[inline]
 unsafe fn set_bounds(
     kernel: &mut Loaded,
     mut index: u32,

@@ -47,7 +47,6 @@ pub(super) struct Space {
 }
 
 /// Whether `fault`, which drivers have only on a CPU, concerns a device of `context`.
-#[inline]
 pub(super) fn affects_cpu(fault: Fault, context: &Context) -> Result<bool> {
     let mut has_cpu: bool = false;
     for device in context.devices()? {
@@ -58,7 +57,6 @@ pub(super) fn affects_cpu(fault: Fault, context: &Context) -> Result<bool> {
 
 /// The stack of a thread that a driver starts. No query gives it. With glibc it is the limit of the
 /// main thread's stack, or 2 MiB if there is no limit.
-#[inline]
 fn thread_stack_bytes() -> u64 {
     #[cfg(unix)]
     {
@@ -81,7 +79,6 @@ fn thread_stack_bytes() -> u64 {
 
 impl Limits {
     /// `kernel` has no argument set yet.
-    #[inline]
     pub fn new(context: &Context, kernel: &Kernel, check: &Check) -> Result<Self> {
         let mut limits = Self {
             size_max: usize::MAX,
@@ -139,7 +136,6 @@ impl Limits {
     }
 
     /// Checks a range that has work-items, and fills in a local size if the driver must not choose one.
-    #[inline]
     pub fn space(&self, check: &Check, grid: &mut Grid) -> Result<Space> {
         let (kernel, global, most) = (&check.kernel, grid.global.sizes(), self.private_group_size);
         let offset = if let Some(offset) = grid.offset { padded(&offset, 0) } else { [0; 3] };
@@ -203,7 +199,6 @@ impl Limits {
     }
 
     /// Local sizes that divide `global`, and whose private memory fits if any does.
-    #[inline]
     fn choose_group(&self, global: [usize; 3]) -> [usize; 3] {
         let (sizes, total) = self.common_sizes;
         let mut room: usize = total.min(self.private_group_size);

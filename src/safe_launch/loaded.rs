@@ -12,7 +12,6 @@ pub(super) struct Loaded {
 }
 
 impl Loaded {
-    #[inline]
     pub fn new(kernel: Kernel) -> Self {
         Self { kernel, words: Vec::new() }
     }

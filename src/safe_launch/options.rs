@@ -37,7 +37,6 @@ pub(crate) struct Options {
 }
 
 /// The words of build options. Quotation marks keep one together.
-#[inline]
 pub(crate) fn words(options: &str) -> impl Iterator<Item = String> {
     let mut is_quoted = false;
     let is_separator = move |character: char| {
@@ -48,7 +47,6 @@ pub(crate) fn words(options: &str) -> impl Iterator<Item = String> {
 }
 
 impl Options {
-    #[inline]
     pub fn parse(options: &str) -> Result<Self> {
         let (mut parsed, mut words) = (Self::default(), words(options));
         while let Some(word) = words.next() {
@@ -70,7 +68,6 @@ impl Options {
         Ok(parsed)
     }
 
-    #[inline]
     fn add_for_driver(&mut self, word: &str) -> Result<()> {
         let is_numbered = |name: &&str| {
             word.strip_prefix(name).is_some_and(|number| number.parse::<u16>().is_ok())
@@ -99,7 +96,6 @@ impl Options {
 }
 
 /// A macro's name without its parameters.
-#[inline]
 pub(crate) fn bare(name: &str) -> &str {
     name.split_once('(').map_or(name, |(name, _)| name)
 }

@@ -8,14 +8,12 @@ use clhpp_check::{Check, Parameter, Passing};
 use std::ops::Range;
 
 /// Whether OpenCL gives no meaning to a launch in which `written` shares memory with `other`.
-#[inline]
 fn is_undefined(written: &Parameter, other: &Parameter) -> bool {
     let has_image: bool = written.passing == Passing::Image || other.passing == Passing::Image;
     other.reads && (has_image || other.passing == Passing::Constant)
 }
 
 /// The pairs of parameters whose sharing matters. The kernel writes the first of each.
-#[inline]
 pub(super) fn pairs(parameters: &[Parameter]) -> Vec<[usize; 2]> {
     let is_object = |index: &usize| {
         matches!(parameters[*index].passing, Passing::Global | Passing::Constant | Passing::Image)
@@ -31,7 +29,6 @@ pub(super) fn pairs(parameters: &[Parameter]) -> Vec<[usize; 2]> {
 }
 
 /// Refuses sharing that has no meaning, and says whether the `restrict` pointers are as promised.
-#[inline]
 pub(super) fn admit(
     check: &Check,
     mut pairs: &[[usize; 2]],
@@ -60,7 +57,6 @@ pub(super) fn admit(
 }
 
 #[cold]
-#[inline]
 fn share_memory(a: &Argument<'_>, b: &Argument<'_>) -> Result<bool> {
     let (Some(one), Some(other)) = (a.memory(), b.memory()) else { return Ok(false) };
     let ((root, bytes), (its_root, its_bytes)) = (place(one)?, place(other)?);
@@ -68,7 +64,6 @@ fn share_memory(a: &Argument<'_>, b: &Argument<'_>) -> Result<bool> {
 }
 
 /// The address of the object that holds the memory, and the bytes of it that `memory` may cover.
-#[inline]
 fn place(memory: &Memory) -> Result<(usize, Range<usize>)> {
     let (parent, offset) = memory.parent_and_offset()?;
     if parent == memory.as_raw().addr() {

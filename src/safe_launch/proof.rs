@@ -62,7 +62,6 @@ impl Known {
         self.residue.holds()
     }
 
-    #[inline]
     fn inputs_outside(&self, inputs: &[Range]) -> usize {
         self.ranges
             .iter()
@@ -73,7 +72,6 @@ impl Known {
 }
 
 impl Proof {
-    #[inline]
     pub fn new(keeps_guards: bool) -> Self {
         let (known, evaluators) = Default::default();
         Self { keeps_guards, known, evaluators, failed_attempts: 0 }
@@ -94,7 +92,6 @@ impl Proof {
     }
 
     #[cold]
-    #[inline]
     fn decide_anew(&mut self, formula: &Formula, inputs: Vec<Range>) -> Verdict {
         if let Some(at) = self.known.iter_mut().position(|it| it.covers(|step| inputs[step])) {
             self.known[..=at].rotate_right(1);
@@ -125,7 +122,6 @@ impl Proof {
     }
 
     /// Widens `known[at]` to include `inputs`, and then further as long as its residue gains no steps.
-    #[inline]
     fn widen(&mut self, formula: &Formula, at: usize, inputs: &[Range]) -> Option<Known> {
         let (verdict, old) = (self.known[at].verdict, self.known[at].ranges.clone());
         // Near a bound of the proof the residue grows. Such launches are faster with ranges of their own.
@@ -154,7 +150,6 @@ impl Proof {
     }
 
     /// The range of each step. `Verdict::NeedsGuards` assumes that the driver keeps guards.
-    #[inline]
     fn evaluate(&mut self, formula: &Formula, ranges: &[Range], verdict: Verdict) -> &[Range] {
         let keeps_guards: bool = self.keeps_guards || verdict == Verdict::NeedsGuards;
         let input = |step: usize| match formula.inputs[step] {

@@ -19,7 +19,6 @@ pub(super) struct Residue {
 }
 
 /// The operand that an operation yields everywhere in `ranges`.
-#[inline]
 fn chosen(operation: Operation, ranges: &[Range]) -> Option<u16> {
     use Operator::*;
     let is_at_most = |a: u16, b: u16| a == b || ranges[a as usize].most <= ranges[b as usize].least;
@@ -39,7 +38,6 @@ fn chosen(operation: Operation, ranges: &[Range]) -> Option<u16> {
 impl Residue {
     /// `ranges` has the range of each step. `None` if the formula is false in all of them, or if what
     /// is left of it needs more than 64 bits.
-    #[inline]
     pub fn new(formula: &Formula, ranges: &[Range]) -> Option<Self> {
         match *ranges.last()? {
             last if last.is_true() => return Some(Self::default()),
@@ -88,7 +86,6 @@ impl Residue {
         )
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.steps.len() + usize::from(self.result.is_some())
     }
