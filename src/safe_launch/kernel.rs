@@ -12,7 +12,7 @@ use super::proof::{Proof, Verdict};
 use crate::command::safe::{FaultRecord, SafeLaunch};
 use crate::command::{DeviceCommand, Grid};
 use crate::error::{Result, ensure};
-use crate::handle::{CommandQueue, Sampler};
+use crate::handle::{CommandQueue, Kernel, Memory, Sampler};
 use crate::loader::lock;
 use crate::object::kernel::arg::ArgValue;
 use crate::object::kernel::safe_arg::{Argument, Kind};
@@ -60,6 +60,16 @@ struct State {
     spare: Option<Buffer<u64>>,
 }
 
+/// The parts of a [`SafeLaunch`] that depend on its form.
+#[derive(Default)]
+struct Prepared<'a> {
+    /// `None` if the range is empty.
+    kernel: Option<&'a Kernel>,
+    samplers: &'a [Sampler],
+    spare: Option<&'a Memory>,
+    record: Option<Box<dyn FaultRecord>>,
+}
+
 impl PrintedKernel {
     /// The kernel of the check at `index`.
     pub fn new(built: &Arc<Built>, index: usize) -> Result<Self> {
@@ -88,7 +98,7 @@ impl PrintedKernel {
 
     /// A kernel that no safe launch uses.
     #[cfg(feature = "jit")]
-    pub fn for_queries(&self) -> Result<crate::Kernel> {
+    pub fn for_queries(&self) -> Result<Kernel> {
         self.built.proved_kernel(self.index)
     }
 
@@ -103,8 +113,13 @@ impl PrintedKernel {
         // SAFETY: the caller guarantees the arguments, which are borrowed across the launch, and
         // `prepare` has made every check that the printed text needs.
         unsafe {
-            let launch = self.prepare(state, queue.target_queue(), &mut grid, arguments)?;
-            queue.submit_safely(launch)
+            let Prepared { kernel, samplers, spare, record } =
+                self.prepare(state, queue.target_queue(), &mut grid, arguments)?;
+            let command = match kernel {
+                Some(kernel) => DeviceCommand::Launch { kernel, grid: &grid },
+                None => DeviceCommand::Nothing,
+            };
+            queue.submit_safely(SafeLaunch { command, arguments, samplers, spare, record })
         }
     }
 
@@ -116,20 +131,14 @@ impl PrintedKernel {
         &self,
         State { proved, checked, proof, trials, samplers, spare }: &'a mut State,
         queue: &CommandQueue,
-        grid: &'a mut Grid,
-        arguments: &'a [Argument<'a>],
-    ) -> Result<SafeLaunch<'a>> {
+        grid: &mut Grid,
+        arguments: &[Argument<'_>],
+    ) -> Result<Prepared<'a>> {
         let (check, limits) = (&self.check, &self.limits);
         self.admit(queue, arguments)?;
         let is_restricted: bool = overlap::admit(check, &self.pairs, arguments)?;
         if !grid.has_work()? {
-            return Ok(SafeLaunch {
-                command: DeviceCommand::Nothing,
-                arguments,
-                samplers,
-                spare: None,
-                record: None,
-            });
+            return Ok(Prepared::default());
         }
         let inputs = Inputs { arguments, space: &limits.space(check, grid)? };
         let verdict: Verdict = proof.decide(
@@ -171,13 +180,7 @@ impl PrintedKernel {
             unsafe { set_bounds(kernel, hidden, arguments, &own.buffer) }?;
             record = Some(Box::new(own));
         }
-        Ok(SafeLaunch {
-            command: DeviceCommand::Launch { kernel: kernel.kernel(), grid },
-            arguments,
-            samplers,
-            spare: spare.as_deref(),
-            record,
-        })
+        Ok(Prepared { kernel: Some(kernel.kernel()), samplers, spare: spare.as_deref(), record })
     }
 
     /// Checks that the queue and each argument suit the kernel, whatever its range.

@@ -136,6 +136,7 @@ impl Limits {
     }
 
     /// Checks a range that has work-items, and fills in a local size if the driver must not choose one.
+    #[inline(always)]
     pub fn space(&self, check: &Check, grid: &mut Grid) -> Result<Space> {
         let (kernel, global, most) = (&check.kernel, grid.global.sizes(), self.private_group_size);
         let offset = if let Some(offset) = grid.offset { padded(&offset, 0) } else { [0; 3] };

@@ -29,6 +29,7 @@ pub(super) fn pairs(parameters: &[Parameter]) -> Vec<[usize; 2]> {
 }
 
 /// Refuses sharing that has no meaning, and says whether the `restrict` pointers are as promised.
+#[inline(always)]
 pub(super) fn admit(
     check: &Check,
     mut pairs: &[[usize; 2]],

@@ -18,10 +18,26 @@ pub(super) struct Residue {
     pub is_known_to_hold: bool,
 }
 
+/// Whether `step` is a chain of minima that takes in `part`. A proof joins its conditions so, and many
+/// of them become equal once most inputs are fixed.
+fn is_minimum_with(step: u16, part: u16, steps: &[(usize, Operation)]) -> bool {
+    let operands =
+        |step: u16| match steps[steps.binary_search_by_key(&step.into(), |it| it.0).ok()?].1 {
+            Operation::Binary(Operator::Min, a, b) => Some([a, b]),
+            _ => None,
+        };
+    let chain = std::iter::successors(operands(step), |&[a, b]| operands(a.max(b)));
+    chain.take(RECENT_STEPS).any(|both| both.contains(&part))
+}
+
 /// The operand that an operation yields everywhere in `ranges`.
-fn chosen(operation: Operation, ranges: &[Range]) -> Option<u16> {
+fn chosen(operation: Operation, ranges: &[Range], steps: &[(usize, Operation)]) -> Option<u16> {
     use Operator::*;
-    let is_at_most = |a: u16, b: u16| a == b || ranges[a as usize].most <= ranges[b as usize].least;
+    let is_at_most = |a: u16, b: u16| {
+        a == b
+            || ranges[a as usize].most <= ranges[b as usize].least
+            || is_minimum_with(a, b, steps)
+    };
     let is_zero = |step: u16| ranges[step as usize] == Range::exactly(0);
     match operation {
         Operation::Binary(operator @ (Min | Max), a, b) if is_at_most(a, b) || is_at_most(b, a) => {
@@ -45,8 +61,16 @@ impl Residue {
             _ => {}
         }
         // For each step, the earliest that is known to equal it.
-        let mut same: Vec<u16> = Vec::from_iter(0..formula.inputs.len() as u16);
-        let (mut steps, mut constants) = (Vec::<(usize, Operation)>::new(), Vec::<usize>::new());
+        let (mut same, mut constants) = (Vec::<u16>::new(), Vec::<usize>::new());
+        let mut first_equal = |step: usize| {
+            (ranges[step].least == ranges[step].most).then(|| {
+                let earlier = constants.iter().copied().find(|&it| ranges[it] == ranges[step]);
+                constants.extend(earlier.is_none().then_some(step));
+                earlier.unwrap_or(step)
+            })
+        };
+        same.extend((0..formula.inputs.len()).map(|step| first_equal(step).unwrap_or(step) as u16));
+        let mut steps: Vec<(usize, Operation)> = Vec::new();
         for (step, &word) in (same.len()..).zip(formula.operations.iter()) {
             let of = |operand: u16| same[operand as usize];
             let operation = match Operation::decode(word) {
@@ -54,20 +78,12 @@ impl Residue {
                 Operation::Select(truth, a, b) => Operation::Select(of(truth), of(a), of(b)),
                 constant => constant,
             };
-            let is_constant: bool = ranges[step].least == ranges[step].most;
-            let earlier: Option<usize> = if is_constant {
-                constants.iter().copied().find(|&it| ranges[it] == ranges[step])
-            } else {
-                let mut recent = steps.iter().rev().take(RECENT_STEPS);
-                let repeated = || recent.find(|it| it.1 == operation).map(|it| it.0);
-                chosen(operation, ranges).map(usize::from).or_else(repeated)
-            };
-            same.push(earlier.unwrap_or(step) as u16);
-            match earlier {
-                Some(_) => {}
-                None if is_constant => constants.push(step),
-                None => steps.push((step, operation)),
-            }
+            let mut recent = steps.iter().rev().take(RECENT_STEPS);
+            let equal: Option<usize> = first_equal(step)
+                .or_else(|| chosen(operation, ranges, &steps).map(usize::from))
+                .or_else(|| recent.find(|it| it.1 == operation).map(|it| it.0));
+            same.push(equal.unwrap_or(step) as u16);
+            steps.extend(equal.is_none().then_some((step, operation)));
         }
         let (result, mut is_needed) = (usize::from(*same.last()?), vec![false; same.len()]);
         is_needed[result] = true;
