@@ -11,7 +11,7 @@ use crate::object::explain;
 use crate::object::{Buffer, Image, ImageKind, Pixels};
 use crate::values::memory::MemObjectType as Type;
 use crate::values::{Color, Pitch, RectLayout, Region, bytes, padded};
-use crate::workarounds::Fault;
+use crate::workarounds::{Fault, rows};
 use bytemuck::Pod;
 
 /// `clEnqueueReadImage` and `clEnqueueWriteImage`, which differ in the host pointer.
@@ -132,6 +132,7 @@ impl<K: ImageKind> Image<K> {
         {
             Fault::ImageCopyOffset.refuse_on(&**to)?;
         }
+        rows::admit_copy(self, source.size).and_then(|()| rows::admit_copy(to, source.size))?;
         submit(queue, source, DeviceCommand::CopyImage { from: (self, source), to: (to, target) })
     }
 
@@ -235,6 +236,8 @@ impl<K: ImageKind> Image<K> {
             Type::IMAGE2D_ARRAY | Type::IMAGE3D => placed.slice,
             _ => 0,
         };
+        let is_read: bool = function.name == "clEnqueueReadImage";
+        rows::admit_transfer(queue.queue(), self, pixels.size, row, is_read)?;
         let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
         // SAFETY: the region is inside the image and, with these pitches, inside the host memory.
         unsafe {

@@ -6,7 +6,7 @@ use crate::error::{Result, ensure};
 use crate::loader::{Function, Raw, api};
 use crate::object::Buffer;
 use crate::values::{NDRange, Placed, RectLayout, bytes, padded};
-use crate::workarounds::Fault;
+use crate::workarounds::{Fault, rows};
 use bytemuck::Pod;
 
 /// `clEnqueueReadBufferRect` and `clEnqueueWriteBufferRect`, which differ in the host pointer.
@@ -137,11 +137,10 @@ impl<T: Pod> Buffer<T> {
         let trim = |placed: Placed| {
             if flat { Placed { slice: height * placed.row, ..placed } } else { placed }
         };
-        Ok(here.zip(there).map(|(here, there)| Rect {
-            extent,
-            here: trim(here),
-            there: trim(there),
-        }))
+        let Some((here, there)) = here.zip(there) else { return Ok(None) };
+        let mut rect = Rect { extent, here: trim(here), there: trim(there) };
+        rows::as_slices(self, &mut rect.extent, [&mut rect.here, &mut rect.there])?;
+        Ok(Some(rect))
     }
 
     /// # Safety

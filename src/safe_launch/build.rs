@@ -1,15 +1,12 @@
 //! The programs that a driver builds from printed text.
 
-use super::limits::affects_cpu;
-use super::options::EVEN_GROUPS;
 use crate::error::{Error, Result};
-use crate::handle::{Context, Device, Kernel, Program};
-use crate::info::device;
+use crate::handle::{Context, Kernel, Program};
 use crate::loader::lock;
 use crate::values::Status;
-use crate::workarounds::Fault;
+use crate::workarounds::printed_text;
 use clhpp_check::Compiled;
-use clhpp_check::protocol::{self, KERNEL_PREFIX, MEETS_PROOF, WANTED_PREFIX};
+use clhpp_check::protocol::{KERNEL_PREFIX, MEETS_PROOF, WANTED_PREFIX};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, Mutex};
 
@@ -53,18 +50,6 @@ pub(crate) fn is_absent(error: &Error) -> bool {
     )
 }
 
-#[cold]
-fn lacks_generic_pointers(context: &Context) -> Result<bool> {
-    let lacks =
-        |it: &Device| matches!(it.get_info::<device::GenericAddressSpaceSupport>(), Ok(false));
-    Ok(affects_cpu(Fault::GuardsLost, context)? && context.devices()?.iter().any(lacks))
-}
-
-#[cold]
-fn has_only_even_groups(device: &Device) -> bool {
-    matches!(device.get_info::<device::NonUniformWorkGroupSupport>(), Ok(false))
-}
-
 /// The printed kernels of one source, in one context.
 pub(crate) struct Built {
     pub compiled: Arc<Compiled>,
@@ -85,35 +70,10 @@ impl Built {
     pub unsafe fn new(
         context: &Context,
         compiled: Compiled,
-        mut options: String,
+        options: String,
         compiler: Compiler,
     ) -> Result<Arc<Self>> {
-        for (fault, name) in [
-            (Fault::GuardsLost, protocol::LOSES_GUARDS),
-            (Fault::KernelsMiscompiled, protocol::HIDE_UNIFORM_LOOPS),
-            (Fault::LoopsCutShort, protocol::WATCH_LOOPS),
-            (Fault::KernelsMiscompiled, protocol::HIDE_FLOATS),
-            (Fault::BarriersMiscompiled, protocol::DECOY_LOOP),
-            (Fault::SignedOrder, protocol::ORDER_UNSIGNED),
-            (Fault::IdsMiscompiled, protocol::HIDE_IDS),
-            (Fault::InlinedStructs, protocol::NO_INLINING),
-        ] {
-            if affects_cpu(fault, context)? {
-                options = format!("-D{name} {options}").trim_end().into();
-            }
-        }
-        // Without its optimiser, such a driver keeps every temporary value of the checks on its stack.
-        if affects_cpu(Fault::KernelsMiscompiled, context)? {
-            options = options.replace("-cl-opt-disable", "");
-        }
-        // The checks use generic pointers in OpenCL C 2.0, which a CPU's driver may take and then crash on.
-        if options.contains("-cl-std=CL2.0") && lacks_generic_pointers(context)? {
-            options = options.replace("-cl-std=CL2.0", "-cl-std=CL3.0");
-        }
-        // NVIDIA's driver refuses this option, which a device that has no uneven groups does not need.
-        if options.contains(EVEN_GROUPS) && context.devices()?.iter().all(has_only_even_groups) {
-            options = options.replace(EVEN_GROUPS, "");
-        }
+        let options: String = printed_text::options_for(context, options)?;
         Ok(Arc::new(Self {
             program: compiler(context, &compiled.text, &options)?,
             checked: compiled.checks.iter().map(|_| Default::default()).collect(),

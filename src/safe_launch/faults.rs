@@ -166,7 +166,9 @@ impl State {
                 let earlier = found.iter_mut().find(|it| it.launcher.ptr_eq(&launch.launcher));
                 match (launch.outcome(copies, is_over), earlier) {
                     (Outcome::Running, _) => return false,
-                    (Outcome::Recorded(Ok([0, ..])), _) => {}
+                    (Outcome::Recorded(Ok([0, .., printed])), _) => {
+                        launch.is_reusable &= printed == 0
+                    }
                     (Outcome::Failed, _) => launch.is_reusable = false,
                     (_, Some(first)) => {
                         (first.later, launch.is_reusable) = (first.later + 1, false)

@@ -6,6 +6,7 @@ use crate::handle::{Context, Kernel};
 use crate::info::{device, work_group};
 use crate::values::{DeviceType, padded};
 use crate::workarounds::Fault;
+use crate::workarounds::printed_text::affects_cpu;
 use clhpp_check::{Check, Passing};
 
 /// The largest work-group that a launch chooses in the driver's place.
@@ -44,15 +45,6 @@ pub(super) struct Space {
     pub global: [usize; 3],
     pub least_local: [usize; 3],
     pub most_local: [usize; 3],
-}
-
-/// Whether `fault`, which drivers have only on a CPU, concerns a device of `context`.
-pub(super) fn affects_cpu(fault: Fault, context: &Context) -> Result<bool> {
-    let mut has_cpu: bool = false;
-    for device in context.devices()? {
-        has_cpu |= device.get_info::<device::Type>()?.contains(DeviceType::CPU);
-    }
-    Ok(has_cpu && fault.affects(context)?)
 }
 
 /// The stack of a thread that a driver starts. No query gives it. With glibc it is the limit of the

@@ -23,7 +23,7 @@ const HARMLESS: [&str; 15] = [
 ];
 /// In these languages a driver may make the last group smaller, unless it is told not to.
 const UNEVEN_GROUPS: [&str; 3] = ["-cl-std=CL2.0", "-cl-std=CL3.0", "-cl-std=CL3.1"];
-pub(super) const EVEN_GROUPS: &str = "-cl-uniform-work-group-size";
+pub(crate) const EVEN_GROUPS: &str = "-cl-uniform-work-group-size";
 /// These take a number.
 const NUMBERED: [&str; 2] = ["-cl-nv-maxrregcount=", "-cl-nv-opt-level="];
 

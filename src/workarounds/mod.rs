@@ -20,9 +20,12 @@ mod marker;
 mod memory_uses;
 pub(crate) mod options;
 mod overlap;
+#[cfg(feature = "macros")]
+pub(crate) mod printed_text;
 pub(crate) mod process;
 pub(crate) mod profiling_times;
 pub(crate) mod queues;
+pub(crate) mod rows;
 pub(crate) mod sub_buffers;
 pub(crate) mod sub_devices;
 pub(crate) mod table;

@@ -105,6 +105,9 @@ faults! {
     ImageBufferSize: Rusticl 0..24.2 => "takes the pixels of an image1d_buffer_t for bytes";
     ImageArrayMap: Rusticl 0..24.2 => "maps the wrong layer of an image1d_array_t";
     ImageArrayCopy: Rusticl 0..NOW => "copies the wrong layer of an image1d_array_t";
+    ImageArrayRead: Rusticl 0..25.3 => "may read the wrong layers of an image1d_array_t on a GPU; read one at a time";
+    RowsTakenAsTight: Rusticl 24.2..NOW
+        => "ignores the gaps between rows if their pitch equals their number; transfer the rectangle in two parts";
     CopyToImageOverBuffer: Rusticl 25.1..NOW
         => "copies too few bytes from a buffer to an image over a buffer";
     ImageCopyOffset: Rusticl 25.1..NOW
@@ -178,12 +181,14 @@ faults! {
     GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run a work-item that a guard excludes, on a CPU";
     KernelsMiscompiled: Pocl 0..NOW
-        => "may miscompile a guard after a uniform loop, a barrier in a branch, or `floor` of a constant NaN, on a CPU";
+        => "may miscompile a uniform loop, a barrier in a branch, or `floor` of a constant NaN, on a CPU";
     BarriersMiscompiled: Pocl 7..NOW
         => "may lose a guard or run a work-item that does not exist in a kernel with barriers, on a CPU";
     LoneCollective: Pocl 4..7
         => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
+    StructAtByteOffset: Rusticl 0..25 => "crashes on a copy of a struct whose address was computed in bytes";
+    PrintfOverflow: Rusticl 0..NOW => "aborts if a launch prints more than its buffer holds";
     IdsMiscompiled: IntelCpu 0..NOW
         => "may miscompile a test or a product of a work-item's id, or a guarded store to one address";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";

@@ -7,7 +7,8 @@
 //!
 //! That buffer starts as zeros. It holds [`RECORD_WORDS`] words, then a region that failed loads
 //! read, and then one that failed stores write. The first word of the record is zero or the first
-//! fault's site, the second is its index, and three more are its work-item's global id.
+//! fault's site, the second is its index, and three more are its work-item's global id. The last
+//! counts what was printed, under [`COUNT_PRINTED`].
 
 /// The prefix of each printed kernel's name, which keeps it from clashing with a function of the C library.
 pub const KERNEL_PREFIX: &str = "clhpp_kernel_";
@@ -31,6 +32,10 @@ pub const DECOY_LOOP: &str = "CLHPP_DECOY_LOOP";
 pub const ORDER_UNSIGNED: &str = "CLHPP_ORDER_UNSIGNED";
 /// The macro to define if the driver miscompiles uniform loops, and barriers in branches.
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
+/// The macro to define if the driver cannot copy a struct at an address that was computed in bytes.
+pub const INTEGER_ADDRESSES: &str = "CLHPP_INTEGER_ADDRESSES";
+/// The macro to define if the driver does not survive more output from `printf` than its buffer holds.
+pub const COUNT_PRINTED: &str = "CLHPP_COUNT_PRINTED";
 /// The macro to define if the driver ends loops after a number of rounds.
 pub const WATCH_LOOPS: &str = "CLHPP_WATCH_LOOPS";
 
@@ -46,7 +51,7 @@ pub const SIGNED_CHANNELS: u64 = 2;
 pub const UNSIGNED_CHANNELS: u64 = 3;
 
 /// The words of 64 bits in a record.
-pub const RECORD_WORDS: usize = 5;
+pub const RECORD_WORDS: usize = 6;
 
 /// The bytes before, and in, each region of a record's buffer.
 pub fn region_bytes(widest_access: usize) -> usize {

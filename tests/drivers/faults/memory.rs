@@ -236,3 +236,34 @@ fn a_kernel_works_on_a_cast_of_misaligned_host_memory_or_refuses_it() {
         Ok(())
     });
 }
+
+#[test]
+fn a_strip_of_a_square_buffer_keeps_the_gaps_between_its_rows() -> Result<()> {
+    let Rig { context, queue, .. } = &Rig::new()?;
+    let all = Vec::from_iter((1..=3 * 8 * 8).map(|it| it as u8));
+    let source = Buffer::from_slice(context, &all)?;
+    for (depth, first) in [(1, 0), (1, 2), (2, 1)] {
+        let (size, layout) = ([3, 8, depth], RectLayout::new([2, 0, first], Pitch::new(8, 64)));
+        let is_inside =
+            |at: usize| (2..5).contains(&(at % 8)) && (first..first + depth).contains(&(at / 64));
+        let strip = Vec::from_iter((0..all.len()).map(|at| all[at] * u8::from(is_inside(at))));
+        let [written, copied] = [(); 2].map(|()| Buffer::<u8>::zeroed(context, all.len()).unwrap());
+        let mut read = vec![0; all.len()];
+        source.read_rect(queue, size, layout, &mut read, layout)?;
+        written.write_rect(queue, size, layout, &all, layout)?;
+        source.copy_rect_to(queue, size, layout, &copied, layout)?;
+        assert_eq!([&read, &written.read_to_vec(queue)?, &copied.read_to_vec(queue)?], [&strip; 3]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_strip_of_a_square_image_keeps_the_gaps_between_its_rows_or_is_refused() -> Result<()> {
+    let Some(Rig { context, queue, .. }) = &Rig::with_images()? else { return Ok(()) };
+    let image = Image2D::zeroed(context, RGBA8, [16, 16])?;
+    let (strip, pitch, mut read) = (Region::new([0, 0], [4, 16]), Pitch::new(16, 0), [0_u32; 256]);
+    image.write_pitched(queue, strip, &[7_u32; 256], pitch)?;
+    unless_faulty(image.read_pitched(queue, strip, &mut read, pitch).map(|()| {
+        assert_eq!(read, std::array::from_fn(|at| if at % 16 < 4 { 7 } else { 0 }));
+    }))
+}

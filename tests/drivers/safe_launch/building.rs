@@ -20,6 +20,13 @@ clhpp::kernels! {
     safe mod infinite = inline "
         kernel void far(global float *x) { x[0] = x[0] == INFINITY ? 1 : 2; }";
 
+    // A precision of zero prints nothing for the value zero.
+    safe mod talkative = inline r#"
+        kernel void talk(global int *x) {
+            size_t i = get_global_id(0);
+            x[i] = printf("%.0d", x[i]);
+        }"#;
+
     safe mod gated = inline "
         #ifdef cl_no_such_extension
         kernel void absent(global uint *x) { x[get_global_id(0)] = 1; }
@@ -61,6 +68,22 @@ fn infinity_keeps_its_meaning_under_fast_math() -> Result<()> {
     kernels.far(EnqueueArgs::new(&rig.queue, 1), &x)?;
     assert_eq!(x.read_to_vec(&rig.queue)?, [1.0]);
     Ok(())
+}
+
+#[test]
+fn more_output_than_the_driver_can_hold_does_not_stop_the_next_launch() {
+    alone(|| {
+        let Rig { context, queue, .. } = &Rig::new()?;
+        let kernels = talkative::Kernels::build(context)?;
+        let talk = |items: usize| {
+            let results = Buffer::<i32>::zeroed(context, items)?;
+            kernels.talk(EnqueueArgs::new(queue, items), &results)?;
+            results.read_to_vec(queue)
+        };
+        talk(1 << 18)?;
+        assert!(talk(4)?.iter().all(|&result| result >= 0));
+        Ok(())
+    });
 }
 
 #[test]

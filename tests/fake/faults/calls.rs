@@ -153,3 +153,21 @@ fn the_explanation_of_an_unset_argument_only_asks() {
         Ok(())
     });
 }
+
+#[test]
+fn old_rusticl_reads_several_layers_of_rows_only_on_a_cpu() {
+    for kind in [DeviceType::CPU, DeviceType::GPU] {
+        posing_as("rusticl", Fake::new(), |Rig { driver, context, queue, .. }| {
+            driver.reply("CL_DEVICE_TYPE", Reply::u64(kind.bits()));
+            let image = Image1DArray::zeroed(context, RGBA8, [3, 2])?;
+            image.write(queue, image.whole(), &[1_u32; 6])?;
+            image.read(queue, Region::new([0, 1], [3, 1]), &mut [0_u32; 3])?;
+            let both = image.read(queue, image.whole(), &mut [0_u32; 6]);
+            if kind == DeviceType::CPU {
+                return both;
+            }
+            assert_fails(both, Unsupported, "read one at a time");
+            Ok(())
+        });
+    }
+}

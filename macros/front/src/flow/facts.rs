@@ -55,6 +55,7 @@ pub struct Facts {
     /// The kernel's own `local` variables.
     pub locals: Vec<Rc<Variable>>,
     pub has_loops: bool,
+    pub prints: bool,
     /// Whether it makes a collective call other than a barrier.
     pub shares_values: bool,
     /// Whether the work-items of a group may take different branches.

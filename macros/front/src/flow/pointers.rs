@@ -395,7 +395,10 @@ impl Analysis<'_> {
                     value =
                         self.advance(old, &expression.ty, &assignment.value).with(value.taint());
                 }
-                self.store(&address, value.clone(), expression.span).map(|()| value)?
+                // A store that fails leaves its place as it was, or changes the array's first element.
+                let stored =
+                    value.clone().with(if assignment.target.can_stray() { DATA } else { 0 });
+                self.store(&address, stored, expression.span).map(|()| value)?
             }
             Kind::Binary(Operator::LogicalAnd | Operator::LogicalOr, _) | Kind::Conditional(_) => {
                 let operands = expression.operands();
@@ -434,6 +437,10 @@ impl Analysis<'_> {
 
     fn address(&mut self, place: &Expression) -> Result<Value> {
         let parts = || std::iter::successors(Some(place), |it| it.whole());
+        if place.ty.has_pointers() && parts().any(Expression::is_packed) {
+            let message = "a pointer cannot point to a packed member that holds pointers";
+            return Err(Error::unsupported(place.span, message));
+        }
         let mut address: Value = self.place(place)?;
         for (flag, holds) in [
             (MOVED, !matches!(place.kind, Kind::Variable(_))),
@@ -491,6 +498,7 @@ impl Analysis<'_> {
 
     fn builtin(&mut self, builtin: Builtin, call: &Expression) -> Result<Value> {
         let operands = call.operands();
+        self.facts.prints |= matches!(&call.kind, Kind::Builtin(_, name, _) if &**name == "printf");
         let mut all: Value = self.joined(&operands)?;
         if let Builtin::ReadImage | Builtin::WriteImage = builtin {
             for target in self.value(operands[0])?.targets {

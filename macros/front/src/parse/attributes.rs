@@ -8,7 +8,7 @@ use crate::tree::node::Attributes;
 
 /// These change nothing that a kernel computes, and are left out of the printed text.
 const ADVICE: &str = "always_inline artificial const convergent deprecated flatten hot cold may_alias max_constant_size \
-    maybe_unused noinline nonnull nosvm nothrow pure unused used vec_type_hint warn_unused_result";
+    maybe_unused nodebug noinline nonnull nosvm nothrow pure unused used vec_type_hint warn_unused_result";
 
 /// These tell a driver how to run a kernel, and are printed with their constants.
 const HINTS: &str = "amdgpu_flat_work_group_size amdgpu_num_sgpr amdgpu_num_vgpr amdgpu_waves_per_eu \
@@ -54,6 +54,8 @@ impl<'a> Parser<'a> {
             [_, "FP_CONTRACT", state] => {
                 into.contract = ["ON", "OFF", "DEFAULT"].into_iter().find(|it| *it == state)
             }
+            ["clang", "fp", "contract(on)"] => into.contract = Some("ON"),
+            ["clang", "fp", "contract(off)"] => into.contract = Some("OFF"),
             ["packed", "to", bytes] => {
                 self.undecided = self.undecided.or(operand[0].undecided);
                 into.packing.most_align =

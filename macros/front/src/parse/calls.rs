@@ -6,13 +6,27 @@ use crate::error::Result;
 use crate::lex::token::Symbol;
 use crate::tree::node::{Expression, Function, Kind};
 use crate::tree::numeric::Scalar;
-use crate::tree::types::{Space, Type};
+use crate::tree::types::{Qualified, Space, Type};
+
+/// What tells overloads apart besides the types of their parameters.
+pub fn qualifiers(parameter: &Qualified) -> (Option<[bool; 2]>, Option<&'static str>) {
+    let pointee = parameter.ty.pointee().map(|to| [to.is_const, to.is_volatile]);
+    (pointee, parameter.access.filter(|&access| access != "read_only"))
+}
+
+/// Whether an image has the access that `parameter` asks for. Any other argument has.
+fn has_access(argument: &Expression, parameter: &Qualified) -> bool {
+    let (Kind::Load(image), Type::Object(_)) = (&argument.kind, &argument.ty) else { return true };
+    qualifiers(&image.qualified()) == qualifiers(parameter)
+}
 
 /// How far an argument is from a parameter: 0 if it fits, 1 for a promotion, and more for a conversion.
 fn distance(argument: &Type, parameter: &Type) -> Option<usize> {
     Some(match (argument, parameter) {
         (Type::Pointer(from), Type::Pointer(to)) if argument == parameter => {
-            usize::from(from.is_const != to.is_const)
+            let change =
+                |from: bool, to: bool| if from && !to { 3 } else { usize::from(from != to) };
+            change(from.is_const, to.is_const) + change(from.is_volatile, to.is_volatile)
         }
         _ if argument == parameter => 0,
         (Type::Number(from), Type::Number(to)) if from.lanes == 1 => match (from.scalar, to.scalar)
@@ -47,8 +61,19 @@ fn fits_worse(call: &Expression, arguments: &[Expression], cost: usize) -> bool 
 impl Parser<'_> {
     pub fn call(&mut self, name: Symbol, arguments: Vec<Expression>) -> Result<Expression> {
         let text = self.symbols.shared(name);
+        let is_overload = |index: usize| self.file.unit.functions[index].attributes.is_overloadable;
         let overloads: Vec<usize> = match self.look_up(name, false) {
-            Some(Entity::Functions(overloads)) => overloads.clone(),
+            // The overload that could not be read may be the one that is meant.
+            Some(Entity::Functions(all))
+                if is_overload(all[0]) && self.file.failure(name).is_some() =>
+            {
+                return Err(self.undeclared(name, ""));
+            }
+            Some(Entity::Functions(all)) => all
+                .iter()
+                .copied()
+                .filter(|&it| it < self.known_functions || !is_overload(it))
+                .collect(),
             Some(Entity::Invalid(error)) => return Err(error.clone()),
             Some(_) => return self.invalid(format!("`{text}` is not a function")),
             // The source's own function of this name could not be read.
@@ -57,8 +82,10 @@ impl Parser<'_> {
         };
         let cost = |function: &Function| -> Option<usize> {
             let pairs = arguments.iter().zip(&function.parameters);
-            let each =
-                pairs.map(|(argument, parameter)| distance(&argument.ty, &parameter.declared.ty));
+            let each = pairs.map(|(argument, parameter)| {
+                distance(&argument.ty, &parameter.declared.ty)
+                    .filter(|_| has_access(argument, &parameter.declared))
+            });
             each.sum::<Option<usize>>().filter(|_| function.parameters.len() == arguments.len())
         };
         let functions = &self.file.unit.functions;

@@ -13,12 +13,6 @@ pub fn is_null(value: &Expression) -> bool {
     matches!((&value.kind, &value.ty), (Kind::Integer(0), _) | (Kind::Zero, Type::Pointer(_)))
 }
 
-/// Whether a constant gives the same integer if the driver computes it as a `float`.
-fn truncates_alike(value: f64) -> bool {
-    let is_exact = value.fract() == 0.0 && f64::from(value as f32) == value;
-    is_exact || (value * (1.0 - 1e-5)).trunc() == (value * (1.0 + 1e-5)).trunc()
-}
-
 impl Parser<'_> {
     pub fn zero(&mut self, ty: Type) -> Expression {
         let kind = if ty.integer().is_some() { Kind::Integer(0) } else { Kind::Zero };
@@ -91,9 +85,11 @@ impl Parser<'_> {
             Some(integer) => Some(to.scalar.wrap(integer)),
             None if to.scalar == Scalar::Bool || from.is_integer() => None,
             // Like the printed text, `as` saturates and makes 0 of NaN.
-            None => float_value(&value)
-                .filter(|&it| from != Scalar::Unsuffixed || truncates_alike(it))
-                .map(|float| (float as i128).clamp(least, most)),
+            None => {
+                let [single, double] = [Scalar::Float, Scalar::Double]
+                    .map(|it| Some((float_value(&value, it)? as i128).clamp(least, most)));
+                single.filter(|_| single == double)
+            }
         };
         let kind = constant.map_or_else(|| Kind::Convert(Box::new(value)), Kind::Integer);
         Ok(self.node(ty, kind))

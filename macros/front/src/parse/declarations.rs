@@ -48,6 +48,10 @@ fn predeclared(name: &str) -> Option<Type> {
     })
 }
 
+fn is_typeof(name: &str) -> bool {
+    matches!(name, "__typeof__" | "__typeof")
+}
+
 pub fn spelled(ty: Type, spelling: impl Into<Rc<str>>) -> Qualified {
     Qualified { spelling: Some(spelling.into()), ..Qualified::new(ty) }
 }
@@ -86,7 +90,10 @@ impl Parser<'_> {
             (Word::Name | Word::Type(_) | Word::Pipe, Some(entity)) => {
                 matches!(entity, Entity::Type(_))
             }
-            (Word::Name, None) => predeclared(self.symbols.text(symbol)).is_some(),
+            (Word::Name, None) => {
+                let name: &str = self.symbols.text(symbol);
+                predeclared(name).is_some() || is_typeof(name)
+            }
             _ => true,
         }
     }
@@ -149,6 +156,7 @@ impl Parser<'_> {
                 {
                     break;
                 }
+                Word::Name if is_typeof(self.word()) => base = Some(self.type_of()?),
                 Word::Struct | Word::Union | Word::Enum => base = Some(self.tagged_type(word)?),
                 _ => {
                     let symbol = self.take();

@@ -165,6 +165,18 @@ impl Parser<'_> {
         }
     }
 
+    /// `__typeof__(...)`
+    pub fn type_of(&mut self) -> Result<Qualified> {
+        self.take();
+        if let Some(declared) = self.nested(Self::type_name)? {
+            return Ok(declared);
+        }
+        self.expect(b'(')?;
+        let operand: Expression = self.comma()?;
+        self.expect(b')')?;
+        Ok(if operand.is_place() { operand.qualified() } else { Qualified::new(operand.ty) })
+    }
+
     fn measure(&mut self) -> Result<Expression> {
         let is_size = self.word() == "sizeof";
         self.take();
@@ -290,14 +302,20 @@ impl Parser<'_> {
         }
     }
 
-    /// A character, or strings end to end. A string has no type, since only `printf` takes one.
-    fn quoted(&mut self) -> Result<Expression> {
-        let (is_string, mut bytes) =
-            (self.symbols.text(self.rest[0].symbol).starts_with('"'), Vec::<u8>::new());
+    /// The bytes of all quotes that come next.
+    pub fn quoted_bytes(&mut self) -> Result<Vec<u8>> {
+        let mut bytes: Vec<u8> = Vec::new();
         while self.peek() == Some(TokenKind::Quoted) {
             let symbol = self.take();
             bytes.extend(literals::decode_string(self.symbols.text(symbol), self.span)?);
         }
+        Ok(bytes)
+    }
+
+    /// A character, or strings end to end. A string has no type, since only `printf` takes one.
+    fn quoted(&mut self) -> Result<Expression> {
+        let is_string: bool = self.symbols.text(self.rest[0].symbol).starts_with('"');
+        let bytes: Vec<u8> = self.quoted_bytes()?;
         match bytes[..] {
             _ if is_string && !self.in_directive => {
                 Ok(self.node(Type::Void, Kind::Literal(literals::encode_string(&bytes).into())))

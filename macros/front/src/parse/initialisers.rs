@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::literals::decode_string;
 use super::parser::Parser;
+use super::places::member_path;
 use crate::error::Result;
 use crate::lex::token::Kind as TokenKind;
 use crate::tree::layout::check_size;
@@ -23,6 +23,14 @@ fn part(whole: &Type, index: usize) -> Option<Type> {
 
 fn is_aggregate(ty: &Type) -> bool {
     matches!(ty, Type::Array(..) | Type::Record(_))
+}
+
+/// How the values of an array or a struct begin.
+enum Start {
+    Brace,
+    Value,
+    /// With the rest of a designator. It holds the values that earlier ones gave.
+    Designator(Vec<(usize, Expression)>),
 }
 
 impl Parser<'_> {
@@ -56,8 +64,7 @@ impl Parser<'_> {
         pending: &mut Option<Expression>,
     ) -> Result<Expression> {
         if pending.is_none() && self.is_at_string(ty) {
-            let symbol = self.take();
-            let bytes: Vec<u8> = decode_string(self.symbols.text(symbol), self.span)?;
+            let bytes: Vec<u8> = self.quoted_bytes()?;
             let mut items: Vec<(usize, Expression)> = Vec::new();
             for (index, byte) in bytes.into_iter().chain([0]).enumerate() {
                 let byte = self.integer(byte.into(), Type::INT);
@@ -72,14 +79,18 @@ impl Parser<'_> {
         }
         if pending.is_none() && self.eat(b'{') {
             let value = self.nested(|this| {
-                if is_aggregate(ty) { this.parts(ty, &mut None, true) } else { this.lanes(ty) }
+                if is_aggregate(ty) {
+                    this.parts(ty, &mut None, Start::Brace)
+                } else {
+                    this.lanes(ty)
+                }
             })?;
             self.eat(b',');
             return self.expect(b'}').map(|()| value);
         }
         let value: Expression = pending.take().map_or_else(|| self.assignment(), Ok)?;
         if is_aggregate(ty) && value.ty != *ty {
-            return self.nested(|this| this.parts(ty, &mut Some(value), false));
+            return self.nested(|this| this.parts(ty, &mut Some(value), Start::Value));
         }
         self.convert_assigned(value, ty)
     }
@@ -105,18 +116,28 @@ impl Parser<'_> {
         &mut self,
         ty: &Type,
         pending: &mut Option<Expression>,
-        has_braces: bool,
+        start: Start,
     ) -> Result<Expression> {
         let is_union = matches!(ty, Type::Record(record) if record.is_union);
-        let (mut items, mut index): (BTreeMap<usize, Expression>, usize) = (BTreeMap::new(), 0);
+        let (has_braces, mut may_designate) =
+            (matches!(start, Start::Brace), !matches!(start, Start::Value));
+        let mut items: BTreeMap<usize, Expression> = match start {
+            Start::Designator(earlier) => earlier.into_iter().collect(),
+            _ => BTreeMap::new(),
+        };
+        let mut index: usize = 0;
         while pending.is_some() || !self.is_at(b'}') {
-            if has_braces && let Some(designated) = self.designator(ty)? {
-                index = designated;
-            }
+            let designated: Option<usize> = if may_designate { self.designator(ty)? } else { None };
+            (index, may_designate) = (designated.unwrap_or(index), has_braces);
+            let earlier: Option<Kind> = items.remove(&index).map(|it| it.kind);
             let Some(own) = part(ty, index).filter(|_| !is_union || items.is_empty()) else {
                 return self.invalid("this initialiser has too many values");
             };
-            items.insert(index, self.part_initialiser(&own, pending)?);
+            let value: Expression = match (designated.is_none() || self.eat(b'='), earlier) {
+                (true, _) => self.part_initialiser(&own, pending)?,
+                (_, earlier) => self.nested(|this| this.inner_parts(&own, earlier))?,
+            };
+            items.insert(index, value);
             index += 1;
             let is_over = matches!(self.rest, [_, next, ..] if matches!(next.kind, TokenKind::Punct(b'}' | b'.' | b'[')));
             if (!has_braces && (is_over || is_union || part(ty, index).is_none()))
@@ -132,23 +153,35 @@ impl Parser<'_> {
         Ok(self.node(ty.clone(), Kind::Aggregate(items.into_iter().collect())))
     }
 
+    /// The parts of `ty` from where the rest of a designator points. `earlier` is its value so far.
+    fn inner_parts(&mut self, ty: &Type, earlier: Option<Kind>) -> Result<Expression> {
+        let earlier: Vec<(usize, Expression)> = match earlier {
+            _ if !self.is_at(b'.') && !self.is_at(b'[') => return Err(self.expected("`=`")),
+            None | Some(Kind::Zero) => Vec::new(),
+            Some(Kind::Aggregate(items)) => items,
+            Some(_) => return self.unsupported("this designator names a part of an earlier value"),
+        };
+        self.parts(ty, &mut None, Start::Designator(earlier))
+    }
+
+    /// The part that a designator names. For a member of an anonymous part, the name is left to be read again.
     fn designator(&mut self, ty: &Type) -> Result<Option<usize>> {
+        let start = self.rest;
         let index: Option<usize> = if self.eat(b'[') {
             let index = self.constant()?;
             self.expect(b']')?;
             u32::try_from(index).ok().filter(|_| ty.is_array()).map(|index| index as usize)
         } else if self.eat(b'.') {
             let symbol = self.take();
-            let name = self.symbols.text(symbol);
-            ty.layout().and_then(|layout| {
-                layout.members.iter().position(|member| member.name.as_deref() == Some(name))
-            })
+            let path: Vec<usize> = member_path(ty, self.symbols.text(symbol)).unwrap_or_default();
+            self.rest = if path.len() > 1 { start } else { self.rest };
+            path.first().copied()
         } else {
             return Ok(None);
         };
         match index {
-            Some(_) if self.eat(b'=') => Ok(index),
-            _ => self.unsupported("this designator must name one member or element directly"),
+            Some(_) => Ok(index),
+            None => self.invalid(format!("this designator names no part of a `{}`", ty.describe())),
         }
     }
 }

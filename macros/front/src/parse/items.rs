@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::calls::qualifiers;
 use super::declarations::Declaration;
 use super::parser::Parser;
 use super::scope::{Entity, FileScope, Unparsed};
@@ -40,7 +41,13 @@ impl FileScope {
             check_decided(parser.undecided.or(next), error.span).and(Err(error))
         });
         if let Err(error) = &outcome {
-            self.failed.extend(outer_names(&item.tokens).map(|name| (name, error.clone())));
+            for name in outer_names(&item.tokens) {
+                self.failed.insert(name, error.clone());
+                // What was not understood may have changed the variable's meaning.
+                if let Some(entity @ Entity::Variable(_)) = self.entities.get_mut(&(name, false)) {
+                    *entity = Entity::Invalid(error.clone());
+                }
+            }
         }
         outcome
     }
@@ -66,8 +73,9 @@ impl FileScope {
     ) -> Result<()> {
         if let Some(unparsed) = self.bodies.remove(&function) {
             let span = self.unit.functions[function].span;
-            let body = Parser::new(&unparsed.tokens, span, self, symbols)
-                .body(function, unparsed.contract);
+            let mut parser = Parser::new(&unparsed.tokens, span, self, symbols);
+            parser.known_functions = unparsed.known_functions;
+            let body = parser.body(function, unparsed.contract);
             self.unit.functions[function].body = Some(body);
         }
         let Function { name, span, body, .. } = &self.unit.functions[function];
@@ -144,13 +152,9 @@ impl Parser<'_> {
         check_nesting(overloads.len(), "overloads", it.span)?;
         let functions = &mut self.file.unit.functions;
         let is_overload: bool = function.attributes.is_overloadable;
-        let types = |function: &Function| -> Vec<(Type, bool)> {
-            let is_const = |ty: &Type| is_overload && ty.pointee().is_some_and(|to| to.is_const);
-            function
-                .parameters
-                .iter()
-                .map(|it| (it.declared.ty.clone(), is_const(&it.declared.ty)))
-                .collect()
+        let types = |function: &Function| {
+            let each = function.parameters.iter().map(|it| &it.declared);
+            Vec::from_iter(each.map(|it| (it.ty.clone(), is_overload.then(|| qualifiers(it)))))
         };
         let earlier = overloads.iter().copied().find(|&known| {
             !function.attributes.is_overloadable && functions[known].parameters.is_empty()
@@ -175,9 +179,10 @@ impl Parser<'_> {
         }
         self.file.entities.insert((symbol, false), Entity::Functions(overloads));
         if let Some(tokens) = body {
+            let (contract, known_functions) = (self.file.contract, self.file.unit.functions.len());
             self.file
                 .bodies
-                .insert(index, Unparsed { tokens: tokens.to_vec(), contract: self.file.contract });
+                .insert(index, Unparsed { tokens: tokens.to_vec(), contract, known_functions });
         }
         Ok(index)
     }

@@ -48,17 +48,32 @@ pub fn float(text: &str) -> Option<Scalar> {
     is_valid.then_some(ty)
 }
 
-/// The value of a floating-point expression of decimal constants.
-pub fn float_value(expression: &Expression) -> Option<f64> {
+/// The value of a floating-point expression of decimal and predefined constants. A constant without a
+/// suffix has the type `unsuffixed`, which depends on the device and the options.
+pub fn float_value(expression: &Expression, unsuffixed: Scalar) -> Option<f64> {
+    let scalar: Scalar = match expression.ty.numeric().filter(|it| it.lanes == 1)?.scalar {
+        Unsuffixed => unsuffixed,
+        scalar => scalar,
+    };
+    let of = |operand: &Expression| float_value(operand, unsuffixed);
     let value: f64 = match &expression.kind {
-        Kind::Integer(value) => *value as f64,
+        Kind::Integer(value) => return Some(*value as f64),
         Kind::Literal(text) => {
-            text.trim_end_matches(['f', 'F']).parse().ok().filter(|it: &f64| it.is_finite())?
+            let number = || text.trim_end_matches(['f', 'F']).parse().ok();
+            mathematical(text).or_else(number).filter(|it: &f64| it.is_finite())?
         }
-        Kind::Convert(operand) => float_value(operand)?,
-        Kind::Negate(operand) => -float_value(operand)?,
+        Kind::Load(place) if !place.qualified().is_volatile => match &place.kind {
+            Kind::Variable(variable) => of(variable.constant.get()?)?,
+            _ => return None,
+        },
+        // By way of `f64`, a long integer would be rounded twice.
+        Kind::Convert(operand) => match (operand.integer(), scalar) {
+            (Some(integer), Float) => (integer as f32).into(),
+            _ => of(operand)?,
+        },
+        Kind::Negate(operand) => -of(operand)?,
         Kind::Binary(operator, operands) => {
-            match (operator, float_value(&operands[0])?, float_value(&operands[1])?) {
+            match (operator, of(&operands[0])?, of(&operands[1])?) {
                 (Operator::Add, a, b) => a + b,
                 (Operator::Subtract, a, b) => a - b,
                 (Operator::Multiply, a, b) => a * b,
@@ -68,11 +83,32 @@ pub fn float_value(expression: &Expression) -> Option<f64> {
         }
         _ => return None,
     };
-    match expression.ty.numeric().filter(|it| it.lanes == 1)?.scalar {
+    match scalar {
         Float => Some((value as f32).into()),
-        Unsuffixed | Double => Some(value),
-        _ => expression.integer().map(|_| value),
+        Double => Some(value),
+        _ => None,
     }
+}
+
+/// The value of `M_PI`, `M_PI_F` and their like.
+fn mathematical(name: &str) -> Option<f64> {
+    use std::f64::consts::*;
+    Some(match name.strip_prefix("M_")?.trim_end_matches("_F") {
+        "E" => E,
+        "LOG2E" => LOG2_E,
+        "LOG10E" => LOG10_E,
+        "LN2" => LN_2,
+        "LN10" => LN_10,
+        "PI" => PI,
+        "PI_2" => FRAC_PI_2,
+        "PI_4" => FRAC_PI_4,
+        "1_PI" => FRAC_1_PI,
+        "2_PI" => FRAC_2_PI,
+        "2_SQRTPI" => FRAC_2_SQRT_PI,
+        "SQRT2" => SQRT_2,
+        "SQRT1_2" => FRAC_1_SQRT_2,
+        _ => return None,
+    })
 }
 
 /// The bytes of a string or a character in its quotes.
@@ -84,7 +120,7 @@ pub fn decode_string(quoted: &str, span: Span) -> Result<Vec<u8>> {
         let (byte, length): (u8, usize) = match *rest {
             [last] if [last] == quote.as_bytes() => return Ok(bytes),
             [b'\\', first @ (b'x' | b'0'..=b'7'), ..] => {
-                let (radix, start, most) = if first == b'x' { (16, 2, 2) } else { (8, 1, 3) };
+                let (radix, start, most) = if first == b'x' { (16, 2, 7) } else { (8, 1, 3) };
                 let digits = rest[start..]
                     .iter()
                     .take(most)
@@ -93,6 +129,7 @@ pub fn decode_string(quoted: &str, span: Span) -> Result<Vec<u8>> {
                     digits.fold((0, start), |(value, end), digit| (value * radix + digit, end + 1));
                 (value as u8, end)
             }
+            [b'\\', b'e', ..] => (27, 2),
             [b'\\', letter, ..] => {
                 let control = b"abtnvfr".iter().position(|&known| known == letter);
                 (control.map_or(letter, |index| 7 + index as u8), 2)
@@ -130,12 +167,21 @@ pub fn predefined(name: &str) -> Option<(Scalar, Option<i128>)> {
     ];
     const ORDERS: &str = "relaxed acquire release acq_rel seq_cst";
     const SCOPES: &str = "work_item sub_group work_group device all_svm_devices all_devices";
-    const PROPERTIES: &str = "DIG MANT_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP RADIX";
+    // Of `float`, `double` and `half`.
+    const PROPERTIES: [(&str, [i128; 3]); 7] = [
+        ("DIG", [6, 15, 3]),
+        ("MANT_DIG", [24, 53, 11]),
+        ("MAX_10_EXP", [38, 308, 4]),
+        ("MAX_EXP", [128, 1024, 16]),
+        ("MIN_10_EXP", [-37, -307, -4]),
+        ("MIN_EXP", [-125, -1021, -13]),
+        ("RADIX", [2; 3]),
+    ];
     let flag = SAMPLER_FLAGS.iter().chain(&FENCE_FLAGS).find(|flag| flag.0 == name);
     let (stem, rest) = name.split_once('_').unwrap_or((name, ""));
     let limited = LIMITS.iter().find(|row| row.0 == stem).map(|row| row.1);
-    let float =
-        [("FLT", Float), ("DBL", Double), ("HALF", Half)].into_iter().find(|row| row.0 == stem);
+    let float: Option<usize> = ["FLT", "DBL", "HALF"].iter().position(|it| *it == stem);
+    let property = PROPERTIES.iter().find(|row| row.0 == rest);
     let is_listed =
         |prefix: &str, names: &str| name.strip_prefix(prefix).is_some_and(|it| lists(names, it));
     Some(match (name, limited, float) {
@@ -143,8 +189,10 @@ pub fn predefined(name: &str) -> Option<(Scalar, Option<i128>)> {
         ("CHAR_BIT", ..) => (Int, Some(8)),
         (_, Some(ty), _) if rest == "MIN" && ty.is_signed() => (ty.promoted(), Some(ty.range().0)),
         (_, Some(ty), _) if rest == "MAX" => (ty.promoted(), Some(ty.range().1)),
-        (.., Some((_, ty))) if matches!(rest, "MAX" | "MIN" | "EPSILON") => (ty, None),
-        (.., Some(_)) if lists(PROPERTIES, rest) => (Int, None),
+        (.., Some(at)) if matches!(rest, "MAX" | "MIN" | "EPSILON") => {
+            ([Float, Double, Half][at], None)
+        }
+        (.., Some(at)) if property.is_some() => (Int, property.map(|row| row.1[at])),
         ("MAXFLOAT" | "INFINITY" | "NAN" | "HUGE_VALF", ..) => (Float, None),
         ("HUGE_VAL", ..) => (Double, None),
         _ if stem == "M" && driver_may_define(name) => (

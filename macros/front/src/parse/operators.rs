@@ -193,7 +193,7 @@ impl Parser<'_> {
             (_, Some(b)) if b == settling && self.in_directive => Kind::Integer(b),
             _ => Kind::Binary(operator, Box::new([left, right])),
         };
-        Ok(self.node(Type::INT, kind))
+        Ok(self.node(if self.in_directive { Type::LONG } else { Type::INT }, kind))
     }
 
     /// `condition ? chosen : other`
@@ -220,7 +220,8 @@ impl Parser<'_> {
             (condition.ty.numeric().filter(|it| it.lanes > 1), ty.numeric())
         {
             // Scalars take the width of the condition's lanes.
-            if lanes(&chosen) == 1 && lanes(&other) == 1 && result.size() != mask.size() {
+            let is_settled = result.size() == mask.size() && result.scalar != Scalar::Unsuffixed;
+            if lanes(&chosen) == 1 && lanes(&other) == 1 && !is_settled {
                 let floats = [Scalar::Half, Scalar::Half, Scalar::Float, Scalar::Double];
                 let float = floats[mask.scalar.size().ilog2() as usize];
                 result.scalar = if result.scalar.is_integer() { mask.scalar } else { float };

@@ -34,6 +34,8 @@ pub struct Parser<'a> {
     pub can_jump: [bool; 2],
     /// The variable whose initialiser is being read.
     pub initialising: Option<Id>,
+    /// How many of the unit's functions were declared before these tokens.
+    pub known_functions: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -57,6 +59,7 @@ impl<'a> Parser<'a> {
             result: Type::Void,
             can_jump: [false; 2],
             initialising: None,
+            known_functions: usize::MAX,
         }
     }
 

@@ -30,7 +30,7 @@ fn swizzle(name: &str, count: usize) -> Option<Vec<usize>> {
 }
 
 /// The indices that lead to the member `name`, through anonymous members.
-fn member_path(ty: &Type, name: &str) -> Option<Vec<usize>> {
+pub fn member_path(ty: &Type, name: &str) -> Option<Vec<usize>> {
     ty.layout()?.members.iter().enumerate().find_map(|(index, member)| match &member.name {
         Some(own) => (&**own == name).then(|| vec![index]),
         None => member_path(&member.declared.ty, name).map(|rest| [vec![index], rest].concat()),

@@ -28,6 +28,8 @@ pub struct Unparsed {
     pub tokens: Vec<Token>,
     /// The `FP_CONTRACT` in force where it starts.
     pub contract: Option<&'static str>,
+    /// How many functions had been declared there.
+    pub known_functions: usize,
 }
 
 /// The declarations at file scope so far.

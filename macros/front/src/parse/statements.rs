@@ -233,12 +233,26 @@ impl Parser<'_> {
             _ if self.can_jump[1] && self.eat_word("continue") => {
                 self.expect(b';').map(|()| StatementKind::Continue)?
             }
+            _ if self.eat_word("_Static_assert") => self.static_assertion()?,
             _ if self.eat_word("return") => self.return_statement(span)?,
             _ => {
                 self.refuse_other_statements(span)?;
                 self.until(b';')?.map_or(StatementKind::Block(Vec::new()), StatementKind::Evaluate)
             }
         })
+    }
+
+    fn static_assertion(&mut self) -> Result<StatementKind> {
+        let (holds, message) = self.parenthesised(|this| {
+            let holds: bool = this.constant()? != 0;
+            this.eat(b',');
+            Ok((holds, this.quoted_bytes()?))
+        })?;
+        if !holds {
+            return self
+                .invalid(format!("this assertion fails: {}", String::from_utf8_lossy(&message)));
+        }
+        self.expect(b';').map(|()| StatementKind::Block(Vec::new()))
     }
 
     fn refuse_other_statements(&mut self, span: Span) -> Result<()> {

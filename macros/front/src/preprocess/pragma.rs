@@ -37,6 +37,9 @@ impl Pragma {
             ["OPENCL" | "STDC", "FP_CONTRACT", state] if is_plain(state) => {
                 Self::Marker(format!("OPENCL FP_CONTRACT {state}"))
             }
+            ["clang", "fp", "contract", "(", state @ ("on" | "off"), ")"] => {
+                Self::Marker(format!("OPENCL FP_CONTRACT {}", state.to_uppercase()))
+            }
             ["OPENCL", "EXTENSION", name, ":", "enable"] if is_plain(name) => {
                 Self::Enable(name.into())
             }

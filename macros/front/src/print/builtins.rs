@@ -24,7 +24,7 @@ fn may_be_extreme(value: &Expression) -> bool {
     let is_float = value.ty.numeric().is_some_and(|it| !it.scalar.is_integer());
     match &value.kind {
         Kind::Convert(inner) if is_float && inner.ty.integer().is_none() => may_be_extreme(inner),
-        _ => is_float && !float_value(value).is_some_and(|it| it.abs() < 65536.0),
+        _ => is_float && !float_value(value, Scalar::Double).is_some_and(|it| it.abs() < 65536.0),
     }
 }
 
@@ -64,6 +64,7 @@ impl Printer<'_> {
             arguments.first().and_then(|first| first.ty.numeric()).zip(call.ty.numeric());
         match (builtin, numbers) {
             _ if self.is_plain() => return call!("{name}({})", list(values)),
+            _ if name == "printf" => return self.printf(arguments, values),
             (Builtin::Convert, Some((from, to)))
                 if !from.scalar.is_integer() && to.scalar.is_integer() =>
             {
@@ -120,6 +121,26 @@ impl Printer<'_> {
         let result = call!("{name}({})", list(values));
         // `size_t` has 64 bits in the tree.
         if call.ty == Type::ULONG { result.cast("ulong") } else { result }
+    }
+
+    /// The arguments are evaluated even if there is no room to print them.
+    fn printf(&mut self, arguments: &[Expression], values: Vec<Fragment>) -> Fragment {
+        let (mut parameters, mut given) = (vec!["clhpp_state *clhpp".into()], vec![call!("clhpp")]);
+        let (mut printed, mut bytes) = (Vec::<String>::new(), 0);
+        for (index, (argument, value)) in arguments.iter().zip(values).enumerate() {
+            // A driver may widen a `float`, and keeps a string as its number.
+            bytes += argument.ty.size().max(8);
+            if argument.ty == Type::Void {
+                printed.push(value.to_string());
+                continue;
+            }
+            parameters.push(format!("{} x{index}", self.type_name(&argument.ty)));
+            printed.push(format!("x{index}"));
+            given.push(value);
+        }
+        let body =
+            format!("return clhpp_may_print(clhpp, {bytes}) ? printf({}) : -1;", list(printed));
+        call!("{}({})", self.helper("print", "int", &list(parameters), &body), list(given))
     }
 
     /// The team that votes on a condition, if one does.

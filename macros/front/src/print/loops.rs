@@ -45,9 +45,7 @@ impl Printer<'_> {
             return self.plain_loop(repeated, &unroll, &test, &step.concat());
         };
         let is_alone = facts.team(statement.id) == Team::Alone;
-        // Drivers miscompile only a guard after a uniform loop, so a kernel without guards or checks needs
-        // no hiding.
-        let hides = is_alone && (facts.has_guards || self.has_checks()) && !self.body.is_hidden;
+        let hides: bool = is_alone && !self.body.is_hidden;
         if hides && repeated.test.integer() != Some(0) {
             self.body.is_hidden = true;
             self.write("CLHPP_LOOP");
@@ -62,6 +60,10 @@ impl Printer<'_> {
         let mut start = String::new();
         if self.has_checks() && facts.open_ended.contains(&statement.id) {
             if self.voters(&repeated.test).is_some() {
+                // The team may be waiting for another one that has stopped after a fault.
+                if statement.any(&may_wait) {
+                    test = call!("(clhpp->has_failed |= clhpp_is_recorded(clhpp), {test})");
+                }
                 test = test.binary(LogicalAnd, &call!("!clhpp->has_stopped"));
             } else if is_alone
                 && repeated.step.is_some()

@@ -39,11 +39,6 @@ fn parts(place: &Expression) -> impl Iterator<Item = &Expression> {
     std::iter::successors(Some(place), |part| part.whole())
 }
 
-fn is_packed(part: &Expression) -> bool {
-    let Kind::Member(whole, index) = &part.kind else { return false };
-    whole.ty.layout().is_some_and(|layout| layout.members[*index].align < part.ty.align())
-}
-
 fn index_marker(index: &Expression) -> char {
     match index.ty.integer() {
         Some(Scalar::Int) => LOW_HALF,
@@ -262,7 +257,7 @@ impl Printer<'_> {
         if self.is_plain() {
             return Place { text, pointee: String::new() };
         }
-        let is_packed = parts(site).any(is_packed);
+        let is_packed = parts(site).any(Expression::is_packed);
         let is_loose = is_packed || known.is_some_and(|access| access.is_cast);
         let align = if is_packed { 1 } else { site.ty.align() };
         let pointee = qualified(if is_loose {

@@ -78,11 +78,18 @@
 #define CLHPP_FACTOR(x) (x)
 #endif
 
-// Follows the name of a long array. llvmpipe would take minutes to compile an initialiser.
+// Follows the name of a large variable. llvmpipe would take minutes to compile an initialiser.
 #ifdef CLHPP_WATCH_LOOPS
-#define CLHPP_CLEAR(array, type, count, zeros) ; for (uint at = 0; at < count; at++) ((type *)array)[at] = 0
+#define CLHPP_CLEAR(start, type, count, zeros) ; for (uint at = 0; at < count; at++) ((type *)start)[at] = 0
 #else
-#define CLHPP_CLEAR(array, type, count, zeros) = zeros
+#define CLHPP_CLEAR(start, type, count, zeros) = zeros
+#endif
+
+// The address that lies `bytes` after `base`.
+#ifdef CLHPP_INTEGER_ADDRESSES
+#define CLHPP_AFTER(space, base, bytes) ((space uchar *)((size_t)(base) + (bytes)))
+#else
+#define CLHPP_AFTER(space, base, bytes) ((base) + (bytes))
 #endif
 
 // Whether the driver's saturating conversions are known to be right for all but NaN.
@@ -177,12 +184,12 @@ CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length
         p.size = count + LONG_MAX / unit <= LONG_MAX / unit * 2 ? p.size : 0; \
         return name##_move(p, count, unit); \
     } \
-    CLHPP_INLINE space uchar *name##_unchecked(name p) { return p.base + p.at; } \
+    CLHPP_INLINE space uchar *name##_unchecked(name p) { return CLHPP_AFTER(space, p.base, p.at); } \
     CLHPP_INLINE ulong name##_address(name p) { return (size_t)p.base + p.at; } \
     CLHPP_INLINE space uchar *name##_choose( \
         clhpp_state *clhpp, name p, ulong index, ulong end, ulong unit, space uchar *spare, uint site, uint known) { \
         space uchar *base = end || !CLHPP_CONFINES(known) ? p.base : spare; \
-        space uchar *address = base + clhpp_confine(clhpp, index, end ? end - 1 : 0, known) * unit; \
+        space uchar *address = CLHPP_AFTER(space, base, clhpp_confine(clhpp, index, end ? end - 1 : 0, known) * unit); \
         return clhpp_is_below(clhpp, index, end, site | p.object << 16, known) ? address : spare; \
     } \
     CLHPP_INLINE space uchar *name##_element( \
@@ -206,6 +213,17 @@ CLHPP_POINTER(clhpp_private, )
 
 CLHPP_INLINE bool clhpp_is_recorded(clhpp_state *clhpp) {
     return *(volatile global uint *)clhpp->record != 0;
+}
+
+// Whether the buffer of `printf` has room for `bytes` more. It holds at least 1 MiB, and starts with its length.
+CLHPP_INLINE bool clhpp_may_print(clhpp_state *clhpp, uint bytes) {
+#ifdef CLHPP_COUNT_PRINTED
+    volatile global uint *printed = (volatile global uint *)(clhpp->record + 5);
+    uint room = (1 << 20) - 64;
+    return *printed <= room && atomic_add(printed, bytes) + bytes <= room;
+#else
+    return true;
+#endif
 }
 
 CLHPP_INLINE void clhpp_finish(clhpp_state *clhpp, uint cut_short) {

@@ -211,11 +211,15 @@ impl Printer<'_> {
             None => self.zero_initialiser(ty),
         };
         if !self.facts().is_some_and(|facts| facts.hoisted.contains(&variable.id)) {
-            let count: u64 = ty.size() / ty.innermost().size().max(1);
-            if value.is_none() && count > LISTED_ZEROS && ty.innermost().numeric().is_some() {
-                let (name, element) = (self.name(variable), self.type_name(ty.innermost()));
+            let (element, most): (Type, u64) = match ty.innermost() {
+                number @ Type::Number(_) => (number.clone(), LISTED_ZEROS),
+                _ => (Type::scalar(Scalar::UChar), 4 * LISTED_ZEROS),
+            };
+            let count: u64 = ty.size() / element.size();
+            if value.is_none() && count > most && !ty.has_pointers() {
+                let (name, element) = (self.name(variable), self.type_name(&element));
                 return format!(
-                    "{declaration} CLHPP_CLEAR({name}, {element}, {count}, {initialiser});"
+                    "{declaration} CLHPP_CLEAR(&{name}, {element}, {count}, {initialiser});"
                 );
             }
             return format!("{declaration} = {initialiser};");

@@ -143,7 +143,7 @@ impl Terms {
     }
 
     /// Returns `term`, or a fresh unknown if it is unknown, so that two unknowns cannot cancel in a sum.
-    fn distinct(&mut self, term: Term) -> Term {
+    pub fn distinct(&mut self, term: Term) -> Term {
         if self.is_unknown(term) {
             self.unique(Node::Unknown, self.integer(term), true)
         } else {
@@ -159,7 +159,8 @@ impl Terms {
         if let Some(&known) = self.known.get(&key).filter(|_| is_shared) {
             return known;
         }
-        let (term, mut newest, mut is_data) = (self.next(), FALSE, node == Node::Unknown);
+        let (term, mut is_data) = (self.next(), node == Node::Unknown);
+        let mut newest: Term = if is_shared { FALSE } else { term };
         for operand in operands {
             let entry = &self.entries[operand.0 as usize];
             (newest, is_data) = (newest.max(entry.newest), is_data || entry.is_data);

@@ -170,6 +170,12 @@ impl Expression {
             }
     }
 
+    /// Whether it is a member that is less aligned than its type.
+    pub fn is_packed(&self) -> bool {
+        let Kind::Member(whole, index) = &self.kind else { return false };
+        whole.ty.layout().is_some_and(|layout| layout.members[*index].align < self.ty.align())
+    }
+
     pub fn is_place(&self) -> bool {
         matches!(self.root().kind, Kind::Variable(_) | Kind::Index(_))
     }

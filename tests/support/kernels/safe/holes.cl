@@ -235,3 +235,30 @@ kernel void k(global int *out, global int *first) {
 // options -cl-std=CL2.0
 // runs 1 : [1] [1] -> out=1
 kernel void k(global int *out, global int *at) { int x[2] = {0}, *p = x; p[*at] = 1; *out = x[0]; }
+
+// PoCL 7 runs a work-item that does not exist after this loop, though the kernel has no guard.
+// runs 8 : [8] -> o=4
+// runs 8/1 : [8] -> o=4
+kernel void k(global int *o) { int i = 0; while (i < 5) { if (++i != 2) o[get_global_id(0)]++; } }
+
+// rusticl 22 crashes on a copy of a struct at an address that was computed in bytes.
+// runs 2 : [2]=1,2,3,4,5,6 [2] 1 -> o=12
+typedef struct { float x, y, z; } V;
+typedef struct { V pos, vel; } Body;
+kernel void k(global Body *all, global float *o, int n) {
+    Body own[2], *last = own + n;
+    global Body *body = all + get_global_id(0);
+    last->vel = body->vel;
+    V v = last->vel;
+    body->pos = v;
+    o[get_global_id(0)] = v.y + v.z + n;
+}
+
+// llvmpipe takes minutes to compile the zeros of a long array of structs.
+// runs 8/8 : [8] [1] -> o=1
+typedef struct { int node; float distance; } Entry;
+kernel void k(global int *o, global int *first) {
+    Entry stack[512];
+    stack[first[0] + get_global_id(0)].node = 1;
+    o[get_global_id(0)] = stack[first[0] + get_global_id(0)].node + stack[500].node;
+}

@@ -146,3 +146,55 @@ kernel void halve(global int *x) {
     while (work_group_any(v > 1)) { v /= 2; barrier(CLK_LOCAL_MEM_FENCE); }
     x[get_global_id(0)] = v;
 }
+
+// ---- Constants, initialisers and overloads
+
+// runs 1 : [8] 1 -> o=38470;333333;3216;57;24;5;65;27
+#define FIX(x) ((int)((x) * 65536 + 0.5))
+constant float PI = 3.14159f;
+constant int TABLE[] = { FIX(0.299), FIX(0.587), 1e6 / 3, (int)(M_PI_F * 1024), 180 / PI };
+constant char JOINED[] = "ab" "cd", ESCAPED[] = "\x041\e";
+enum { BITS = FLT_MANT_DIG };
+kernel void k(global int *o, int n) {
+    for (int i = 0; i < 4; i++) o[i] = TABLE[n + i];
+    o[4] = BITS, o[5] = sizeof JOINED, o[6] = ESCAPED[0], o[7] = ESCAPED[1];
+}
+
+// runs 1 : [8] 5 -> o=7;5;6;0;4;9;0;3
+typedef struct { struct { int a, b, c; } p; int list[3]; union { float real; int whole; }; } Nested;
+kernel void k(global int *o, int n) {
+    Nested s = { .p.b = n, 6, .list[1] = 4, 9, .whole = 3, .p.a = 7 };
+    int grid[2][2] = { [1][1] = 2 };
+    o[0] = s.p.a, o[1] = s.p.b, o[2] = s.p.c, o[3] = s.list[0], o[4] = s.list[1], o[5] = s.list[2];
+    o[6] = grid[1][0] + grid[1][1] - 2, o[7] = s.whole;
+}
+
+// runs 1 : [2]=1;2 -> x=2;1
+#define SWAP(a, b) { __typeof__(a) old = a; a = b; b = old; }
+kernel void k(global float *x) {
+    float a = x[0], b = x[1];
+    _Static_assert(sizeof(__typeof__(a * b)) == 4, "a product of floats");
+    SWAP(a, b)
+    x[0] = a, x[1] = b;
+}
+
+// runs 1 : [3] -> o=2;1;4
+int __attribute__((overloadable)) f(const volatile global int *p) { return 1; }
+int __attribute__((overloadable)) f(const global int *p) { return 2; }
+int __attribute__((overloadable)) g(int x) { return 1; }
+int early(void) { return g(1.5f); }
+int __attribute__((overloadable)) g(float x) { return 4; }
+kernel void k(global int *o) { o[0] = f(o), o[1] = early(), o[2] = g(1.5f); }
+
+// needs images
+// runs 1 : [2] 4x4 2x2 -> o=4;-2
+int __attribute__((overloadable)) width(read_only image2d_t image) { return get_image_width(image); }
+int __attribute__((overloadable)) width(write_only image2d_t image) { return -get_image_width(image); }
+kernel void k(global int *o, image2d_t from, write_only image2d_t to) { o[0] = width(from), o[1] = width(to); }
+
+// The product is not fused, so its rounding shows.
+// runs 1 : [2]=1.000244140625;-1.00048828125 -> x=0;-1.00048828125
+kernel void k(global float *x) {
+#pragma clang fp contract(off)
+    x[0] = x[0] * x[0] + x[1];
+}

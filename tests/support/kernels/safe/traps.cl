@@ -1129,3 +1129,53 @@ kernel void k(global int *out, int n) {
 // options -cl-single-precision-constant
 // runs 1 : [1]=1,2,3,4 [2] -> out=3;29
 kernel void k(global int4 *x, global int *out) { int4 v = *x; out[0] = v.zw[0], out[1] = 0.29 * 100; }
+
+// The failed store changes the step of the second loop.
+// faults 1 : [4] 2 ! has 2 elements
+kernel void k(global int *o, int n) {
+    int step[2] = { 1, 1 };
+    for (int d = 0; d <= n; d++) step[d] = n - d;
+    for (int j = 0; j < 4; j += step[0]) o[j] += 1;
+}
+
+// The second group waits for a store that has failed in the first.
+// faults 8/4 : [2] [1]=5 ! with the index 5
+kernel void k(global int *flag, global const int *at) {
+    local int seen;
+    if (get_group_id(0) == 0) { atomic_xchg(&flag[at[0]], 1); }
+    else for (;;) {
+        if (get_local_id(0) == 0) seen = atomic_add(&flag[0], 0);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        int has_come = seen;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (has_come) break;
+    }
+}
+
+// rejects precision above 64
+kernel void k(global int *x) { printf("%.80x\n", x[0]); }
+
+// rejects a packed member that holds pointers
+typedef struct { float4 v; global float4 *p; } In;
+typedef struct __attribute__((packed)) { char c; In in; } Out;
+kernel void k(global float4 *o) { Out s = { 1, { o[1], o } }; In *q = &s.in; q->v *= o[3]; }
+
+// The step looks the same in every round, so that the offset would be a multiple of 16 bytes.
+// runs 1 : [64]=1 [8]=0;1;2;3;4;5;6;7
+kernel void k(global float *p, global int *shifts) {
+    int sum = 0;
+    for (int k = 0; k < get_global_size(0) + 1; k++) {
+        int step = 1 << shifts[k];
+        global float4 *q = (global float4 *)(p + 16 + (sum - k * step));
+        *q = *q * *q + 2;
+        sum += step;
+    }
+}
+
+// rejects the attribute `weak`
+int __attribute__((overloadable)) f(int x) { return 1; }
+int __attribute__((overloadable, weak)) f(float x) { return 2; }
+kernel void k(global int *o) { o[0] = f(1.5f); }
+
+// rejects this assertion fails: too small
+kernel void k(global int *o) { _Static_assert(sizeof(*o) == 8, "too small"); }

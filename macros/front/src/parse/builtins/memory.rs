@@ -265,7 +265,7 @@ impl Parser<'_> {
             attributes,
             body: None,
         });
-        self.file.bodies.insert(index, Unparsed { tokens, contract: None });
+        self.file.bodies.insert(index, Unparsed { tokens, contract: None, known_functions: 0 });
         self.call_function(index, arguments).map(Some)
     }
 }

@@ -11,17 +11,21 @@ use crate::tree::types::Type;
 
 /// Drivers format into buffers of a fixed size, so a width or a precision has at most this many digits.
 const DIGITS: usize = 2;
+/// PoCL's buffer for the digits of an integer is this long.
+const PRECISION: usize = 64;
 
 fn string(value: &Expression) -> Option<&str> {
     if let (Kind::Literal(text), Type::Void) = (&value.kind, &value.ty) { Some(text) } else { None }
 }
 
+/// The digits with which `text` starts, and the rest.
+fn digits(text: &str) -> Option<(&str, &str)> {
+    let count = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    (count <= DIGITS).then(|| text.split_at(count))
+}
+
 /// The type that a conversion takes, where `void` stands for a string, and its length. It starts after `%`.
 fn conversion(text: &str) -> Option<(Type, usize)> {
-    fn digits(text: &str) -> Option<(&str, &str)> {
-        let count = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-        (count <= DIGITS).then(|| text.split_at(count))
-    }
     let rest = digits(text.trim_start_matches(['-', '+', ' ', '#', '0']))?.1;
     let rest = rest.strip_prefix('.').map_or(Some(("", rest)), digits)?.1;
     let (lanes, rest) = rest.strip_prefix('v').map_or(Some(("", rest)), digits)?;
@@ -68,6 +72,12 @@ impl Parser<'_> {
             };
             let spelling;
             (spelling, rest) = after.split_at(length);
+            let precision =
+                spelling.split_once('.').and_then(|(_, rest)| digits(rest)?.0.parse().ok());
+            if precision.is_some_and(|it: usize| it > PRECISION) {
+                return self
+                    .unsupported(format!("`%{spelling}` has a precision above {PRECISION}"));
+            }
             let Some(argument) = given.next() else {
                 return self.invalid(format!("`printf` has no argument for `%{spelling}`"));
             };

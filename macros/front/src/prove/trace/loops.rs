@@ -193,6 +193,7 @@ impl Tracer<'_> {
     fn carry(&mut self, cell: usize, change: Change, in_loop: usize) {
         let first = self.carried_part(self.state.cells[cell], change);
         let (node, terms) = (Node::Carried(self.trace.carried.len()), &mut self.trace.terms);
+        let first: Term = terms.distinct(first);
         let term = terms.unique(node, terms.integer(first), terms.is_data(first));
         self.state.cells[cell] = match change {
             Change::Value => term,
