@@ -2,6 +2,7 @@
 //! finds checks that a launch can do without.
 
 mod control;
+mod expressions;
 pub mod facts;
 mod memory;
 mod pointers;
