@@ -11,7 +11,7 @@ use crate::object::explain;
 use crate::object::{Buffer, Image, ImageKind, Pixels};
 use crate::values::memory::MemObjectType as Type;
 use crate::values::{Color, Pitch, RectLayout, Region, bytes, padded};
-use crate::workarounds::{Fault, rows};
+use crate::workarounds::{Fault, colors, rectangles};
 use bytemuck::Pod;
 
 /// `clEnqueueReadImage` and `clEnqueueWriteImage`, which differ in the host pointer.
@@ -92,7 +92,8 @@ impl<K: ImageKind> Image<K> {
         region: Region<K::Coords>,
         color: impl Into<Color>,
     ) -> Result<Q::Output> {
-        let (pixels, color) = (self.locate(region)?, color.into().bits_for(self.format())?);
+        let color: Color = colors::tamed(color.into(), self.format(), self)?;
+        let (pixels, color) = (self.locate(region)?, color.bits_for(self.format())?);
         self.ensure_device_commands()?;
         submit(queue, pixels, DeviceCommand::FillImage { image: self, color, pixels })
     }
@@ -126,13 +127,10 @@ impl<K: ImageKind> Image<K> {
         if K::TYPE != L::TYPE && [K::TYPE, L::TYPE].contains(&Type::IMAGE1D_ARRAY) {
             Fault::ImageArrayCopy.refuse_on(&**self)?;
         }
-        if Fault::ImageCopyOffset.affects(&**to)?
-            && let Some(buffer) = to.get_info::<mem::AssociatedMemobject>()?
-            && (target.origin != [0; 3] || buffer.parent_and_offset()?.1 > 0)
-        {
-            Fault::ImageCopyOffset.refuse_on(&**to)?;
-        }
-        rows::admit_copy(self, source.size).and_then(|()| rows::admit_copy(to, source.size))?;
+        rectangles::admit_offset(self, false)?;
+        rectangles::admit_offset(to, target.origin != [0; 3])?;
+        rectangles::admit_copy(self, source.size)?;
+        rectangles::admit_copy(to, source.size)?;
         submit(queue, source, DeviceCommand::CopyImage { from: (self, source), to: (to, target) })
     }
 
@@ -152,6 +150,7 @@ impl<K: ImageKind> Image<K> {
         if start > 0 {
             Fault::ImageToBufferOffset.refuse_on(&to)?;
         }
+        rectangles::admit_offset(self, false)?;
         let command = DeviceCommand::ImageToBuffer { from: (self, pixels), to: (&to, start) };
         submit(queue, pixels, command)
     }
@@ -237,7 +236,7 @@ impl<K: ImageKind> Image<K> {
             _ => 0,
         };
         let is_read: bool = function.name == "clEnqueueReadImage";
-        rows::admit_transfer(queue.queue(), self, pixels.size, row, is_read)?;
+        rectangles::admit_transfer(queue.queue(), self, pixels.size, row, is_read)?;
         let (origin, size) = (pixels.origin.as_ptr(), pixels.size.as_ptr());
         // SAFETY: the region is inside the image and, with these pitches, inside the host memory.
         unsafe {

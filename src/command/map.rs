@@ -9,7 +9,7 @@ use crate::handle::{CommandQueue, Event, Memory};
 use crate::loader::{Raw, api, create};
 use crate::object::{Buffer, Image, ImageKind};
 use crate::values::{MapFlags, MemObjectType, Pitch, RectLayout, Region, resolve};
-use crate::workarounds::Fault;
+use crate::workarounds::rectangles;
 use bytemuck::Pod;
 use std::ops::{Deref, DerefMut, RangeBounds};
 use std::ptr::{self, NonNull};
@@ -224,9 +224,7 @@ impl<K: ImageKind> Image<K> {
         let (pixels, unit, pixel) = (self.locate(region)?, size_of::<T>(), self.pixel_size());
         let divides = pixel.checked_rem(unit) == Some(0);
         ensure!(divides, InvalidInput, "a pixel of {pixel} bytes is no whole number of {unit}");
-        if K::TYPE == MemObjectType::IMAGE1D_ARRAY {
-            Fault::ImageArrayMap.refuse_on(&**self)?;
-        }
+        rectangles::admit_map(self, pixels.size)?;
         let (mut row, mut slice) = (0, 0);
         // SAFETY: the region is inside, and the common arguments go to the map call.
         let mut mapped = unsafe {

@@ -6,7 +6,7 @@ use crate::error::{Result, ensure};
 use crate::loader::{Function, Raw, api};
 use crate::object::Buffer;
 use crate::values::{NDRange, Placed, RectLayout, bytes, padded};
-use crate::workarounds::{Fault, rows};
+use crate::workarounds::{Fault, rectangles};
 use bytemuck::Pod;
 
 /// `clEnqueueReadBufferRect` and `clEnqueueWriteBufferRect`, which differ in the host pointer.
@@ -139,7 +139,7 @@ impl<T: Pod> Buffer<T> {
         };
         let Some((here, there)) = here.zip(there) else { return Ok(None) };
         let mut rect = Rect { extent, here: trim(here), there: trim(there) };
-        rows::as_slices(self, &mut rect.extent, [&mut rect.here, &mut rect.there])?;
+        rectangles::as_slices(self, &mut rect.extent, [&mut rect.here, &mut rect.there])?;
         Ok(Some(rect))
     }
 

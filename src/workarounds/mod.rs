@@ -6,6 +6,7 @@
 pub(crate) mod alignment;
 pub(crate) mod arguments;
 pub(crate) mod calls;
+pub(crate) mod colors;
 mod compiler;
 pub(crate) mod dropped_kernels;
 pub(crate) mod edge_guards;
@@ -25,7 +26,7 @@ pub(crate) mod printed_text;
 pub(crate) mod process;
 pub(crate) mod profiling_times;
 pub(crate) mod queues;
-pub(crate) mod rows;
+pub(crate) mod rectangles;
 pub(crate) mod sub_buffers;
 pub(crate) mod sub_devices;
 pub(crate) mod table;

@@ -90,7 +90,8 @@ macro_rules! faults {
 
 faults! {
     ImageBufferCommands: Pocl 0..7 => "cannot fill or copy an image1d_buffer_t; use its buffer";
-    RectCopyPitches: Pocl 0..7 => "cannot copy between parts of one buffer with different pitches";
+    RectCopyPitches: Pocl 0..7, Rusticl 25.1..NOW
+        => "cannot copy between parts of one buffer with different pitches";
     RebuildWithoutSource: Pocl 0..7 => "builds a program again only from source";
     SubDeviceFreedEarly: Pocl 0..NOW => "frees a sub-device that is still in use";
     SubDeviceLeaks: IntelCpu 0..NOW => "never frees a sub-device";
@@ -111,7 +112,11 @@ faults! {
     CopyToImageOverBuffer: Rusticl 25.1..NOW
         => "copies too few bytes from a buffer to an image over a buffer";
     ImageCopyOffset: Rusticl 25.1..NOW
-        => "copies to the right place only at the start of an image over a buffer";
+        => "misplaces a copy of an image over a sub-buffer, or one to an image over a buffer past its start";
+    ImageCopyPitch: Rusticl 25.1..NOW => "copies only whole rows of an image over a buffer; use its buffer";
+    HugePitch: Rusticl 0..NOW => "crashes on an image whose rows are 2 GiB apart in the host's memory";
+    ColorConversion: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW
+        => "may truncate a fill color, or convert one that is out of range wrongly";
     ImageToBufferOffset: Rusticl 23..NOW
         => "copies an image to the right place only at the start of a buffer";
     OptionSplitting: Rusticl 0..NOW

@@ -12,7 +12,7 @@ use crate::object::{
 };
 use crate::values::memory::{ChannelOrder, MemFlags, MemObjectType as Type};
 use crate::values::{ImageFormat, Pitch, RectLayout, Version, bytes, padded};
-use crate::workarounds::{Fault, host_memory};
+use crate::workarounds::{Fault, host_memory, rectangles};
 use bytemuck::Pod;
 use opencl_sys::cl_image_desc;
 
@@ -297,6 +297,7 @@ impl<K: ImageKind> MemoryBuilder<'_, Image<K>> {
         if extent[2] > 1 && placed.slice != placed.row * extent[1] {
             Fault::SliceGaps.refuse_on(self.context)?;
         }
+        rectangles::admit_source_pitch(placed.row, self.context)?;
         description.image_row_pitch = placed.row;
         description.image_slice_pitch = match K::TYPE {
             Type::IMAGE1D_ARRAY => placed.row,

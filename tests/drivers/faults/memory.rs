@@ -267,3 +267,85 @@ fn a_strip_of_a_square_image_keeps_the_gaps_between_its_rows_or_is_refused() -> 
         assert_eq!(read, std::array::from_fn(|at| if at % 16 < 4 { 7 } else { 0 }));
     }))
 }
+
+#[test]
+fn a_fill_color_is_rounded_and_saturates() -> Result<()> {
+    let Some(Rig { context, queue, .. }) = &Rig::with_images()? else { return Ok(()) };
+    let cases: [(ChannelType, Color, [u8; 4]); 4] = [
+        (ChannelType::UNORM_INT8, [0.25, 0.999, 1e20, f32::NAN].into(), [64, 255, 255, 0]),
+        (ChannelType::UNORM_INT8, [0.0, 1.0, -3.0, 0.002].into(), [0, 255, 0, 1]),
+        (
+            ChannelType::SNORM_INT8,
+            [0.25, -0.999, f32::INFINITY, f32::NAN].into(),
+            [32, 129, 127, 0],
+        ),
+        (ChannelType::UNSIGNED_INT8, [u32::MAX, 256, 255, 7].into(), [255, 255, 255, 7]),
+    ];
+    for (channels, color, expected) in cases {
+        let format = ImageFormat::new(ChannelOrder::RGBA, channels);
+        let offered =
+            context.supported_image_formats(MemFlags::READ_WRITE, MemObjectType::IMAGE2D)?;
+        if offered.contains(&format) {
+            let (image, mut pixel) = (Image2D::zeroed(context, format, [1, 1])?, [9_u8; 4]);
+            image.fill(queue, image.whole(), color)?;
+            image.read(queue, image.whole(), &mut pixel)?;
+            assert_eq!(pixel, expected, "{color:?}");
+        } else {
+            assert_eq!(channels, ChannelType::SNORM_INT8, "OpenCL requires the others");
+        }
+    }
+    Ok(())
+}
+
+/// Whether `copy` was made. The crate may refuse it for a fault of the driver.
+fn is_made(copy: Result<()>) -> Result<bool> {
+    let is_made: bool = copy.is_ok();
+    unless_faulty(copy).map(|()| is_made)
+}
+
+#[test]
+fn a_copy_from_an_image_over_a_buffer_is_right_or_refused() -> Result<()> {
+    let Some(rig @ Rig { context, queue, .. }) = &Rig::with_images()? else { return Ok(()) };
+    let width = rig.ask::<device::ImagePitchAlignment>().max(4) as usize;
+    let start = (rig.ask::<device::MemBaseAddrAlign>() as usize / 32).next_multiple_of(width);
+    let parent = rig.counting((start + 3 * width) as u32)?;
+    for (first, columns) in [(0, width), (0, 2), (start, width)] {
+        let part = parent.sub_buffer(first.., MemFlags::empty())?;
+        let under: &Buffer<u32> = if first == 0 { &parent } else { &part };
+        let Some(image) =
+            supported(Image2D::builder(context).over_buffer(RGBA8, [width, 3], under))
+        else {
+            return Ok(());
+        };
+        let (region, mut pixels) = (Region::new([0, 0], [columns, 3]), vec![0_u32; 3 * columns]);
+        let expected =
+            (0..3 * columns).map(|at| (first + at / columns * width + at % columns) as u32);
+        let expected = Vec::from_iter(expected);
+        let plain = Image2D::zeroed(context, RGBA8, [columns, 3])?;
+        if is_made(image.copy_to(queue, region, &plain, [0, 0]))? {
+            plain.read(queue, plain.whole(), &mut pixels)?;
+            assert_eq!(pixels, expected);
+        }
+        let buffer = Buffer::<u32>::zeroed(context, pixels.len())?;
+        if is_made(image.copy_to_buffer(queue, region, &buffer, 0))? {
+            assert_eq!(buffer.read_to_vec(queue)?, expected);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_rectangle_between_parts_of_one_buffer_is_right_or_refused() -> Result<()> {
+    let rig @ Rig { queue, .. } = &Rig::new()?;
+    let start = (rig.ask::<device::MemBaseAddrAlign>() as usize / 32).next_multiple_of(16);
+    let parent = rig.counting(start as u32 + 16)?;
+    let [from, to] =
+        [0, start].map(|at| parent.sub_buffer(at..at + 16, MemFlags::empty()).unwrap());
+    let [narrow, wide] = [4, 5].map(|row| RectLayout::new([0; 3], Pitch::new(row, 0)));
+    if is_made(from.copy_rect_to(queue, [1, 3], narrow, &to, wide))? {
+        let copied: Vec<u32> = to.read_to_vec(queue)?;
+        assert_eq!([copied[0], copied[5], copied[10]], [0, 4, 8]);
+        assert_eq!(from.read_to_vec(queue)?, Vec::from_iter(0..16));
+    }
+    Ok(())
+}

@@ -171,3 +171,19 @@ fn old_rusticl_reads_several_layers_of_rows_only_on_a_cpu() {
         });
     }
 }
+
+#[test]
+fn new_rusticl_maps_no_strip_whose_height_is_the_pitch() {
+    with_driver(Fake::new(), |driver| {
+        driver.reply("CL_PLATFORM_NAME", Reply::text("rusticl"));
+        driver.reply("CL_DRIVER_VERSION", Reply::text("25.0"));
+        let Rig { context, queue, .. } = &Rig::new(driver, 0)?;
+        let image = Image2D::zeroed(context, RGBA8, [8, 8])?;
+        // SAFETY: nothing else uses the image.
+        let map = |size| unsafe {
+            image.map::<_, u32>(queue, Region::new([0, 0], size), MapFlags::READ).map(drop)
+        };
+        assert_fails(map([4, 8]), Unsupported, "ignores the gaps between rows");
+        map([8, 8]).and(map([4, 7]))
+    });
+}

@@ -5,12 +5,18 @@ use crate::record::Call;
 use crate::spec::{self, Since};
 use crate::state::{Current, Due, State};
 use crate::status::*;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 
 static STATE: LazyLock<Mutex<State>> = LazyLock::new(Mutex::default);
 static EVENTS_CHANGED: Condvar = Condvar::new();
+
+thread_local! {
+    /// Whether this thread has controlled the driver, and so is one of a test's own.
+    static IS_TESTER: Cell<bool> = const { Cell::new(false) };
+}
 
 #[unsafe(export_name = "fake_driver_calls")]
 pub static CALLS: AtomicU64 = AtomicU64::new(0);
@@ -21,6 +27,7 @@ pub type Control = fn(&mut dyn FnMut(&mut State));
 
 #[unsafe(export_name = "fake_driver_control")]
 fn control(change: &mut dyn FnMut(&mut State)) {
+    IS_TESTER.set(true);
     let mut state = lock();
     change(&mut state);
     drop(settle(state));
@@ -121,9 +128,12 @@ impl State {
     /// Counts the current call against the faults, and fails if one is meant for it.
     fn strike(&mut self) -> Outcome {
         let function = self.current.call.function;
+        // The crate's own threads look at events at any moment. If that counted, a sweep over all calls
+        // could step past one of them.
+        let is_poll = matches!(function, "clGetEventInfo" | "clReleaseEvent") && !IS_TESTER.get();
         let mut struck = None;
         self.script.faults.retain_mut(|fault| {
-            if fault.function.is_none_or(|name| name == function) {
+            if fault.function.map_or(!is_poll, |name| name == function) {
                 fault.nth = fault.nth.map(|nth| nth.saturating_sub(1));
                 struck = fault.nth.is_none_or(|nth| nth == 0).then_some(fault.status).or(struck);
             }

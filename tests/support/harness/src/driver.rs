@@ -220,7 +220,7 @@ impl Driver {
         self.add_fault(Some(function), Some(nth), status);
     }
 
-    /// Fails one call of whichever function: the next if `nth` is 1.
+    /// Fails one call of whichever function: the next if `nth` is 1. Other threads' polls of events do not count.
     #[track_caller]
     pub fn fail_nth_overall(&self, nth: u64, status: i32) {
         self.add_fault(None, Some(nth), status);
