@@ -9,7 +9,8 @@ use crate::values::DeviceType;
 use clhpp_check::protocol;
 
 /// The macros of the text's prelude, for faults that drivers have only on a CPU.
-const ON_A_CPU: [(Fault, &str); 8] = [
+const ON_A_CPU: [(Fault, &str); 9] = [
+    (Fault::LoopValuesLost, protocol::SECOND_EXIT),
     (Fault::GuardsLost, protocol::LOSES_GUARDS),
     (Fault::KernelsMiscompiled, protocol::HIDE_UNIFORM_LOOPS),
     (Fault::LoopsCutShort, protocol::WATCH_LOOPS),
@@ -19,7 +20,8 @@ const ON_A_CPU: [(Fault, &str); 8] = [
     (Fault::IdsMiscompiled, protocol::HIDE_IDS),
     (Fault::InlinedStructs, protocol::NO_INLINING),
 ];
-const ON_ANY_DEVICE: [(Fault, &str); 2] = [
+const ON_ANY_DEVICE: [(Fault, &str); 3] = [
+    (Fault::CallsMiscompiled, protocol::ALL_INLINED),
     (Fault::StructAtByteOffset, protocol::INTEGER_ADDRESSES),
     (Fault::PrintfOverflow, protocol::COUNT_PRINTED),
 ];

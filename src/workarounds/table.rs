@@ -193,10 +193,14 @@ faults! {
         => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
     StructAtByteOffset: Rusticl 0..25 => "crashes on a copy of a struct whose address was computed in bytes";
+    CallsMiscompiled: Rusticl 0..NOW
+        => "may let a function change its caller's struct, or crash on one that takes an image";
     PrintfOverflow: Rusticl 0..NOW => "aborts if a launch prints more than its buffer holds";
     IdsMiscompiled: IntelCpu 0..NOW
-        => "may miscompile a test or a product of a work-item's id, or a guarded store to one address";
+        => "may miscompile a test or a product of a work-item's id, a guarded store to one address, or a choice of local memory";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
+    LoopValuesLost: Rusticl 0..23.3
+        => "gives a work-item that has left a loop the values of a later round, on a CPU";
     LoopsCutShort: Rusticl 0..NOW => "ends loops in silence after 65,535 rounds in all, on a CPU";
 }
 

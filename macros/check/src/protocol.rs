@@ -22,6 +22,8 @@ pub const MEETS_PROOF: &str = "CLHPP_MEETS_PROOF";
 pub const LOSES_GUARDS: &str = "CLHPP_LOSES_GUARDS";
 /// The macro to define if the driver cannot run a kernel into which a function was inlined.
 pub const NO_INLINING: &str = "CLHPP_NO_INLINING";
+/// The macro to define if the driver miscompiles calls of functions that were not inlined.
+pub const ALL_INLINED: &str = "CLHPP_ALL_INLINED";
 /// The macro to define if the driver's library is undefined for some constant floats.
 pub const HIDE_FLOATS: &str = "CLHPP_HIDE_FLOATS";
 /// The macro to define if the driver's vectoriser is wrong about what depends on a work-item's id.
@@ -36,6 +38,8 @@ pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 pub const INTEGER_ADDRESSES: &str = "CLHPP_INTEGER_ADDRESSES";
 /// The macro to define if the driver does not survive more output from `printf` than its buffer holds.
 pub const COUNT_PRINTED: &str = "CLHPP_COUNT_PRINTED";
+/// The macro to define if the driver loses values that leave a loop by its only exit.
+pub const SECOND_EXIT: &str = "CLHPP_SECOND_EXIT";
 /// The macro to define if the driver ends loops after a number of rounds.
 pub const WATCH_LOOPS: &str = "CLHPP_WATCH_LOOPS";
 

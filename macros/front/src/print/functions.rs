@@ -252,7 +252,7 @@ impl Printer<'_> {
                 "clhpp_sink".into()
             }
         };
-        text += &format!("clhpp->local_sink = (local uchar *){sink}; ");
+        text += &format!("clhpp->local_sink = CLHPP_SINK({sink}); ");
         if self.needs_ballots {
             self.printed.local_bytes += BALLOT_BYTES;
             text += "volatile local ulong clhpp_ballots[4]; clhpp->ballots = clhpp_ballots; ";

@@ -100,6 +100,10 @@ impl Printer<'_> {
             repeated.tests_last.then(|| self.label("next")),
         );
         self.write(&format!("{unroll}for ({start};; {}) {{", step.join(", ")));
+        // On the driver that needs this, every launch of a kernel with loops has checks.
+        if self.has_checks() {
+            self.write("CLHPP_ROUND");
+        }
         if again.is_none() {
             self.write(&leave);
         }

@@ -9,6 +9,9 @@
 #ifdef CLHPP_NO_INLINING
 #define CLHPP_FUNCTION __attribute__((noinline))
 #define CLHPP_INLINE CLHPP_FUNCTION
+#elif defined CLHPP_ALL_INLINED
+#define CLHPP_FUNCTION CLHPP_STATIC __attribute__((always_inline))
+#define CLHPP_INLINE CLHPP_FUNCTION
 #else
 #define CLHPP_FUNCTION CLHPP_STATIC
 #define CLHPP_INLINE CLHPP_STATIC __attribute__((always_inline))
@@ -19,6 +22,13 @@
 #define CLHPP_LOOP if (get_local_id(0) != (size_t)-1)
 #else
 #define CLHPP_LOOP
+#endif
+
+// Starts a round of a loop. With a second exit, which no work-item takes, the driver keeps each one's values.
+#ifdef CLHPP_SECOND_EXIT
+#define CLHPP_ROUND if (clhpp->zero) break;
+#else
+#define CLHPP_ROUND
 #endif
 
 // PoCL's usual method for barriers fails where paths join right at one, or where a loop has no exit.
@@ -67,15 +77,18 @@
 // Intel's vectoriser cannot see through `max`, which is inlined after it. The first hides how an integer
 // depends on the work-item's id. The second is a place that is written, whose address then seems to differ
 // among work-items. The third is a constant factor, since it can give `(id + 1) * 3` a wrong stride.
+// The last is the address of a local variable, which it always chooses if that is a constant.
 #ifdef CLHPP_HIDE_IDS
 #define CLHPP_ID(x) max((ulong)(x), 0UL)
 #define CLHPP_ALL_IDS (get_local_id(0) + get_local_id(1) + get_local_id(2))
 #define CLHPP_APART(type, place) (*((type *)&place + (CLHPP_ID(CLHPP_ALL_IDS) - CLHPP_ALL_IDS)))
 #define CLHPP_FACTOR(x) max(x, x)
+#define CLHPP_SINK(address) ((local uchar *)address + clhpp_zero)
 #else
 #define CLHPP_ID(x) (x)
 #define CLHPP_APART(type, place) (place)
 #define CLHPP_FACTOR(x) (x)
+#define CLHPP_SINK(address) ((local uchar *)address)
 #endif
 
 // Follows the name of a large variable. llvmpipe would take minutes to compile an initialiser.

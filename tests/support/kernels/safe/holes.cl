@@ -262,3 +262,49 @@ kernel void k(global int *o, global int *first) {
     stack[first[0] + get_global_id(0)].node = 1;
     o[get_global_id(0)] = stack[first[0] + get_global_id(0)].node + stack[500].node;
 }
+
+// rusticl 22 lets a function change the struct that its caller has passed, and every printed pointer is one.
+// runs 1 : [4] 3 -> o=0;101;0;2
+typedef struct { int a, b, c; } V;
+void put(global int *p, int at, int value) { p += at; *p = value; }
+int raised(V v) { v.a += 100; return v.a; }
+kernel void k(global int *o, int n) {
+    V v = { 1, 2, 3 };
+    put(o, n, 1), put(o, n, 2);
+    int more = raised(v);
+    o[v.a] = more;
+}
+
+// Mesa 25 crashes on a function that takes an image, unless it is inlined.
+// needs images
+// runs 2 : [2] 2x2=1,2,3,4 -> o=4
+float4 at(read_only image2d_t image, int2 place) { return read_imagef(image, place); }
+kernel void k(global float *o, read_only image2d_t image) {
+    int i = get_global_id(0);
+    o[i] = at(image, (int2)(i, 0)).x + at(image, (int2)(0, i)).z;
+}
+
+// Intel sends every checked access to the sink, if the sink's address is a constant.
+// runs 4/4 : [4] -> o=32;24;16;8
+kernel void k(global int *o) {
+    local int a[4], b[4];
+    local int *from = a, *to = b;
+    size_t me = get_local_id(0);
+    from[me] = me + 1;
+    for (int i = 0; i < 3; i++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        to[me] = from[3 - me] * 2;
+        local int *spare = from;
+        from = to, to = spare;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    o[me] = from[me];
+}
+
+// llvmpipe 22 gives a work-item that has left the loop the sum of a later round.
+// runs 4/4 : [4] [4]=3;5;1;9 -> o=7;147;23893;428449
+kernel void k(global uint *o, global const uint *seeds) {
+    uint a = get_global_id(0), b = seeds[a], sum;
+    do { sum = a + b; b ^= a; a = a * 9 + b + 1; } while (sum % 7 > 2);
+    o[get_global_id(0)] = sum;
+}

@@ -30,7 +30,7 @@ impl Writer {
         let otherwise = if self.has(Feature::Unset) { "" } else { " return b;" };
         format!(
             "int {pure}(int a, int b) {{ if (a != b) return a {operator} b;{otherwise} }}\n\
-             void mark{seed}(global int *to, long at) {{ to[at] = -1; }}\n\
+             void mark{seed}(global int *to, long at) {{ to += at; *to = -1; }}\n\
              void stir{seed}(uint *hash, uint value) {{ *hash = *hash * 17 + value; }}\n\
              int share{seed}(local int *all, int me, int value) {{ barrier(CLK_LOCAL_MEM_FENCE); \
              all[me] = value; barrier(CLK_LOCAL_MEM_FENCE); return all[{last} - me]; }}\n"

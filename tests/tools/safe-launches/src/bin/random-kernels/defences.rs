@@ -31,6 +31,7 @@ const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     ("copies", &[("#define CLHPP_COPIED volatile", "#define CLHPP_COPIED")]),
     ("parted-paths", &[("#if defined CLHPP_HIDE_UNIFORM_LOOPS &&", "#if 0 &&")]),
     ("hidden-ids", &[("#ifdef CLHPP_HIDE_IDS", "#if 0")]),
+    ("inlining", &[("#elif defined CLHPP_ALL_INLINED", "#elif 0")]),
     ("hidden-floats", &[("#ifdef CLHPP_HIDE_FLOATS", "#if 0")]),
     ("unsigned-order", &[("#ifdef CLHPP_ORDER_UNSIGNED", "#if 0")]),
 ];
