@@ -22,7 +22,7 @@ const ON_A_CPU: [(Fault, &str); 9] = [
 ];
 const ON_ANY_DEVICE: [(Fault, &str); 3] = [
     (Fault::CallsMiscompiled, protocol::ALL_INLINED),
-    (Fault::StructAtByteOffset, protocol::INTEGER_ADDRESSES),
+    (Fault::CopiesCrash, protocol::DISGUISE_COPIES),
     (Fault::PrintfOverflow, protocol::COUNT_PRINTED),
 ];
 

@@ -192,7 +192,7 @@ faults! {
     LoneCollective: Pocl 4..7
         => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
-    StructAtByteOffset: Rusticl 0..25 => "crashes on a copy of a struct whose address was computed in bytes";
+    CopiesCrash: Rusticl 0..25 => "crashes on some copies of structs and of constant lists";
     CallsMiscompiled: Rusticl 0..NOW
         => "may let a function change its caller's struct, or crash on one that takes an image";
     PrintfOverflow: Rusticl 0..NOW => "aborts if a launch prints more than its buffer holds";

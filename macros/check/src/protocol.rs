@@ -34,8 +34,8 @@ pub const DECOY_LOOP: &str = "CLHPP_DECOY_LOOP";
 pub const ORDER_UNSIGNED: &str = "CLHPP_ORDER_UNSIGNED";
 /// The macro to define if the driver miscompiles uniform loops, and barriers in branches.
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
-/// The macro to define if the driver cannot copy a struct at an address that was computed in bytes.
-pub const INTEGER_ADDRESSES: &str = "CLHPP_INTEGER_ADDRESSES";
+/// The macro to define if the driver crashes on copies of structs at byte offsets, and of constant lists.
+pub const DISGUISE_COPIES: &str = "CLHPP_DISGUISE_COPIES";
 /// The macro to define if the driver does not survive more output from `printf` than its buffer holds.
 pub const COUNT_PRINTED: &str = "CLHPP_COUNT_PRINTED";
 /// The macro to define if the driver loses values that leave a loop by its only exit.

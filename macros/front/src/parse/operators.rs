@@ -208,6 +208,9 @@ impl Parser<'_> {
             None if chosen.ty.pointee().or(other.ty.pointee()).is_some() => {
                 self.common_pointer("?:", &chosen, &other)?
             }
+            None if chosen.ty == Type::Void && matches!(chosen.kind, Kind::Literal(_)) => {
+                return self.unsupported("`?:` cannot choose a string");
+            }
             None if chosen.ty == other.ty && !matches!(chosen.ty, Type::Object(_)) => {
                 chosen.ty.clone()
             }

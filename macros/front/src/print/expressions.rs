@@ -188,15 +188,19 @@ impl Printer<'_> {
         match &value.kind {
             Kind::Zero => self.zero_initialiser(&value.ty),
             Kind::Aggregate(items) => {
-                let layout = value.ty.layout();
-                let each =
-                    items.iter().enumerate().map(|(position, (index, item))| match &layout {
-                        Some(layout) => {
-                            format!(".{} = {}", member_name(layout, *index), self.initialiser(item))
-                        }
-                        None if position == *index => self.initialiser(item),
-                        None => format!("[{index}] = {}", self.initialiser(item)),
-                    });
+                let (layout, mut is_marked) =
+                    (value.ty.layout(), self.is_plain() || self.is_in_constant);
+                let each = items.iter().enumerate().map(|(position, (index, item))| {
+                    let mut text: String = self.initialiser(item);
+                    if !is_marked && item.ty.numeric().is_some() {
+                        (text, is_marked) = (format!("CLHPP_FIRST(({text}))"), true);
+                    }
+                    match &layout {
+                        Some(layout) => format!(".{} = {text}", member_name(layout, *index)),
+                        None if position == *index => text,
+                        None => format!("[{index}] = {text}"),
+                    }
+                });
                 format!("{{{}}}", list(each))
             }
             _ => self.expression(value).to_string(),

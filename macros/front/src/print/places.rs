@@ -267,6 +267,13 @@ impl Printer<'_> {
         });
         if known.is_some_and(|access| access.may_read_padding) {
             through(text.after("&"), pointee)
+        } else if space == Space::Constant
+            && matches!(site.ty, Type::Record(_))
+            && !self.is_in_constant
+        {
+            // Old rusticl can crash on a copy of a struct from a constant address.
+            let start = text.after("&").cast("constant uchar *");
+            through(call!("clhpp_constant_unchecked(clhpp_constant_new({start}, 0, 0))"), pointee)
         } else {
             Place { text, pointee }
         }

@@ -98,11 +98,14 @@
 #define CLHPP_CLEAR(start, type, count, zeros) = zeros
 #endif
 
-// The address that lies `bytes` after `base`.
-#ifdef CLHPP_INTEGER_ADDRESSES
+// AFTER is the address that lies `bytes` after `base`. FIRST starts a list of values, which is then no
+// constant that the compiler would copy as a whole.
+#ifdef CLHPP_DISGUISE_COPIES
 #define CLHPP_AFTER(space, base, bytes) ((space uchar *)((size_t)(base) + (bytes)))
+#define CLHPP_FIRST(x) (get_work_dim(), x)
 #else
 #define CLHPP_AFTER(space, base, bytes) ((base) + (bytes))
+#define CLHPP_FIRST(x) x
 #endif
 
 // Whether the driver's saturating conversions are known to be right for all but NaN.
@@ -183,8 +186,9 @@ CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length
 }
 
 // A pointer is the start of its object, an offset that may be anywhere, and the object's size and number.
+// It has no padding, with which Mesa would copy it byte by byte.
 #define CLHPP_POINTER(name, space) \
-    typedef struct { space uchar *base; ulong at, size; uint object; } name; \
+    typedef struct { space uchar *base; ulong at, size, object; } name; \
     CLHPP_INLINE name name##_new(space uchar *base, ulong size, uint object) { \
         name p = { base, 0, size, object }; \
         return p; \
@@ -203,7 +207,7 @@ CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length
         clhpp_state *clhpp, name p, ulong index, ulong end, ulong unit, space uchar *spare, uint site, uint known) { \
         space uchar *base = end || !CLHPP_CONFINES(known) ? p.base : spare; \
         space uchar *address = CLHPP_AFTER(space, base, clhpp_confine(clhpp, index, end ? end - 1 : 0, known) * unit); \
-        return clhpp_is_below(clhpp, index, end, site | p.object << 16, known) ? address : spare; \
+        return clhpp_is_below(clhpp, index, end, site | (uint)p.object << 16, known) ? address : spare; \
     } \
     CLHPP_INLINE space uchar *name##_element( \
         clhpp_state *clhpp, name p, ulong index, ulong unit, space uchar *spare, uint site, uint known) { \

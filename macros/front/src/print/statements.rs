@@ -190,7 +190,7 @@ impl Printer<'_> {
         };
         let align =
             Some(align.max(declared.align.unwrap_or(1))).filter(|&it| it > declared.ty.align());
-        let volatile = if declared.is_volatile { " volatile" } else { "" };
+        let volatile: &str = self.volatile(declared);
         format!(
             "{}{ty}{volatile} {name}{}",
             keyword(declared.space),

@@ -62,6 +62,12 @@ impl Printer<'_> {
         }
     }
 
+    /// PoCL 7 crashes on a `volatile` pointer with bounds, which only its own work-item can see anyway.
+    pub(super) fn volatile(&self, declared: &Qualified) -> &'static str {
+        let is_bounded: bool = !self.is_plain() && declared.ty.innermost().pointee().is_some();
+        if declared.is_volatile && !is_bounded { " volatile" } else { "" }
+    }
+
     pub(super) fn native_pointer(&mut self, to: &Qualified) -> String {
         let (name, volatile) =
             (self.stored_type(&to.ty, to.space), if to.is_volatile { " volatile" } else { "" });
@@ -114,7 +120,7 @@ impl Printer<'_> {
             let packed = if member.align < ty.align() { " __attribute__((packed))" } else { "" };
             let align =
                 if member.align == ty.align() { String::new() } else { aligned(member.align) };
-            let volatile = if member.declared.is_volatile { " volatile" } else { "" };
+            let volatile: &str = self.volatile(&member.declared);
             members += &format!(
                 "{}{volatile} {}{packed}{align}; ",
                 self.stored_type(ty, space),
@@ -129,22 +135,30 @@ impl Printer<'_> {
 
     /// An initialiser that sets all of a variable to zero.
     pub(super) fn zero_initialiser(&mut self, ty: &Type) -> String {
+        self.zeros(ty, false)
+    }
+
+    /// Clang copies a list from a constant if its values have more than 16 bytes, so such a list `is_long`.
+    fn zeros(&mut self, ty: &Type, is_long: bool) -> String {
+        let is_marked: bool = is_long && !self.is_plain() && !self.is_in_constant;
+        let first = |zero: String| if is_marked { format!("CLHPP_FIRST({zero})") } else { zero };
         match ty {
             Type::Array(_, 0) => "{}".into(),
-            Type::Array(element, _) => format!("{{{}}}", self.zero_initialiser(element)),
-            Type::Record(record) if record.is_union && !self.is_plain() => "{{0}}".into(),
+            Type::Array(element, _) => {
+                format!("{{{}}}", self.zeros(element, is_long || element.size() > 16))
+            }
+            Type::Record(record) if record.is_union && !self.is_plain() => {
+                format!("{{{{{}}}}}", first("0".into()))
+            }
             Type::Record(_) => {
-                let first = ty
+                let member = ty
                     .layout()
                     .and_then(|layout| Some(layout.members.first()?.declared.ty.clone()));
-                format!(
-                    "{{{}}}",
-                    first.map_or_else(String::new, |first| self.zero_initialiser(&first))
-                )
+                format!("{{{}}}", member.map_or_else(String::new, |it| self.zeros(&it, is_long)))
             }
             Type::Pointer(to) if !self.is_plain() => format!("{}_new(0, 0, 0)", bounded(to.space)),
-            Type::Number(numeric) if numeric.lanes > 1 => format!("({})(0)", numeric.name()),
-            _ => format!("({})0", self.type_name(ty)),
+            Type::Number(numeric) if numeric.lanes > 1 => first(format!("({})(0)", numeric.name())),
+            _ => first(format!("({})0", self.type_name(ty))),
         }
     }
 }

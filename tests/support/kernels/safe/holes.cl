@@ -308,3 +308,24 @@ kernel void k(global uint *o, global const uint *seeds) {
     do { sum = a + b; b ^= a; a = a * 9 + b + 1; } while (sum % 7 > 2);
     o[get_global_id(0)] = sum;
 }
+
+// rusticl 22 crashes on each of these constant lists, and on the copy of `NAME`.
+// runs 4 : [4] [4]=3;1;2;0 -> o=8444;6222;7333;5111
+typedef struct { char letters[4]; } Name;
+typedef struct { int a, b, c, d, e; } Wide;
+constant Name NAME = {{5, 6, 7, 8}};
+int *element(int *all, int at) { return all + at; }
+Wide *first(Wide *all) { return all; }
+kernel void k(global int *o, global const int *which) {
+    int at = which[get_global_id(0)];
+    Name name = NAME;
+    char small[4] = {1, 2, 3, 4};
+    int rows[2][5] = {{1, 2, 3, 4, 5}, {at}};
+    int hoisted[5] = {1, 2, 3, 4, 5};
+    Wide unset[2];
+    o[get_global_id(0)] = 1000 * name.letters[at] + 100 * small[at] + 10 * rows[0][at] + *element(hoisted, at) + first(unset)->e;
+}
+
+// PoCL 7 crashes on a `volatile` struct that stands for a pointer.
+// runs 4 : [4] -> o=1
+kernel void k(global int *o) { global int *volatile p = o; p[get_global_id(0)] = 1; }
