@@ -10,9 +10,8 @@ use crate::workarounds::Fault;
 #[inline]
 fn unprefixed(names: String) -> String {
     #[cfg(feature = "macros")]
-    if let prefix = clhpp_check::protocol::KERNEL_PREFIX
-        && names.contains(prefix)
-    {
+    if names.contains(clhpp_check::protocol::KERNEL_PREFIX) {
+        let prefix: &str = clhpp_check::protocol::KERNEL_PREFIX;
         let each = names.split_inclusive(';').map(|name| name.strip_prefix(prefix).unwrap_or(name));
         return each.collect();
     }

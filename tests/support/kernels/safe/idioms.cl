@@ -191,10 +191,3 @@ kernel void k(global int *o) { o[0] = f(o), o[1] = early(), o[2] = g(1.5f); }
 int __attribute__((overloadable)) width(read_only image2d_t image) { return get_image_width(image); }
 int __attribute__((overloadable)) width(write_only image2d_t image) { return -get_image_width(image); }
 kernel void k(global int *o, image2d_t from, write_only image2d_t to) { o[0] = width(from), o[1] = width(to); }
-
-// The product is not fused, so its rounding shows.
-// runs 1 : [2]=1.000244140625;-1.00048828125 -> x=0;-1.00048828125
-kernel void k(global float *x) {
-#pragma clang fp contract(off)
-    x[0] = x[0] * x[0] + x[1];
-}

@@ -63,8 +63,8 @@ pub const OPERATIONS: &[(Operation, &str, f64)] = &[
     (Operation::SafeLaunch, "A safe launch, of changing size", 3.2),
     (Operation::SafeProduct, "A safe tiled product", 4.2),
     (Operation::SafeNewProduct, "The same, of changing size", 4.2),
-    (Operation::SafeAttention, "Safe attention, at a changing position", 5.6),
-    (Operation::JitAttention, "The same from a `SafeProgram`", 10.6),
+    (Operation::SafeAttention, "Safe attention, at a changing position", 5.1),
+    (Operation::JitAttention, "The same from a `SafeProgram`", 8.0),
 ];
 
 /// The operations that the other libraries are measured on too.

@@ -51,3 +51,16 @@ fn the_plain_text_is_printed_as_itself() {
     }
     assert!(printed >= 10, "only {printed} files were printed");
 }
+
+#[test]
+fn each_pragma_that_forbids_contraction_is_printed() {
+    let is_off = |pragma: &str| {
+        let source =
+            format!("kernel void k(global float *x) {{\n{pragma}\nx[0] += x[1] * x[2]; }}");
+        let safe = scanner::compile_all(&scan(&scanner::inline(&source)).unwrap()).unwrap();
+        safe.compiled.text.contains("_Pragma(\"OPENCL FP_CONTRACT OFF\")")
+    };
+    assert!(is_off("#pragma OPENCL FP_CONTRACT OFF") && is_off("#pragma clang fp contract(off)"));
+    assert!(is_off("_Pragma(\"clang fp contract(off)\")"));
+    assert!(!is_off("#pragma clang fp contract(on)") && !is_off(""));
+}
