@@ -20,7 +20,8 @@ const ON_A_CPU: [(Fault, &str); 9] = [
     (Fault::IdsMiscompiled, protocol::HIDE_IDS),
     (Fault::InlinedStructs, protocol::NO_INLINING),
 ];
-const ON_ANY_DEVICE: [(Fault, &str); 3] = [
+const ON_ANY_DEVICE: [(Fault, &str); 4] = [
+    (Fault::ConstantTakenAsHalf, protocol::WIDEN_INTEGERS),
     (Fault::CallsMiscompiled, protocol::ALL_INLINED),
     (Fault::CopiesCrash, protocol::DISGUISE_COPIES),
     (Fault::PrintfOverflow, protocol::COUNT_PRINTED),

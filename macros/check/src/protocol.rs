@@ -40,6 +40,8 @@ pub const DISGUISE_COPIES: &str = "CLHPP_DISGUISE_COPIES";
 pub const COUNT_PRINTED: &str = "CLHPP_COUNT_PRINTED";
 /// The macro to define if the driver loses values that leave a loop by its only exit.
 pub const SECOND_EXIT: &str = "CLHPP_SECOND_EXIT";
+/// The macro to define if the driver miscompiles a choice between a constant and a float that was a `short`.
+pub const WIDEN_INTEGERS: &str = "CLHPP_WIDEN_INTEGERS";
 /// The macro to define if the driver ends loops after a number of rounds.
 pub const WATCH_LOOPS: &str = "CLHPP_WATCH_LOOPS";
 

@@ -173,6 +173,13 @@ impl Printer<'_> {
             {
                 self.saturate(&value, *source, *target, "")
             }
+            (Type::Number(source), Type::Number(target))
+                if source.scalar.is_integer()
+                    && !target.scalar.is_integer()
+                    && !self.is_in_constant =>
+            {
+                call!("CLHPP_WHOLE(({value}))").cast(&self.type_name(to))
+            }
             _ => value.cast(&self.type_name(to)),
         }
     }

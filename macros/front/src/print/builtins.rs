@@ -73,6 +73,12 @@ impl Printer<'_> {
                     modes.into_iter().find(|mode| name.ends_with(mode.0)).map_or("", |mode| mode.1);
                 return self.saturate(&values[0], from, to, rounding);
             }
+            (Builtin::Convert, Some((from, to)))
+                if from.scalar.is_integer() && !to.scalar.is_integer() =>
+            {
+                let wide = Numeric { scalar: from.scalar.promoted(), ..from };
+                return call!("{name}(CLHPP_WHOLE(convert_{}({})))", wide.name(), values[0]);
+            }
             // The fourth lane would have no value.
             (Builtin::Reinterpret, Some((from, to))) if from.lanes == 3 && to.lanes != 3 => {
                 values[0] = call!("({0}4)({1}, ({0})0)", from.scalar.name(), values[0]);

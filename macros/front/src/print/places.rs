@@ -168,7 +168,7 @@ impl Printer<'_> {
         if verb == Verb::Read || site.space() == Space::Private || !is_guarded_and_shared {
             return Place { text, pointee };
         }
-        Place { text: call!("CLHPP_APART({pointee}, {text})"), pointee }
+        Place { text: call!("CLHPP_APART({pointee}, ({text}))"), pointee }
     }
 
     fn locate(&mut self, site: &Expression, verb: Verb) -> Place {

@@ -67,6 +67,13 @@
 #define CLHPP_HIDE(x, real, bits)
 #endif
 
+// An integer that becomes a float. No range has four dimensions, but the driver cannot tell how wide the sum is.
+#ifdef CLHPP_WIDEN_INTEGERS
+#define CLHPP_WHOLE(x) (x + (int)(get_work_dim() >> 2))
+#else
+#define CLHPP_WHOLE(x) x
+#endif
+
 // An operand of `<` and its like, whose lanes are `long`.
 #ifdef CLHPP_ORDER_UNSIGNED
 #define CLHPP_ORDER(bits, x) (as_##bits(x) ^ 1UL << 63)

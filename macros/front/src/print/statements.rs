@@ -159,7 +159,7 @@ impl Printer<'_> {
             lone_outcome(node).is_some_and(|holds| holds || has_else || returns(chosen))
         };
         if self.facts().is_some_and(|it| it.varying.contains(&test.id)) && test.any(&singles_out) {
-            value = call!("CLHPP_ID({value})");
+            value = call!("CLHPP_ID(({value}))");
         }
         self.write(&format!("if ({value})"));
         let end: &str =

@@ -329,3 +329,11 @@ kernel void k(global int *o, global const int *which) {
 // PoCL 7 crashes on a `volatile` struct that stands for a pointer.
 // runs 4 : [4] -> o=1
 kernel void k(global int *o) { global int *volatile p = o; p[get_global_id(0)] = 1; }
+
+// Mesa 25 takes each constant for a `half`, and converts its bits.
+// runs 4/4 : [4] [4] [4]=0;1;2;3 -> o=1.5;2;1;0 lanes=0.5;2;2;2
+kernel void k(global float *o, global float *lanes, global const short *x) {
+    int i = get_global_id(0);
+    o[i] = x[i] > 0 ? (float)x[3 - i] : 1.5f;
+    lanes[i] = x[i] > 0 ? convert_float2_rte(vload2(1, x)).x : 0.5f;
+}
