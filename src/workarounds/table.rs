@@ -195,7 +195,7 @@ faults! {
     CopiesCrash: Rusticl 0..25 => "crashes on some copies of structs and of constant lists";
     CallsMiscompiled: Rusticl 0..NOW
         => "may let a function change its caller's struct, or crash on one that takes an image";
-    ConstantTakenAsHalf: Rusticl 23..26.1
+    ConstantTakenAsHalf: Rusticl 0..26.1
         => "garbles a constant in a choice between it and a float that was a `short` or a `char`";
     PrintfOverflow: Rusticl 0..NOW => "aborts if a launch prints more than its buffer holds";
     IdsMiscompiled: IntelCpu 0..NOW

@@ -330,7 +330,7 @@ kernel void k(global int *o, global const int *which) {
 // runs 4 : [4] -> o=1
 kernel void k(global int *o) { global int *volatile p = o; p[get_global_id(0)] = 1; }
 
-// Mesa 25 takes each constant for a `half`, and converts its bits.
+// Mesa 22 to 25 takes each constant for a `half`, and converts its bits.
 // runs 4/4 : [4] [4] [4]=0;1;2;3 -> o=1.5;2;1;0 lanes=0.5;2;2;2
 kernel void k(global float *o, global float *lanes, global const short *x) {
     int i = get_global_id(0);
