@@ -20,13 +20,16 @@ pub(crate) fn notify(
 ) -> Result<()> {
     let register = api::clSetEventCallback().on(&**event)?;
     ensure!((0..=2).contains(&status.as_raw()), InvalidInput, "no callback fires at {status}");
+    let needs_poll = Fault::NoCallbackOnFailure.affects(&**event)?;
     callback::once(worker, closure, |key| {
-        if Fault::NoCallbackOnFailure.affects(&**event)? {
+        // SAFETY: the event is alive, and the callback only looks its key up.
+        unsafe { call!(register, event.as_raw(), status.as_raw(), callback::event_reached, key) }?;
+        // An earlier poll could run a closure that the driver then refuses.
+        if needs_poll {
             let (event, key) = (Arc::downgrade(event), key.addr());
             later::poll(move || event.upgrade().is_none_or(|event| report_end(&event, key)));
         }
-        // SAFETY: the event is alive, and the callback only looks its key up.
-        unsafe { call!(register, event.as_raw(), status.as_raw(), callback::event_reached, key) }
+        Ok(())
     })
 }
 
