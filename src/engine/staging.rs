@@ -12,14 +12,15 @@ use crate::handle::{CommandQueue, Event};
 use crate::info::device;
 use crate::loader::lock;
 use crate::object::Buffer;
+use crate::scope;
 use crate::values::{DeviceType, bytes};
 use std::mem::MaybeUninit;
 use std::sync::Mutex;
 use std::{fmt, thread};
 
-const MOST_THREADS: usize = 12;
+const MOST_THREADS: usize = 8;
 /// Each piece costs a fixed time in the driver, so smaller chunks are slower.
-const CHUNK_BYTES: usize = 8 << 20;
+const CHUNK_BYTES: usize = 4 << 20;
 /// Below this, starting the threads costs more than they gain.
 const LEAST_BYTES: usize = 32 << 20;
 
@@ -48,7 +49,7 @@ const LEAST_BYTES: usize = 32 << 20;
 /// ```
 pub struct Staging {
     queue: CommandQueue,
-    /// One chunk for each thread, side by side. `None` where staging would gain nothing.
+    /// Two chunks for each thread, side by side. `None` where staging would gain nothing.
     chunks: Option<Mutex<Pinned<u8>>>,
     chunk_bytes: usize,
     /// Of a transfer that is staged.
@@ -58,8 +59,8 @@ pub struct Staging {
 static_assertions::assert_impl_all!(Staging: Send, Sync);
 
 impl Staging {
-    /// Creates a stand-in for `queue` with a chunk of 8 MiB for each core, up to twelve. Pinning
-    /// them is slow and waits for the queue's earlier commands, so keep the result.
+    /// Creates a stand-in for `queue` with two chunks of 4 MiB for each core, up to eight cores.
+    /// Pinning them is slow and waits for the queue's earlier commands, so keep the result.
     ///
     /// If the device shares the host's memory, or the host has one core, it pins nothing and every
     /// transfer goes straight to the queue.
@@ -76,19 +77,19 @@ impl Staging {
         Ok(Self { least_bytes: LEAST_BYTES, ..Self::with_chunks(queue, threads, CHUNK_BYTES)? })
     }
 
-    /// Works like [`new`](Self::new), but on any device it pins `count` chunks of `chunk_bytes`,
-    /// and uses up to `count` threads, the caller's among them. It stages any transfer of two chunks.
+    /// Works like [`new`](Self::new), but on any device it uses up to `threads` threads, the
+    /// caller's among them, and pins two chunks of `chunk_bytes` for each. It stages any transfer
+    /// that fills two chunks.
     #[inline]
-    pub fn with_chunks(queue: &CommandQueue, count: usize, chunk_bytes: usize) -> Result<Self> {
-        let size = bytes(count, chunk_bytes)?;
-        ensure!(size > 0, InvalidInput, "{count} chunks of {chunk_bytes} bytes hold nothing");
+    pub fn with_chunks(queue: &CommandQueue, threads: usize, chunk_bytes: usize) -> Result<Self> {
+        let size: usize = bytes(bytes(threads, chunk_bytes)?, 2)?;
+        ensure!(
+            size > 0,
+            InvalidInput,
+            "{threads} threads with chunks of {chunk_bytes} bytes move nothing"
+        );
         let chunks = Some(Mutex::new(Pinned::zeroed_on(queue, size)?));
-        Ok(Self {
-            queue: queue.try_clone()?,
-            chunks,
-            chunk_bytes,
-            least_bytes: chunk_bytes.saturating_mul(2),
-        })
+        Ok(Self { queue: queue.try_clone()?, chunks, chunk_bytes, least_bytes: 2 * chunk_bytes })
     }
 
     /// Makes the command wait for `events`, as [`CommandQueue::after`] does.
@@ -107,36 +108,42 @@ impl Staging {
         Submission::from(self).with_event()
     }
 
-    /// Shares `pieces` of host memory among the threads. `transfer` moves a piece through a chunk,
-    /// and is told how many bytes precede it. It returns the command's event and size.
+    /// Shares `pieces` of host memory among the threads. Each piece passes two stages, a copy and a
+    /// command, and `step` runs the first stage of one piece beside the second of the piece before.
+    /// It returns the command's event and size, once that has ended.
     fn share<P: Send>(
         &self,
         pieces: impl ExactSizeIterator<Item = P> + Send,
-        transfer: impl Fn(P, &mut [u8], usize) -> Result<(Event, usize)> + Sync,
+        step: impl Fn(Stage<'_, P>, Stage<'_, P>) -> Result<Option<(Event, usize)>> + Sync,
     ) -> Staged {
         // Do not wait for the lock: its holder may be waiting for an event that only this thread will complete.
         let mut chunks = self.chunks.as_ref()?.try_lock().ok()?;
-        let mut chunks = chunks.chunks_mut(self.chunk_bytes).take(pieces.len());
-        let (left, done) = (Mutex::new(pieces.enumerate()), Mutex::new(Ok(Vec::new())));
-        let next = || {
-            let has_failed = lock(&done).is_err();
-            if has_failed { None } else { lock(&left).next() }
-        };
-        let work = |chunk: &mut [u8]| {
-            while let Some((index, piece)) = next() {
-                let result = transfer(piece, chunk, index * self.chunk_bytes);
+        let mut pairs = chunks.chunks_mut(2 * self.chunk_bytes).take(pieces.len());
+        let starts = (0..).map(|index: usize| index * self.chunk_bytes);
+        let (left, done) = (Mutex::new(pieces.zip(starts)), Mutex::new(Ok(Vec::new())));
+        let work = |pair: &mut [u8]| {
+            let (mut front, mut back) = pair.split_at_mut(self.chunk_bytes);
+            let mut earlier: Option<(P, usize)> = None;
+            while lock(&done).is_ok() {
+                let mut later: Option<(P, usize)> = lock(&left).next();
+                if earlier.is_none() && later.is_none() {
+                    return;
+                }
+                let result =
+                    step(later.as_mut().zip(Some(back)), earlier.as_mut().zip(Some(front)));
                 match (&mut *lock(&done), result) {
-                    (Ok(commands), Ok(command)) => commands.push(command),
+                    (Ok(commands), Ok(command)) => commands.extend(command),
                     (done @ Ok(_), Err(error)) => *done = Err(error),
                     (Err(_), _) => {}
                 }
+                (earlier, front, back) = (later, back, front);
             }
         };
-        let own = chunks.next()?;
+        let own = pairs.next()?;
         thread::scope(|scope| {
             // If a thread cannot start, the others do its share.
-            let start = |chunk| thread::Builder::new().spawn_scoped(scope, || work(chunk)).ok();
-            let threads = Vec::from_iter(chunks.map_while(start));
+            let start = |pair| thread::Builder::new().spawn_scoped(scope, || work(pair)).ok();
+            let threads = Vec::from_iter(pairs.map_while(start));
             work(own);
             // The scope alone would return while they are still ending.
             for thread in threads {
@@ -147,6 +154,9 @@ impl Staging {
     }
 }
 
+/// A piece with the number of bytes before it, and its chunk. The first and the last step have one idle stage.
+type Stage<'a, P> = Option<(&'a mut (P, usize), &'a mut [u8])>;
+
 impl Stager for Staging {
     #[inline]
     fn takes(&self, size: usize) -> bool {
@@ -155,11 +165,20 @@ impl Stager for Staging {
 
     #[inline]
     fn write(&self, wait: &[Event], to: &Buffer<u8>, offset: usize, data: &[u8]) -> Staged {
-        self.share(data.chunks(self.chunk_bytes), |piece, chunk, before| {
-            let chunk = &mut chunk[..piece.len()];
-            chunk.copy_from_slice(piece);
-            let event = to.write(self.queue.after(wait).with_event(), offset + before, chunk)?;
-            Ok((event, piece.len()))
+        self.share(data.chunks(self.chunk_bytes), |copied, sent| {
+            scope(|scope| {
+                let mut command: Option<(Event, usize)> = None;
+                if let Some((&mut (piece, before), chunk)) = sent {
+                    let queue = scope.on(&self.queue).after(wait).with_event();
+                    let event = to.write(queue, offset + before, &chunk[..piece.len()])?;
+                    command = Some((event, piece.len()));
+                    self.queue.flush()?;
+                }
+                if let Some(((piece, _), chunk)) = copied {
+                    chunk[..piece.len()].copy_from_slice(piece);
+                }
+                Ok(command)
+            })
         })
     }
 
@@ -171,14 +190,22 @@ impl Stager for Staging {
         offset: usize,
         data: &mut [MaybeUninit<u8>],
     ) -> Staged {
-        self.share(data.chunks_mut(self.chunk_bytes), |piece, chunk, before| {
-            let chunk = &mut chunk[..piece.len()];
-            let event = from.read(self.queue.after(wait).with_event(), offset + before, chunk)?;
-            // SAFETY: the two slices have one length, and are borrowed exclusively.
-            unsafe {
-                chunk.as_ptr().copy_to_nonoverlapping(piece.as_mut_ptr().cast(), chunk.len())
-            };
-            Ok((event, piece.len()))
+        self.share(data.chunks_mut(self.chunk_bytes), |fetched, copied| {
+            scope(|scope| {
+                let mut command: Option<(Event, usize)> = None;
+                if let Some(((piece, before), chunk)) = fetched {
+                    let queue = scope.on(&self.queue).after(wait).with_event();
+                    let event = from.read(queue, offset + *before, &mut chunk[..piece.len()])?;
+                    command = Some((event, piece.len()));
+                    self.queue.flush()?;
+                }
+                if let Some(((piece, _), chunk)) = copied {
+                    let (to, len) = (piece.as_mut_ptr().cast::<u8>(), piece.len());
+                    // SAFETY: no piece is longer than a chunk, and both are borrowed exclusively.
+                    unsafe { chunk.as_ptr().copy_to_nonoverlapping(to, len) };
+                }
+                Ok(command)
+            })
         })
     }
 }

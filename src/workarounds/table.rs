@@ -115,7 +115,7 @@ faults! {
         => "misplaces a copy of an image over a sub-buffer, or one to an image over a buffer past its start";
     ImageCopyPitch: Rusticl 25.1..NOW => "copies only whole rows of an image over a buffer; use its buffer";
     HugePitch: Rusticl 0..NOW => "crashes on an image whose rows are 2 GiB apart in the host's memory";
-    ColorConversion: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW
+    ColorConversion: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Nvidia 0..NOW
         => "may truncate a fill color, or convert one that is out of range wrongly";
     ImageToBufferOffset: Rusticl 23..NOW
         => "copies an image to the right place only at the start of a buffer";

@@ -59,7 +59,7 @@ fn small_transfers_and_other_commands_go_straight_to_the_queue() {
 fn memory_is_pinned_only_for_a_device_that_has_its_own() {
     with_rig(|rig| {
         let cores = std::thread::available_parallelism().map_or(1, usize::from) as u64;
-        let chunks = if cores > 1 { vec![cores.min(12) * (8 << 20)] } else { vec![] };
+        let chunks = if cores > 1 { vec![cores.min(8) * (8 << 20)] } else { vec![] };
         let (cpu, gpu) = (2, 4);
         for (kind, unified, pinned) in [(gpu, 1, vec![]), (cpu, 0, vec![]), (gpu, 0, chunks)] {
             rig.driver.reply("CL_DEVICE_TYPE", Reply::u64(kind));
@@ -77,8 +77,8 @@ fn memory_is_pinned_only_for_a_device_that_has_its_own() {
 fn chunks_that_cannot_exist_are_refused() {
     with_rig(|rig| {
         let new = |count, size| Staging::with_chunks(&rig.queue, count, size);
-        assert_fails(new(0, 16), ErrorKind::InvalidInput, "0 chunks of 16 bytes");
-        assert_fails(new(16, 0), ErrorKind::InvalidInput, "16 chunks of 0 bytes");
+        assert_fails(new(0, 16), ErrorKind::InvalidInput, "0 threads with chunks of 16 bytes");
+        assert_fails(new(16, 0), ErrorKind::InvalidInput, "16 threads with chunks of 0 bytes");
         assert_fails(new(usize::MAX, 2), ErrorKind::InvalidInput, "overflow");
         Ok(())
     });

@@ -6,11 +6,11 @@ use clhpp::{Buffer, CommandQueue, Context, Transfer};
 
 const SIZES_KIB: [usize; 6] = [4, 256, 16 << 10, 32 << 10, 64 << 10, 256 << 10];
 
-/// Each of `shapes`, such as `4x2048`, adds a contender with that many chunks of that many KiB.
+/// Each of `shapes`, such as `4x2048`, adds a contender with that many threads, and chunks of that many KiB.
 pub fn measure(context: &Context, queue: &CommandQueue, shapes: &[String]) -> Outcome {
     let mut stagings = vec![("`Staging::new`", Staging::new(queue)?)];
     for shape in shapes {
-        let (count, kib) = shape.split_once('x').ok_or("a shape is COUNTxKIB")?;
+        let (count, kib) = shape.split_once('x').ok_or("a shape is THREADSxKIB")?;
         let chunk_bytes = kib.parse::<usize>()?.saturating_mul(1 << 10);
         stagings.push((shape, Staging::with_chunks(queue, count.parse()?, chunk_bytes)?));
     }
