@@ -5,6 +5,7 @@ use clhpp_check::protocol::{KERNEL_PREFIX, region_bytes};
 use super::builtins::IS_LEADER;
 use super::fragment::list;
 use super::items::OWN_NAME;
+use super::jumps::Jump;
 use super::printer::{Body, Defences, Printed, Printer, Spare};
 use super::types::{aligned, bounded, keyword};
 use crate::tree::node::{Function, Statement, Variable};
@@ -70,7 +71,7 @@ impl Printer<'_> {
             ..Body::default()
         };
         function.parameters.iter().for_each(|parameter| drop(self.name(parameter)));
-        self.braced(body);
+        self.whole_body(body, Jump::Return);
         std::mem::take(&mut self.body.text)
     }
 

@@ -3,7 +3,8 @@
 
 use super::expressions::has_effects;
 use super::fragment::{COMMA, Fragment, call};
-use super::printer::{Exit, Printer};
+use super::jumps::{Exit, Jump};
+use super::printer::Printer;
 use crate::tree::builtin::{Builtin, Team};
 use crate::tree::node::{Expression, Kind, Loop, Statement};
 use crate::tree::operator::Operator::{And, LogicalAnd};
@@ -126,7 +127,7 @@ impl Printer<'_> {
 
     fn loop_body(&mut self, repeated: &Loop, again: Option<String>) {
         self.body.exits.push(Exit::Loop(again));
-        self.braced(&repeated.body);
+        self.whole_body(&repeated.body, Jump::Continue);
         self.body.exits.pop();
     }
 }

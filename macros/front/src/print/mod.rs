@@ -11,6 +11,7 @@ mod fragment;
 mod functions;
 mod images;
 pub mod items;
+mod jumps;
 mod loops;
 mod places;
 pub mod printer;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use clhpp_check::Form;
 
 use super::items::{Items, OWN_NAME, numbered};
+use super::jumps::{Exit, Stop};
 use super::sites::{Sites, literal};
 use crate::error::Span;
 use crate::flow::facts::Facts;
@@ -42,22 +43,6 @@ pub struct Printed {
     pub private_bytes: u64,
 }
 
-/// A statement that jumps can leave.
-pub enum Exit {
-    /// With the label that `continue` must go to, if it needs one.
-    Loop(Option<String>),
-    Switch,
-    /// A team votes on the jump, at this label. It lists the jumps that were seen.
-    Vote(String, BTreeSet<Jump>),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Jump {
-    Return = 1,
-    Break,
-    Continue,
-}
-
 /// The function that is being printed.
 #[derive(Default)]
 pub struct Body {
@@ -72,6 +57,10 @@ pub struct Body {
     /// Declarations for the start of the function.
     pub hoisted: String,
     pub exits: Vec<Exit>,
+    /// The landings inside the current statement, whose jumps go on after it.
+    pub landed: Vec<Stop>,
+    /// How many jumps the text has so far.
+    pub jumps: usize,
     /// Whether this is inside a `CLHPP_LOOP`.
     pub is_hidden: bool,
     /// Whether this may run in a loop that holds a barrier.

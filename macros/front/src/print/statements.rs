@@ -1,14 +1,11 @@
 //! Statements other than loops.
 
-use std::collections::BTreeSet;
-
 use super::arithmetic::integer;
 use super::expressions::is_truth;
 use super::fragment::{COMMA, call};
-use super::printer::{Exit, Jump, Printer};
+use super::jumps::{Exit, Jump, last, listed};
+use super::printer::Printer;
 use super::types::{aligned, keyword};
-use crate::prove::verdict::Defence;
-use crate::tree::builtin::Team;
 use crate::tree::node::{Expression, Kind, Statement, StatementKind, Variable};
 use crate::tree::numeric::Scalar;
 use crate::tree::operator::Operator;
@@ -34,70 +31,14 @@ fn lone_outcome(node: &Expression) -> Option<bool> {
     }
 }
 
-fn returns(statement: &Statement) -> bool {
-    match &statement.kind {
-        StatementKind::Block(statements) => statements.last().is_some_and(returns),
-        kind => matches!(kind, StatementKind::Return(_)),
-    }
-}
-
 impl Printer<'_> {
-    /// The statements of a block, or any other statement.
-    pub(super) fn contents(&mut self, statement: &Statement) {
-        self.body.depth += 1;
-        match &statement.kind {
-            StatementKind::Block(statements) => {
-                statements.iter().for_each(|inner| self.statement(inner))
-            }
-            _ => self.statement(statement),
-        }
-        self.body.depth -= 1;
-    }
-
     pub(super) fn braced(&mut self, statement: &Statement) {
         self.write("{");
-        self.contents(statement);
+        self.sequence(listed(statement), false);
         self.write("}");
     }
 
-    fn jump_voters(&self, statement: &Statement) -> Option<Team> {
-        self.facts().filter(|_| self.keeps(Defence::Vote))?.jump_votes.get(&statement.id).copied()
-    }
-
-    fn statement(&mut self, statement: &Statement) {
-        let Some(team) = self.jump_voters(statement) else { return self.unvoted(statement) };
-        let label = self.label("vote");
-        self.write(&format!("{{ uint {label} = 0;"));
-        self.body.exits.push(Exit::Vote(label.clone(), BTreeSet::new()));
-        self.unvoted(statement);
-        let Some(Exit::Vote(_, jumps)) = self.body.exits.pop() else { unreachable!("exits nest") };
-        let vote = self.vote(team, &call!("{label}"), statement.span);
-        self.write(&format!("{label}: {label} = {vote};"));
-        for jump in jumps {
-            let taken = self.jump(jump);
-            self.write(&format!("if ({label} == {}) {taken}", jump as u8));
-        }
-        self.write("}");
-    }
-
-    /// The statement that makes a jump from here.
-    fn jump(&mut self, jump: Jump) -> String {
-        for exit in self.body.exits.iter_mut().rev() {
-            match (exit, jump) {
-                (Exit::Vote(label, seen), _) => {
-                    seen.insert(jump);
-                    return format!("{{ {label} = {}; goto {label}; }}", jump as u8);
-                }
-                (_, Jump::Break) => return "break;".into(),
-                (Exit::Loop(None), Jump::Continue) => return "continue;".into(),
-                (Exit::Loop(Some(label)), Jump::Continue) => return format!("goto {label};"),
-                _ => {}
-            }
-        }
-        self.body.leave.into()
-    }
-
-    fn unvoted(&mut self, statement: &Statement) {
+    pub(super) fn unvoted(&mut self, statement: &Statement) {
         if !matches!(statement.kind, StatementKind::Block(_) | StatementKind::Contract(_)) {
             self.go_to(statement.span);
         }
@@ -130,7 +71,11 @@ impl Printer<'_> {
                     ) {
                         self.write("{ }");
                     }
-                    arm.statements.iter().for_each(|inner| self.statement(inner));
+                    if has_barrier {
+                        self.arm_with_barrier(&arm.statements);
+                    } else {
+                        self.sequence(&arm.statements, false);
+                    }
                 }
                 self.body.exits.pop();
                 let lacks_default = has_barrier && arms.iter().all(|arm| arm.case.is_some());
@@ -140,7 +85,7 @@ impl Printer<'_> {
             StatementKind::Continue => self.jump(Jump::Continue),
             StatementKind::Return(None) => self.jump(Jump::Return),
             StatementKind::Return(Some(value))
-                if self.body.exits.iter().any(|exit| matches!(exit, Exit::Vote(..))) =>
+                if self.body.exits.iter().any(|exit| matches!(exit, Exit::Stop(_))) =>
             {
                 format!("clhpp_result = {}; {}", self.expression(value), self.jump(Jump::Return))
             }
@@ -150,29 +95,47 @@ impl Printer<'_> {
         self.write(&text);
     }
 
+    fn arm_with_barrier(&mut self, statements: &[Statement]) {
+        use StatementKind::{Break, Continue, Return};
+        self.sequence(statements, true);
+        let landed: Option<String> = self.land(Some(Jump::Break));
+        self.write("{ CLHPP_PAD }");
+        match (landed, last(statements)) {
+            (None, _) => {}
+            (_, Some(Break | Continue | Return(_))) => self.write("break;"),
+            (Some(jump), _) => self.write(&format!("if ({jump}) break;")),
+        }
+    }
+
     fn branch(&mut self, test: &Expression, [chosen, other]: &[Statement; 2]) {
         let mut value = self.condition(test);
         let has_else =
             !matches!(&other.kind, StatementKind::Block(statements) if statements.is_empty());
+        let returns: bool = matches!(last(listed(chosen)), Some(StatementKind::Return(_)));
         // Intel's compiler can crash once it has found that only one work-item does the work.
         let singles_out = |node: &Expression| {
-            lone_outcome(node).is_some_and(|holds| holds || has_else || returns(chosen))
+            lone_outcome(node).is_some_and(|holds| holds || has_else || returns)
         };
         if self.facts().is_some_and(|it| it.varying.contains(&test.id)) && test.any(&singles_out) {
             value = call!("CLHPP_ID(({value}))");
         }
         self.write(&format!("if ({value})"));
-        let end: &str =
-            if self.has_barrier(chosen) || self.has_barrier(other) { "CLHPP_PAD }" } else { "}" };
+        let has_barrier: bool = self.has_barrier(chosen) || self.has_barrier(other);
         let arm = |this: &mut Self, arm: &Statement| {
+            if !has_barrier {
+                return this.braced(arm);
+            }
             this.write("{");
-            this.contents(arm);
-            this.write(end);
+            this.sequence(listed(arm), true);
+            this.land(None);
+            this.write("CLHPP_PAD }");
         };
         arm(self, chosen);
-        if has_else || end != "}" {
+        if has_else || has_barrier {
             self.write("else");
-            if matches!(other.kind, StatementKind::If(..)) {
+            // A long chain would nest too deeply for a compiler.
+            if matches!(other.kind, StatementKind::If(..)) && self.has_barrier(other) == has_barrier
+            {
                 self.statement(other)
             } else {
                 arm(self, other)
