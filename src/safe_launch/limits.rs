@@ -35,6 +35,8 @@ pub(super) struct Limits {
     pub must_check: bool,
     /// Whether the driver would abort on a work-group of one work-item.
     needs_company: bool,
+    /// Whether the driver would run the kernel wrongly.
+    garbles_copies: bool,
 }
 
 /// The work-items of a launch, in three dimensions.
@@ -84,6 +86,7 @@ impl Limits {
             align: usize::MAX,
             keeps_guards: !affects_cpu(Fault::GuardsLost, context)?,
             must_check: check.has_loops && affects_cpu(Fault::LoopsCutShort, context)?,
+            garbles_copies: check.copies_askew && affects_cpu(Fault::MisalignedPrivate, context)?,
             needs_company: check.shares_values && affects_cpu(Fault::LoneCollective, context)?,
         };
         let constants =
@@ -154,6 +157,12 @@ impl Limits {
                 check.private_bytes
             );
         }
+        ensure!(
+            !self.garbles_copies,
+            Unsupported,
+            "kernel `{kernel}` must copy its struct member by member, since this version of the driver {}",
+            Fault::MisalignedPrivate.sentence()
+        );
         if self.needs_company {
             let chosen = || grid.global.with_sizes(self.choose_group(global));
             ensure!(

@@ -9,7 +9,9 @@ use crate::values::DeviceType;
 use clhpp_check::protocol;
 
 /// The macros of the text's prelude, for faults that drivers have only on a CPU.
-const ON_A_CPU: [(Fault, &str); 9] = [
+const ON_A_CPU: [(Fault, &str); 11] = [
+    (Fault::MisalignedLocal, protocol::BYTEWISE_LOCAL),
+    (Fault::MisalignedPrivate, protocol::BYTEWISE_PRIVATE),
     (Fault::LoopValuesLost, protocol::SECOND_EXIT),
     (Fault::GuardsLost, protocol::LOSES_GUARDS),
     (Fault::KernelsMiscompiled, protocol::HIDE_UNIFORM_LOOPS),

@@ -193,6 +193,9 @@ faults! {
         => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
     CopiesCrash: Rusticl 0..25 => "crashes on some copies of structs and of constant lists";
+    MisalignedLocal: Rusticl 0..NOW => "moves a misaligned access to local memory to an aligned address, on a CPU";
+    MisalignedPrivate: Rusticl 0..23
+        => "garbles a private copy of a struct that is aligned to less than four bytes, and other misaligned values, on a CPU";
     CallsMiscompiled: Rusticl 0..NOW
         => "may let a function change its caller's struct, or crash on one that takes an image";
     ConstantTakenAsHalf: Rusticl 0..26.1

@@ -36,6 +36,10 @@ pub const ORDER_UNSIGNED: &str = "CLHPP_ORDER_UNSIGNED";
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 /// The macro to define if the driver crashes on copies of structs at byte offsets, and of constant lists.
 pub const DISGUISE_COPIES: &str = "CLHPP_DISGUISE_COPIES";
+/// The macro to define if the driver moves a misaligned access to local memory to an aligned address.
+pub const BYTEWISE_LOCAL: &str = "CLHPP_BYTEWISE_LOCAL";
+/// The macro to define if it does that in private memory.
+pub const BYTEWISE_PRIVATE: &str = "CLHPP_BYTEWISE_PRIVATE";
 /// The macro to define if the driver does not survive more output from `printf` than its buffer holds.
 pub const COUNT_PRINTED: &str = "CLHPP_COUNT_PRINTED";
 /// The macro to define if the driver loses values that leave a loop by its only exit.

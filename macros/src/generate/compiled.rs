@@ -36,12 +36,20 @@ fn plain_slice(items: &[impl Debug]) -> String {
 
 fn check(check: &Check) -> String {
     let Check {
-        kernel, proved, checked, has_loops, shares_values, local_bytes, private_bytes, ..
+        kernel,
+        proved,
+        checked,
+        has_loops,
+        shares_values,
+        copies_askew,
+        local_bytes,
+        private_bytes,
+        ..
     } = check;
     format!(
         "Check {{ kernel: Borrowed({kernel:?}), parameters: {}, proof: {}, trial: {}, refusals: {}, \
          proved: {proved:?}, checked: {checked:?}, has_loops: {has_loops}, shares_values: {shares_values}, \
-         local_bytes: {local_bytes}, private_bytes: {private_bytes} }}",
+         copies_askew: {copies_askew}, local_bytes: {local_bytes}, private_bytes: {private_bytes} }}",
         slice(check.parameters.iter().map(parameter)),
         formula(&check.proof),
         formula(&check.trial),

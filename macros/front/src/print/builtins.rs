@@ -64,6 +64,9 @@ impl Printer<'_> {
             arguments.first().and_then(|first| first.ty.numeric()).zip(call.ty.numeric());
         match (builtin, numbers) {
             _ if self.is_plain() => return call!("{name}({})", list(values)),
+            _ if name.starts_with("get_image_channel") => {
+                return self.image_format(name, &values[0]);
+            }
             _ if name == "printf" => return self.printf(arguments, values),
             (Builtin::Convert, Some((from, to)))
                 if !from.scalar.is_integer() && to.scalar.is_integer() =>

@@ -1,9 +1,10 @@
 //! Values and assignments.
 
 use super::arithmetic::{Operation, integer};
+use super::bytewise::is_copied_askew;
 use super::fragment::{ASSIGNMENT, COMMA, CONDITIONAL, Fragment, POSTFIX, PREFIX, call, list};
 use super::items::OWN_NAME;
-use super::places::{Place, lanes_suffix};
+use super::places::{Place, lanes_suffix, with_lanes};
 use super::printer::Printer;
 use super::types::{aligned, member_name};
 use crate::tree::builtin::Builtin;
@@ -39,6 +40,7 @@ pub fn is_truth(value: &Expression) -> bool {
 impl Printer<'_> {
     pub(super) fn expression(&mut self, expression: &Expression) -> Fragment {
         let ty: &Type = &expression.ty;
+        self.printed.copies_askew |= is_copied_askew(ty);
         match &expression.kind {
             Kind::Integer(value) => integer(*value, ty.integer().unwrap_or(Scalar::Int)),
             Kind::Literal(text) => call!("{text}"),
@@ -57,7 +59,7 @@ impl Printer<'_> {
                 )
             }
             Kind::Load(place) => {
-                let value = self.lanes(place, Verb::Read);
+                let value = self.load(place);
                 self.normalised(value, ty)
             }
             Kind::Lanes(vector, _) => self.expression(vector).before(&lanes_suffix(expression)),
@@ -71,7 +73,7 @@ impl Printer<'_> {
                 self.normalised(value, ty)
             }
             // A place whose value nothing uses.
-            Kind::Variable(_) | Kind::Index(_) => self.lanes(expression, Verb::Read),
+            Kind::Variable(_) | Kind::Index(_) => self.load(expression),
             Kind::Address(place) if self.is_plain() => {
                 let text = self.place(place, Verb::Read).text;
                 if ty.pointee().is_some_and(|to| to.ty == place.ty) {
@@ -147,13 +149,9 @@ impl Printer<'_> {
         }
     }
 
-    fn lanes(&mut self, place: &Expression, verb: Verb) -> Fragment {
-        let whole = self.place(place.without_lanes(), verb).text;
-        if matches!(place.kind, Kind::Lanes(..)) {
-            whole.before(&lanes_suffix(place))
-        } else {
-            whole
-        }
+    fn load(&mut self, target: &Expression) -> Fragment {
+        let place: Place = self.place(target.without_lanes(), Verb::Read);
+        self.read(target, &place)
     }
 
     /// Memory may hold any byte where a `bool` is.
@@ -225,12 +223,18 @@ impl Printer<'_> {
             Fragment::new(ASSIGNMENT, format!("{} {sign}= {new}", place.under(PREFIX)))
         };
         let (ty, right): (&Type, Fragment) = (&target.ty, self.expression(value));
+        let verb: Verb = if update.is_some() { Verb::Update } else { Verb::Write };
+        let place: Place = self.place(target.without_lanes(), verb);
+        let written: Fragment = with_lanes(&place.text, target);
         let Some((operator, wide)) = update else {
+            if place.is_bytewise {
+                return self.store_by_helper(assignment, &place, &right, "updated = b", "updated");
+            }
             let is_carried =
                 self.body.is_between_barriers && target.space() == Space::Private && is_copy(value);
             let right =
                 if is_carried { self.through("CLHPP_COPIED", &value.ty, &right) } else { right };
-            return store(&self.lanes(target, Verb::Write), "", &right);
+            return store(&written, "", &right);
         };
         let (operation, yields_old) = (
             Operation { site: expression.id, operator: *operator, ty: wide, right: value },
@@ -242,13 +246,14 @@ impl Printer<'_> {
             || (self.is_defined(operation)
                 && !self.scales_id(operation)
                 && is_float(ty) == is_float(wide)
-                && *ty != Type::BOOL)
+                && *ty != Type::BOOL
+                && !place.is_bytewise)
         {
-            let (place, sign) = (self.lanes(target, Verb::Update), operator.spelling());
+            let sign: &str = operator.spelling();
             return if yields_old {
-                place.before(&sign.repeat(2))
+                written.before(&sign.repeat(2))
             } else {
-                store(&place, sign, &right)
+                store(&written, sign, &right)
             };
         }
         let updated = |this: &mut Self, old: Fragment, right: &Fragment| {
@@ -257,29 +262,45 @@ impl Printer<'_> {
             let result = this.operate(operation, &left, right);
             this.convert(result, wide, ty)
         };
-        let Place { text, pointee } = self.place(target.without_lanes(), Verb::Update);
         if matches!(target.kind, Kind::Variable(_)) && !yields_old && !has_effects(value) {
-            return store(&text, "", &updated(self, text.clone(), &right));
+            return store(&written, "", &updated(self, written.clone(), &right));
         }
-        let (name, place, new) = (
-            self.type_name(ty),
-            format!("(*p){}", lanes_suffix(target)),
-            updated(self, call!("old"), &call!("b")),
-        );
-        let result = if yields_old {
+        let pointed = Place { text: call!("(*p)"), pointee: place.pointee.clone(), ..place };
+        let (old, new) = (self.read(target, &pointed), updated(self, call!("old"), &call!("b")));
+        let result: String = if yields_old {
             self.normalised(call!("old"), ty).under(POSTFIX)
         } else {
             "updated".into()
         };
-        let body =
-            format!("{name} old = {place}, updated = {new}; {place} = updated; return {result};");
+        self.store_by_helper(
+            assignment,
+            &place,
+            &right,
+            &format!("old = {old}, updated = {new}"),
+            &result,
+        )
+    }
+
+    /// A call that evaluates `place` once, and `right` as `b`. It `declares` the value `updated`, stores
+    /// that, and returns `result`.
+    fn store_by_helper(
+        &mut self,
+        Assignment { target, value, .. }: &Assignment,
+        place: &Place,
+        right: &Fragment,
+        declares: &str,
+        result: &str,
+    ) -> Fragment {
+        let store: String = match place.is_bytewise {
+            true => self.write_bytewise(target),
+            false => format!("(*p){} = updated;", lanes_suffix(target)),
+        };
+        let name: String = self.type_name(&target.ty);
+        let body = format!("{name} {declares}; {store} return {result};");
         let (state, given) =
             if self.has_checks() { ("clhpp_state *clhpp, ", "clhpp, ") } else { ("", "") };
-        let parameters = format!("{state}{pointee} *p, {} b", self.type_name(&value.ty));
-        call!(
-            "{}({given}{}, {right})",
-            self.helper("update", &name, &parameters, &body),
-            text.after("&")
-        )
+        let parameters = format!("{state}{} *p, {} b", place.pointee, self.type_name(&value.ty));
+        let function: String = self.helper("update", &name, &parameters, &body);
+        call!("{function}({given}{}, {right})", place.text.after("&"))
     }
 }

@@ -33,6 +33,24 @@ impl Printer<'_> {
         }
     }
 
+    /// Old llvmpipe answers wrongly in a branch, so the kernel's start adds the answers to each image's flags.
+    pub(super) fn image_format(&mut self, query: &str, image: &Fragment) -> Fragment {
+        self.asks_for_formats = true;
+        let shift: u32 = if query.ends_with("order") { 32 } else { 48 };
+        call!("({image}_flags >> {shift} & 0xFFFF)").cast("int")
+    }
+
+    /// The statement for the kernel's start.
+    pub(super) fn ask_for_format(&self, image: &str) -> String {
+        if !self.asks_for_formats {
+            return String::new();
+        }
+        format!(
+            "{image}_flags |= (ulong)get_image_channel_order({image}) << 32 \
+             | (ulong)get_image_channel_data_type({image}) << 48; "
+        )
+    }
+
     pub(super) fn object_type(&mut self, declared: &Qualified) -> String {
         let access = declared.access.map_or_else(String::new, |access| format!("{access} "));
         access + &self.type_name(&declared.ty)
@@ -94,7 +112,7 @@ impl Printer<'_> {
             let excuse =
                 if is_sampled { format!(" | !(sampling & {UNCLAMPED})") } else { String::new() };
             body += &format!(
-                "bool suits = clhpp_check(clhpp, is_trusted || channels == {}, unsuited, 0); ",
+                "bool suits = clhpp_check(clhpp, is_trusted || (uint)channels == {}, unsuited, 0); ",
                 channels_for(name)
             );
             body += &format!("clhpp_check(clhpp, is_trusted | holds{excuse}, outside, {index}); ");

@@ -6,6 +6,7 @@
 mod addresses;
 mod arithmetic;
 mod builtins;
+mod bytewise;
 mod expressions;
 mod fragment;
 mod functions;

@@ -4,6 +4,7 @@ use clhpp_check::protocol::{
     BYTE_INDEX, LENGTH, LOW_HALF, NAME, SIGNED_INDEX, UNSIGNED_INDEX, UNSIGNED_LOW_HALF,
 };
 
+use super::bytewise::is_bytewise;
 use super::fragment::{Fragment, call};
 use super::items::OWN_NAME;
 use super::printer::{Printer, Spare};
@@ -27,12 +28,21 @@ pub struct Place {
     pub text: Fragment,
     /// The type that a pointer to it must point to.
     pub pointee: String,
+    pub is_bytewise: bool,
 }
 
-/// What selects the lanes of a vector, if `place` does.
+/// The lanes of a vector that `place` selects, if it selects any.
+pub fn lanes_of(place: &Expression) -> &[usize] {
+    if let Kind::Lanes(_, lanes) = &place.kind { lanes } else { &[] }
+}
+
 pub fn lanes_suffix(place: &Expression) -> String {
-    let Kind::Lanes(_, lanes) = &place.kind else { return String::new() };
-    lanes.iter().fold(".s".into(), |text, lane| format!("{text}{lane:x}"))
+    let digits: String = lanes_of(place).iter().map(|lane| format!("{lane:x}")).collect();
+    if digits.is_empty() { digits } else { format!(".s{digits}") }
+}
+
+pub fn with_lanes(vector: &Fragment, place: &Expression) -> Fragment {
+    if lanes_of(place).is_empty() { vector.clone() } else { vector.before(&lanes_suffix(place)) }
 }
 
 fn parts(place: &Expression) -> impl Iterator<Item = &Expression> {
@@ -160,18 +170,32 @@ impl Printer<'_> {
 
     /// `site` is a place without its lanes.
     pub(super) fn place(&mut self, site: &Expression, verb: Verb) -> Place {
-        let Place { text, pointee } = self.locate(site, verb);
+        let (text, pointee) = self.locate(site, verb);
+        let is_bytewise: bool =
+            !self.is_plain() && is_bytewise(&site.ty, site.space(), self.alignment(site));
         // Intel may make a store to one address although its guard excludes every work-item.
         let is_guarded_and_shared = self.facts().is_some_and(|facts| {
             facts.has_guards && !facts.accesses.get(&site.id).is_some_and(|it| it.is_varying)
         });
         if verb == Verb::Read || site.space() == Space::Private || !is_guarded_and_shared {
-            return Place { text, pointee };
+            return Place { text, pointee, is_bytewise };
         }
-        Place { text: call!("CLHPP_APART({pointee}, ({text}))"), pointee }
+        Place { text: call!("CLHPP_APART({pointee}, ({text}))"), pointee, is_bytewise }
     }
 
-    fn locate(&mut self, site: &Expression, verb: Verb) -> Place {
+    /// What the address of `site` is sure to be a multiple of.
+    fn alignment(&self, site: &Expression) -> u64 {
+        let access =
+            self.facts().and_then(|facts| facts.accesses.get(&site.id)).unwrap_or(&UNKNOWN);
+        match site.root().kind {
+            Kind::Index(_) if self.keeps(Defence::Unaligned(site.id)) => access.align,
+            _ if parts(site).any(Expression::is_packed) => 1,
+            _ => site.ty.align(),
+        }
+    }
+
+    /// The place, and the type that a pointer to it must point to.
+    fn locate(&mut self, site: &Expression, verb: Verb) -> (Fragment, String) {
         let (root, space) = (site.root(), site.space());
         let known: Option<Access> =
             self.facts().and_then(|facts| facts.accesses.get(&site.id).copied());
@@ -180,9 +204,8 @@ impl Printer<'_> {
         let qualified = |name: String| {
             format!("{}{name}{}", keyword(space), if is_volatile { " volatile" } else { "" })
         };
-        let through = |pointer: Fragment, pointee: String| Place {
-            text: pointer.cast(&format!("{pointee} *")).after("*"),
-            pointee,
+        let through = |pointer: Fragment, pointee: String| {
+            (pointer.cast(&format!("{pointee} *")).after("*"), pointee)
         };
         let start: Fragment = match &root.kind {
             Kind::Index(operands) if self.is_plain() => self
@@ -238,7 +261,7 @@ impl Printer<'_> {
                         ),
                         element.clone(),
                     )
-                    .text
+                    .0
                 } else {
                     pointer
                         .before(".base")
@@ -246,7 +269,7 @@ impl Printer<'_> {
                         .before(&format!("[{index}]"))
                 };
                 if is_whole {
-                    return Place { text, pointee: element };
+                    return (text, element);
                 }
                 text
             }
@@ -255,7 +278,7 @@ impl Printer<'_> {
         };
         let text = self.path(site, start, (site, verb));
         if self.is_plain() {
-            return Place { text, pointee: String::new() };
+            return (text, String::new());
         }
         let is_packed = parts(site).any(Expression::is_packed);
         let is_loose = is_packed || known.is_some_and(|access| access.is_cast);
@@ -275,7 +298,7 @@ impl Printer<'_> {
             let start = text.after("&").cast("constant uchar *");
             through(call!("clhpp_constant_unchecked(clhpp_constant_new({start}, 0, 0))"), pointee)
         } else {
-            Place { text, pointee }
+            (text, pointee)
         }
     }
 

@@ -107,13 +107,23 @@
 #endif
 
 // AFTER is the address that lies `bytes` after `base`. FIRST starts a list of values, which is then no
-// constant that the compiler would copy as a whole.
+// constant that the compiler would copy as a whole. FIRST_BYTE declares a struct's first member, which the
+// compiler would take for the target of a copy, and then copy in words.
 #ifdef CLHPP_DISGUISE_COPIES
 #define CLHPP_AFTER(space, base, bytes) ((space uchar *)((size_t)(base) + (bytes)))
 #define CLHPP_FIRST(x) (get_work_dim(), x)
+#define CLHPP_FIRST_BYTE(member) struct { member };
 #else
 #define CLHPP_AFTER(space, base, bytes) ((base) + (bytes))
 #define CLHPP_FIRST(x) x
+#define CLHPP_FIRST_BYTE(member) member
+#endif
+
+#ifndef CLHPP_BYTEWISE_LOCAL
+#define CLHPP_BYTEWISE_LOCAL 0
+#endif
+#ifndef CLHPP_BYTEWISE_PRIVATE
+#define CLHPP_BYTEWISE_PRIVATE 0
 #endif
 
 // Whether the driver's saturating conversions are known to be right for all but NaN.

@@ -41,6 +41,7 @@ pub struct Printed {
     /// With what its checks need.
     pub local_bytes: u64,
     pub private_bytes: u64,
+    pub copies_askew: bool,
 }
 
 /// The function that is being printed.
@@ -93,6 +94,7 @@ pub struct Printer<'a> {
     /// By address space.
     pub(super) spares: [Spare; 4],
     pub(super) needs_ballots: bool,
+    pub(super) asks_for_formats: bool,
     /// Whether this is the value of a variable in constant memory, which can call no function.
     pub(super) is_in_constant: bool,
 }
@@ -118,6 +120,7 @@ impl<'a> Printer<'a> {
             body: Body::default(),
             spares: Default::default(),
             needs_ballots: false,
+            asks_for_formats: false,
             is_in_constant: false,
         }
     }

@@ -121,11 +121,13 @@ impl Printer<'_> {
             let align =
                 if member.align == ty.align() { String::new() } else { aligned(member.align) };
             let volatile: &str = self.volatile(&member.declared);
-            members += &format!(
-                "{}{volatile} {}{packed}{align}; ",
-                self.stored_type(ty, space),
-                member_name(&layout, index)
-            );
+            let (name, stored) = (member_name(&layout, index), self.stored_type(ty, space));
+            let declaration = format!("{stored}{volatile} {name}{packed}{align};");
+            let is_first_byte: bool = index == 0 && ty.numeric().is_some() && ty.size() == 1;
+            members += &match is_first_byte && layout.align < 4 && !self.is_plain() {
+                true => format!("CLHPP_FIRST_BYTE({declaration}) "),
+                false => declaration + " ",
+            };
         }
         let text = format!("{kind} {OWN_NAME} {{ {members}}}{};", aligned(layout.align));
         let name = format!("{kind} {}", self.item(record.tag.as_deref().unwrap_or_default(), text));

@@ -141,6 +141,7 @@ impl Compiler<'_> {
             items.require(&printed.items, index, tree.variants);
             form.widest_global = form.widest_global.max(printed.form.widest_global);
             form.widest_local = form.widest_local.max(printed.form.widest_local);
+            check.copies_askew |= printed.copies_askew;
             check.private_bytes = check.private_bytes.max(printed.private_bytes);
             check.local_bytes = check.local_bytes.max(printed.local_bytes);
             accesses.extend(printed.checked_accesses);

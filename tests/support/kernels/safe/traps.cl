@@ -1179,3 +1179,113 @@ kernel void k(global int *o) { o[0] = f(1.5f); }
 
 // rejects this assertion fails: too small
 kernel void k(global int *o) { _Static_assert(sizeof(*o) == 8, "too small"); }
+
+// PoCL before 7 sent every work-item the way of the first, in this and the next four.
+// runs 4/4 : [4] 2 -> o=6;0;6;0
+kernel void k(global int *o, int m) {
+    int i = get_global_id(0);
+    if (m < 3) { barrier(CLK_LOCAL_MEM_FENCE); if (i & 1) return; o[i]++; }
+    o[i] += 5;
+}
+
+// runs 4/4 : [4] 2 -> o=0;7;0;7
+kernel void k(global int *o, int m) {
+    int i = get_global_id(0);
+    switch (m) {
+    case 2: barrier(CLK_LOCAL_MEM_FENCE); if (i & 1) atomic_inc(o + i);
+    case 1: o[i] *= 7;
+    }
+}
+
+// runs 4/4 : [4] 3 2 -> o=3;4;3;4
+kernel void k(global int *o, int n, int m) {
+    int i = get_global_id(0);
+    for (int round = 0; round < n; round++) {
+        if (round == 0) continue;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (round == m) { if (i & 1) atomic_inc(o + i); continue; }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        o[i] += 3;
+    }
+}
+
+// runs 4/4 : [4] 3 2 -> o=12;0;12;0
+kernel void k(global int *o, int n, int m) {
+    int i = get_global_id(0);
+    for (int round = 0; round < n; round++) {
+        if (round != m) { barrier(CLK_LOCAL_MEM_FENCE); if (i & 1) continue; o[i]++; }
+        o[i] *= 2;
+    }
+}
+
+// runs 4/4 : [4] 2 -> o=6;5;1;5
+kernel void k(global int *o, int m) {
+    int i = get_global_id(0);
+    switch (m) {
+    case 1: o[i] = 2; break;
+    case 2: barrier(CLK_LOCAL_MEM_FENCE); if (i & 1) break; o[i]++; if (i) return; break;
+    }
+    o[i] += 5;
+}
+
+// llvmpipe drops the low bits of these addresses.
+// runs 2/2 : [2] [2]=67305985;134678021 1 -> o=84148994;100992003
+kernel void k(global uint *o, global const uint *x, int n) {
+    local uint words[2];
+    int i = get_global_id(0);
+    words[i] = x[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    o[i] = *(local uint *)((local char *)words + n + i);
+}
+
+// runs 2/2 : [2] 1 -> o=1792;2304
+kernel void k(global uint *o, int n) {
+    local uint words[3];
+    int i = get_global_id(0);
+    words[i] = 0, words[2] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    local uint2 *pair = (local uint2 *)((local char *)words + n);
+    if (i) pair->y = 9; else pair->x += 7;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    o[i] = words[i];
+}
+
+// runs 1 : [2] [2]=67305985;134678021 1 -> o=84148994;1537
+kernel void k(global uint *o, global const uint *x, int n) {
+    uint words[2] = { x[0], x[1] };
+    uint *between = (uint *)((char *)words + n);
+    o[0] = *between;
+    *between = 6;
+    o[1] = words[0];
+}
+
+// It copies structs in words, wherever they start.
+// runs 4/4 : [4] [3]int=67305985;134678021;202050057 -> o=120310;90607;60904;31201
+typedef struct { uchar r, g, b; } Pixel;
+kernel void k(global uint *o, global const Pixel *x) {
+    local Pixel shared[4];
+    int i = get_global_id(0);
+    Pixel own = x[i];
+    shared[i] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    Pixel other = shared[3 - i];
+    o[i] = other.r + own.b * 100 + other.b * 10000;
+}
+
+// unless this version of the driver garbles
+// runs 1 : [1] [2]int=197121;328707 -> o=50332418
+typedef struct __attribute__((packed)) { uchar tag; uint value; ushort more; uchar last; } Packed;
+kernel void k(global int *o, global const Packed *x) {
+    Packed copy = x[get_global_id(0)];
+    o[get_global_id(0)] = copy.value;
+}
+
+// needs images
+// runs 4 : [4] [4]=0;1;0;1 2x2=7 -> o=7;1;7;1
+kernel void k(global int *o, global const int *x, read_only image2d_t image) {
+    int i = get_global_id(0);
+    switch (x[i]) {
+    case 0: o[i] = read_imagef(image, (int2)(0)).x; break;
+    default: o[i] = get_image_channel_order(image) == CLK_RGBA && get_image_channel_data_type(image) == CLK_FLOAT;
+    }
+}

@@ -13,6 +13,7 @@
 //! | `// rejects words` | The source does not compile, and the error has these words |
 //! | `// needs NAME` | The case is left out on a device without this extension, feature or `images` |
 //! | `// except NAME` | It is left out on a device whose name has this word |
+//! | `// unless WORDS` | It is left out where a launch gives an error with these words |
 //! | `// options WORDS` | It is built with these options |
 //!
 //! No launch may write outside its buffers.
@@ -79,6 +80,11 @@ pub fn try_all(cases: &[String]) -> Result<Report> {
                     Built { runner: &mut runner, module: source.scan()?, program }.check(verb, rest)
                 }
             };
+            let is_excuse = |words: &str| outcome.as_ref().is_err_and(|it| it.to_string().contains(words));
+            if let Some((_, words)) = comments(case, &["unless"]).find(|it| is_excuse(it.1)) {
+                report.lacking.push(format!("a driver that does not say `{words}`"));
+                continue;
+            }
             report.count += 1;
             let describe = |problem| format!("{case}\n=> {verb} {rest}\n=> {problem}");
             report.failures.extend(outcome.err().map(describe));
