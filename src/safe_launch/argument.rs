@@ -56,13 +56,11 @@ pub trait SafeArgFor<P> {
 pub(super) fn flags(argument: &Argument<'_>) -> Result<u64> {
     use ChannelType as T;
     Ok(match argument.0 {
-        Kind::Image { channels: T::SIGNED_INT8 | T::SIGNED_INT16 | T::SIGNED_INT32, .. } => {
-            protocol::SIGNED_CHANNELS
-        }
-        Kind::Image {
-            channels: T::UNSIGNED_INT8 | T::UNSIGNED_INT16 | T::UNSIGNED_INT32, ..
-        } => protocol::UNSIGNED_CHANNELS,
-        Kind::Image { .. } => protocol::FLOAT_CHANNELS,
+        Kind::Image { format, .. } => match format.channel_type {
+            T::SIGNED_INT8 | T::SIGNED_INT16 | T::SIGNED_INT32 => protocol::SIGNED_CHANNELS,
+            T::UNSIGNED_INT8 | T::UNSIGNED_INT16 | T::UNSIGNED_INT32 => protocol::UNSIGNED_CHANNELS,
+            _ => protocol::FLOAT_CHANNELS,
+        },
         Kind::Sampler(sampler) => {
             let is_normalized: bool = sampler.get_info::<sampler::NormalizedCoords>()?;
             let clamps: bool = match sampler.get_info::<sampler::AddressingMode>()? {

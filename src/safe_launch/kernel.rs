@@ -22,7 +22,7 @@ use crate::state::table;
 use crate::workarounds::alignment::ensure_aligned_struct_passes;
 use crate::workarounds::arguments::lasting;
 use crate::{EnqueueArgs, Target};
-use clhpp_check::{Check, Form, Parameter, Passing};
+use clhpp_check::{Check, Form, Parameter, Passing, protocol};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
@@ -292,7 +292,11 @@ unsafe fn set_bounds(
     for argument in arguments {
         let word: u64 = match argument.0 {
             Kind::Value(_) | Kind::Sampler(_) => continue,
-            Kind::Image { .. } => flags(argument)?,
+            Kind::Image { format, .. } => {
+                flags(argument)?
+                    | u64::from(format.order.as_raw()) << protocol::ORDER_SHIFT
+                    | u64::from(format.channel_type.as_raw()) << protocol::TYPE_SHIFT
+            }
             Kind::Buffer { .. } | Kind::Null | Kind::Local { .. } => argument.size() as u64,
         };
         // SAFETY: the caller's promise.

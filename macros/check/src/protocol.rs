@@ -40,6 +40,8 @@ pub const DISGUISE_COPIES: &str = "CLHPP_DISGUISE_COPIES";
 pub const BYTEWISE_LOCAL: &str = "CLHPP_BYTEWISE_LOCAL";
 /// The macro to define if it does that in private memory.
 pub const BYTEWISE_PRIVATE: &str = "CLHPP_BYTEWISE_PRIVATE";
+/// The macro to define if the driver gives a kernel the wrong format of an image.
+pub const FORMAT_FROM_HOST: &str = "CLHPP_FORMAT_FROM_HOST";
 /// The macro to define if the driver does not survive more output from `printf` than its buffer holds.
 pub const COUNT_PRINTED: &str = "CLHPP_COUNT_PRINTED";
 /// The macro to define if the driver loses values that leave a loop by its only exit.
@@ -59,6 +61,10 @@ pub const FLOAT_CHANNELS: u64 = 1;
 pub const SIGNED_CHANNELS: u64 = 2;
 /// The flag of an image for `read_imageui`.
 pub const UNSIGNED_CHANNELS: u64 = 3;
+/// The argument that holds an image's flags has 16 bits of its channel order from this bit on.
+pub const ORDER_SHIFT: u32 = 32;
+/// Likewise, for its channel type.
+pub const TYPE_SHIFT: u32 = 48;
 
 /// The words of 64 bits in a record.
 pub const RECORD_WORDS: usize = 6;

@@ -5,7 +5,7 @@
 use crate::handle::{Memory, Sampler};
 use crate::object::memory::rights::Rights;
 use crate::object::{Buffer, Image, ImageKind};
-use crate::values::{ChannelType, padded};
+use crate::values::{ImageFormat, padded};
 use bytemuck::Pod;
 
 /// An argument of a safe launch. Only this crate can make one that is not a value.
@@ -29,7 +29,7 @@ pub(crate) enum Kind<'a> {
     Image {
         memory: &'a Memory,
         size: [usize; 3],
-        channels: ChannelType,
+        format: ImageFormat,
     },
     Sampler(&'a Sampler),
 }
@@ -59,8 +59,8 @@ impl<'a> Argument<'a> {
 
     #[inline(always)]
     pub(crate) fn image<K: ImageKind>(image: &'a Image<K>) -> Self {
-        let (size, channels) = (padded(image.size().as_ref(), 1), image.format().channel_type);
-        Self(Kind::Image { memory: image, size, channels })
+        let size: [usize; 3] = padded(image.size().as_ref(), 1);
+        Self(Kind::Image { memory: image, size, format: image.format() })
     }
 
     /// The size of a buffer or of local memory.

@@ -218,7 +218,10 @@ impl Analysis<'_> {
 
     fn builtin(&mut self, builtin: Builtin, call: &Expression) -> Result<Value> {
         let operands = call.operands();
-        self.facts.prints |= matches!(&call.kind, Kind::Builtin(_, name, _) if &**name == "printf");
+        if let Kind::Builtin(_, name, _) = &call.kind {
+            self.facts.needs_hidden_arguments |=
+                &**name == "printf" || name.starts_with("get_image_channel");
+        }
         let mut all: Value = self.joined(&operands)?;
         if let Builtin::ReadImage | Builtin::WriteImage = builtin {
             for target in self.value(operands[0])?.targets {

@@ -55,7 +55,8 @@ pub struct Facts {
     /// The kernel's own `local` variables.
     pub locals: Vec<Rc<Variable>>,
     pub has_loops: bool,
-    pub prints: bool,
+    /// Whether it counts the output of `printf` in the record, or may take an image's format from its flags.
+    pub needs_hidden_arguments: bool,
     /// Whether it makes a collective call other than a barrier.
     pub shares_values: bool,
     /// Whether the work-items of a group may take different branches.

@@ -68,6 +68,19 @@ impl Printer<'_> {
         operator.is_comparison() && !is_equality && !self.is_plain() && !self.is_in_constant
     }
 
+    /// Whether it is a comparison from which Intel's compiler may draw a wrong bound, or in which it may recurse without end.
+    fn misleads_vectoriser(
+        &self,
+        operation @ Operation { operator, ty, right, .. }: Operation,
+    ) -> bool {
+        match operator {
+            Operator::Equal | Operator::NotEqual => {
+                self.body.is_in_varying_test && ty.integer().is_some()
+            }
+            _ => *ty == Type::ULONG && self.orders(operation) && !is_small(right),
+        }
+    }
+
     /// A float that the compiler cannot know, for a function of its library.
     pub(super) fn hidden(&mut self, value: &Fragment, ty: Numeric) -> Fragment {
         let real = if ty.scalar == Scalar::Unsuffixed { ty.with(Scalar::Double) } else { ty };
@@ -115,7 +128,7 @@ impl Printer<'_> {
                 let [left, right] = [left, right].map(|it| ordered(it, number));
                 return left.binary(operation.operator, &right);
             }
-            ty if *ty == Type::ULONG && self.orders(operation) && !is_small(operation.right) => {
+            _ if self.misleads_vectoriser(operation) => {
                 let [left, right] = [left, right].map(|it| call!("CLHPP_ID({it})"));
                 return left.binary(operation.operator, &right);
             }

@@ -2,6 +2,7 @@
 
 use super::arithmetic::reinterpret;
 use super::fragment::{Fragment, call, list};
+use super::images::image_format;
 use super::printer::Printer;
 use crate::error::Span;
 use crate::parse::{float_value, lists};
@@ -65,7 +66,7 @@ impl Printer<'_> {
         match (builtin, numbers) {
             _ if self.is_plain() => return call!("{name}({})", list(values)),
             _ if name.starts_with("get_image_channel") => {
-                return self.image_format(name, &values[0]);
+                return image_format(name, &values[0]);
             }
             _ if name == "printf" => return self.printf(arguments, values),
             (Builtin::Convert, Some((from, to)))

@@ -7,6 +7,7 @@ use super::items::OWN_NAME;
 use super::places::{Place, lanes_suffix, with_lanes};
 use super::printer::Printer;
 use super::types::{aligned, member_name};
+use crate::flow::facts::Facts;
 use crate::tree::builtin::Builtin;
 use crate::tree::node::{Assignment, Expression, Kind, Variable, Verb};
 use crate::tree::numeric::Scalar;
@@ -212,6 +213,18 @@ impl Printer<'_> {
         call!("{}({value})", self.helper("copy", &name, &format!("{name} x"), &body))
     }
 
+    /// The `text` of a value that is stored. If the work-items agree on it, and Intel's compiler finds that
+    /// they agree on the address too, it makes the store although a guard excludes them all.
+    fn varied(&mut self, target: &Expression, value: &Expression, text: Fragment) -> Fragment {
+        let is_exposed = |facts: &Facts| facts.has_guards && !facts.varying.contains(&value.id);
+        let is_shared_number: bool =
+            target.space() != Space::Private && value.ty.numeric().is_some();
+        if !is_shared_number || !self.facts().is_some_and(is_exposed) || has_effects(value) {
+            return text;
+        }
+        call!("CLHPP_VARIED({}, ({text}))", self.type_name(&value.ty))
+    }
+
     fn assign(
         &mut self,
         expression: &Expression,
@@ -230,6 +243,7 @@ impl Printer<'_> {
             if place.is_bytewise {
                 return self.store_by_helper(assignment, &place, &right, "updated = b", "updated");
             }
+            let right: Fragment = self.varied(target, value, right);
             let is_carried =
                 self.body.is_between_barriers && target.space() == Space::Private && is_copy(value);
             let right =

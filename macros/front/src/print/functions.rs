@@ -140,9 +140,6 @@ impl Printer<'_> {
                     Type::Object(_) => start += &format!("ulong {name}_flags = 0; "),
                     _ => {}
                 }
-                if matches!(declared.ty, Type::Object(_)) && declared.ty != Type::SAMPLER {
-                    start += &self.ask_for_format(&name);
-                }
                 continue;
             };
             let constness = if to.is_const { "const " } else { "" };

@@ -1,6 +1,6 @@
 //! Reads and writes of images. Beside each image and sampler goes a variable with its flags.
 
-use clhpp_check::protocol::{HIGH_HALF, LOW_HALF, NORMALIZED, UNCLAMPED};
+use clhpp_check::protocol::{HIGH_HALF, LOW_HALF, NORMALIZED, ORDER_SHIFT, TYPE_SHIFT, UNCLAMPED};
 
 use super::fragment::{Fragment, call, list};
 use super::printer::Printer;
@@ -31,24 +31,6 @@ impl Printer<'_> {
             (Kind::Load(_), Type::Object(_)) => format!("{value}, {value}_flags"),
             _ => value.to_string(),
         }
-    }
-
-    /// Old llvmpipe answers wrongly in a branch, so the kernel's start adds the answers to each image's flags.
-    pub(super) fn image_format(&mut self, query: &str, image: &Fragment) -> Fragment {
-        self.asks_for_formats = true;
-        let shift: u32 = if query.ends_with("order") { 32 } else { 48 };
-        call!("({image}_flags >> {shift} & 0xFFFF)").cast("int")
-    }
-
-    /// The statement for the kernel's start.
-    pub(super) fn ask_for_format(&self, image: &str) -> String {
-        if !self.asks_for_formats {
-            return String::new();
-        }
-        format!(
-            "{image}_flags |= (ulong)get_image_channel_order({image}) << 32 \
-             | (ulong)get_image_channel_data_type({image}) << 48; "
-        )
     }
 
     pub(super) fn object_type(&mut self, declared: &Qualified) -> String {
@@ -160,4 +142,10 @@ impl Printer<'_> {
         };
         call!("{}({})", self.helper(name, &result, &list(parameters), &body), list(values))
     }
+}
+
+/// A call of `get_image_channel_order` or `get_image_channel_data_type`.
+pub fn image_format(query: &str, image: &Fragment) -> Fragment {
+    let shift: u32 = if query.ends_with("order") { ORDER_SHIFT } else { TYPE_SHIFT };
+    call!("CLHPP_FORMAT({query}({image}), {image}_flags >> {shift})")
 }

@@ -39,7 +39,10 @@ impl Printer<'_> {
             Some(0) => "_Pragma(\"unroll\") ".into(),
             Some(count) => format!("_Pragma(\"unroll {count}\") "),
         };
+        self.body.is_in_varying_test =
+            self.facts().is_some_and(|it| it.varying.contains(&repeated.test.id));
         let mut test: Fragment = self.condition(&repeated.test);
+        self.body.is_in_varying_test = false;
         let mut step: Vec<String> =
             repeated.step.iter().map(|step| self.effect(step).under(COMMA)).collect();
         let Some(facts) = self.facts() else {

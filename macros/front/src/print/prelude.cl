@@ -82,19 +82,22 @@
 #define CLHPP_ORDER(bits, x) (x)
 #endif
 
-// Intel's vectoriser cannot see through `max`, which is inlined after it. The first hides how an integer
-// depends on the work-item's id. The second is a place that is written, whose address then seems to differ
-// among work-items. The third is a constant factor, since it can give `(id + 1) * 3` a wrong stride.
-// The last is the address of a local variable, which it always chooses if that is a constant.
+// Intel's vectoriser cannot see through `max`, which is inlined after it.
+// - ID hides how an integer depends on the work-item's id.
+// - APART is a place that is written, and VARIED a value that is stored. Each seems to differ among work-items.
+// - FACTOR is a constant factor, since the vectoriser can give `(id + 1) * 3` a wrong stride.
+// - SINK is the address of a local variable, which it always chooses if that is a constant.
 #ifdef CLHPP_HIDE_IDS
 #define CLHPP_ID(x) max((ulong)(x), 0UL)
 #define CLHPP_ALL_IDS (get_local_id(0) + get_local_id(1) + get_local_id(2))
 #define CLHPP_APART(type, place) (*((type *)&place + (CLHPP_ID(CLHPP_ALL_IDS) - CLHPP_ALL_IDS)))
+#define CLHPP_VARIED(type, x) (CLHPP_ID(CLHPP_ALL_IDS) == CLHPP_ALL_IDS ? x : (type)(101))
 #define CLHPP_FACTOR(x) max(x, x)
 #define CLHPP_SINK(address) ((local uchar *)address + clhpp_zero)
 #else
 #define CLHPP_ID(x) (x)
 #define CLHPP_APART(type, place) (place)
+#define CLHPP_VARIED(type, x) x
 #define CLHPP_FACTOR(x) (x)
 #define CLHPP_SINK(address) ((local uchar *)address)
 #endif
@@ -117,6 +120,13 @@
 #define CLHPP_AFTER(space, base, bytes) ((base) + (bytes))
 #define CLHPP_FIRST(x) x
 #define CLHPP_FIRST_BYTE(member) member
+#endif
+
+// An image's channel order or type, as the driver or the host gives it.
+#ifdef CLHPP_FORMAT_FROM_HOST
+#define CLHPP_FORMAT(asked, flags) ((int)((flags) & 0xFFFF))
+#else
+#define CLHPP_FORMAT(asked, flags) (asked)
 #endif
 
 #ifndef CLHPP_BYTEWISE_LOCAL

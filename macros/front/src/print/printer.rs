@@ -64,6 +64,8 @@ pub struct Body {
     pub jumps: usize,
     /// Whether this is inside a `CLHPP_LOOP`.
     pub is_hidden: bool,
+    /// Whether this is the test of a loop that work-items may leave at different times.
+    pub is_in_varying_test: bool,
     /// Whether this may run in a loop that holds a barrier.
     pub is_between_barriers: bool,
     /// The statement that returns, with the value of `clhpp_result` if there is one.
@@ -94,7 +96,6 @@ pub struct Printer<'a> {
     /// By address space.
     pub(super) spares: [Spare; 4],
     pub(super) needs_ballots: bool,
-    pub(super) asks_for_formats: bool,
     /// Whether this is the value of a variable in constant memory, which can call no function.
     pub(super) is_in_constant: bool,
 }
@@ -120,7 +121,6 @@ impl<'a> Printer<'a> {
             body: Body::default(),
             spares: Default::default(),
             needs_ballots: false,
-            asks_for_formats: false,
             is_in_constant: false,
         }
     }

@@ -119,9 +119,8 @@ impl Compiler<'_> {
         check: &mut Check,
     ) -> Result<(Form, Vec<String>)> {
         let is_check = |defence: &Defence| matches!(defence, Defence::Check(_));
-        // `printf` counts its output in the record.
         let has_checks = !is_proved
-            || all.iter().any(|it| it.facts.prints)
+            || all.iter().any(|it| it.facts.needs_hidden_arguments)
             || all
                 .iter()
                 .any(|it| it.verdict.kept.as_ref().is_none_or(|kept| kept.iter().any(is_check)));

@@ -1281,11 +1281,34 @@ kernel void k(global int *o, global const Packed *x) {
 }
 
 // needs images
-// runs 4 : [4] [4]=0;1;0;1 2x2=7 -> o=7;1;7;1
-kernel void k(global int *o, global const int *x, read_only image2d_t image) {
+// runs 4 : [4] [4]=0;1;0;1 2x2=7 clamp -> o=7;1;7;1
+kernel void k(global int *o, global const int *x, read_only image2d_t image, sampler_t sampler) {
     int i = get_global_id(0);
     switch (x[i]) {
-    case 0: o[i] = read_imagef(image, (int2)(0)).x; break;
+    case 0: o[i] = read_imagef(image, sampler, (int2)(0)).x; break;
     default: o[i] = get_image_channel_order(image) == CLK_RGBA && get_image_channel_data_type(image) == CLK_FLOAT;
+    }
+}
+
+// Intel's compiler finds that the address is the same for all, and stores although all have returned.
+// runs 128/64 : [10] [128] 10 4 0 -> marks=0
+kernel void k(global int *marks, global int *out, int n, int m, ulong limit) {
+    int i = get_global_id(0), none = i;
+    if (get_global_id(0) >= limit) return;
+    none -= none;
+    if (none < none) for (int round = 0; round < m; round++) if (i >= n) return;
+    *(marks + n - 1 - min((uint)(UINT_MAX + 3 * none), (uint)n - 1)) = -1;
+    out[i] = 1;
+}
+
+// Its vectoriser recursed without end on these loops.
+// runs 16 : [16] 16
+kernel void k(global uint *sums, int n) {
+    float fuel = 0;
+    int step = get_global_id(0) + n, first = hadd(0, 2);
+    for (; first != step; first += step) if ((fuel += 1.0f) > 12.0f) break;
+    for (int at = n + first; at == (get_global_id(0) ^ first); at -= step) {
+        if ((fuel += 1.0f) > 12.0f) break;
+        if ((uint)at < n) atomic_add(&sums[at], mul_hi((uint)at, (uint)get_group_id(0)));
     }
 }

@@ -80,7 +80,8 @@ pub fn try_all(cases: &[String]) -> Result<Report> {
                     Built { runner: &mut runner, module: source.scan()?, program }.check(verb, rest)
                 }
             };
-            let is_excuse = |words: &str| outcome.as_ref().is_err_and(|it| it.to_string().contains(words));
+            let is_excuse =
+                |words: &str| outcome.as_ref().is_err_and(|it| it.to_string().contains(words));
             if let Some((_, words)) = comments(case, &["unless"]).find(|it| is_excuse(it.1)) {
                 report.lacking.push(format!("a driver that does not say `{words}`"));
                 continue;
