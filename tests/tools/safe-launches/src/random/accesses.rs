@@ -51,13 +51,22 @@ impl Writer {
                 format!("(*{})", self.random.pick(&self.scope.pointers))
             }
             10 if self.has(Feature::Casts) => self.cast_place("data", depth),
+            12 if self.has(Feature::Casts) && self.has(Feature::Barriers) && !self.is_defined() => {
+                let offset = self.index(depth, &format!("({size} * 4 - 3)"));
+                format!("(*(local int *)((local char *)tile + {offset}))")
+            }
             11 => "(i < n ? own[i] : 0)".into(),
             _ => format!("data[{}]", self.index(depth, "n")),
         }
     }
 
     fn private_place(&mut self, depth: usize) -> String {
-        match self.random.range(0..5) {
+        match self.random.range(0..8) {
+            2 => format!("steps[{}]", self.index(depth, "6")),
+            3 => format!("bytes[{}]", self.index(depth, "7")),
+            4 if self.has(Feature::Casts) && !self.is_defined() => {
+                format!("(*(int *)((char *)steps + {}))", self.index(depth, "21"))
+            }
             0 if self.has(Feature::Casts) => {
                 format!("((uchar *)list)[{}]", self.index(depth, "20"))
             }

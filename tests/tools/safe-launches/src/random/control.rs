@@ -19,7 +19,7 @@ impl Writer {
 
     fn statement(&mut self, depth: usize) -> String {
         let apart = Position { is_divergent: true, ..self.position };
-        match self.random.range(0..if depth == 0 { 10 } else { 20 }) {
+        match self.random.range(0..if depth == 0 { 10 } else { 22 }) {
             0 => self.jump(),
             1..10 => self.simple_statement(),
             10 | 11 => format!("if ({}) {}", self.condition(1), self.block(depth - 1, apart)),
@@ -40,6 +40,8 @@ impl Writer {
             }
             15 | 16 if self.has(Feature::OpenLoops) => self.open_loop(depth - 1),
             17 => self.own_loop(depth - 1),
+            18 if self.may_meet() => self.parting_branch(),
+            19 if self.may_meet() => self.parting_switch(),
             _ => self.uniform_loop(depth - 1),
         }
     }
@@ -57,6 +59,49 @@ impl Writer {
         // What follows this guard needs no other.
         let after = if test == "i >= n" { "own[i] += hash;\n" } else { "" };
         format!("if ({test}) {jump};\n{after}")
+    }
+
+    /// A barrier, after which only some work-items make the `jump`.
+    fn parting(&mut self, jump: &str) -> String {
+        let (barrier, test) = (self.barrier(), self.condition(1));
+        let (store, is_last) = (self.store(), self.random.one_in(3));
+        let tail: String =
+            if is_last { format!("{{\n{store}}}\n") } else { format!("{jump};\n{store}") };
+        self.has_parted |= jump == "return";
+        format!("{{\n{barrier}if ({test}) {tail}}}\n")
+    }
+
+    fn parting_branch(&mut self) -> String {
+        if self.position.is_in_group_loop || self.random.one_in(2) {
+            let (round, skipped) = (self.name("r"), self.random.range(0..4));
+            let (body, after) = (self.parting("continue"), self.store());
+            return format!(
+                "for (int {round} = 0; {round} < m + 1; {round}++) {{\nif ({round} != {skipped}) {body}{after}}}\n"
+            );
+        }
+        format!("if ({}) {}", self.uniform_condition(), self.parting("return"))
+    }
+
+    fn parting_switch(&mut self) -> String {
+        let (subject, first, second) = (self.uniform(), self.parting("break"), self.store());
+        let end: &str = self.pick(&["break;\n", ""]);
+        format!("switch ({subject} & 1) {{\ncase 1: {first}{end}default: {{\n{second}}}\n}}\n")
+    }
+
+    /// Statements in which all work-items of a group take the same way.
+    pub fn without_guards(&mut self) -> String {
+        let mut text = String::new();
+        for _ in 0..self.random.range(1..4) {
+            let (round, limit) = (self.name("r"), self.pick(&["m", "m + 3", "3", "n / 4"]));
+            let step: &str = self.pick(&["hash = hash * 31 + @", "out[i] += @", "hash += data[@]"]);
+            let repeated =
+                format!("for (int @ = 0; @ < {limit}; @++) {step};\n").replace('@', &round);
+            if self.random.one_in(2) {
+                text += &format!("if ({}) ", self.uniform_condition());
+            }
+            text += &(repeated + self.pick(&["", "out[i] ^= hash;\n"]));
+        }
+        text + "out[i] += hash;\n"
     }
 
     /// The body of a loop that work-items may leave at different times.

@@ -48,6 +48,9 @@ impl Writer {
             text += "int list[5] = {0, 3, i, 2, m};\n";
             text += "struct { char tag; int value; } records[2] = {{1, 2}, {3, i}};\n";
         }
+        if self.has(Feature::Arrays) {
+            text += "int steps[6] = {5, 4, 3, 2, 1, 9};\nchar bytes[7] = {1, 2, 3, 4, 5, 6, -7};\n";
+        }
         if self.has(Feature::Barriers) || self.class == Class::Racy {
             text += &format!("local int spare[{size}];\nlocal int *front = spare, *back = tile;\n");
         }
@@ -69,6 +72,9 @@ impl Writer {
         if self.has(Feature::Helpers) {
             text += &self.helpers();
         }
+        if self.has(Feature::Structs) {
+            text += &self.struct_types();
+        }
         text += &format!("kernel void {name}({PARAMETERS}) {{\n");
         text += match self.group.height {
             1 => "const int i = get_global_id(0), me = get_local_id(0);\n",
@@ -81,6 +87,9 @@ impl Writer {
         text += &self.memory();
         self.scope.uniforms = ["n", "m", "m", "edge", "wide"].map(String::from).to_vec();
         text += &self.declaration("i");
+        if self.random.one_in(16) {
+            return (name, text + &self.without_guards() + "}\n");
+        }
         for _ in 0..self.random.range(1..4) {
             text += &self.statements(2, 5);
         }

@@ -18,6 +18,7 @@ mod expressions;
 mod kernel;
 mod launches;
 mod statements;
+mod structs;
 mod writer;
 
 use harness::Random;

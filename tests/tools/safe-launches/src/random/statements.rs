@@ -105,7 +105,7 @@ impl Writer {
             && (is_together || self.has(Feature::Divergence) && self.random.one_in(4))
     }
 
-    fn barrier(&mut self) -> String {
+    pub fn barrier(&mut self) -> String {
         let (barrier, value) = ("barrier(CLK_LOCAL_MEM_FENCE);\n", self.name("shared"));
         let start = format!("int {value} = {};\n", self.integer(2));
         match self.random.range(0..5) {
@@ -126,7 +126,7 @@ impl Writer {
 
     pub fn simple_statement(&mut self) -> String {
         let variable = self.variable();
-        match self.random.range(0..27) {
+        match self.random.range(0..29) {
             0 | 1 if self.has(Feature::Unset) => self.unset(),
             2 | 3 if self.has(Feature::Vectors) => self.vector_statement(),
             4 | 5 if self.has(Feature::Pointers) => self.pointer_statement(),
@@ -148,6 +148,7 @@ impl Writer {
             22 if self.has(Feature::Barriers) && self.has(Feature::Divergence) => {
                 self.doubtful_barrier()
             }
+            23 | 24 if self.has(Feature::Structs) => self.struct_statement(),
             _ => self.store(),
         }
     }

@@ -22,6 +22,7 @@ pub enum Feature {
     Barriers,
     Divergence,
     OpenLoops,
+    Structs,
 }
 
 /// The names that an expression can use.
@@ -66,7 +67,7 @@ impl Writer {
         use Feature::*;
         let mut features: Vec<Feature> = vec![
             Loads, Unguarded, Division, Floats, Vectors, Arrays, Pointers, Casts, Helpers,
-            Barriers, OpenLoops,
+            Barriers, OpenLoops, Structs,
         ];
         if class != Class::Defined {
             features.extend([Unset, Divergence]);

@@ -32,6 +32,11 @@ const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     ("parted-paths", &[("#if defined CLHPP_HIDE_UNIFORM_LOOPS &&", "#if 0 &&")]),
     ("hidden-ids", &[("#ifdef CLHPP_HIDE_IDS", "#if 0")]),
     ("inlining", &[("#elif defined CLHPP_ALL_INLINED", "#elif 0")]),
+    ("landings", &[("CLHPP_TESTED uint", "uint"), ("volatile uchar clhpp_pad = 0;", "")]),
+    ("bytewise", &[("CLHPP_BYTEWISE_LOCAL)", "0)"), ("CLHPP_BYTEWISE_PRIVATE)", "0)")]),
+    ("disguised-copies", &[("#ifdef CLHPP_DISGUISE_COPIES", "#if 0")]),
+    ("second-exit", &[("#ifdef CLHPP_SECOND_EXIT", "#if 0")]),
+    ("wide-integers", &[("#ifdef CLHPP_WIDEN_INTEGERS", "#if 0")]),
     ("hidden-floats", &[("#ifdef CLHPP_HIDE_FLOATS", "#if 0")]),
     ("unsigned-order", &[("#ifdef CLHPP_ORDER_UNSIGNED", "#if 0")]),
 ];
