@@ -82,13 +82,18 @@ impl Printer<'_> {
         stop
     }
 
-    /// Declares the stop's variable at `start` of the text, and lets its jumps go on from here.
-    fn resume(&mut self, Stop { name, jumps }: Stop, qualifier: &str, start: usize) {
-        self.body.text.insert_str(start, &format!("{{ {qualifier}uint {name} = 0; "));
+    /// Lets the jumps that have stopped go on from here.
+    fn go_on(&mut self, Stop { name, jumps }: Stop) {
         for jump in jumps {
             let taken: String = self.jump(jump);
             self.write(&format!("if ({name} == {}) {taken}", jump as u8));
         }
+    }
+
+    /// Likewise, in a block that declares the stop's variable at `start` of the text.
+    fn resume(&mut self, stop: Stop, qualifier: &str, start: usize) {
+        self.body.text.insert_str(start, &format!("{{ {qualifier}uint {} = 0; ", stop.name));
+        self.go_on(stop);
         self.write("}");
     }
 
@@ -155,18 +160,42 @@ impl Printer<'_> {
         }
     }
 
-    /// Ends the open landing here. If a jump lands, this gives the variable that tells. A jump of the kind
-    /// `arrived` needs to go no further.
-    pub(super) fn land(&mut self, arrived: Option<Jump>) -> Option<String> {
+    /// Ends the open landing here, and gives it if a jump lands. A jump of the kind `arrived` needs to go no
+    /// further.
+    pub(super) fn land(&mut self, arrived: Option<Jump>) -> Option<&mut Stop> {
         let mut stop: Stop = self.close_stop();
         if stop.jumps.is_empty() {
             return None;
         }
-        let name: String = stop.name.clone();
-        self.write(&format!("{name}: ;"));
+        self.write(&format!("{}: ;", stop.name));
         stop.jumps.retain(|&jump| Some(jump) != arrived);
         self.body.landed.push(stop);
-        Some(name)
+        self.body.landed.last_mut()
+    }
+
+    /// An arm of a `switch` that holds a barrier. If it falls through, so do the jumps that land at its end.
+    /// This gives those, and takes the ones that have `fallen` from the arm before.
+    pub(super) fn switch_arm(
+        &mut self,
+        statements: &[Statement],
+        fallen: Option<Stop>,
+        is_last: bool,
+    ) -> Option<Stop> {
+        use StatementKind::{Break, Continue, Return};
+        let meets: bool = statements.iter().any(|it| self.meets(it));
+        if !meets {
+            self.open_stop("landing");
+        }
+        fallen.into_iter().for_each(|stop| self.go_on(stop));
+        self.sequence(statements, meets);
+        let leaves: bool =
+            is_last || matches!(last(statements), Some(Break | Continue | Return(_)));
+        let falling = self
+            .land(leaves.then_some(Jump::Break))
+            .filter(|_| !leaves)
+            .map(|stop| Stop { name: stop.name.clone(), jumps: std::mem::take(&mut stop.jumps) });
+        self.write(if leaves { "{ CLHPP_PAD } break;" } else { "{ CLHPP_PAD }" });
+        falling
     }
 
     /// The body of a function or of a loop, whose end is where `arrived` goes.

@@ -3,7 +3,7 @@
 use super::arithmetic::integer;
 use super::expressions::is_truth;
 use super::fragment::{COMMA, call};
-use super::jumps::{Exit, Jump, last, listed};
+use super::jumps::{Exit, Jump, Stop, last, listed};
 use super::printer::Printer;
 use super::types::{aligned, keyword};
 use crate::tree::node::{Expression, Kind, Statement, StatementKind, Variable};
@@ -53,7 +53,8 @@ impl Printer<'_> {
                 self.write(&format!("switch ({value}) {{"));
                 self.body.exits.push(Exit::Switch);
                 let has_barrier = statement.children().1.iter().any(|it| self.has_barrier(it));
-                for arm in arms {
+                let mut fallen: Option<Stop> = None;
+                for (index, arm) in arms.iter().enumerate() {
                     let case = arm
                         .case
                         .map(|case| integer(case, subject.ty.integer().unwrap_or(Scalar::Int)));
@@ -72,7 +73,7 @@ impl Printer<'_> {
                         self.write("{ }");
                     }
                     if has_barrier {
-                        self.arm_with_barrier(&arm.statements);
+                        fallen = self.switch_arm(&arm.statements, fallen, index + 1 == arms.len());
                     } else {
                         self.sequence(&arm.statements, false);
                     }
@@ -93,18 +94,6 @@ impl Printer<'_> {
             StatementKind::Contract(state) => format!("_Pragma(\"OPENCL FP_CONTRACT {state}\")"),
         };
         self.write(&text);
-    }
-
-    fn arm_with_barrier(&mut self, statements: &[Statement]) {
-        use StatementKind::{Break, Continue, Return};
-        self.sequence(statements, true);
-        let landed: Option<String> = self.land(Some(Jump::Break));
-        self.write("{ CLHPP_PAD }");
-        match (landed, last(statements)) {
-            (None, _) => {}
-            (_, Some(Break | Continue | Return(_))) => self.write("break;"),
-            (Some(jump), _) => self.write(&format!("if ({jump}) break;")),
-        }
     }
 
     fn branch(&mut self, test: &Expression, [chosen, other]: &[Statement; 2]) {

@@ -1180,7 +1180,15 @@ kernel void k(global int *o) { o[0] = f(1.5f); }
 // rejects this assertion fails: too small
 kernel void k(global int *o) { _Static_assert(sizeof(*o) == 8, "too small"); }
 
-// PoCL before 7 sent every work-item the way of the first, in this and the next four.
+// PoCL before 7 sent every work-item the way of the first, in this and the next five.
+// runs 4/4 : [4] 1 -> o=0;1;1;1
+kernel void k(global int *o, int m) {
+    switch (m) {
+    case 1: barrier(CLK_LOCAL_MEM_FENCE); if (get_global_id(0) == 0) break;
+    default: atomic_inc(o + get_global_id(0));
+    }
+}
+
 // runs 4/4 : [4] 2 -> o=6;0;6;0
 kernel void k(global int *o, int m) {
     int i = get_global_id(0);
