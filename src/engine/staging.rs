@@ -18,11 +18,11 @@ use std::mem::MaybeUninit;
 use std::sync::Mutex;
 use std::{fmt, thread};
 
-const MOST_THREADS: usize = 8;
+const MOST_THREADS: usize = 12;
 /// Each piece costs a fixed time in the driver, so smaller chunks are slower.
-const CHUNK_BYTES: usize = 4 << 20;
+const CHUNK_BYTES: usize = 2 << 20;
 /// Below this, starting the threads costs more than they gain.
-const LEAST_BYTES: usize = 32 << 20;
+const LEAST_BYTES: usize = 16 << 20;
 
 /// A stand-in for a queue that makes large transfers of ordinary memory, such as a `Vec`, several
 /// times as fast on a discrete GPU.
@@ -32,7 +32,7 @@ const LEAST_BYTES: usize = 32 << 20;
 /// command on the queue, so the transfer keeps its place in the queue's order and waits for its
 /// wait list. If a piece fails, the call returns its error, and only some of the data has moved.
 ///
-/// Every other command goes straight to the queue. So does a transfer of less than 32 MiB, and
+/// Every other command goes straight to the queue. So does a transfer of less than 16 MiB, and
 /// one that starts while another thread's uses the chunks. For a [`Pinned`] slice, pass the queue
 /// itself, which needs no copy.
 ///
@@ -59,7 +59,7 @@ pub struct Staging {
 static_assertions::assert_impl_all!(Staging: Send, Sync);
 
 impl Staging {
-    /// Creates a stand-in for `queue` with two chunks of 4 MiB for each core, up to eight cores.
+    /// Creates a stand-in for `queue` with two chunks of 2 MiB for each core, up to twelve cores.
     /// Pinning them is slow and waits for the queue's earlier commands, so keep the result.
     ///
     /// If the device shares the host's memory, or the host has one core, it pins nothing and every

@@ -6,7 +6,7 @@ use clhpp::{Buffer, Result, UserEvent};
 fn staged_transfers_keep_their_data_and_their_place_in_the_queue() -> Result<()> {
     let Rig { context, queue, .. } = Rig::new()?;
     // Long enough for `new` to stage it on a GPU. No chunk divides it.
-    let data = Vec::from_iter(1..=9_000_001_u32);
+    let data = Vec::from_iter(1..=5_000_001_u32);
     for staging in [Staging::new(&queue)?, Staging::with_chunks(&queue, 3, 100_003)?] {
         let buffer = Buffer::<u32>::zeroed(&context, data.len() + 2)?;
         buffer.fill(&queue, .., u32::MAX)?;

@@ -102,6 +102,9 @@ fn handles_go_both_ways() {
 #[cfg(target_os = "linux")]
 fn every_reference_is_released_once() {
     harness::Fake::new().run(|_| {
+        if !clhpp::Platform::all().is_ok_and(|all| !all.is_empty()) {
+            return harness::skip("only ocl-icd loads the fake driver by its path");
+        }
         let Rig { context, queue, .. } = Rig::new().unwrap();
         to_opencl3(&context, &queue);
         from_opencl3(Device::get_default().unwrap());

@@ -59,7 +59,7 @@ fn small_transfers_and_other_commands_go_straight_to_the_queue() {
 fn memory_is_pinned_only_for_a_device_that_has_its_own() {
     with_rig(|rig| {
         let cores = std::thread::available_parallelism().map_or(1, usize::from) as u64;
-        let chunks = if cores > 1 { vec![cores.min(8) * (8 << 20)] } else { vec![] };
+        let chunks = if cores > 1 { vec![cores.min(12) * (4 << 20)] } else { vec![] };
         let (cpu, gpu) = (2, 4);
         for (kind, unified, pinned) in [(gpu, 1, vec![]), (cpu, 0, vec![]), (gpu, 0, chunks)] {
             rig.driver.reply("CL_DEVICE_TYPE", Reply::u64(kind));

@@ -1253,7 +1253,9 @@ kernel void k(global uint *o, int n) {
     words[i] = 0, words[2] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     local uint2 *pair = (local uint2 *)((local char *)words + n);
-    if (i) pair->y = 9; else pair->x += 7;
+    if (i) pair->y = 9;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (!i) pair->x += 7;
     barrier(CLK_LOCAL_MEM_FENCE);
     o[i] = words[i];
 }

@@ -4,7 +4,7 @@ use crate::race::{Contender, HEADER, Outcome, race};
 use clhpp::engine::Staging;
 use clhpp::{Buffer, CommandQueue, Context, Transfer};
 
-const SIZES_KIB: [usize; 6] = [4, 256, 16 << 10, 32 << 10, 64 << 10, 256 << 10];
+const SIZES_KIB: [usize; 6] = [4, 256, 8 << 10, 16 << 10, 64 << 10, 256 << 10];
 
 /// Each of `shapes`, such as `4x2048`, adds a contender with that many threads, and chunks of that many KiB.
 pub fn measure(context: &Context, queue: &CommandQueue, shapes: &[String]) -> Outcome {
