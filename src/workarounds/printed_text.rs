@@ -18,7 +18,7 @@ const ON_A_CPU: [(Fault, &str); 11] = [
     (Fault::LoopsCutShort, protocol::WATCH_LOOPS),
     (Fault::KernelsMiscompiled, protocol::HIDE_FLOATS),
     (Fault::BarriersMiscompiled, protocol::DECOY_LOOP),
-    (Fault::SignedOrder, protocol::ORDER_UNSIGNED),
+    (Fault::SignedOrder, protocol::HIDE_WIDENING),
     (Fault::IdsMiscompiled, protocol::HIDE_IDS),
     (Fault::InlinedStructs, protocol::NO_INLINING),
 ];

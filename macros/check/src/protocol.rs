@@ -30,8 +30,8 @@ pub const HIDE_FLOATS: &str = "CLHPP_HIDE_FLOATS";
 pub const HIDE_IDS: &str = "CLHPP_HIDE_IDS";
 /// The macro to define if the driver compiles barriers rightly only beside a loop with two exits.
 pub const DECOY_LOOP: &str = "CLHPP_DECOY_LOOP";
-/// The macro to define if the driver orders `long` values wrongly.
-pub const ORDER_UNSIGNED: &str = "CLHPP_ORDER_UNSIGNED";
+/// The macro to define if the driver compares a `long` that was narrower with a constant wrongly.
+pub const HIDE_WIDENING: &str = "CLHPP_HIDE_WIDENING";
 /// The macro to define if the driver miscompiles uniform loops, and barriers in branches.
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 /// The macro to define if the driver crashes on copies of structs at byte offsets, and of constant lists.

@@ -121,7 +121,7 @@ impl Printer<'_> {
             return self.advance(left, &to.ty, to.space, operation.right, &count);
         }
         let (pointer, sign) = (bounded(to.space), operation.operator.spelling());
-        let distance = format!("(long)({pointer}_address(a) - {pointer}_address(b))");
+        let distance = format!("CLHPP_LONG((long)({pointer}_address(a) - {pointer}_address(b)))");
         let (result, value) = match operation.operator {
             Operator::Subtract => {
                 ("long", format!("{distance} / max((long){}, 1L)", self.size_of(&to.ty, to.space)))
@@ -133,7 +133,7 @@ impl Printer<'_> {
                     is_present("a", to.space)
                 ),
             ),
-            _ => ("int", format!("CLHPP_ORDER(ulong, {distance}) {sign} CLHPP_ORDER(ulong, 0L)")),
+            _ => ("int", format!("{distance} {sign} 0")),
         };
         let function = self.helper(
             "compare",

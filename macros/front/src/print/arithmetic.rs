@@ -57,9 +57,10 @@ fn is_small(value: &Expression) -> bool {
     }
 }
 
-/// An operand of `<` and its like, whose lanes are `long`.
-pub fn ordered(value: &Fragment, ty: Numeric) -> Fragment {
-    call!("CLHPP_ORDER({}, {value})", ty.with(Scalar::ULong).name())
+/// `value`, which has been converted between these types of integer.
+pub fn widened(value: Fragment, from: Numeric, to: Numeric) -> Fragment {
+    let is_widened: bool = from.scalar.size() < 8 && to.scalar.size() == 8;
+    if is_widened { call!("CLHPP_LONG(({value}))") } else { value }
 }
 
 impl Printer<'_> {
@@ -124,10 +125,6 @@ impl Printer<'_> {
 
     fn compute(&mut self, operation: Operation, left: &Fragment, right: &Fragment) -> Fragment {
         let (operator, number): (Operator, Numeric) = match operation.ty {
-            &Type::Number(number) if number.scalar == Scalar::Long && self.orders(operation) => {
-                let [left, right] = [left, right].map(|it| ordered(it, number));
-                return left.binary(operation.operator, &right);
-            }
             _ if self.misleads_vectoriser(operation) => {
                 let [left, right] = [left, right].map(|it| call!("CLHPP_ID({it})"));
                 return left.binary(operation.operator, &right);
@@ -192,6 +189,11 @@ impl Printer<'_> {
                     && !self.is_in_constant =>
             {
                 call!("CLHPP_WHOLE(({value}))").cast(&self.type_name(to))
+            }
+            (Type::Number(source), Type::Number(target))
+                if target.scalar.is_integer() && !self.is_in_constant =>
+            {
+                widened(value.cast(&target.name()), *source, *target)
             }
             _ => value.cast(&self.type_name(to)),
         }

@@ -1,6 +1,6 @@
 //! Calls of built-in functions, and the votes that keep a team together for them.
 
-use super::arithmetic::reinterpret;
+use super::arithmetic::{reinterpret, widened};
 use super::fragment::{Fragment, call, list};
 use super::images::image_format;
 use super::printer::Printer;
@@ -82,6 +82,22 @@ impl Printer<'_> {
             {
                 let wide = Numeric { scalar: from.scalar.promoted(), ..from };
                 return call!("{name}(CLHPP_WHOLE(convert_{}({})))", wide.name(), values[0]);
+            }
+            (Builtin::Convert, Some((from, to))) if to.scalar.is_integer() => {
+                let operand: Fragment = values[0].cast(&from.name());
+                return widened(call!("{name}({operand})"), from, to);
+            }
+            // NVIDIA's assembler loses a carry if it subtracts a `long` from the result of its own instruction.
+            (Builtin::Pure, Some((from, _)))
+                if matches!(name, "mul_hi" | "mad_hi") && from.scalar == Scalar::UInt =>
+            {
+                let (ty, wide) = (from.name(), from.with(Scalar::ULong).name());
+                let body = format!(
+                    "return convert_{ty}(convert_{wide}(a) * convert_{wide}(b) >> 32) + c;"
+                );
+                let function = self.helper("high", &ty, &format!("{ty} a, {ty} b, {ty} c"), &body);
+                values.resize(3, call!("({ty})(0)"));
+                return call!("{function}({})", list(values));
             }
             // The fourth lane would have no value.
             (Builtin::Reinterpret, Some((from, to))) if from.lanes == 3 && to.lanes != 3 => {

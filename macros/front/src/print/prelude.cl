@@ -75,11 +75,11 @@
 #define CLHPP_WHOLE(x) x
 #endif
 
-// An operand of `<` and its like, whose lanes are `long`.
-#ifdef CLHPP_ORDER_UNSIGNED
-#define CLHPP_ORDER(bits, x) (as_##bits(x) ^ 1UL << 63)
+// An integer that has just become 64 bits wide, which the driver then cannot tell.
+#ifdef CLHPP_HIDE_WIDENING
+#define CLHPP_LONG(x) (x ^ (get_work_dim() >> 2))
 #else
-#define CLHPP_ORDER(bits, x) (x)
+#define CLHPP_LONG(x) x
 #endif
 
 // Intel's vectoriser cannot see through `max`, which is inlined after it.

@@ -1322,3 +1322,19 @@ kernel void k(global uint *sums, int n) {
         if ((uint)at < n) atomic_add(&sums[at], mul_hi((uint)at, (uint)get_group_id(0)));
     }
 }
+
+// Old rusticl compares wrongly inside each of these.
+// runs 1 : [4] [1]=-3 -> o=-3;-3;1;-8
+kernel void k(global int *o, global const int *x) {
+    long wide = x[0];
+    o[0] = wide % 4, o[1] = convert_short_sat(wide), o[2] = any(convert_long2((int2)(x[0]))), o[3] = mad_sat(wide, 3L, 1L);
+}
+
+// NVIDIA's assembler gave `at` a high word of -1.
+// runs 64/64 : [14] 14 -> o=24;13x0
+kernel void k(global int *o, int n) {
+    for (int round = 0; round < n / 4; round++) {
+        long at = mul_hi((uint)round, (uint)round) - (uchar)get_global_id(0) / ((get_local_id(0) & 7) + 1);
+        if (at >= 0 && at < n) atomic_inc(o + at);
+    }
+}

@@ -38,7 +38,7 @@ const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     ("second-exit", &[("#ifdef CLHPP_SECOND_EXIT", "#if 0")]),
     ("wide-integers", &[("#ifdef CLHPP_WIDEN_INTEGERS", "#if 0")]),
     ("hidden-floats", &[("#ifdef CLHPP_HIDE_FLOATS", "#if 0")]),
-    ("unsigned-order", &[("#ifdef CLHPP_ORDER_UNSIGNED", "#if 0")]),
+    ("hidden-widening", &[("#ifdef CLHPP_HIDE_WIDENING", "#if 0")]),
 ];
 
 /// `names` are parted by commas, since one defence can stand in for another.
