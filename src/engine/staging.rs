@@ -11,7 +11,7 @@ use crate::error::{Result, ensure};
 use crate::handle::{CommandQueue, Event};
 use crate::info::device;
 use crate::loader::lock;
-use crate::object::Buffer;
+use crate::object::{Buffer, unreported};
 use crate::scope;
 use crate::values::{DeviceType, bytes};
 use std::mem::MaybeUninit;
@@ -140,17 +140,20 @@ impl Staging {
             }
         };
         let own = pairs.next()?;
-        thread::scope(|scope| {
-            // If a thread cannot start, the others do its share.
-            let start = |pair| thread::Builder::new().spawn_scoped(scope, || work(pair)).ok();
-            let threads = Vec::from_iter(pairs.map_while(start));
-            work(own);
-            // The scope alone would return while they are still ending.
-            for thread in threads {
-                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            }
-        });
-        done.into_inner().ok()
+        let run = || {
+            thread::scope(|scope| {
+                // If a thread cannot start, the others do its share.
+                let start = |pair| thread::Builder::new().spawn_scoped(scope, || work(pair)).ok();
+                let threads = Vec::from_iter(pairs.map_while(start));
+                work(own);
+                // The scope alone would return while they are still ending.
+                for thread in threads {
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                }
+            });
+            std::mem::replace(&mut *lock(&done), Ok(Vec::new()))
+        };
+        Some(unreported::around(&self.queue, false, run))
     }
 }
 

@@ -160,7 +160,7 @@ impl Limits {
         ensure!(
             !self.garbles_copies,
             Unsupported,
-            "kernel `{kernel}` must copy its struct member by member, since this version of the driver {}",
+            "kernel `{kernel}` must fill its struct member by member, since this version of the driver {}",
             Fault::MisalignedPrivate.sentence()
         );
         if self.needs_company {

@@ -6,34 +6,47 @@ use super::places::{Place, lanes_of, lanes_suffix, with_lanes};
 use super::printer::Printer;
 use super::types::keyword;
 use crate::tree::node::Expression;
-use crate::tree::types::{Space, Type};
+use crate::tree::types::{Member, Space, Type};
 
 /// Such a driver copies a struct in words of this many bytes.
 const WORD: u64 = 4;
+
+/// The most bytes whose copy is unrolled. The rounds of a loop count towards llvmpipe's limit.
+const UNROLLED_BYTES: u64 = 256;
+
+/// Whether it has a member, at any depth, that is less aligned than its type.
+fn is_packed(ty: &Type) -> bool {
+    let is_odd = |it: &Member| it.align < it.declared.ty.align() || is_packed(&it.declared.ty);
+    ty.innermost().layout().is_some_and(|layout| layout.members.iter().any(is_odd))
+}
 
 /// Whether a place with this alignment needs it.
 pub fn is_bytewise(ty: &Type, space: Space, align: u64) -> bool {
     let unit: u64 = ty.numeric().map_or(ty.size().min(WORD), |number| number.scalar.size());
     let is_concerned: bool = space == Space::Local || space == Space::Private && align < ty.align();
-    is_concerned && align < unit && !ty.has_pointers()
+    is_concerned && (align < unit || is_packed(ty)) && !ty.has_pointers()
 }
 
-/// Whether it is a struct that the old versions copy in words, although a variable of it may start between two.
+/// Whether it is a struct that the old versions garble in a private variable. They copy one with gaps in
+/// words, although it may start between two.
 pub fn is_copied_askew(ty: &Type) -> bool {
-    let Some(layout) = ty.innermost().layout().filter(|it| it.align < it.size.min(WORD)) else {
-        return false;
-    };
-    let is_odd = |ty: &Type, align: u64| align < ty.align() || is_copied_askew(ty);
-    layout.has_padding
-        || layout.has_union
-        || layout.members.iter().any(|it| is_odd(&it.declared.ty, it.align))
+    let whole: &Type = ty.innermost();
+    let has_gaps: bool = whole.has_padding() || whole.has_union();
+    whole.layout().is_some_and(|it| has_gaps && it.align < it.size.min(WORD)) || is_packed(ty)
 }
 
-/// The statement that copies these bytes of `*from` to `*to`. Each comes with its address space.
+/// The statement that copies these bytes of `*from` to `*to`. Each comes with its address space. No range
+/// has four dimensions, but a compiler that knew the offsets would join the bytes again.
 fn copy(to: (&str, Space), from: (&str, Space), start: u64, len: u64) -> String {
-    let [to, from] =
-        [to, from].map(|(it, space)| format!("(({}volatile uchar *){it})[at]", keyword(space)));
-    format!("for (uint at = {start}; at < {}; at++) {to} = {from}; ", start + len)
+    let [to, from] = [("to", to), ("from", from)].map(|(name, (it, space))| {
+        let ty = format!("{}volatile uchar *", keyword(space));
+        format!("{ty}{name} = ({ty}){it} + {start} + (get_work_dim() >> 2);")
+    });
+    let bytes: String = match len {
+        ..=UNROLLED_BYTES => (0..len).map(|at| format!("to[{at}] = from[{at}]; ")).collect(),
+        _ => format!("for (uint at = 0; at < {len}; at++) to[at] = from[at]; "),
+    };
+    format!("{{ {to} {from} {bytes}}} ")
 }
 
 fn is_needed(space: Space) -> String {

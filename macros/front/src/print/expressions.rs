@@ -8,7 +8,7 @@ use super::places::{Place, lanes_suffix, with_lanes};
 use super::printer::Printer;
 use super::types::{aligned, member_name};
 use crate::flow::facts::Facts;
-use crate::tree::builtin::Builtin;
+use crate::tree::builtin::{Builtin, Team};
 use crate::tree::node::{Assignment, Expression, Kind, Variable, Verb};
 use crate::tree::numeric::Scalar;
 use crate::tree::operator::Operator;
@@ -91,7 +91,9 @@ impl Printer<'_> {
             }
             Kind::Complement(operand) => self.expression(operand).after("~"),
             Kind::Binary(operator @ (Operator::LogicalAnd | Operator::LogicalOr), operands) => {
-                self.condition(&operands[0]).binary(*operator, &self.expression(&operands[1]))
+                let value =
+                    self.condition(&operands[0]).binary(*operator, &self.expression(&operands[1]));
+                self.joined(expression, value)
             }
             Kind::Binary(operator, operands) => {
                 let [left, right] = &**operands;
@@ -106,10 +108,8 @@ impl Printer<'_> {
                 let test = self.condition(&operands[0]).under(CONDITIONAL + 1);
                 let (chosen, other) =
                     (self.expression(&operands[1]), self.expression(&operands[2]));
-                Fragment::new(
-                    CONDITIONAL,
-                    format!("{test} ? {chosen} : {}", other.under(CONDITIONAL)),
-                )
+                let text = format!("{test} ? {chosen} : {}", other.under(CONDITIONAL));
+                self.joined(expression, Fragment::new(CONDITIONAL, text))
             }
             Kind::Comma(items) => {
                 Fragment::new(COMMA, list(items.iter().map(|item| self.expression(item))))
@@ -150,6 +150,16 @@ impl Printer<'_> {
         }
     }
 
+    /// The `value` of an operator that branches. If it holds a barrier, its paths must join in one place.
+    fn joined(&mut self, choice: &Expression, value: Fragment) -> Fragment {
+        let has_barrier: bool =
+            self.facts().is_some_and(|it| it.team(choice.id) == Team::WorkGroup);
+        if !has_barrier || choice.ty.numeric().is_none() {
+            return value;
+        }
+        self.through("CLHPP_TESTED", &choice.ty, &value)
+    }
+
     fn load(&mut self, target: &Expression) -> Fragment {
         let place: Place = self.place(target.without_lanes(), Verb::Read);
         self.read(target, &place)
@@ -187,6 +197,7 @@ impl Printer<'_> {
         match &value.kind {
             Kind::Zero => self.zero_initialiser(&value.ty),
             Kind::Aggregate(items) => {
+                self.printed.copies_askew |= !self.is_in_constant && is_copied_askew(&value.ty);
                 let (layout, mut is_marked) =
                     (value.ty.layout(), self.is_plain() || self.is_in_constant);
                 let each = items.iter().enumerate().map(|(position, (index, item))| {

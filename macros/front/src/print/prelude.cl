@@ -33,9 +33,10 @@
 
 // PoCL's usual method for barriers fails where paths join right at one, or where a loop has no exit.
 // - ARM is a label of a `switch` that holds a barrier. Falling through it passes none.
-// - MEET comes before a loop that holds one, and PAD joins the paths at the end of such a branch or body.
+// - MEET comes before a loop that holds one, and after such a `switch`.
+// - PAD joins the paths at the end of such a branch or body.
 // - TESTED qualifies what the compiler must not see through: the test of a loop without a step, which it
-//   could find endless, and the kind of a jump that has landed.
+//   could find endless, the kind of a jump that has landed, and the value of an operator that skips a barrier.
 #if defined CLHPP_HIDE_UNIFORM_LOOPS && !defined CLHPP_DECOY_LOOP
 #define CLHPP_ARM(label) if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); CLHPP_PAD }
 #define CLHPP_MEET barrier(CLK_LOCAL_MEM_FENCE);

@@ -6,6 +6,7 @@ use super::fragment::{COMMA, call};
 use super::jumps::{Exit, Jump, Stop, last, listed};
 use super::printer::Printer;
 use super::types::{aligned, keyword};
+use crate::tree::builtin::Team;
 use crate::tree::node::{Expression, Kind, Statement, StatementKind, Variable};
 use crate::tree::numeric::Scalar;
 use crate::tree::operator::Operator;
@@ -46,7 +47,9 @@ impl Printer<'_> {
             StatementKind::Declare(variable, value) => self.declare(variable, value.as_ref()),
             StatementKind::Evaluate(expression) => self.effect(expression).under(COMMA) + ";",
             StatementKind::Block(_) => return self.braced(statement),
-            StatementKind::If(test, branches) => return self.branch(test, branches),
+            StatementKind::If(test, branches) => {
+                return self.branch(test, branches, self.has_barrier(statement));
+            }
             StatementKind::Loop(repeated) => return self.repeat(statement, repeated),
             StatementKind::Switch(subject, arms) => {
                 let value = self.condition(subject);
@@ -80,7 +83,8 @@ impl Printer<'_> {
                 }
                 self.body.exits.pop();
                 let lacks_default = has_barrier && arms.iter().all(|arm| arm.case.is_some());
-                if lacks_default { "CLHPP_ARM(default); }" } else { "}" }.into()
+                self.write(if lacks_default { "CLHPP_ARM(default); }" } else { "}" });
+                if has_barrier { "CLHPP_MEET { CLHPP_PAD }" } else { "" }.into()
             }
             StatementKind::Break => self.jump(Jump::Break),
             StatementKind::Continue => self.jump(Jump::Continue),
@@ -96,7 +100,7 @@ impl Printer<'_> {
         self.write(&text);
     }
 
-    fn branch(&mut self, test: &Expression, [chosen, other]: &[Statement; 2]) {
+    fn branch(&mut self, test: &Expression, [chosen, other]: &[Statement; 2], has_barrier: bool) {
         let mut value = self.condition(test);
         let has_else =
             !matches!(&other.kind, StatementKind::Block(statements) if statements.is_empty());
@@ -109,7 +113,6 @@ impl Printer<'_> {
             value = call!("CLHPP_ID(({value}))");
         }
         self.write(&format!("if ({value})"));
-        let has_barrier: bool = self.has_barrier(chosen) || self.has_barrier(other);
         let arm = |this: &mut Self, arm: &Statement| {
             if !has_barrier {
                 return this.braced(arm);
@@ -123,7 +126,11 @@ impl Printer<'_> {
         if has_else || has_barrier {
             self.write("else");
             // A long chain would nest too deeply for a compiler.
-            if matches!(other.kind, StatementKind::If(..)) && self.has_barrier(other) == has_barrier
+            let is_plain_test = |test: &Expression| {
+                self.facts().is_none_or(|it| it.team(test.id) < Team::WorkGroup)
+            };
+            if matches!(&other.kind, StatementKind::If(test, _) if is_plain_test(test))
+                && self.has_barrier(other) == has_barrier
             {
                 self.statement(other)
             } else {

@@ -1338,3 +1338,54 @@ kernel void k(global int *o, int n) {
         if (at >= 0 && at < n) atomic_inc(o + at);
     }
 }
+
+// PoCL before 7 crashed on a barrier in a test, and in an operand that may be skipped.
+// runs 8/4 : [8] -> o=5;5;5;5;6;0;6;0
+int odd(void) { barrier(CLK_LOCAL_MEM_FENCE); return get_local_id(0) & 1; }
+kernel void k(global int *o) {
+    if (get_group_id(0) & 1) { if (odd()) return; atomic_inc(o + get_global_id(0)); }
+    o[get_global_id(0)] += 5;
+}
+
+// runs 8/4 : [8] -> o=105;105;105;105;105;6;105;6
+int odd(void) { barrier(CLK_LOCAL_MEM_FENCE); return get_local_id(0) & 1; }
+kernel void k(global int *o) {
+    int i = get_global_id(0);
+    if (get_group_id(0) & 1 && odd()) atomic_inc(o + i); else atomic_add(o + i, 100);
+    o[i] += 5;
+}
+
+// Its compiler aborted.
+// runs 12/4 : [12] 5 -> o=1;1;2;2;1;1;2;2;101;101;102;102
+kernel void k(global int *o, int n) {
+    global int *own = o + get_global_id(0);
+    if (get_group_id(0) & 2) switch (get_group_id(0) & 3) {
+    case 2:
+        if (get_group_id(0) < 4) { if (n == 4) return; barrier(CLK_LOCAL_MEM_FENCE); }
+        atomic_add(own, 100);
+    }
+    if (get_local_id(0) & 2) atomic_inc(own);
+    atomic_inc(own);
+}
+
+// runs 4/4 : [4] -> o=100;101;102;103
+typedef struct __attribute__((packed)) { uchar tag; int value; } Packed;
+kernel void k(global int *o) {
+    local Packed all[4];
+    int i = get_local_id(0);
+    all[i].tag = 7, all[i].value = 100 + i;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    o[i] = all[i].value;
+}
+
+// unless this version of the driver garbles
+// runs 4/4 : [4] -> o=103;102;101;100
+typedef struct { int a; uchar b; uint c __attribute__((packed)); } Odd;
+kernel void k(global int *o) {
+    local Odd all[4];
+    int i = get_local_id(0);
+    Odd own = { 1, 2, 100 + i };
+    all[i] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    o[i] = (all + 3 - i)->c;
+}
