@@ -108,10 +108,10 @@ impl Analysis<'_> {
                     &assignment.target,
                     if is_update { Verb::Update } else { Verb::Write },
                 )?;
+                self.facts
+                    .varying
+                    .extend((value.flags & VARYING != 0).then_some(assignment.value.id));
                 if is_update {
-                    self.facts
-                        .varying
-                        .extend((value.flags & VARYING != 0).then_some(assignment.value.id));
                     value =
                         self.advance(old, &expression.ty, &assignment.value).with(value.taint());
                 }
