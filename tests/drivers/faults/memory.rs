@@ -268,6 +268,21 @@ fn a_strip_of_a_square_image_keeps_the_gaps_between_its_rows_or_is_refused() -> 
     }))
 }
 
+#[cfg(target_pointer_width = "64")]
+#[test]
+fn rows_that_are_two_gibibytes_apart_are_written_or_refused() -> Result<()> {
+    const PITCH: usize = 1 << 29;
+    let Some(Rig { context, queue, .. }) = &Rig::with_images()? else { return Ok(()) };
+    let (image, mut rows) = (Image2D::zeroed(context, RGBA8, [1, 2])?, vec![0_u32; PITCH + 1]);
+    (rows[0], rows[PITCH]) = (5, 6);
+    let mut read = [0_u32; 2];
+    let written = image.write_pitched(queue, image.whole(), &rows, Pitch::new(PITCH, 0));
+    let is_made: bool = is_made(written)?;
+    image.read(queue, image.whole(), &mut read)?;
+    assert_eq!(read, if is_made { [5, 6] } else { [0, 0] });
+    Ok(())
+}
+
 #[test]
 fn a_fill_color_is_rounded_and_saturates() -> Result<()> {
     let Some(Rig { context, queue, .. }) = &Rig::with_images()? else { return Ok(()) };

@@ -126,7 +126,7 @@ impl Printer<'_> {
     fn compute(&mut self, operation: Operation, left: &Fragment, right: &Fragment) -> Fragment {
         let (operator, number): (Operator, Numeric) = match operation.ty {
             _ if self.misleads_vectoriser(operation) => {
-                let [left, right] = [left, right].map(|it| call!("CLHPP_ID({it})"));
+                let [left, right] = [left, right].map(|it| call!("CLHPP_ID(({it}))"));
                 return left.binary(operation.operator, &right);
             }
             _ if self.is_defined(operation) => return left.binary(operation.operator, right),
