@@ -240,6 +240,8 @@ step_proofs() {
     for icd in $pocl "$tools"/{pocl7,intel}/etc/OpenCL/vendors /etc/OpenCL/vendors/rusticl.icd; do
         OCL_ICD_VENDORS=$icd RUSTICL_ENABLE=llvmpipe "$random" 0..12 --expect "$expected" >/dev/null
     done
+    .ci/on mesa25
+    "$tools/mesa25/start" "$random" 0..12 --expect "$expected" >/dev/null
     for defence in bounds record; do
         OCL_ICD_VENDORS=$pocl "$random" 0..6 --expect "$expected" --without $defence >/dev/null 2>"$logs/without.txt" || true
         grep '^[1-6] of 6 kernels failed' "$logs/without.txt"
