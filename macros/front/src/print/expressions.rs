@@ -1,18 +1,17 @@
-//! Values and assignments.
+//! Values.
 
 use super::arithmetic::{Operation, integer};
 use super::bytewise::is_copied_askew;
-use super::fragment::{ASSIGNMENT, COMMA, CONDITIONAL, Fragment, POSTFIX, PREFIX, call, list};
+use super::fragment::{COMMA, CONDITIONAL, Fragment, PREFIX, call, list};
 use super::items::OWN_NAME;
-use super::places::{Place, lanes_suffix, with_lanes};
+use super::places::{Place, lanes_suffix};
 use super::printer::Printer;
 use super::types::{aligned, member_name};
-use crate::flow::facts::Facts;
 use crate::tree::builtin::{Builtin, Team};
-use crate::tree::node::{Assignment, Expression, Kind, Variable, Verb};
+use crate::tree::node::{Expression, Kind, Variable, Verb};
 use crate::tree::numeric::Scalar;
 use crate::tree::operator::Operator;
-use crate::tree::types::{Space, Type};
+use crate::tree::types::Type;
 
 /// Whether evaluating it may change anything.
 pub fn has_effects(expression: &Expression) -> bool {
@@ -23,15 +22,6 @@ pub fn has_effects(expression: &Expression) -> bool {
         ),
         _ => matches!(node.kind, Kind::Assign(_) | Kind::Call(..)),
     })
-}
-
-/// Whether it is the value of a variable, or of a part of one.
-fn is_copy(value: &Expression) -> bool {
-    match &value.kind {
-        Kind::Load(place) => place.space() == Space::Private,
-        Kind::Convert(inner) => inner.ty.size() == value.ty.size() && is_copy(inner),
-        _ => false,
-    }
 }
 
 pub fn is_truth(value: &Expression) -> bool {
@@ -166,7 +156,7 @@ impl Printer<'_> {
     }
 
     /// Memory may hold any byte where a `bool` is.
-    fn normalised(&self, value: Fragment, ty: &Type) -> Fragment {
+    pub(super) fn normalised(&self, value: Fragment, ty: &Type) -> Fragment {
         if *ty == Type::BOOL && !self.is_plain() {
             value.binary(Operator::NotEqual, &call!("0"))
         } else {
@@ -222,110 +212,5 @@ impl Printer<'_> {
         let name: String = self.type_name(ty);
         let body = format!("{qualifier} {name} copy = x; return copy;");
         call!("{}({value})", self.helper("copy", &name, &format!("{name} x"), &body))
-    }
-
-    /// The `text` of a value that is stored. If the work-items agree on it, and Intel's compiler finds that
-    /// they agree on the address too, it makes the store although a guard excludes them all.
-    fn varied(&mut self, target: &Expression, value: &Expression, text: Fragment) -> Fragment {
-        let is_exposed = |facts: &Facts| facts.has_guards && !facts.varying.contains(&value.id);
-        let is_shared_number: bool =
-            target.space() != Space::Private && value.ty.numeric().is_some();
-        if !is_shared_number || !self.facts().is_some_and(is_exposed) || has_effects(value) {
-            return text;
-        }
-        call!("CLHPP_VARIED({}, ({text}))", self.type_name(&value.ty))
-    }
-
-    fn assign(
-        &mut self,
-        expression: &Expression,
-        assignment: &Assignment,
-        is_used: bool,
-    ) -> Fragment {
-        let Assignment { target, update, value, yields_old } = assignment;
-        let store = |place: &Fragment, sign: &str, new: &Fragment| {
-            Fragment::new(ASSIGNMENT, format!("{} {sign}= {new}", place.under(PREFIX)))
-        };
-        let (ty, right): (&Type, Fragment) = (&target.ty, self.expression(value));
-        let verb: Verb = if update.is_some() { Verb::Update } else { Verb::Write };
-        let place: Place = self.place(target.without_lanes(), verb);
-        let written: Fragment = with_lanes(&place.text, target);
-        let Some((operator, wide)) = update else {
-            if place.is_bytewise {
-                return self.store_by_helper(assignment, &place, &right, "updated = b", "updated");
-            }
-            let right: Fragment = self.varied(target, value, right);
-            let is_carried =
-                self.body.is_between_barriers && target.space() == Space::Private && is_copy(value);
-            let right =
-                if is_carried { self.through("CLHPP_COPIED", &value.ty, &right) } else { right };
-            return store(&written, "", &right);
-        };
-        let (operation, yields_old) = (
-            Operation { site: expression.id, operator: *operator, ty: wide, right: value },
-            *yields_old && is_used,
-        );
-        let is_float = |ty: &Type| ty.numeric().is_some_and(|number| !number.scalar.is_integer());
-        // C's own operator also keeps the contraction of `sum += a * b`.
-        if self.is_plain()
-            || (self.is_defined(operation)
-                && !self.scales_id(operation)
-                && is_float(ty) == is_float(wide)
-                && *ty != Type::BOOL
-                && !place.is_bytewise)
-        {
-            let sign: &str = operator.spelling();
-            return if yields_old {
-                written.before(&sign.repeat(2))
-            } else {
-                store(&written, sign, &right)
-            };
-        }
-        let updated = |this: &mut Self, old: Fragment, right: &Fragment| {
-            let left = this.normalised(old, ty);
-            let left = this.convert(left, ty, wide);
-            let result = this.operate(operation, &left, right);
-            this.convert(result, wide, ty)
-        };
-        if matches!(target.kind, Kind::Variable(_)) && !yields_old && !has_effects(value) {
-            return store(&written, "", &updated(self, written.clone(), &right));
-        }
-        let pointed = Place { text: call!("(*p)"), pointee: place.pointee.clone(), ..place };
-        let (old, new) = (self.read(target, &pointed), updated(self, call!("old"), &call!("b")));
-        let result: String = if yields_old {
-            self.normalised(call!("old"), ty).under(POSTFIX)
-        } else {
-            "updated".into()
-        };
-        self.store_by_helper(
-            assignment,
-            &place,
-            &right,
-            &format!("old = {old}, updated = {new}"),
-            &result,
-        )
-    }
-
-    /// A call that evaluates `place` once, and `right` as `b`. It `declares` the value `updated`, stores
-    /// that, and returns `result`.
-    fn store_by_helper(
-        &mut self,
-        Assignment { target, value, .. }: &Assignment,
-        place: &Place,
-        right: &Fragment,
-        declares: &str,
-        result: &str,
-    ) -> Fragment {
-        let store: String = match place.is_bytewise {
-            true => self.write_bytewise(target),
-            false => format!("(*p){} = updated;", lanes_suffix(target)),
-        };
-        let name: String = self.type_name(&target.ty);
-        let body = format!("{name} {declares}; {store} return {result};");
-        let (state, given) =
-            if self.has_checks() { ("clhpp_state *clhpp, ", "clhpp, ") } else { ("", "") };
-        let parameters = format!("{state}{} *p, {} b", place.pointee, self.type_name(&value.ty));
-        let function: String = self.helper("update", &name, &parameters, &body);
-        call!("{function}({given}{}, {right})", place.text.after("&"))
     }
 }

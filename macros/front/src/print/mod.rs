@@ -5,6 +5,7 @@
 
 mod addresses;
 mod arithmetic;
+mod assignments;
 mod builtins;
 mod bytewise;
 mod expressions;
