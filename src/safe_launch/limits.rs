@@ -160,7 +160,7 @@ impl Limits {
         ensure!(
             !self.garbles_copies,
             Unsupported,
-            "kernel `{kernel}` must fill its struct member by member, since this version of the driver {}",
+            "this version of the driver {}; kernel `{kernel}` has such a copy or array",
             Fault::MisalignedPrivate.sentence()
         );
         if self.needs_company {

@@ -195,7 +195,7 @@ faults! {
     CopiesCrash: Rusticl 0..25 => "crashes on some copies of structs and of constant lists";
     MisalignedLocal: Rusticl 0..NOW => "moves a misaligned access to local memory to an aligned address, on a CPU";
     MisalignedPrivate: Rusticl 0..23
-        => "garbles a private copy of a struct that is packed or aligned to less than four bytes, and other misaligned values, on a CPU";
+        => "garbles private copies and arrays of a struct that is packed or aligned to less than four bytes, and other misaligned values, on a CPU";
     FormatOfAnotherImage: Rusticl 0..23 => "gives a kernel that uses a sampler the wrong format of an image";
     CallsMiscompiled: Rusticl 0..NOW
         => "may let a function change its caller's struct, or crash on one that takes an image";

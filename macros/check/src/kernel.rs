@@ -38,7 +38,8 @@ pub struct Check {
     pub has_loops: bool,
     /// Whether it makes a collective call other than a barrier.
     pub shares_values: bool,
-    /// Whether it copies a struct that is packed, or that has padding or a union and is aligned to less than four bytes.
+    /// Whether it has a private value of a packed struct. A struct that is aligned to less than four bytes counts
+    /// too, if it has padding or a union, or is in an array.
     pub copies_askew: bool,
     /// The size of the kernel's own `local` variables.
     pub local_bytes: u64,

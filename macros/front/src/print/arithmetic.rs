@@ -140,10 +140,11 @@ impl Printer<'_> {
             } else {
                 String::new()
             };
-            let body = format!(
-                "return a {} ((b == ({name})(0)){overflows} ? ({name})(1) : b);",
-                operator.spelling()
-            );
+            let is_bad = Fragment::postfix(format!("((b == ({name})(0)){overflows})"));
+            let is_bad: Fragment = if number.lanes == 1 { is_bad.cast(&name) } else { is_bad };
+            // With `?:`, old Mesa divides by each choice as it compiles, and traps.
+            let body =
+                format!("return a {} select(b, ({name})(1), {is_bad});", operator.spelling());
             return call!(
                 "{}({left}, {right})",
                 self.helper("divide", &name, &format!("{name} a, {name} b"), &body)

@@ -27,12 +27,23 @@ pub fn is_bytewise(ty: &Type, space: Space, align: u64) -> bool {
     is_concerned && (align < unit || is_packed(ty)) && !ty.has_pointers()
 }
 
-/// Whether it is a struct that the old versions garble in a private variable. They copy one with gaps in
-/// words, although it may start between two.
+/// Whether a variable of this type may start between two words, and is a struct that reaches into both.
+fn may_straddle(ty: &Type) -> bool {
+    ty.innermost().layout().is_some_and(|it| it.align < it.size.min(WORD))
+}
+
+/// Whether it is or holds an array of such structs, which the old versions clear in words.
+pub fn is_cleared_askew(ty: &Type) -> bool {
+    let holds_one = |it: &Member| is_cleared_askew(&it.declared.ty);
+    ty.is_array() && may_straddle(ty)
+        || ty.innermost().layout().is_some_and(|layout| layout.members.iter().any(holds_one))
+}
+
+/// Whether they garble it as a private value. They copy a struct with gaps in words too.
 pub fn is_copied_askew(ty: &Type) -> bool {
-    let whole: &Type = ty.innermost();
-    let has_gaps: bool = whole.has_padding() || whole.has_union();
-    whole.layout().is_some_and(|it| has_gaps && it.align < it.size.min(WORD)) || is_packed(ty)
+    may_straddle(ty) && (ty.has_padding() || ty.has_union())
+        || is_packed(ty)
+        || is_cleared_askew(ty)
 }
 
 /// The statement that copies these bytes of `*from` to `*to`. Each comes with its address space. No range

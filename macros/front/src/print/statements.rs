@@ -1,6 +1,7 @@
 //! Statements other than loops.
 
 use super::arithmetic::integer;
+use super::bytewise::is_cleared_askew;
 use super::expressions::is_truth;
 use super::fragment::{COMMA, call};
 use super::jumps::{Exit, Jump, Stop, last, listed};
@@ -163,6 +164,7 @@ impl Printer<'_> {
         if variable.declared.space == Space::Local && !self.is_plain() {
             return String::new();
         }
+        self.printed.copies_askew |= is_cleared_askew(ty);
         let declaration = self.declaration(variable, 1);
         let initialiser: String = match value {
             Some(value) => self.initialiser(value),

@@ -1389,3 +1389,26 @@ kernel void k(global int *o) {
     barrier(CLK_LOCAL_MEM_FENCE);
     o[i] = (all + 3 - i)->c;
 }
+
+// unless this version of the driver garbles
+// runs 1 : [1] [3]=1,2,3 1 -> o=28
+typedef struct { short a, b, c; } Pair;
+kernel void k(global int *o, global const Pair *x, int n) {
+    Pair first[3] = { { 4, 5, 6 }, x[0] }, second[3] = { { 4, 5, 6 }, x[1] };
+    o[0] = first[n].c + second[n].a + 3 * second[n].b + 6 * second[n].c;
+}
+
+// Mesa 22 trapped as it compiled the division.
+// runs 8/8 : [8]=3 21 3 -> own=3
+kernel void k(global uint *own, int n, int m) {
+    int i = get_global_id(0), same = i;
+    uint hash = 1;
+    float fuel = 0;
+    if (same < same || same >= same) return;
+    uint key = ((int4)(same, 1, i, m)).w;
+    do {
+        if ((fuel += 1.0f) > 12.0f) break;
+        switch (key & 3) { case 2: own[i] += hash; }
+        for (int at = min(i, n - 1); at >= 0; at -= 5) { int big = INT_MIN / (m - m - 1); hash += min(big, 255); }
+    } while (key != key - LONG_MAX);
+}

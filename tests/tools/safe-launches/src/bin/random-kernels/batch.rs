@@ -14,6 +14,9 @@ use crate::options::Options;
 /// Starts the results of a kernel that went wrong.
 pub const FAILED: &str = "FAILED:";
 
+/// Stands for the results of a kernel that the crate refuses for a fault of the driver.
+pub const UNSUPPORTED: &str = "unsupported";
+
 struct Batch {
     runner: Runner,
     module: Module,
@@ -85,6 +88,9 @@ pub fn run(options: &Options) -> Result<()> {
     for (seed, case) in options.seeds.clone().zip(&cases) {
         match batch.results(case) {
             Ok(results) => println!("{seed} {results}"),
+            Err(error) if error.to_string().contains("this version of the driver") => {
+                println!("{seed} {UNSUPPORTED}")
+            }
             Err(error) => println!("{seed} {FAILED} {}", error.to_string().replace('\n', " ")),
         }
     }

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use safe_launches::Result;
 use safe_launches::random::KERNELS_IN_A_PROGRAM;
 
-use crate::batch::FAILED;
+use crate::batch::{FAILED, UNSUPPORTED};
 use crate::options::Options;
 
 /// What a child printed, and how it ended if that was not well.
@@ -85,12 +85,16 @@ pub fn run(options: &Options) -> Result<()> {
                 failures += 1;
                 continue;
             }
-            if let Some(wanted) = wanted.filter(|&wanted| wanted != results) {
+            if let Some(wanted) =
+                wanted.filter(|&wanted| wanted != results && results != UNSUPPORTED)
+            {
                 eprintln!("seed {seed} gave {results}\n    but expected {wanted}");
                 failures += 1;
             }
             for word in results.split(' ') {
-                let kind = ["refused", "faulted", "raced"].into_iter().find(|&kind| kind == word);
+                let kind = ["refused", "faulted", "raced", UNSUPPORTED]
+                    .into_iter()
+                    .find(|&kind| kind == word);
                 *launches.entry(kind.unwrap_or("ran")).or_default() += 1;
             }
         }
