@@ -22,7 +22,8 @@ const ON_A_CPU: [(Fault, &str); 11] = [
     (Fault::IdsMiscompiled, protocol::HIDE_IDS),
     (Fault::InlinedStructs, protocol::NO_INLINING),
 ];
-const ON_ANY_DEVICE: [(Fault, &str); 5] = [
+const ON_ANY_DEVICE: [(Fault, &str); 6] = [
+    (Fault::DivisionTraps, protocol::MASK_DIVISORS),
     (Fault::FormatOfAnotherImage, protocol::FORMAT_FROM_HOST),
     (Fault::ConstantTakenAsHalf, protocol::WIDEN_INTEGERS),
     (Fault::CallsMiscompiled, protocol::ALL_INLINED),

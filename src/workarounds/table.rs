@@ -197,13 +197,14 @@ faults! {
     MisalignedPrivate: Rusticl 0..23
         => "garbles private copies and arrays of a struct that is packed or aligned to less than four bytes, and other misaligned values, on a CPU";
     FormatOfAnotherImage: Rusticl 0..23 => "gives a kernel that uses a sampler the wrong format of an image";
+    DivisionTraps: Rusticl 0..25 => "may trap as it compiles a division of `INT_MIN` by a choice that includes -1";
     CallsMiscompiled: Rusticl 0..NOW
         => "may let a function change its caller's struct, or crash on one that takes an image";
     ConstantTakenAsHalf: Rusticl 0..26.1
         => "garbles a constant in a choice between it and a float that was a `short` or a `char`";
     PrintfOverflow: Rusticl 0..NOW => "aborts if a launch prints more than its buffer holds";
     IdsMiscompiled: IntelCpu 0..NOW
-        => "may miscompile a test or a product of a work-item's id, a guarded store to one address, or a choice of local memory";
+        => "may miscompile a test or a product of a work-item's id, a guarded access to one address, a nested loop, or a choice of local memory";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopValuesLost: Rusticl 0..23.3
         => "gives a work-item that has left a loop the values of a later round, on a CPU";

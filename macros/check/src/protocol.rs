@@ -42,6 +42,8 @@ pub const BYTEWISE_LOCAL: &str = "CLHPP_BYTEWISE_LOCAL";
 pub const BYTEWISE_PRIVATE: &str = "CLHPP_BYTEWISE_PRIVATE";
 /// The macro to define if the driver gives a kernel the wrong format of an image.
 pub const FORMAT_FROM_HOST: &str = "CLHPP_FORMAT_FROM_HOST";
+/// The macro to define if the driver divides by each side of a choice as it compiles.
+pub const MASK_DIVISORS: &str = "CLHPP_MASK_DIVISORS";
 /// The macro to define if the driver does not survive more output from `printf` than its buffer holds.
 pub const COUNT_PRINTED: &str = "CLHPP_COUNT_PRINTED";
 /// The macro to define if the driver loses values that leave a loop by its only exit.

@@ -6,7 +6,7 @@ use clhpp::ErrorKind::{Driver, InvalidInput, Unsupported};
 use clhpp::info::{build, device, sub_group, work_group};
 use clhpp::*;
 
-const EMPTY: &str = "kernel void k() {}";
+const EMPTY: &str = "kernel void k(int unused) {}";
 const TIGHT: RectLayout = RectLayout::TIGHT;
 
 fn buffers(own: &Rig, other: &Rig) -> Result<()> {

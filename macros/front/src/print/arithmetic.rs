@@ -69,19 +69,6 @@ impl Printer<'_> {
         operator.is_comparison() && !is_equality && !self.is_plain() && !self.is_in_constant
     }
 
-    /// Whether it is a comparison from which Intel's compiler may draw a wrong bound, or in which it may recurse without end.
-    fn misleads_vectoriser(
-        &self,
-        operation @ Operation { operator, ty, right, .. }: Operation,
-    ) -> bool {
-        match operator {
-            Operator::Equal | Operator::NotEqual => {
-                self.body.is_in_varying_test && ty.integer().is_some()
-            }
-            _ => *ty == Type::ULONG && self.orders(operation) && !is_small(right),
-        }
-    }
-
     /// A float that the compiler cannot know, for a function of its library.
     pub(super) fn hidden(&mut self, value: &Fragment, ty: Numeric) -> Fragment {
         let real = if ty.scalar == Scalar::Unsuffixed { ty.with(Scalar::Double) } else { ty };
@@ -125,7 +112,7 @@ impl Printer<'_> {
 
     fn compute(&mut self, operation: Operation, left: &Fragment, right: &Fragment) -> Fragment {
         let (operator, number): (Operator, Numeric) = match operation.ty {
-            _ if self.misleads_vectoriser(operation) => {
+            ty if *ty == Type::ULONG && self.orders(operation) && !is_small(operation.right) => {
                 let [left, right] = [left, right].map(|it| call!("CLHPP_ID(({it}))"));
                 return left.binary(operation.operator, &right);
             }
@@ -141,10 +128,10 @@ impl Printer<'_> {
                 String::new()
             };
             let is_bad = Fragment::postfix(format!("((b == ({name})(0)){overflows})"));
-            let is_bad: Fragment = if number.lanes == 1 { is_bad.cast(&name) } else { is_bad };
-            // With `?:`, old Mesa divides by each choice as it compiles, and traps.
-            let body =
-                format!("return a {} select(b, ({name})(1), {is_bad});", operator.spelling());
+            let mask: Fragment = if number.lanes == 1 { is_bad.after("-") } else { is_bad.clone() };
+            let divisor =
+                format!("CLHPP_DIVISOR(b, ({name})(1), {is_bad}, {})", reinterpret(&mask, number));
+            let body = format!("return a {} {divisor};", operator.spelling());
             return call!(
                 "{}({left}, {right})",
                 self.helper("divide", &name, &format!("{name} a, {name} b"), &body)

@@ -10,10 +10,6 @@ use crate::tree::node::{Expression, Kind, Loop, Statement};
 use crate::tree::operator::Operator::{And, LogicalAnd};
 use crate::tree::types::Type;
 
-/// How many rounds a counting loop makes between two tests for a fault. A test in every round would keep
-/// the compiler from overlapping the loads of several rounds.
-const STRIP: u32 = 1024;
-
 /// Whether it may see what another work-item does meanwhile.
 fn may_wait(node: &Expression) -> bool {
     match &node.kind {
@@ -39,10 +35,7 @@ impl Printer<'_> {
             Some(0) => "_Pragma(\"unroll\") ".into(),
             Some(count) => format!("_Pragma(\"unroll {count}\") "),
         };
-        self.body.is_in_varying_test =
-            self.facts().is_some_and(|it| it.varying.contains(&repeated.test.id));
         let mut test: Fragment = self.condition(&repeated.test);
-        self.body.is_in_varying_test = false;
         let mut step: Vec<String> =
             repeated.step.iter().map(|step| self.effect(step).under(COMMA)).collect();
         let Some(facts) = self.facts() else {
@@ -75,16 +68,10 @@ impl Printer<'_> {
                 && repeated.test.integer().is_none()
             {
                 let round = self.label("round");
-                let others = if statement.any(&may_wait) {
-                    format!(" && ({round} > {STRIP} || !clhpp_is_recorded(clhpp))")
-                } else {
-                    String::new()
-                };
-                self.write(&format!(
-                    "for (uint {round} = -1; {round} >= {STRIP} && !clhpp->has_failed{others};)"
-                ));
+                let strip = format!("{round}, {}", statement.any(&may_wait));
+                self.write(&format!("CLHPP_STRIPS({strip})"));
                 (start, test) =
-                    (format!("{round} = 0"), call!("({round} < {STRIP})").binary(And, &test));
+                    (format!("{round} = 0"), call!("CLHPP_IN_STRIP({strip})").binary(And, &test));
                 step.push(format!("{round}++"));
             } else if is_alone {
                 // This loop may be waiting for a work-item that has stopped after a fault, so it must see

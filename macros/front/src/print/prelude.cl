@@ -83,24 +83,46 @@
 #define CLHPP_LONG(x) x
 #endif
 
+// `b`, or `one` where it `is_bad`. `mask` has all bits set there.
+#ifdef CLHPP_MASK_DIVISORS
+#define CLHPP_DIVISOR(b, one, is_bad, mask) (b ^ ((b ^ one) & mask))
+#else
+#define CLHPP_DIVISOR(b, one, is_bad, mask) (is_bad ? one : b)
+#endif
+
 // Intel's vectoriser cannot see through `max`, which is inlined after it.
 // - ID hides how an integer depends on the work-item's id.
-// - APART is a place that is written, and VARIED a value that is stored. Each seems to differ among work-items.
+// - OWN_ZERO seems to differ among work-items, and so do APART, a place that is written, and VARIED, a value
+//   that is stored. The vectoriser may use an address that they share even if a guard excludes them all.
 // - FACTOR is a constant factor, since the vectoriser can give `(id + 1) * 3` a wrong stride.
 // - SINK is the address of a local variable, which it always chooses if that is a constant.
 #ifdef CLHPP_HIDE_IDS
 #define CLHPP_ID(x) max((ulong)(x), 0UL)
 #define CLHPP_ALL_IDS (get_local_id(0) + get_local_id(1) + get_local_id(2))
-#define CLHPP_APART(type, place) (*((type *)&place + (CLHPP_ID(CLHPP_ALL_IDS) - CLHPP_ALL_IDS)))
-#define CLHPP_VARIED(type, x) (CLHPP_ID(CLHPP_ALL_IDS) == CLHPP_ALL_IDS ? x : (type)(101))
+#define CLHPP_OWN_ZERO (CLHPP_ID(CLHPP_ALL_IDS) - CLHPP_ALL_IDS)
+#define CLHPP_APART(type, place) (*((type *)&place + CLHPP_OWN_ZERO))
+#define CLHPP_VARIED(type, x) (CLHPP_OWN_ZERO == 0 ? x : (type)(101))
 #define CLHPP_FACTOR(x) max(x, x)
 #define CLHPP_SINK(address) ((local uchar *)address + clhpp_zero)
 #else
 #define CLHPP_ID(x) (x)
+#define CLHPP_OWN_ZERO 0
 #define CLHPP_APART(type, place) (place)
 #define CLHPP_VARIED(type, x) x
 #define CLHPP_FACTOR(x) (x)
 #define CLHPP_SINK(address) ((local uchar *)address)
+#endif
+
+// A counting loop whose end depends on data looks for a fault once in a strip of rounds. A test in every round
+// would keep a compiler from overlapping their loads, but Intel's crashes on some strips. A loop that `waits`
+// looks for the faults of other work-items too. STRIPS comes before the loop, and IN_STRIP is part of its test.
+#ifdef CLHPP_HIDE_IDS
+#define CLHPP_STRIPS(round, waits) for (uint round = 0, once = 1; once; once = 0)
+#define CLHPP_IN_STRIP(round, waits) (!clhpp->has_failed && !(waits && clhpp_is_recorded(clhpp)))
+#else
+#define CLHPP_STRIPS(round, waits) \
+    for (uint round = -1; round >= 1024 && !clhpp->has_failed && (!waits || round > 1024 || !clhpp_is_recorded(clhpp));)
+#define CLHPP_IN_STRIP(round, waits) (round < 1024)
 #endif
 
 // Follows the name of a large variable. llvmpipe would take minutes to compile an initialiser.
@@ -211,7 +233,8 @@ CLHPP_INLINE ulong clhpp_confine(clhpp_state *clhpp, ulong index, ulong last, ui
 
 CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length, uint site, uint known) {
     ulong confined = clhpp_confine(clhpp, index, length - 1, known);
-    return clhpp_is_below(clhpp, index, length, site, known) ? confined : 0;
+    ulong chosen = clhpp_is_below(clhpp, index, length, site, known) ? confined : 0;
+    return CLHPP_CONFINES(known) ? chosen + CLHPP_OWN_ZERO : chosen;
 }
 
 // A pointer is the start of its object, an offset that may be anywhere, and the object's size and number.

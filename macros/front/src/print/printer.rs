@@ -64,8 +64,6 @@ pub struct Body {
     pub jumps: usize,
     /// Whether this is inside a `CLHPP_LOOP`.
     pub is_hidden: bool,
-    /// Whether this is the test of a loop that work-items may leave at different times.
-    pub is_in_varying_test: bool,
     /// Whether this may run in a loop that holds a barrier.
     pub is_between_barriers: bool,
     /// The statement that returns, with the value of `clhpp_result` if there is one.

@@ -1412,3 +1412,63 @@ kernel void k(global uint *own, int n, int m) {
         for (int at = min(i, n - 1); at >= 0; at -= 5) { int big = INT_MIN / (m - m - 1); hash += min(big, 255); }
     } while (key != key - LONG_MAX);
 }
+
+// Its vectoriser recursed without end on this loop too.
+// runs 8/4 : [8] [8] [8]=3 8 0 5
+kernel void k(global uint *own, global int *marks, global const int *data, int n, int m, int first) {
+    uint i = get_global_id(0), hash = 1;
+    float fuel = 0;
+    for (int round = 0; round < m + 3; round++) {
+        uchar power = max(first, 32);
+        for (; power < m; power *= (short)round) {
+            if ((fuel += 1.0f) > 12.0f) break;
+            long at = data[i % n];
+            if (at >= 0 && at < n) marks[at] = -1;
+        }
+        hash = hash * 33 + power;
+    }
+    own[i] += hash;
+}
+
+// It read `list` at the index of the first work-item in the branch, although none was in it.
+// faults 32x1/16x1 : [32] [10]=3 [10] [10] [10]=4;3;3;5;4;1;0;0;3;7 [10]=6.5;6;9.5;3;6;6;7.5;3.5;4.5;2.5 [16] 10 3 1 4294967296 ! `reals` has 10 elements
+int product(int a, int b) { if (a != b) return a * b; return b; }
+void stir1582(uint *hash, uint value) { *hash = *hash * 17 + value; }
+kernel void k(global uint *out, global uint *own, global int *marks, global uint *sums, global const int *data,
+              global const float *reals, local int *tile, int n, int m, int edge, ulong wide) {
+    const int i = get_global_id(0), me = get_local_id(0);
+    uint hash = 1;
+    int list[5] = {0, 3, i, 2, m};
+    int steps[6] = {5, 4, 3, 2, 1, 9};
+    uchar v1 = i;
+    for (int r2 = 0; r2 < m; r2++) {
+        if (v1 >= i & v1 < i) {
+            atomic_add(&sums[0], 1);
+        }
+        else {
+            int v3 = (int)floor(NAN);
+            if (i < n) { v3 = own[i]; marks[i] = -1; }
+            hash += min(v3, 255);
+            hash = hash * 31 + (convert_uchar4((float4)(reals[(v3 * (4))], 0.5f, 1, 2)).x + min((int)(v3 * get_local_id(0)), (int)i));
+            hash = hash * 33 + v3;
+        }
+        (*(int *)((char *)steps + min((uint)(i + v1), 20u))) = me;
+        hash = hash * 33 + v1;
+    }
+    if (v1 < max(me, (int)v1)) {
+        if (i >= n) {
+            global const int *p4 = &data[data[clamp((int)v1, 0, max(n - 1, 0))]];
+            int v5 = (list[data[(i < n ? i : 0)]] << product(get_local_id(0), v1));
+            hash = hash * 33 + v5;
+        }
+    }
+    switch (v1 & 3) {
+        case 1: {
+            stir1582(&hash, 0x80000000);
+        }
+        default: {
+            int v7 = 255;
+            if (i < n) { v7 = own[i]; marks[i] = -1; }
+        }
+    }
+}
