@@ -201,7 +201,7 @@ faults! {
     CallsMiscompiled: Rusticl 0..NOW
         => "may let a function change its caller's struct, or crash on one that takes an image";
     ConstantTakenAsHalf: Rusticl 0..26.1
-        => "garbles a constant in a choice between it and a float that was a `short` or a `char`";
+        => "garbles a constant in a choice between it and a float that was a `short` or a `char`, and a saturating sum of constants";
     PrintfOverflow: Rusticl 0..NOW => "aborts if a launch prints more than its buffer holds";
     IdsMiscompiled: IntelCpu 0..NOW
         => "may miscompile a test or a product of a work-item's id, a guarded access to one address, a nested loop, or a choice of local memory";

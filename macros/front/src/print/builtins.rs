@@ -1,7 +1,7 @@
 //! Calls of built-in functions, and the votes that keep a team together for them.
 
 use super::arithmetic::{reinterpret, widened};
-use super::fragment::{Fragment, call, list};
+use super::fragment::{Fragment, PREFIX, call, list};
 use super::images::image_format;
 use super::printer::Printer;
 use crate::error::Span;
@@ -98,6 +98,11 @@ impl Printer<'_> {
                 let function = self.helper("high", &ty, &format!("{ty} a, {ty} b, {ty} c"), &body);
                 values.resize(3, call!("({ty})(0)"));
                 return call!("{function}({})", list(values));
+            }
+            // Mesa does not saturate where it knows the operands.
+            (Builtin::Pure, Some((from, _))) if name.ends_with("_sat") => {
+                values[0] =
+                    call!("({} + ({})(CLHPP_WHOLE(0)))", values[0].under(PREFIX), from.name());
             }
             // The fourth lane would have no value.
             (Builtin::Reinterpret, Some((from, to))) if from.lanes == 3 && to.lanes != 3 => {

@@ -69,7 +69,7 @@
 #define CLHPP_HIDE(x, real, bits)
 #endif
 
-// An integer that becomes a float. No range has four dimensions, but the driver cannot tell how wide the sum is.
+// An integer that becomes a float, or saturates. No range has four dimensions, but the driver cannot tell how wide the sum is.
 #ifdef CLHPP_WIDEN_INTEGERS
 #define CLHPP_WHOLE(x) (x + (int)(get_work_dim() >> 2))
 #else

@@ -1472,3 +1472,10 @@ kernel void k(global uint *out, global uint *own, global int *marks, global uint
         }
     }
 }
+
+// Mesa let these wrap.
+// runs 1 : [4] -> o=255;2147483647;127;65535
+kernel void k(global int *o) {
+    o[0] = add_sat((uchar)255, (uchar)1), o[1] = add_sat(INT_MAX, 1);
+    o[2] = sub_sat((char)0, (char)-128), o[3] = add_sat((ushort2)(65535), (ushort2)(1)).y;
+}
