@@ -1246,6 +1246,8 @@ kernel void k(global uint *o, global const uint *x, int n) {
     o[i] = *(local uint *)((local char *)words + n + i);
 }
 
+// Oclgrind forgets the alignment of a store to one lane.
+// except Oclgrind
 // runs 2/2 : [2] 1 -> o=1792;2304
 kernel void k(global uint *o, int n) {
     local uint words[3];
@@ -1323,7 +1325,8 @@ kernel void k(global uint *sums, int n) {
     }
 }
 
-// Old rusticl compares wrongly inside each of these.
+// Old rusticl compares wrongly inside each of these. Oclgrind's own `mad_sat` is wrong.
+// except Oclgrind
 // runs 1 : [4] [1]=-3 -> o=-3;-3;1;-8
 kernel void k(global int *o, global const int *x) {
     long wide = x[0];
