@@ -31,6 +31,7 @@ impl Analysis<'_> {
                 let [base, index] = &**operands;
                 let pointer =
                     if base.ty.is_array() { self.place(base)? } else { self.value(base)? };
+                self.facts.varying.extend((pointer.flags & VARYING != 0).then_some(base.id));
                 let taint = self.tested(index)?;
                 let is_stray = !base.ty.is_array()
                     && pointer.flags & INTERIOR != 0

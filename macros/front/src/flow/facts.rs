@@ -36,7 +36,7 @@ pub struct Facts {
     /// By the id of a place without its lanes, or of a pointer that is lent.
     pub accesses: HashMap<Id, Access>,
     pub uses: Vec<Use>,
-    /// The conditions, indices and assigned values that may differ among the work-items of a group.
+    /// The conditions, indices, indexed pointers and assigned values that may differ among the work-items of a group.
     pub varying: HashSet<Id>,
     /// The products and left shifts of such a value and a constant.
     pub varying_products: HashSet<Id>,

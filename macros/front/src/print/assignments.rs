@@ -42,6 +42,14 @@ impl Printer<'_> {
             Fragment::new(ASSIGNMENT, format!("{} {sign}= {new}", place.under(PREFIX)))
         };
         let (ty, right): (&Type, Fragment) = (&target.ty, self.expression(value));
+        if let (Kind::Variable(variable), None) = (&target.kind, update) {
+            self.note_stride(variable.id, value);
+        }
+        if update.is_none()
+            && let Some(access) = self.consecutive(target, Verb::Write)
+        {
+            return call!("CLHPP_STORE({access}, ({}))", self.varied(target, value, right));
+        }
         let verb: Verb = if update.is_some() { Verb::Update } else { Verb::Write };
         let place: Place = self.place(target.without_lanes(), verb);
         let written: Fragment = with_lanes(&place.text, target);

@@ -81,8 +81,8 @@ impl Printer<'_> {
             }
             Kind::Complement(operand) => self.expression(operand).after("~"),
             Kind::Binary(operator @ (Operator::LogicalAnd | Operator::LogicalOr), operands) => {
-                let value =
-                    self.condition(&operands[0]).binary(*operator, &self.expression(&operands[1]));
+                let test: Fragment = self.operand_test(expression, &operands[0]);
+                let value: Fragment = test.binary(*operator, &self.expression(&operands[1]));
                 self.joined(expression, value)
             }
             Kind::Binary(operator, operands) => {
@@ -95,9 +95,8 @@ impl Printer<'_> {
                 )
             }
             Kind::Conditional(operands) => {
-                let test = self.condition(&operands[0]).under(CONDITIONAL + 1);
-                let (chosen, other) =
-                    (self.expression(&operands[1]), self.expression(&operands[2]));
+                let test = self.operand_test(expression, &operands[0]).under(CONDITIONAL + 1);
+                let [chosen, other] = [1, 2].map(|at| self.chosen(&operands[0], &operands[at]));
                 let text = format!("{test} ? {chosen} : {}", other.under(CONDITIONAL));
                 self.joined(expression, Fragment::new(CONDITIONAL, text))
             }
@@ -151,6 +150,9 @@ impl Printer<'_> {
     }
 
     fn load(&mut self, target: &Expression) -> Fragment {
+        if let Some(access) = self.consecutive(target, Verb::Read) {
+            return call!("CLHPP_LOAD({access})");
+        }
         let place: Place = self.place(target.without_lanes(), Verb::Read);
         self.read(target, &place)
     }

@@ -47,6 +47,10 @@ impl Printer<'_> {
             self.body.is_hidden = true;
             self.write("CLHPP_LOOP");
         }
+        // Without this branch, Intel's vectoriser gives up on some loops that have checks.
+        if hides && self.has_checks() {
+            self.write("CLHPP_SHORTCUT()");
+        }
         if self.kernel_has_barrier()
             && repeated.step.is_none()
             && repeated.test.integer() != Some(0)

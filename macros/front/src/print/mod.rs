@@ -6,8 +6,10 @@
 mod addresses;
 mod arithmetic;
 mod assignments;
+mod branches;
 mod builtins;
 mod bytewise;
+mod consecutive;
 mod expressions;
 mod fragment;
 mod functions;
@@ -17,6 +19,7 @@ mod jumps;
 mod loops;
 mod places;
 pub mod printer;
+mod shortcuts;
 pub mod sites;
 mod statements;
 mod types;

@@ -49,7 +49,7 @@ fn parts(place: &Expression) -> impl Iterator<Item = &Expression> {
     std::iter::successors(Some(place), |part| part.whole())
 }
 
-fn index_marker(index: &Expression) -> char {
+pub fn index_marker(index: &Expression) -> char {
     match index.ty.integer() {
         Some(Scalar::Int) => LOW_HALF,
         Some(Scalar::UInt) => UNSIGNED_LOW_HALF,
@@ -78,7 +78,7 @@ impl Printer<'_> {
         number
     }
 
-    fn bounds_site(&mut self, access: &Expression, verb: Verb, marker: char) -> u32 {
+    pub(super) fn bounds_site(&mut self, access: &Expression, verb: Verb, marker: char) -> u32 {
         self.site(
             access,
             verb,
@@ -101,7 +101,7 @@ impl Printer<'_> {
     }
 
     /// The memory to which a failed access goes.
-    fn spare(&mut self, space: Space, verb: Verb, bytes: u64, align: u64) -> String {
+    pub(super) fn spare(&mut self, space: Space, verb: Verb, bytes: u64, align: u64) -> String {
         let Spare { bytes: most_bytes, align: most_align } = &mut self.spares[space as usize];
         (*most_bytes, *most_align) = (bytes.max(*most_bytes).max(1), align.max(*most_align));
         match space {

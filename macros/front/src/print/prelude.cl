@@ -35,17 +35,20 @@
 // - ARM is a label of a `switch` that holds a barrier. Falling through it passes none.
 // - MEET comes before a loop that holds one, and after such a `switch`.
 // - PAD joins the paths at the end of such a branch or body.
+// - TEST makes the test of a branch that holds no barrier seem to differ among work-items.
 // - TESTED qualifies what the compiler must not see through: the test of a loop without a step, which it
 //   could find endless, the kind of a jump that has landed, and the value of an operator that skips a barrier.
 #if defined CLHPP_HIDE_UNIFORM_LOOPS && !defined CLHPP_DECOY_LOOP
 #define CLHPP_ARM(label) if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); CLHPP_PAD }
 #define CLHPP_MEET barrier(CLK_LOCAL_MEM_FENCE);
 #define CLHPP_PAD volatile uchar clhpp_pad = 0;
+#define CLHPP_TEST(x) (x | (get_local_id(0) == (size_t)-1))
 #define CLHPP_TESTED volatile
 #else
 #define CLHPP_ARM(label) label:
 #define CLHPP_MEET
 #define CLHPP_PAD
+#define CLHPP_TEST(x) x
 #define CLHPP_TESTED
 #endif
 
@@ -111,6 +114,22 @@
 #define CLHPP_VARIED(type, x) x
 #define CLHPP_FACTOR(x) (x)
 #define CLHPP_SINK(address) ((local uchar *)address)
+#endif
+
+// Edges that no work-item takes, for which `shortcuts.rs` has the reason. SHORTCUT comes before a statement,
+// and CHOSEN is an operand of `?:`. SWITCH tests for one case at a time, so that each test is next to a
+// shortcut, and then takes the value `other`, which has no case.
+#ifdef CLHPP_HIDE_IDS
+#define CLHPP_SHORTCUT(jump) if (CLHPP_OWN_ZERO != 0) { jump } else
+#define CLHPP_CHOSEN(unused, x) (CLHPP_OWN_ZERO != 0 ? unused : x)
+#define CLHPP_SWITCH(type, x, tests, other) { type subject = x; tests } switch (other)
+#define CLHPP_GO_TO_CASE(value, entry) if (CLHPP_ID(subject) == (ulong)(value)) goto entry;
+#define CLHPP_ENTRY(entry) entry:
+#else
+#define CLHPP_SHORTCUT(jump)
+#define CLHPP_CHOSEN(unused, x) x
+#define CLHPP_SWITCH(type, x, tests, other) switch (x)
+#define CLHPP_ENTRY(entry)
 #endif
 
 // A counting loop whose end depends on data looks for a fault once in a strip of rounds. A test in every round
@@ -279,6 +298,28 @@ CLHPP_POINTER(clhpp_global, global)
 CLHPP_POINTER(clhpp_constant, constant)
 CLHPP_POINTER(clhpp_local, local)
 CLHPP_POINTER(clhpp_private, )
+
+// An access whose index probably rises with the work-item's id. If the elements of its group's whole row are
+// in the buffer, Intel's vectoriser keeps them together. The row's start is confined as an index is. The other
+// path is `volatile`, or the compiler would join both into one gather.
+#define CLHPP_ELEMENT(type, pointer, index, spare, site, known) \
+    (*(global type *)clhpp_global_element(clhpp, pointer, index, sizeof(type), spare, site, known))
+#ifdef CLHPP_HIDE_IDS
+#define CLHPP_IN_ROW(type, pointer, index, spare, site, known, assignment) ({ \
+    clhpp_global p = pointer; \
+    ulong at = index, end = p.size / sizeof(type), own = get_local_id(0), width = get_local_size(0); \
+    ulong start = (known) & CLHPP_INT ? (uint)at - (uint)own : at - own; \
+    ulong last = min(end, (known) & CLHPP_INT ? INT_MAX : ULONG_MAX) - width; \
+    (type)(!CLHPP_CONFINES(known) ? (CLHPP_ELEMENT(type, p, at, spare, site, known) assignment) \
+        : end >= width && start <= last ? (((global type *)p.base + min(start, last + clhpp->zero))[own] assignment) \
+        : (CLHPP_ELEMENT(volatile type, p, at, spare, site, known) assignment)); })
+#define CLHPP_LOAD(type, pointer, index, spare, site, known) CLHPP_IN_ROW(type, pointer, index, spare, site, known, )
+#define CLHPP_STORE(type, pointer, index, spare, site, known, x) \
+    ({ type stored = x; CLHPP_IN_ROW(type, pointer, index, spare, site, known, = stored); })
+#else
+#define CLHPP_LOAD CLHPP_ELEMENT
+#define CLHPP_STORE(type, pointer, index, spare, site, known, x) (CLHPP_ELEMENT(type, pointer, index, spare, site, known) = x)
+#endif
 
 CLHPP_INLINE bool clhpp_is_recorded(clhpp_state *clhpp) {
     return *(volatile global uint *)clhpp->record != 0;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use clhpp_check::Form;
 
+use super::consecutive::Stride;
 use super::items::{Items, OWN_NAME, numbered};
 use super::jumps::{Exit, Stop};
 use super::sites::{Sites, literal};
@@ -54,6 +55,8 @@ pub struct Body {
     pub position: Option<Span>,
     pub depth: usize,
     pub names: HashMap<Id, String>,
+    /// Of the value that each variable was given last.
+    pub strides: HashMap<Id, Stride>,
     pub labels: usize,
     /// Declarations for the start of the function.
     pub hoisted: String,

@@ -1,37 +1,16 @@
-//! Statements other than loops.
+//! Statements other than branches and loops.
 
-use super::arithmetic::integer;
 use super::bytewise::is_cleared_askew;
-use super::expressions::is_truth;
-use super::fragment::{COMMA, call};
-use super::jumps::{Exit, Jump, Stop, last, listed};
+use super::fragment::COMMA;
+use super::jumps::{Exit, Jump, listed};
 use super::printer::Printer;
 use super::types::{aligned, keyword};
-use crate::tree::builtin::Team;
-use crate::tree::node::{Expression, Kind, Statement, StatementKind, Variable};
+use crate::tree::node::{Expression, Statement, StatementKind, Variable};
 use crate::tree::numeric::Scalar;
-use crate::tree::operator::Operator;
 use crate::tree::types::{Space, Type};
 
 /// The most elements of an array that every driver gets an initialiser for. The prover follows no more.
 const LISTED_ZEROS: u64 = 256;
-
-/// The outcome of a test that only one id could give, if there is one.
-fn lone_outcome(node: &Expression) -> Option<bool> {
-    match &node.kind {
-        Kind::Binary(operator, both) => match (operator, both[1].integer()) {
-            (Operator::Equal, _) | (Operator::Less, Some(1)) | (Operator::AtMost, Some(0)) => {
-                Some(true)
-            }
-            (Operator::NotEqual, _)
-            | (Operator::AtLeast, Some(1))
-            | (Operator::Greater, Some(0)) => Some(false),
-            _ => None,
-        },
-        Kind::Convert(number) if node.ty == Type::BOOL && !is_truth(number) => Some(false),
-        _ => None,
-    }
-}
 
 impl Printer<'_> {
     pub(super) fn braced(&mut self, statement: &Statement) {
@@ -48,45 +27,9 @@ impl Printer<'_> {
             StatementKind::Declare(variable, value) => self.declare(variable, value.as_ref()),
             StatementKind::Evaluate(expression) => self.effect(expression).under(COMMA) + ";",
             StatementKind::Block(_) => return self.braced(statement),
-            StatementKind::If(test, branches) => {
-                return self.branch(test, branches, self.has_barrier(statement));
-            }
+            StatementKind::If(test, branches) => return self.branch(statement, test, branches),
             StatementKind::Loop(repeated) => return self.repeat(statement, repeated),
-            StatementKind::Switch(subject, arms) => {
-                let value = self.condition(subject);
-                self.write(&format!("switch ({value}) {{"));
-                self.body.exits.push(Exit::Switch);
-                let has_barrier = statement.children().1.iter().any(|it| self.has_barrier(it));
-                let mut fallen: Option<Stop> = None;
-                for (index, arm) in arms.iter().enumerate() {
-                    let case = arm
-                        .case
-                        .map(|case| integer(case, subject.ty.integer().unwrap_or(Scalar::Int)));
-                    let label: String =
-                        case.map_or("default".into(), |case| format!("case {case}"));
-                    self.write(&if has_barrier {
-                        format!("CLHPP_ARM({label})")
-                    } else {
-                        label + ":"
-                    });
-                    // A label needs a statement after it.
-                    if !matches!(
-                        arm.statements.first(),
-                        Some(Statement { kind: StatementKind::Block(_), .. })
-                    ) {
-                        self.write("{ }");
-                    }
-                    if has_barrier {
-                        fallen = self.switch_arm(&arm.statements, fallen, index + 1 == arms.len());
-                    } else {
-                        self.sequence(&arm.statements, false);
-                    }
-                }
-                self.body.exits.pop();
-                let lacks_default = has_barrier && arms.iter().all(|arm| arm.case.is_some());
-                self.write(if lacks_default { "CLHPP_ARM(default); }" } else { "}" });
-                if has_barrier { "CLHPP_MEET { CLHPP_PAD }" } else { "" }.into()
-            }
+            StatementKind::Switch(subject, arms) => return self.switch(statement, subject, arms),
             StatementKind::Break => self.jump(Jump::Break),
             StatementKind::Continue => self.jump(Jump::Continue),
             StatementKind::Return(None) => self.jump(Jump::Return),
@@ -99,45 +42,6 @@ impl Printer<'_> {
             StatementKind::Contract(state) => format!("_Pragma(\"OPENCL FP_CONTRACT {state}\")"),
         };
         self.write(&text);
-    }
-
-    fn branch(&mut self, test: &Expression, [chosen, other]: &[Statement; 2], has_barrier: bool) {
-        let mut value = self.condition(test);
-        let has_else =
-            !matches!(&other.kind, StatementKind::Block(statements) if statements.is_empty());
-        let returns: bool = matches!(last(listed(chosen)), Some(StatementKind::Return(_)));
-        // Intel's compiler can crash once it has found that only one work-item does the work.
-        let singles_out = |node: &Expression| {
-            lone_outcome(node).is_some_and(|holds| holds || has_else || returns)
-        };
-        if self.facts().is_some_and(|it| it.varying.contains(&test.id)) && test.any(&singles_out) {
-            value = call!("CLHPP_ID(({value}))");
-        }
-        self.write(&format!("if ({value})"));
-        let arm = |this: &mut Self, arm: &Statement| {
-            if !has_barrier {
-                return this.braced(arm);
-            }
-            this.write("{");
-            this.sequence(listed(arm), true);
-            this.land(None);
-            this.write("CLHPP_PAD }");
-        };
-        arm(self, chosen);
-        if has_else || has_barrier {
-            self.write("else");
-            // A long chain would nest too deeply for a compiler.
-            let is_plain_test = |test: &Expression| {
-                self.facts().is_none_or(|it| it.team(test.id) < Team::WorkGroup)
-            };
-            if matches!(&other.kind, StatementKind::If(test, _) if is_plain_test(test))
-                && self.has_barrier(other) == has_barrier
-            {
-                self.statement(other)
-            } else {
-                arm(self, other)
-            }
-        }
     }
 
     /// `T name`, with the variable's qualifiers and at least this alignment.
@@ -166,6 +70,7 @@ impl Printer<'_> {
         }
         self.printed.copies_askew |= is_cleared_askew(ty);
         let declaration = self.declaration(variable, 1);
+        value.inspect(|value| self.note_stride(variable.id, value));
         let initialiser: String = match value {
             Some(value) => self.initialiser(value),
             None if self.is_plain() => return declaration + ";",

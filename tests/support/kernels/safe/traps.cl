@@ -1482,3 +1482,112 @@ kernel void k(global int *o) {
     o[0] = add_sat((uchar)255, (uchar)1), o[1] = add_sat(INT_MAX, 1);
     o[2] = sub_sat((char)0, (char)-128), o[3] = add_sat((ushort2)(65535), (ushort2)(1)).y;
 }
+
+// ---- Ways that join. Intel's vectoriser gave all work-items the value of one.
+
+// runs 32/16 : [32] [32] [32]=1;5;2;0 20 2 -> out=2;5;2;2
+kernel void k(global int *out, global int *marks, global const int *data, int n, int m) {
+    int i = get_global_id(0), value = 1;
+    if (data[i] > 2) {
+        if (n > 3) marks[i] = 1;
+        if (m > 1) marks[i] += 4;
+        value = data[1];
+        marks[i] *= 2;
+    } else {
+        if (i < n) marks[i] = 3;
+        if (data[i]) marks[i] ^= marks[i] / 9;
+        if (data[2]) marks[i]++;
+        value = data[2];
+    }
+    out[i] = value;
+}
+
+// runs 32/16 : [32] [32] [32]=1;5;2;0 20 2 -> out=5;11;5;5
+kernel void k(global int *out, global int *marks, global const int *data, int n, int m) {
+    int i = get_global_id(0), value = 1;
+    for (int round = 0; round < m; round++) {
+        out[i] += value;
+        if (data[i] > 2) {
+            if (n > 3) marks[i] = 1;
+            if (m > 1) marks[i] += 4;
+            value = data[1];
+            marks[i] *= 2;
+            continue;
+        }
+        if (i < n) marks[i] = 3;
+        if (data[i]) marks[i] ^= marks[i] / 9;
+        if (data[2]) marks[i]++;
+        value = data[2];
+    }
+    out[i] += value;
+}
+
+// ---- Rows of elements, which are checked together where they fit
+
+// The first group's row starts before `x`, and the last one's ends after it.
+// runs 64/16 : [62]=1;2 [62] 62 -> y=1;2
+// faults 64/16 : [61]=1;2 [62] 62 ! with the index 61, but
+// runs 64/16+1 : [3]=7 [3] 3 -> y=7
+kernel void k(global const int *x, global int *y, int n) {
+    int i = get_global_id(0);
+    if (i >= 1 && i <= n) y[i - 1] = x[i - 1];
+}
+
+// runs 64/16 : [60]=1;2 [60] 60 -> y=2;1
+// faults 64/16 : [60]=1;2 [59] 60 ! with the index 59, but
+kernel void k(global const long *x, global long *y, uint n) {
+    size_t i = get_global_id(0);
+    uint same = i;
+    if (same < n) y[same] = 3 - x[i];
+}
+
+// An element keeps its type, and so does an assignment.
+// runs 64/16 : [60]=1 [60] [60] 60 -> y=7 z=5
+kernel void k(global const uchar *x, global uchar *y, global int *z, int n) {
+    int i = get_global_id(0);
+    if (i < n) z[i] = clz(y[i] = clz(x[i]));
+}
+
+// ---- PoCL takes a block for uniform if a uniform branch leads there, and kept one `value` for a whole group.
+
+// runs 32/16 : [32] [32]=1;5;2;0 2 -> out=5;1;5;5
+kernel void k(global int *out, global const int *data, int m) {
+    int i = get_global_id(0), value = 1;
+    if (m > 2 || data[i] < 3) value = data[1];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = value;
+}
+
+// runs 32/16 : [32] [32]=1;5;2;0 2 -> out=5;1;5;5
+kernel void k(global int *out, global const int *data, int m) {
+    int i = get_global_id(0), value = m > 1 && data[i] > 3 ? 1 : data[1];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = value;
+}
+
+// runs 32/16 : [32] [32]=1;5;2;0 2 -> out=5;1;5;5
+kernel void k(global int *out, global const int *data, int m) {
+    int i = get_global_id(0), value = 1;
+    switch (m) { case 2: if (data[i] > 3) break; case 7: value = data[1]; }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = value;
+}
+
+// runs 32/16 : [32] [32]=1;5;2;0 2 -> out=5;1;5;5
+int choose(global const int *data, int m) {
+    if (m > 1) { if (data[get_global_id(0)] > 3) return 1; }
+    return data[1];
+}
+kernel void k(global int *out, global const int *data, int m) {
+    int value = choose(data, m);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = value;
+}
+
+// runs 32/16 : [32] [32]=1;5;2;0 2 -> out=5;1;5;5
+kernel void k(global int *out, global const int *data, int m) {
+    int i = get_global_id(0), value = 1;
+    if (m > 2) value = data[1]; else if (data[i] < 3) value = data[1];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = value;
+}

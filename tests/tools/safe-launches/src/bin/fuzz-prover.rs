@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use harness::Random;
 use safe_launches::cases;
-use safe_launches::random::Case;
+use safe_launches::random::{Case, FIRST_BRANCHING_SEED};
 use safe_launches::source::Source;
 
 /// `text` with a few of its words replaced, doubled or dropped, so that much of it still parses.
@@ -39,7 +39,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         (Instant::now() + Duration::from_secs(seconds.parse()?), Random::new(seed.parse()?));
     let code =
         |case: &str| Vec::from_iter(case.lines().filter(|line| !line.starts_with("//"))).join("\n");
-    let mut seeds: Vec<String> = (0..40).map(|_| Case::new(random.u64()).text).collect();
+    let mut seeds: Vec<String> =
+        (0..40).map(|_| Case::new(random.u64() % FIRST_BRANCHING_SEED).text).collect();
     for name in ["holes.cl", "idioms.cl", "shapes.cl", "traps.cl"] {
         let listed: Vec<String> = cases::read(&cases::file(name))?;
         // That one is slow on purpose.

@@ -3,7 +3,7 @@
 use super::writer::{Feature, Writer};
 use super::{Class, KERNELS_IN_A_PROGRAM};
 
-const PARAMETERS: &str = "global uint *out, global uint *own, global int *marks, global uint *sums, \
+pub const PARAMETERS: &str = "global uint *out, global uint *own, global int *marks, global uint *sums, \
     global const int *data, global const float *reals, local int *tile, int n, int m, int edge, ulong wide";
 
 /// Functions of the C library, which a compiler may take these names to mean.

@@ -13,6 +13,7 @@
 //! | `tile`, `spare` | Each work-item stores to its own element, between two barriers |
 
 mod accesses;
+mod branching;
 mod control;
 mod expressions;
 mod kernel;
@@ -22,9 +23,13 @@ mod structs;
 mod writer;
 
 use harness::Random;
+use launches::Group;
 
 /// This many kernels with consecutive seeds have no name in common, and so fit in one program.
 pub const KERNELS_IN_A_PROGRAM: u64 = 16;
+
+/// From this seed on, a kernel is well defined and has little but nested branches.
+pub const FIRST_BRANCHING_SEED: u64 = 1_000_000;
 
 /// What a kernel may do that OpenCL C leaves undefined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +58,13 @@ impl Case {
     /// The case that `seed` stands for, on every machine.
     pub fn new(seed: u64) -> Self {
         let mut random = Random::new(seed);
+        if seed >= FIRST_BRANCHING_SEED {
+            // A narrower group might not be vectorised.
+            let launches = launches::launches(Group { width: 16, height: 1 }, &mut random);
+            let name: String = format!("k{seed}");
+            let text: String = branching::kernel(&name, random);
+            return Self { name, class: Class::Defined, text, launches };
+        }
         let class = *random.pick(&[
             Class::Defined,
             Class::Defined,
@@ -60,7 +72,7 @@ impl Case {
             Class::Undefined,
             Class::Racy,
         ]);
-        let group = launches::Group::new(&mut random);
+        let group = Group::new(&mut random);
         let launches = launches::launches(group, &mut random);
         let (name, text) = writer::Writer::new(seed, class, group, random).kernel();
         Self { name, class, text, launches }

@@ -31,6 +31,8 @@ const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     ("copies", &[("#define CLHPP_COPIED volatile", "#define CLHPP_COPIED")]),
     ("parted-paths", &[("#if defined CLHPP_HIDE_UNIFORM_LOOPS &&", "#if 0 &&")]),
     ("hidden-ids", &[("#ifdef CLHPP_HIDE_IDS", "#if 0")]),
+    ("shortcuts", &[("(jump) if (", "(jump) //"), ("(unused, x) (", "(unused, x) x //")]),
+    ("varied-tests", &[("#define CLHPP_TEST(x) (", "#define CLHPP_TEST(x) x //")]),
     ("inlining", &[("#elif defined CLHPP_ALL_INLINED", "#elif 0")]),
     ("landings", &[("CLHPP_TESTED uint", "uint"), ("volatile uchar clhpp_pad = 0;", "")]),
     ("bytewise", &[("CLHPP_BYTEWISE_LOCAL)", "0)"), ("CLHPP_BYTEWISE_PRIVATE)", "0)")]),
