@@ -1,7 +1,7 @@
 //! Follows statements for the analysis of pointers: what decides that each runs, and which loops end.
 
 use super::pointers::Analysis;
-use super::value::{DATA, VARYING, Value};
+use super::value::{CHOSEN, DATA, VARYING, Value, as_choice};
 use crate::error::Result;
 use crate::tree::builtin::Team;
 use crate::tree::node::{Expression, Id, Kind, Loop, Statement, StatementKind};
@@ -53,8 +53,11 @@ impl Analysis<'_> {
                 self.declare(variable, value)?;
             }
             StatementKind::If(test, _) | StatementKind::Switch(test, _) => {
-                let (taint, is_switch) =
-                    (self.tested(test)?, matches!(statement.kind, StatementKind::Switch(..)));
+                let (taint, is_switch) = (
+                    as_choice(self.tested(test)?),
+                    matches!(statement.kind, StatementKind::Switch(..)),
+                );
+                self.choices += usize::from(taint & CHOSEN != 0);
                 self.framed(id, taint, [is_switch, false], inside)?;
             }
             StatementKind::Loop(repeated) => self.repeat(id, repeated)?,
@@ -87,11 +90,24 @@ impl Analysis<'_> {
 
     fn repeat(&mut self, id: Id, repeated: &Loop) -> Result<()> {
         self.facts.has_loops = true;
+        let mut choices: usize = self.choices;
         let taint: u8 = self.framed(id, 0, [true, false], |this| {
-            let taint = this.tested(&repeated.test)? | this.control(this.frames.len() - 1);
+            let taint =
+                this.tested(&repeated.test)? & !CHOSEN | this.control(this.frames.len() - 1);
+            // A single comparison that ends the loop is no reason to copy it.
+            if !repeated.test.any(&|it| {
+                matches!(
+                    it.kind,
+                    Kind::Conditional(_)
+                        | Kind::Binary(Operator::LogicalAnd | Operator::LogicalOr, _)
+                )
+            }) {
+                choices = this.choices;
+            }
             this.framed(repeated.test.id, 0, [false, true], |this| this.statement(&repeated.body))?;
             this.joined(&Vec::from_iter(&repeated.step)).map(|_| taint)
         })?;
+        self.facts.splittable.extend((self.choices > choices).then_some(id));
         self.facts.has_guards |= taint & VARYING != 0;
         let is_open = taint & DATA != 0
             || (self.facts.team(id) == Team::Alone && !is_counted(repeated, &repeated.test));

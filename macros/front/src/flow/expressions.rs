@@ -1,7 +1,7 @@
 //! Follows expressions for the analysis of pointers: what each may point into, and what it depends on.
 
 use super::pointers::{Analysis, foreign_pointer, refuse_union};
-use super::value::{CAST, DATA, INTERIOR, MOVED, Target, VARYING, Value};
+use super::value::{CAST, CHOSEN, DATA, INTERIOR, MOVED, Target, VARYING, Value, as_choice};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::tree::builtin::{Builtin, Team};
@@ -15,6 +15,17 @@ fn may_leave_array(place: &Expression) -> bool {
     let is_inside =
         |length: u64| operands[1].integer().is_some_and(|at| (0..length.into()).contains(&at));
     matches!(operands[0].ty, Type::Array(_, length) if !is_inside(length))
+}
+
+/// Whether a compiler may see that it has only two values.
+fn is_one_bit(value: &Expression) -> bool {
+    match &value.kind {
+        Kind::Binary(Operator::And | Operator::Remainder | Operator::ShiftRight, both) => {
+            both.iter().any(|it| matches!(it.integer(), Some(1 | 2 | 31 | 63)))
+        }
+        Kind::Binary(operator, _) => operator.is_comparison(),
+        _ => value.ty == Type::BOOL,
+    }
 }
 
 /// What the size of a type is a multiple of in the printed text, where pointers are wider.
@@ -84,7 +95,7 @@ impl Analysis<'_> {
             );
             return Err(Error::unsupported(expression.span, message));
         }
-        let value: Value = match &expression.kind {
+        let mut value: Value = match &expression.kind {
             Kind::Integer(_) | Kind::Literal(_) => return Ok(Value::PLAIN),
             Kind::Load(place) => self.reach(place, Verb::Read)?.1,
             Kind::Address(place) => self.address(place)?,
@@ -152,6 +163,10 @@ impl Analysis<'_> {
         if value.flags & VARYING != 0 && expression.scales_integer() {
             self.facts.varying_products.insert(expression.id);
         }
+        if is_one_bit(expression) {
+            value.flags = as_choice(value.flags);
+        }
+        self.choices += usize::from(value.flags & CHOSEN != 0);
         let has_targets = expression.ty.has_pointers() || matches!(expression.ty, Type::Object(_));
         Ok(if has_targets { value } else { Value::PLAIN.with(value.taint()) })
     }

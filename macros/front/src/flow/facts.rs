@@ -42,6 +42,8 @@ pub struct Facts {
     pub varying_products: HashSet<Id>,
     /// The loops that might not end after a fault, unless they are made to.
     pub open_ended: HashSet<Id>,
+    /// The loops that an optimiser might copy for each outcome of a test that differs among work-items.
+    pub splittable: HashSet<Id>,
     /// The variables that must live as long as their function.
     pub hoisted: HashSet<Id>,
     /// The variables that are accessed as another type.

@@ -32,7 +32,7 @@ fn lone_outcome(node: &Expression) -> Option<bool> {
 impl Printer<'_> {
     /// The `test` of the statement or operator `whole`. Old PoCL takes a block for uniform if one uniform branch
     /// leads there, and then keeps one work-item's values across a barrier. So it sees no such branch.
-    pub(super) fn test(&mut self, whole: Id, test: &Expression) -> Fragment {
+    fn test(&mut self, whole: Id, test: &Expression) -> Fragment {
         let value: Fragment = self.condition(test);
         let is_exposed = |facts: &Facts| facts.has_guards && facts.team(whole) == Team::Alone;
         let is_scalar: bool = test.ty.integer().is_some() && test.integer().is_none();
@@ -42,12 +42,17 @@ impl Printer<'_> {
         if self.body.is_hidden { value } else { call!("CLHPP_TEST(({value}))") }
     }
 
-    /// Likewise, for an operator. Only one that has a varying operand needs it.
+    /// Likewise, for an operator that has a varying operand. In a chain of `&&` the first such operator is enough,
+    /// and more would nest too deeply for a compiler.
     pub(super) fn operand_test(&mut self, whole: &Expression, test: &Expression) -> Fragment {
-        match self.facts().is_some_and(|facts| whole.any(&|it| facts.varying.contains(&it.id))) {
-            true => self.test(whole.id, test),
-            false => self.condition(test),
-        }
+        let varies = |value: &Expression| {
+            self.facts().is_some_and(|facts| value.any(&|it| facts.varying.contains(&it.id)))
+        };
+        let unconverted: &Expression =
+            if let Kind::Convert(inner) = &test.kind { inner } else { test };
+        let is_done: bool = matches!(&unconverted.kind,
+            Kind::Binary(Operator::LogicalAnd | Operator::LogicalOr, both) if both.iter().any(varies));
+        if varies(whole) && !is_done { self.test(whole.id, test) } else { self.condition(test) }
     }
 
     pub(super) fn branch(

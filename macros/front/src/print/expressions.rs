@@ -96,7 +96,7 @@ impl Printer<'_> {
             }
             Kind::Conditional(operands) => {
                 let test = self.operand_test(expression, &operands[0]).under(CONDITIONAL + 1);
-                let [chosen, other] = [1, 2].map(|at| self.chosen(&operands[0], &operands[at]));
+                let [chosen, other] = [false, true].map(|is_last| self.chosen(operands, is_last));
                 let text = format!("{test} ? {chosen} : {}", other.under(CONDITIONAL));
                 self.joined(expression, Fragment::new(CONDITIONAL, text))
             }

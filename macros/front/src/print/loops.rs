@@ -5,6 +5,7 @@ use super::expressions::has_effects;
 use super::fragment::{COMMA, Fragment, call};
 use super::jumps::{Exit, Jump};
 use super::printer::Printer;
+use super::shortcuts::may_call;
 use crate::tree::builtin::{Builtin, Team};
 use crate::tree::node::{Expression, Kind, Loop, Statement};
 use crate::tree::operator::Operator::{And, LogicalAnd};
@@ -47,8 +48,10 @@ impl Printer<'_> {
             self.body.is_hidden = true;
             self.write("CLHPP_LOOP");
         }
-        // Without this branch, Intel's vectoriser gives up on some loops that have checks.
-        if hides && self.has_checks() {
+        // Without this branch, Intel's vectoriser gives up on some loops that have checks, and recurses without
+        // end on nested loops whose tests call a function.
+        let may_nest: bool = !hides || self.body.function != self.unit.functions[facts.kernel].name;
+        if hides && self.has_checks() || is_alone && may_nest && repeated.test.any(&may_call) {
             self.write("CLHPP_SHORTCUT()");
         }
         if self.kernel_has_barrier()
@@ -101,6 +104,9 @@ impl Printer<'_> {
         }
         if again.is_none() {
             self.write(&leave);
+        }
+        if is_alone && facts.splittable.contains(&statement.id) {
+            self.write("CLHPP_UNSPLIT");
         }
         self.loop_body(repeated, again.clone());
         self.write(&again.map_or("}".into(), |label| format!("{label}: {leave} }}")));

@@ -118,18 +118,21 @@
 
 // Edges that no work-item takes, for which `shortcuts.rs` has the reason. SHORTCUT comes before a statement,
 // and CHOSEN is an operand of `?:`. SWITCH tests for one case at a time, so that each test is next to a
-// shortcut, and then takes the value `other`, which has no case.
+// shortcut, and then takes the value `other`, which has no case. UNSPLIT puts a call into a loop, so
+// that the optimiser does not copy the loop into the arms of a branch of its own.
 #ifdef CLHPP_HIDE_IDS
 #define CLHPP_SHORTCUT(jump) if (CLHPP_OWN_ZERO != 0) { jump } else
 #define CLHPP_CHOSEN(unused, x) (CLHPP_OWN_ZERO != 0 ? unused : x)
 #define CLHPP_SWITCH(type, x, tests, other) { type subject = x; tests } switch (other)
 #define CLHPP_GO_TO_CASE(value, entry) if (CLHPP_ID(subject) == (ulong)(value)) goto entry;
 #define CLHPP_ENTRY(entry) entry:
+#define CLHPP_UNSPLIT if (max(0U, 0U)) break;
 #else
 #define CLHPP_SHORTCUT(jump)
 #define CLHPP_CHOSEN(unused, x) x
 #define CLHPP_SWITCH(type, x, tests, other) switch (x)
 #define CLHPP_ENTRY(entry)
+#define CLHPP_UNSPLIT
 #endif
 
 // A counting loop whose end depends on data looks for a fault once in a strip of rounds. A test in every round
@@ -219,9 +222,10 @@ enum { CLHPP_VARIES = 1, CLHPP_INT = 2, CLHPP_UINT = 4, CLHPP_GUARDED = 8, CLHPP
 #define CLHPP_ZERO(known) 0
 #endif
 
-// Notes the first failure. A branch is quicker on a CPU, and on a GPU it would cost a loop its unrolling.
+// Notes the first failure. A branch is quicker on a CPU, but Intel's vectoriser could miss its join, and on a
+// GPU it would cost a loop its unrolling.
 CLHPP_INLINE bool clhpp_note(clhpp_state *clhpp, bool holds, uint site, ulong index, uint known) {
-#if defined CLHPP_LOSES_GUARDS && defined __clang__
+#if defined CLHPP_LOSES_GUARDS && defined __clang__ && !defined CLHPP_HIDE_IDS
     if (__builtin_expect(holds, 1)) return true;
 #endif
     bool keeps = clhpp->has_failed;

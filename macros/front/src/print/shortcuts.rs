@@ -6,6 +6,7 @@
 use super::fragment::{Fragment, call};
 use super::jumps::{Exit, Jump, listed};
 use super::printer::Printer;
+use crate::flow::facts::Facts;
 use crate::tree::builtin::Team;
 use crate::tree::node::{Expression, Kind, Statement, StatementKind};
 use crate::tree::operator::Operator::{LogicalAnd, LogicalOr};
@@ -23,20 +24,13 @@ fn is_left_by(statement: &Statement, jump: Jump) -> bool {
     }
 }
 
-/// Whether it is an `if` without `else` that already goes straight to where its paths join.
-fn has_direct_edge(branch: &Statement, farthest: Option<Jump>) -> bool {
-    use StatementKind::{Break, Continue, If, Return};
-    let If(_, arms) = &branch.kind else { return false };
-    let is_bare_jump: bool =
-        matches!(listed(&arms[0]), [Statement { kind: Break | Continue | Return(None), .. }]);
-    listed(&arms[1]).is_empty() && (farthest.is_none() || is_bare_jump)
-}
-
-/// Whether its printed text may hold a branch. That of a checked access does.
-fn may_branch(node: &Expression) -> bool {
+/// Whether its printed text may call a function, as that of a checked access does, or branch.
+pub fn may_call(node: &Expression) -> bool {
     use Kind::*;
     matches!(node.kind, Index(_) | Lend { .. } | Call(..) | Builtin(..) | Conditional(_))
         || matches!(node.kind, Binary(LogicalAnd | LogicalOr, _))
+        || matches!(&node.kind, Binary(operator, both) if operator.is_comparison() && both[0].ty == Type::ULONG)
+        || node.scales_integer()
 }
 
 impl Printer<'_> {
@@ -44,10 +38,22 @@ impl Printer<'_> {
         self.facts().is_some_and(|facts| facts.varying.contains(&test.id))
     }
 
+    /// Whether it is an `if` without `else` that only jumps, or that ends the kernel. Such a guard goes straight
+    /// to where its paths join, and an optimiser cannot make a later branch its `else`.
+    fn is_guard(&self, branch: &Statement, facts: &Facts) -> bool {
+        use StatementKind::{Break, Continue, If, Return};
+        let If(_, arms) = &branch.kind else { return false };
+        let only_jumps: bool =
+            matches!(listed(&arms[0]), [Statement { kind: Break | Continue | Return(None), .. }]);
+        let last: Option<&Statement> = listed(self.unit.body(facts.kernel)).last();
+        listed(&arms[1]).is_empty() && (only_jumps || last.is_some_and(|it| it.id == branch.id))
+    }
+
     /// What starts each arm of `branch`, which is an `if` or a `switch` on `test`.
     pub(super) fn shortcut(&mut self, branch: &Statement, test: &Expression) -> String {
-        if !self.diverges(test) || self.facts().is_some_and(|it| it.team(branch.id) != Team::Alone)
-        {
+        let is_exposed =
+            |it: &Facts| it.team(branch.id) == Team::Alone && !self.is_guard(branch, it);
+        if !(self.diverges(test) && self.facts().is_some_and(is_exposed)) {
             return String::new();
         }
         let is_switch: bool = matches!(branch.kind, StatementKind::Switch(..));
@@ -58,7 +64,6 @@ impl Printer<'_> {
         };
         let farthest: Option<Jump> = farthest_first.into_iter().find(|&it| is_left_by(branch, it));
         let jump: String = match farthest {
-            _ if has_direct_edge(branch, farthest) => return String::new(),
             Some(jump) => self.jump(jump),
             None if is_switch => "break;".into(),
             None => String::new(),
@@ -66,14 +71,17 @@ impl Printer<'_> {
         format!("CLHPP_SHORTCUT({jump})")
     }
 
-    /// The text of `arm`, which is an operand of `test ? :`.
-    pub(super) fn chosen(&mut self, test: &Expression, arm: &Expression) -> Fragment {
+    /// The text of the second operand of `?:`, or of its last.
+    pub(super) fn chosen(&mut self, operands: &[Expression; 3], is_last: bool) -> Fragment {
+        let (test, arm) = (&operands[0], &operands[1 + usize::from(is_last)]);
         let value: Fragment = self.expression(arm);
         let is_scalar_test: bool = test.ty.numeric().is_some_and(|it| it.lanes == 1);
-        if !(is_scalar_test && self.diverges(test) && arm.any(&may_branch)) {
+        if !(is_scalar_test && self.diverges(test) && arm.any(&may_call)) {
             return value;
         }
         let unused: String = match &arm.ty {
+            // A long chain would nest too deeply for a compiler, and the other arm has an edge.
+            _ if is_last && matches!(arm.kind, Kind::Conditional(_)) => return value,
             Type::Object(_) | Type::Array(..) => return value,
             Type::Void => "(void)0".into(),
             ty @ Type::Record(_) => {

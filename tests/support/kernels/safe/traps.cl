@@ -1522,6 +1522,24 @@ kernel void k(global int *out, global int *marks, global const int *data, int n,
     out[i] += value;
 }
 
+// The optimiser made such a branch, with a copy of the loop in each arm.
+// runs 32/16 : [32] 3 -> out=3x179860;29x71944
+kernel void k(global uint *out, int m) {
+    int i = get_global_id(0), sum = 2;
+    uint hash = 1;
+    for (int round = 0; round < m; round++) { sum += (i <= 2) * round; hash = hash * 33 + round; }
+    out[i] = sum * hash;
+}
+
+// The vectoriser recursed without end on these loops.
+// runs 32/16 : [32] 2 -> out=1;1090;1187011;1292654980
+kernel void k(global uint *out, ulong count) {
+    uint hash = 1;
+    for (ulong outer = 0; outer < (get_global_id(0) & 3); outer++)
+        for (ulong inner = 0; inner < count; inner++) hash = hash * 33 + inner;
+    out[get_global_id(0)] = hash;
+}
+
 // ---- Rows of elements, which are checked together where they fit
 
 // The first group's row starts before `x`, and the last one's ends after it.

@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clhpp_check::protocol::{HIDE_UNIFORM_LOOPS, LOSES_GUARDS, WANTED_PREFIX, WATCH_LOOPS};
+use clhpp_check::protocol::{
+    HIDE_IDS, HIDE_UNIFORM_LOOPS, LOSES_GUARDS, WANTED_PREFIX, WATCH_LOOPS,
+};
 use clhpp_front::{Data, Kernel, Module, Passing, Request, Safe, Source, Space, scan};
 use scanner::clang::{self, Signature};
 
@@ -163,8 +165,9 @@ fn check_printed(module: &Module, kernels: &[&Kernel], safe: &Safe) -> Result<()
     }
     clang::check(&safe.compiled.text, &[]).map_err(|error| format!("the safe text: {error}"))?;
     let wanted = kernels.iter().map(|kernel| format!("-D{WANTED_PREFIX}{}", kernel.name));
-    let options = wanted
-        .chain([HIDE_UNIFORM_LOOPS, LOSES_GUARDS, WATCH_LOOPS].map(|name| format!("-D{name}")));
+    let options = wanted.chain(
+        [HIDE_IDS, HIDE_UNIFORM_LOOPS, LOSES_GUARDS, WATCH_LOOPS].map(|name| format!("-D{name}")),
+    );
     clang::check(&safe.compiled.checked_text, &Vec::from_iter(options))
         .map_err(|error| format!("the checked text: {error}"))
 }
