@@ -236,9 +236,12 @@ step_proofs() {
     oclgrind --num-threads 1 --log "$logs/proofs.txt" "$logs/bin/try-cases" \
         tests/support/kernels/safe/{holes,idioms,shapes,traps}.cl
     local random=$logs/bin/random-kernels expected=$logs/random-kernels.txt
-    "$random" 0..48 --oclgrind >"$expected"
+    local branching=1000000..1000012
+    for seeds in 0..48 $branching; do "$random" $seeds --oclgrind; done >"$expected"
+    # With this width Intel's runtime vectorises narrow groups too, and does the same on every CPU.
+    export CL_CONFIG_CPU_VECTORIZER_MODE=4 RUSTICL_ENABLE=llvmpipe
     for icd in $pocl "$tools"/{pocl7,intel}/etc/OpenCL/vendors /etc/OpenCL/vendors/rusticl.icd; do
-        OCL_ICD_VENDORS=$icd RUSTICL_ENABLE=llvmpipe "$random" 0..12 --expect "$expected" >/dev/null
+        for seeds in 0..12 $branching; do OCL_ICD_VENDORS=$icd "$random" $seeds --expect "$expected" >/dev/null; done
     done
     .ci/on mesa25
     "$tools/mesa25/start" "$random" 0..12 --expect "$expected" >/dev/null

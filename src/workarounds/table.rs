@@ -186,7 +186,7 @@ faults! {
     GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run a work-item that a guard excludes, on a CPU";
     KernelsMiscompiled: Pocl 0..NOW
-        => "may miscompile a uniform loop, a barrier in a branch, or `floor` of a constant NaN, on a CPU";
+        => "may miscompile a uniform loop, a barrier in a branch, a value that a branch sets before a barrier, or `floor` of a constant NaN, on a CPU";
     BarriersMiscompiled: Pocl 7..NOW
         => "may lose a guard or run a work-item that does not exist in a kernel with barriers, on a CPU";
     LoneCollective: Pocl 4..7
@@ -204,7 +204,7 @@ faults! {
         => "garbles a constant in a choice between it and a float that was a `short` or a `char`, and a saturating sum of constants";
     PrintfOverflow: Rusticl 0..NOW => "aborts if a launch prints more than its buffer holds";
     IdsMiscompiled: IntelCpu 0..NOW
-        => "may miscompile a test or a product of a work-item's id, a guarded access to one address, a nested loop, or a choice of local memory";
+        => "may miscompile the join of a branch, a test or a product of a work-item's id, a guarded access to one address, a nested loop, or a choice of local memory";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopValuesLost: Rusticl 0..23.3
         => "gives a work-item that has left a loop the values of a later round, on a CPU";

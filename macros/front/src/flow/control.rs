@@ -1,7 +1,7 @@
 //! Follows statements for the analysis of pointers: what decides that each runs, and which loops end.
 
 use super::pointers::Analysis;
-use super::value::{CHOSEN, DATA, VARYING, Value, as_choice};
+use super::value::{DATA, FROM_TEST, VARYING, Value, as_test};
 use crate::error::Result;
 use crate::tree::builtin::Team;
 use crate::tree::node::{Expression, Id, Kind, Loop, Statement, StatementKind};
@@ -36,6 +36,11 @@ fn is_counted(repeated: &Loop, test: &Expression) -> bool {
     }
 }
 
+fn is_branch(node: &Expression) -> bool {
+    use Operator::{LogicalAnd, LogicalOr};
+    matches!(node.kind, Kind::Conditional(_) | Kind::Binary(LogicalAnd | LogicalOr, _))
+}
+
 impl Analysis<'_> {
     /// Notes a jump out of frame number `target`.
     fn jump(&mut self, target: usize) {
@@ -53,11 +58,9 @@ impl Analysis<'_> {
                 self.declare(variable, value)?;
             }
             StatementKind::If(test, _) | StatementKind::Switch(test, _) => {
-                let (taint, is_switch) = (
-                    as_choice(self.tested(test)?),
-                    matches!(statement.kind, StatementKind::Switch(..)),
-                );
-                self.choices += usize::from(taint & CHOSEN != 0);
+                let taint: u8 = as_test(self.tested(test)?);
+                let is_switch: bool = matches!(statement.kind, StatementKind::Switch(..));
+                self.tests_seen += usize::from(taint & FROM_TEST != 0);
                 self.framed(id, taint, [is_switch, false], inside)?;
             }
             StatementKind::Loop(repeated) => self.repeat(id, repeated)?,
@@ -90,24 +93,18 @@ impl Analysis<'_> {
 
     fn repeat(&mut self, id: Id, repeated: &Loop) -> Result<()> {
         self.facts.has_loops = true;
-        let mut choices: usize = self.choices;
+        let mut tests_seen: usize = self.tests_seen;
         let taint: u8 = self.framed(id, 0, [true, false], |this| {
             let taint =
-                this.tested(&repeated.test)? & !CHOSEN | this.control(this.frames.len() - 1);
+                this.tested(&repeated.test)? & !FROM_TEST | this.control(this.frames.len() - 1);
             // A single comparison that ends the loop is no reason to copy it.
-            if !repeated.test.any(&|it| {
-                matches!(
-                    it.kind,
-                    Kind::Conditional(_)
-                        | Kind::Binary(Operator::LogicalAnd | Operator::LogicalOr, _)
-                )
-            }) {
-                choices = this.choices;
+            if !repeated.test.any(&is_branch) {
+                tests_seen = this.tests_seen;
             }
             this.framed(repeated.test.id, 0, [false, true], |this| this.statement(&repeated.body))?;
             this.joined(&Vec::from_iter(&repeated.step)).map(|_| taint)
         })?;
-        self.facts.splittable.extend((self.choices > choices).then_some(id));
+        self.facts.splittable.extend((self.tests_seen > tests_seen).then_some(id));
         self.facts.has_guards |= taint & VARYING != 0;
         let is_open = taint & DATA != 0
             || (self.facts.team(id) == Team::Alone && !is_counted(repeated, &repeated.test));

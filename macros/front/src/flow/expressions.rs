@@ -1,7 +1,7 @@
 //! Follows expressions for the analysis of pointers: what each may point into, and what it depends on.
 
 use super::pointers::{Analysis, foreign_pointer, refuse_union};
-use super::value::{CAST, CHOSEN, DATA, INTERIOR, MOVED, Target, VARYING, Value, as_choice};
+use super::value::{CAST, DATA, FROM_TEST, INTERIOR, MOVED, Target, VARYING, Value, as_test};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::tree::builtin::{Builtin, Team};
@@ -164,9 +164,9 @@ impl Analysis<'_> {
             self.facts.varying_products.insert(expression.id);
         }
         if is_one_bit(expression) {
-            value.flags = as_choice(value.flags);
+            value.flags = as_test(value.flags);
         }
-        self.choices += usize::from(value.flags & CHOSEN != 0);
+        self.tests_seen += usize::from(value.flags & FROM_TEST != 0);
         let has_targets = expression.ty.has_pointers() || matches!(expression.ty, Type::Object(_));
         Ok(if has_targets { value } else { Value::PLAIN.with(value.taint()) })
     }

@@ -28,9 +28,9 @@ pub(super) struct Analysis<'a> {
     unit: &'a Unit,
     pub facts: &'a mut Facts,
     pub steps: &'a mut usize,
-    /// How often a value that is `CHOSEN` has been followed.
-    pub choices: usize,
-    calls_with_choices: HashSet<usize>,
+    /// How many values with `FROM_TEST` have been followed so far.
+    pub tests_seen: usize,
+    calls_with_tests: HashSet<usize>,
     has_changed: bool,
     values: HashMap<Slot, Value>,
     /// Each variable, with how many frames were open at its declaration.
@@ -66,8 +66,8 @@ pub fn follow(unit: &Unit, facts: &mut Facts, steps: &mut usize) -> Result<()> {
         unit,
         facts,
         steps,
-        choices: 0,
-        calls_with_choices: HashSet::new(),
+        tests_seen: 0,
+        calls_with_tests: HashSet::new(),
         has_changed: true,
         values: HashMap::new(),
         variables: HashMap::new(),
@@ -151,7 +151,7 @@ impl Analysis<'_> {
         let number = *self.calls.entry((function, arguments.clone(), control)).or_insert(next);
         // The id 0 stands for the result.
         if self.followed.insert(number) {
-            let (outer, choices) = (std::mem::take(&mut self.frames), self.choices);
+            let (outer, tests_seen) = (std::mem::take(&mut self.frames), self.tests_seen);
             self.stack.push((number, HashSet::new()));
             self.frames.push(Frame { id: 0, taint: control, catches: [false; 2] });
             self.framed(body.id, 0, [false; 2], |this| {
@@ -164,9 +164,9 @@ impl Analysis<'_> {
             })?;
             self.stack.pop();
             self.frames = outer;
-            self.calls_with_choices.extend((self.choices > choices).then_some(number));
+            self.calls_with_tests.extend((self.tests_seen > tests_seen).then_some(number));
         }
-        self.choices += usize::from(self.calls_with_choices.contains(&number));
+        self.tests_seen += usize::from(self.calls_with_tests.contains(&number));
         Ok(self.get((number, 0)))
     }
 

@@ -20,12 +20,12 @@ pub const MOVED: u8 = 4;
 pub const CAST: u8 = 8;
 /// A pointer to a member, which sees other members as its own type once it moves.
 pub const INTERIOR: u8 = 16;
-/// It may depend on a truth that differs among work-items, from which an optimiser may make a branch.
-pub const CHOSEN: u8 = 32;
+/// It may depend on a test that differs among work-items, from which an optimiser may make a branch.
+pub const FROM_TEST: u8 = 32;
 
-/// `flags`, with `CHOSEN` if they are `VARYING`.
-pub fn as_choice(flags: u8) -> u8 {
-    flags | if flags & VARYING != 0 { CHOSEN } else { 0 }
+/// The flags of a value that serves as a test.
+pub fn as_test(flags: u8) -> u8 {
+    flags | if flags & VARYING != 0 { FROM_TEST } else { 0 }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +50,7 @@ impl Value {
 
     /// The flags that whatever is computed from it has too.
     pub fn taint(&self) -> u8 {
-        self.flags & (VARYING | DATA | CHOSEN)
+        self.flags & (VARYING | DATA | FROM_TEST)
     }
 
     /// The pointer, moved by some multiple of `step` bytes.

@@ -30,8 +30,8 @@ fn lone_outcome(node: &Expression) -> Option<bool> {
 }
 
 impl Printer<'_> {
-    /// The `test` of the statement or operator `whole`. Old PoCL takes a block for uniform if one uniform branch
-    /// leads there, and then keeps one work-item's values across a barrier. So it sees no such branch.
+    /// The `test` of the statement or operator `whole`. Old PoCL takes a block for uniform if any uniform branch
+    /// leads there, and then keeps only one work-item's values across a barrier. So each test must seem to vary.
     fn test(&mut self, whole: Id, test: &Expression) -> Fragment {
         let value: Fragment = self.condition(test);
         let is_exposed = |facts: &Facts| facts.has_guards && facts.team(whole) == Team::Alone;
