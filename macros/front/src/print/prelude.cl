@@ -17,9 +17,11 @@
 #define CLHPP_INLINE CLHPP_STATIC __attribute__((always_inline))
 #endif
 
-// Starts a loop. No work-item has this id, but the driver must assume that some skip the loop.
+// Starts a loop. No work-item has so large an id, but the driver must assume that some skip the loop. Each
+// use tests another bit, or the optimiser would copy the code between two of them, with its branch to a barrier.
 #ifdef CLHPP_HIDE_UNIFORM_LOOPS
-#define CLHPP_LOOP if (get_local_id(0) != (size_t)-1)
+#define CLHPP_NEVER ((get_local_id(0) & 1U << (20 + __COUNTER__ % 12)) != 0)
+#define CLHPP_LOOP if (!CLHPP_NEVER)
 #else
 #define CLHPP_LOOP
 #endif
@@ -42,7 +44,7 @@
 #define CLHPP_ARM(label) if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); CLHPP_PAD }
 #define CLHPP_MEET barrier(CLK_LOCAL_MEM_FENCE);
 #define CLHPP_PAD volatile uchar clhpp_pad = 0;
-#define CLHPP_TEST(x) (x | (get_local_id(0) == (size_t)-1))
+#define CLHPP_TEST(x) (x | CLHPP_NEVER)
 #define CLHPP_TESTED volatile
 #else
 #define CLHPP_ARM(label) label:

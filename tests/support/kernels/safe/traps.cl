@@ -1566,6 +1566,25 @@ kernel void k(global const uchar *x, global uchar *y, global int *z, int n) {
     if (i < n) z[i] = clz(y[i] = clz(x[i]));
 }
 
+// PoCL 3.1 sent every work-item the way of the first, once two hidden loops had the same test.
+// runs 32/16 : [32] [32]=1;5;2;0 9 2 -> out=1;35;1157;38183
+// faults 32/16 : [32] [32]=1;5;99;0 9 2 ! with the index 99
+kernel void k(global uint *out, global const int *data, int n, int m) {
+    int i = get_global_id(0);
+    uint hash = 1;
+    if (data[i % n] > 4 && m > 1) { }
+    for (int round = 0; round < 3; round++) { }
+    if (m > 1) {
+        for (int round = 0; round < (i & 3); round++) {
+            short value = round;
+            if (n <= 12) value = data[data[m]];
+            hash = hash * 33 + value;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[i] += hash;
+}
+
 // ---- PoCL takes a block for uniform if a uniform branch leads there, and kept one `value` for a whole group.
 
 // runs 32/16 : [32] [32]=1;5;2;0 2 -> out=5;1;5;5
