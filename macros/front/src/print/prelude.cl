@@ -66,10 +66,12 @@
 #define CLHPP_COPIED
 #endif
 
-// Hides the value of `x` from the compiler. A group's id is always less than the number of groups.
+// Hides the value of `x` from the compiler. A group's id is always less than the number of groups. The factor
+// of 1 is for PoCL 7 with AVX-512, which gets `floor` wrong for a float that comes from an integer operation.
 #ifdef CLHPP_HIDE_FLOATS
-#define CLHPP_HIDE(x, real, bits) x = as_##real((bits)(as_##bits((real)(x)) ^ \
-    (bits)((uint)get_group_id(0) - min((uint)get_group_id(0), (uint)get_num_groups(0)))))
+#define CLHPP_GROUP_ZERO ((uint)get_group_id(0) - min((uint)get_group_id(0), (uint)get_num_groups(0)))
+#define CLHPP_HIDE(x, real, bits) \
+    x = as_##real((bits)(as_##bits((real)(x)) ^ (bits)CLHPP_GROUP_ZERO)) * (real)(1 - (int)CLHPP_GROUP_ZERO)
 #else
 #define CLHPP_HIDE(x, real, bits)
 #endif

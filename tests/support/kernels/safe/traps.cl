@@ -1483,6 +1483,10 @@ kernel void k(global int *o) {
     o[2] = sub_sat((char)0, (char)-128), o[3] = add_sat((ushort2)(65535), (ushort2)(1)).y;
 }
 
+// With AVX-512, PoCL 7 gave zeros.
+// runs 32/16 : [32] [32]=1;5;-5;16 -> down=0;2;-3;8
+kernel void k(global int *down, global const int *x) { down[get_global_id(0)] = (int)floor(x[get_global_id(0)] * 0.5f); }
+
 // ---- Ways that join. Intel's vectoriser gave all work-items the value of one.
 
 // runs 32/16 : [32] [32] [32]=1;5;2;0 20 2 -> out=2;5;2;2
