@@ -9,6 +9,7 @@ use std::path::Path;
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::{env, fs};
+use tempfile::TempDir;
 
 const ROLE: &str = "CLHPP_TEST_CACHE_ROLE";
 const PROGRAMS: u32 = 3;
@@ -24,7 +25,8 @@ fn eight_processes_get_right_results_while_some_die_writing() {
     }
     let folder = tempfile::tempdir().unwrap();
     let roles = ["worker", "victim", "worker", "worker", "victim", "worker", "victim", "worker"];
-    for (child, role) in roles.map(|role| start(role, folder.path())).into_iter().zip(roles) {
+    let children = roles.map(|role| start(role, folder.path()));
+    for ((child, _drivers_cache), role) in children.into_iter().zip(roles) {
         let output = child.wait_with_output().unwrap();
         match role {
             "worker" => assert!(output.status.success(), "{output:?}"),
@@ -46,11 +48,16 @@ fn eight_processes_get_right_results_while_some_die_writing() {
     }
 }
 
-fn start(role: &str, folder: &Path) -> Child {
+/// Each child gets its own folder for PoCL's cache, where processes that build one source can fail each other.
+fn start(role: &str, folder: &Path) -> (Child, TempDir) {
+    let drivers_cache: TempDir = tempfile::tempdir().unwrap();
     let mut command = harness::command(env::current_exe().unwrap());
     command.args([std::thread::current().name().unwrap(), "--exact"]);
-    command.env(ROLE, role).env("CLHPP_CACHE_DIR", folder);
-    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command
+        .env(ROLE, role)
+        .env("CLHPP_CACHE_DIR", folder)
+        .env("POCL_CACHE_DIR", drivers_cache.path());
+    (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), drivers_cache)
 }
 
 fn work(rig: &Rig) {
