@@ -1,71 +1,18 @@
 //! Kernels of nested branches whose values do not depend on the work-item, except through the way that it
 //! took. A vectoriser must then notice each place where ways join.
+//!
+//! Each kernel repeats only a few of the patterns, so that those meet in many ways.
 
 use harness::Random;
 
 use super::kernel::PARAMETERS;
-
-const TESTS: [&str; 14] = [
-    "i < 3",
-    "i < n",
-    "i >= edge",
-    "get_global_id(0) >= wide",
-    "i & 1",
-    "i > 2 && i < n",
-    "data[i % n] > 4",
-    "data[i % n] > 4 && m > 1",
-    "i < m || edge > 1",
-    "m > 2 || data[i % n] < 3",
-    "n > 12",
-    "m > 1",
-    "edge > m",
-    "data[1] > 4",
-];
-
-/// `@` stands for a variable, and `(?)` for a test.
-const STATEMENTS: [&str; 32] = [
-    "@--;",
-    "@ = m;",
-    "@ += 3;",
-    "@ = data[data[m]];",
-    "hash = hash * 33 + @;",
-    "hash += data[data[2]];",
-    "marks[data[0]] = -1;",
-    "marks[data[data[i % n]]] = -1;",
-    "if (n > 12) marks[1] = -1;",
-    "if (i < n) marks[n - 1 - i] = -1;",
-    "if (i < n) own[i] = own[i] * 3 + @;",
-    "if (i > 0 && i <= n) out[i] += data[i - 1];",
-    "from = data + 1;",
-    "out[i] = out[i] * 5 + from[data[3] & 3];",
-    "to = (global int *)sums;",
-    "if (i < n) to[i] = -1;",
-    "to[data[i % n]] = -1;",
-    "list[@ & 3] = m + 5;",
-    "list[i & 3] += edge;",
-    "hash += list[data[2] & 3];",
-    "@ = list[1];",
-    "lanes = (int4)(@, m, 2, edge);",
-    "lanes.yw += lanes.zx;",
-    "hash += lanes.y ^ lanes.w;",
-    "real = real * 0.5f + reals[m];",
-    "real = (?) ? 2.5f : (float)(@ & 7);",
-    "hash += real > 3;",
-    "pair.first = @; other = pair;",
-    "pair = (?) ? other : pair; pair.second++;",
-    "tile[get_local_id(0)] = @; hash += tile[get_local_id(0)];",
-    "@ = (?) ? @ + 1 : edge;",
-    "@ = (?) ? data[data[1]] + data[data[4]] : data[data[2]] - data[data[data[5]]];",
-];
-
-const ARGUMENTS: &str = "out, own, marks, sums, data, reals, tile, n, m, edge, wide";
-const START: &str = "const int i = get_global_id(1) * get_global_size(0) + get_global_id(0);\n\
-    uint hash = 1; long a = edge; int b = 0; global const int *from = data; global int *to = marks;\n\
-    int list[4] = {1, 2, m, 4}; int4 lanes = 3; float real = 1; struct { long first; int second; } pair = {1, 2}, other = pair;\n";
-const RESULT: &str = "hash * 33 + a * 7 + b + *from + list[m & 3] + lanes.x + (real > 2) + pair.second + other.first";
+use super::patterns::{ARGUMENTS, EXCHANGE, RESULT, START, STATEMENTS, TESTS};
 
 struct Writer {
     random: Random,
+    tests: Vec<&'static str>,
+    statements: Vec<&'static str>,
+    has_loops: bool,
     variables: Vec<String>,
     /// The jumps that may stand here.
     jumps: Vec<String>,
@@ -76,7 +23,9 @@ struct Writer {
 impl Writer {
     fn fill(&mut self, pattern: &str) -> String {
         let variable: &str = self.random.pick::<String>(&self.variables);
-        pattern.replace('@', variable).replace("(?)", &format!("({})", self.random.pick(&TESTS)))
+        pattern
+            .replace('@', variable)
+            .replace("(?)", &format!("({})", self.random.pick(&self.tests)))
     }
 
     fn block(&mut self, depth: usize) -> String {
@@ -128,7 +77,12 @@ impl Writer {
         let [before, after] = [2, 1].map(|depth| self.statement(depth));
         let frames = ["", "", "if (m > 1) ", "for (int round = 0; round < m; round++) "];
         let frame: &str = self.random.pick::<&str>(&frames);
-        format!("{frame}{{\n{before}\nbarrier(CLK_LOCAL_MEM_FENCE);\n{after}\n}}\n")
+        let meeting: String = if self.random.one_in(4) {
+            self.fill(EXCHANGE)
+        } else {
+            "barrier(CLK_LOCAL_MEM_FENCE);".into()
+        };
+        format!("{frame}{{\n{before}\n{meeting}\n{after}\n}}\n")
     }
 
     fn statement(&mut self, depth: usize) -> String {
@@ -141,11 +95,11 @@ impl Writer {
                 let [chosen, other] = [(); 2].map(|()| self.block(depth - 1));
                 format!("{test}{chosen}{end}}}\nelse {{\n{other}{end}}}")
             }
-            8..11 => self.repeat(depth - 1),
+            8..11 if self.has_loops => self.repeat(depth - 1),
             11 => self.switch(depth - 1),
             12 | 13 if self.call.is_some() => self.call.clone().unwrap_or_default(),
             _ => {
-                let pattern: &str = self.random.pick::<&str>(&STATEMENTS);
+                let pattern: &str = self.random.pick::<&str>(&self.statements);
                 self.fill(pattern)
             }
         }
@@ -153,9 +107,16 @@ impl Writer {
 }
 
 /// The text of a kernel with this name, and of its helper.
-pub fn kernel(name: &str, random: Random) -> String {
-    let variables: Vec<String> = vec!["a".into(), "b".into()];
-    let mut writer = Writer { random, variables, jumps: Vec::new(), call: None };
+pub fn kernel(name: &str, mut random: Random) -> String {
+    let mut writer = Writer {
+        tests: (0..random.range(2..9)).map(|_| *random.pick(TESTS)).collect(),
+        statements: (0..random.range(3..14)).map(|_| *random.pick(STATEMENTS)).collect(),
+        has_loops: !random.one_in(3),
+        variables: vec!["a".into(), "b".into()],
+        jumps: Vec::new(),
+        call: None,
+        random,
+    };
     let mut text = String::new();
     if writer.random.one_in(3) {
         let leave: String = format!("return {RESULT};");

@@ -7,7 +7,7 @@
 //! | Memory | Use |
 //! |---|---|
 //! | `out`, `own` | Each work-item uses only the element `i` |
-//! | `marks` | Every store sets all bits, and nothing loads |
+//! | `marks` | Every store sets all bits, an atomic sets some, and nothing loads |
 //! | `sums` | Only atomic additions, whose results are dropped |
 //! | `data`, `reals` | Only loads |
 //! | `tile`, `spare` | Each work-item stores to its own element, between two barriers |
@@ -18,6 +18,7 @@ mod control;
 mod expressions;
 mod kernel;
 mod launches;
+mod patterns;
 mod statements;
 mod structs;
 mod writer;

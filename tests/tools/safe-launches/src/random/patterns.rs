@@ -1,0 +1,106 @@
+//! The pieces of text that [branching](super::branching) kernels are made of.
+
+pub const TESTS: &[&str] = &[
+    "i < 3",
+    "i < n",
+    "i >= edge",
+    "get_global_id(0) >= wide",
+    "i & 1",
+    "i > 2 && i < n",
+    "data[i % n] > 4",
+    "data[i % n] > 4 && m > 1",
+    "i < m || edge > 1",
+    "m > 2 || data[i % n] < 3",
+    "n > 12",
+    "m > 1",
+    "edge > m",
+    "data[1] > 4",
+    "i == m",
+    "get_local_id(0) < 5",
+    "(uchar)(i + 250) < 9",
+    "hash & 4",
+    "list[i & 3] > 2",
+];
+
+/// `@` stands for a variable, and `(?)` for a test.
+pub const STATEMENTS: &[&str] = &[
+    "@--;",
+    "@ = m;",
+    "@ += 3;",
+    "@ = data[data[m]];",
+    "hash = hash * 33 + @;",
+    "hash += data[data[2]];",
+    "marks[data[0]] = -1;",
+    "marks[data[data[i % n]]] = -1;",
+    "if (n > 12) marks[1] = -1;",
+    "if (i < n) marks[n - 1 - i] = -1;",
+    "if (i < n) own[i] = own[i] * 3 + @;",
+    "if (i > 0 && i <= n) out[i] += data[i - 1];",
+    "from = data + 1;",
+    "out[i] = out[i] * 5 + from[data[3] & 3];",
+    "to = (global int *)sums;",
+    "if (i < n) to[i] = -1;",
+    "to[data[i % n]] = -1;",
+    "list[@ & 3] = m + 5;",
+    "list[i & 3] += edge;",
+    "hash += list[data[2] & 3];",
+    "@ = list[1];",
+    "lanes = (int4)(@, m, 2, edge);",
+    "lanes.yw += lanes.zx;",
+    "hash += lanes.y ^ lanes.w;",
+    "real = real * 0.5f + reals[m];",
+    "real = (?) ? 2.5f : (float)(@ & 7);",
+    "hash += real > 3;",
+    "pair.first = @; other = pair;",
+    "pair = (?) ? other : pair; pair.second++;",
+    "tile[get_local_id(0)] = @; hash += tile[get_local_id(0)];",
+    "@ = (?) ? @ + 1 : edge;",
+    "@ = (?) ? data[data[1]] + data[data[4]] : data[data[2]] - data[data[data[5]]];",
+    "more[data[i % n] & 3] += m;",
+    "@ = (?) ? list[i & 3] : more[m & 3];",
+    "@ = (?) ? more[data[i % n] & 3] : more[edge & 3];",
+    "if (?) list[i & 3] = 7; else more[@ & 3] = 9;",
+    "list[i & 3] = i; more[i & 3] = -i; hash += (?) ? list[m & 3] : more[n & 3];",
+    "at = (?) ? &list[i & 1] : &more[m & 1];",
+    "at[i & 1] += 2; hash += at[m & 1];",
+    "*((?) ? &b : &pair.second) += 3;",
+    "bytes[i & 3] += 200; hash += (char)bytes[m & 3];",
+    "hash += (?) ? bytes[i & 3] : ((uchar *)list)[m];",
+    "grid[i & 1][m & 1] += edge; hash += grid[n & 1][@ & 1];",
+    "{ int own_list[3] = {m, 2, n}; own_list[i % 3]++; @ = own_list[m % 3]; }",
+    "vstore4(lanes, 0, list);",
+    "lanes = vload4(0, data + (m & 1));",
+    "lanes = select(lanes, lanes.wzyx, lanes > m);",
+    "lanes = (?) ? lanes.yzwx : (int4)(edge);",
+    "lanes = shuffle(lanes, (uint4)(m, 0, n, 1));",
+    "real = fmod(real + 7, m + 1.5f);",
+    "real = fmin(real, reals[i % n]);",
+    "b = clamp(b, 0, n);",
+    "hash = rotate(hash, (uint)i);",
+    "hash = hash / (data[i % n] | 1U) + 77;",
+    "if (m > 0) hash = hash % m + 99;",
+    "@ = (short)(@ * 4099) >> 2;",
+    "do b++; while (b & 3);",
+    "while (data[hash & 3] > 4 && hash & 7) hash++;",
+    "atomic_or(marks + data[i % n], m);",
+    "if (i < n) atomic_or(marks + i, 4);",
+    "hash += data[(uchar)(i + 250) & 3] + data[i & 7];",
+    "hash += data[(ushort)(i - 3) % n] + data[(i >> 1) % n];",
+    "if (i + 1 < n) out[i] += data[i + 1];",
+    "if (2 * i < n) marks[2 * i] = -1;",
+    "if (i >= m && i - m < n) marks[i - m] = -1;",
+    "if (m > 3) marks[n - m + 3] = -1;",
+    "from = (?) ? data : data + 2;",
+];
+
+/// Takes the place of a barrier.
+pub const EXCHANGE: &str = "tile[get_local_id(0)] = @; barrier(CLK_LOCAL_MEM_FENCE);\n\
+    @ = tile[15 - get_local_id(0)]; barrier(CLK_LOCAL_MEM_FENCE);";
+
+pub const ARGUMENTS: &str = "out, own, marks, sums, data, reals, tile, n, m, edge, wide";
+pub const START: &str = "const int i = get_global_id(1) * get_global_size(0) + get_global_id(0);\n\
+    uint hash = 1; long a = edge; int b = 0; global const int *from = data; global int *to = marks;\n\
+    int list[4] = {1, 2, m, 4}; int4 lanes = 3; float real = 1; struct { long first; int second; } pair = {1, 2}, other = pair;\n\
+    int more[4] = {5, 6, 7, n}, *at = list, grid[2][2] = {{1, 2}, {3, 4}}; uchar bytes[4] = {3, 1, 4, 1};\n";
+pub const RESULT: &str = "hash * 33 + a * 7 + b + *from + list[m & 3] + lanes.x + (real > 2) + pair.second + other.first \
+    + more[n & 3] + *at";
