@@ -74,6 +74,8 @@ fn thread_stack_bytes() -> u64 {
 impl Limits {
     /// `kernel` has no argument set yet.
     pub fn new(context: &Context, kernel: &Kernel, check: &Check) -> Result<Self> {
+        let lost_guards: Fault =
+            if check.is_straight { Fault::StraightGuardsLost } else { Fault::GuardsLost };
         let mut limits = Self {
             size_max: usize::MAX,
             group_size: 1,
@@ -84,7 +86,7 @@ impl Limits {
             own_local_bytes: check.local_bytes,
             constant_bytes: u64::MAX,
             align: usize::MAX,
-            keeps_guards: !affects_cpu(Fault::GuardsLost, context)?,
+            keeps_guards: !affects_cpu(lost_guards, context)?,
             must_check: check.has_loops && affects_cpu(Fault::LoopsCutShort, context)?,
             garbles_copies: check.copies_askew && affects_cpu(Fault::MisalignedPrivate, context)?,
             needs_company: check.shares_values && affects_cpu(Fault::LoneCollective, context)?,

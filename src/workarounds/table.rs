@@ -185,10 +185,14 @@ faults! {
     LogIgnoresLineDirectives: Nvidia 0..NOW, Untested 0..NOW => "may ignore `#line` in its build log";
     GuardsLost: Pocl 0..NOW, Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run a work-item that a guard excludes, on a CPU";
+    // PoCL loses a guard only where it splits a kernel at a barrier, which may be one that it has put into a loop.
+    StraightGuardsLost: Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
+        => "may run such a work-item even in a kernel with no loop and no barrier, on a CPU";
     KernelsMiscompiled: Pocl 0..NOW
         => "may miscompile a uniform loop, a barrier in a branch, a value that a branch sets before a barrier, or `floor` of a constant NaN, on a CPU";
     BarriersMiscompiled: Pocl 7..NOW
         => "may lose a guard or run a work-item that does not exist in a kernel with barriers, on a CPU";
+    JoinAtBarrier: Pocl 5..6 => "crashes on nested branches that join at a barrier in a loop, on a CPU";
     LoneCollective: Pocl 4..7
         => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
@@ -204,7 +208,7 @@ faults! {
         => "garbles a constant in a choice between it and a float that was a `short` or a `char`, and a saturating sum of constants";
     PrintfOverflow: Rusticl 0..NOW => "aborts if a launch prints more than its buffer holds";
     IdsMiscompiled: IntelCpu 0..NOW
-        => "may miscompile the join of a branch, a test or a product of a work-item's id, a guarded access to one address, a nested loop, or a choice of local memory";
+        => "may miscompile the join of a branch, a test or a product of a work-item's id, a guarded access to one address, a nested loop, or a choice of local memory or of private elements";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopValuesLost: Rusticl 0..23.3
         => "gives a work-item that has left a loop the values of a later round, on a CPU";

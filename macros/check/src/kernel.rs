@@ -36,6 +36,8 @@ pub struct Check {
     pub checked: Form,
     /// Whether it has a loop.
     pub has_loops: bool,
+    /// Whether it has no loop and no barrier, not even inside a built-in function.
+    pub is_straight: bool,
     /// Whether it makes a collective call other than a barrier.
     pub shares_values: bool,
     /// Whether it has a private value of a packed struct. A struct that is aligned to less than four bytes counts

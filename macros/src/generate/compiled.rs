@@ -40,6 +40,7 @@ fn check(check: &Check) -> String {
         proved,
         checked,
         has_loops,
+        is_straight,
         shares_values,
         copies_askew,
         local_bytes,
@@ -48,8 +49,9 @@ fn check(check: &Check) -> String {
     } = check;
     format!(
         "Check {{ kernel: Borrowed({kernel:?}), parameters: {}, proof: {}, trial: {}, refusals: {}, \
-         proved: {proved:?}, checked: {checked:?}, has_loops: {has_loops}, shares_values: {shares_values}, \
-         copies_askew: {copies_askew}, local_bytes: {local_bytes}, private_bytes: {private_bytes} }}",
+         proved: {proved:?}, checked: {checked:?}, has_loops: {has_loops}, is_straight: {is_straight}, \
+         shares_values: {shares_values}, copies_askew: {copies_askew}, \
+         local_bytes: {local_bytes}, private_bytes: {private_bytes} }}",
         slice(check.parameters.iter().map(parameter)),
         formula(&check.proof),
         formula(&check.trial),

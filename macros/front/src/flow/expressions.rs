@@ -237,6 +237,7 @@ impl Analysis<'_> {
         if let Kind::Builtin(_, name, _) = &call.kind {
             self.facts.needs_hidden_arguments |=
                 &**name == "printf" || name.starts_with("get_image_channel");
+            self.facts.may_call_loops |= !builtin.is_straight(name);
         }
         let mut all: Value = self.joined(&operands)?;
         if let Builtin::ReadImage | Builtin::WriteImage = builtin {

@@ -57,6 +57,8 @@ pub struct Facts {
     /// The kernel's own `local` variables.
     pub locals: Vec<Rc<Variable>>,
     pub has_loops: bool,
+    /// Whether it calls a built-in function that may hold a loop or a barrier.
+    pub may_call_loops: bool,
     /// Whether it counts the output of `printf` in the record, or may take an image's format from its flags.
     pub needs_hidden_arguments: bool,
     /// Whether it makes a collective call other than a barrier.

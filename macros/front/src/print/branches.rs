@@ -69,10 +69,10 @@ impl Printer<'_> {
         let singles_out = |node: &Expression| {
             lone_outcome(node).is_some_and(|holds| holds || has_else || returns)
         };
-        if self.facts().is_some_and(|it| it.varying.contains(&test.id)) && test.any(&singles_out) {
-            value = call!("CLHPP_ID(({value}))");
-        }
         let shortcut: String = self.shortcut(whole, test);
+        if !shortcut.is_empty() || self.diverges(test) && test.any(&singles_out) {
+            value = call!("CLHPP_DISTINCT(({value}))");
+        }
         self.write(format!("if ({value}) {shortcut}").trim_end());
         let arm = |this: &mut Self, arm: &Statement| {
             if !has_barrier {

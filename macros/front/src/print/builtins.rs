@@ -149,7 +149,10 @@ impl Printer<'_> {
                 *value = value.cast(small.name());
             }
         }
-        let result = call!("{name}({})", list(values));
+        let mut result = call!("{name}({})", list(values));
+        if matches!(builtin, Builtin::Collective(_)) && self.body.is_between_barriers {
+            result = call!("CLHPP_JOINED({result})");
+        }
         // `size_t` has 64 bits in the tree.
         if call.ty == Type::ULONG { result.cast("ulong") } else { result }
     }

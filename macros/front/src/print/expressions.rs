@@ -2,7 +2,7 @@
 
 use super::arithmetic::{Operation, integer};
 use super::bytewise::is_copied_askew;
-use super::fragment::{COMMA, CONDITIONAL, Fragment, PREFIX, call, list};
+use super::fragment::{COMMA, Fragment, PREFIX, call, list};
 use super::items::OWN_NAME;
 use super::places::{Place, lanes_suffix};
 use super::printer::Printer;
@@ -95,10 +95,8 @@ impl Printer<'_> {
                 )
             }
             Kind::Conditional(operands) => {
-                let test = self.operand_test(expression, &operands[0]).under(CONDITIONAL + 1);
-                let [chosen, other] = [false, true].map(|is_last| self.chosen(operands, is_last));
-                let text = format!("{test} ? {chosen} : {}", other.under(CONDITIONAL));
-                self.joined(expression, Fragment::new(CONDITIONAL, text))
+                let value: Fragment = self.choice(expression, operands);
+                self.joined(expression, value)
             }
             Kind::Comma(items) => {
                 Fragment::new(COMMA, list(items.iter().map(|item| self.expression(item))))
@@ -167,7 +165,10 @@ impl Printer<'_> {
     }
 
     pub(super) fn variable(&mut self, variable: &Variable) -> String {
-        let Some(value) = variable.constant.get() else { return self.name(variable) };
+        let Some(value) = variable.constant.get() else {
+            let name: String = self.name(variable);
+            return if self.is_nested(variable) { format!("CLHPP_INNER({name})") } else { name };
+        };
         if !self.constants.contains_key(&variable.id) {
             let (declared, outer) =
                 (&variable.declared, std::mem::replace(&mut self.is_in_constant, true));

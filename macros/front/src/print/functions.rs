@@ -221,7 +221,7 @@ impl Printer<'_> {
         );
         for name in ["private_zeros", "private_sink"].iter().filter(|_| private.bytes > 0) {
             text += &format!(
-                "uchar clhpp_{name}[{}]{} = {{0}}; clhpp->{name} = clhpp_{name}; ",
+                "uchar CLHPP_NESTED(clhpp_{name})[{}]{} = {{0}}; clhpp->{name} = CLHPP_INNER(clhpp_{name}); ",
                 private.bytes,
                 aligned(private.align)
             );

@@ -52,7 +52,7 @@ impl Printer<'_> {
         // end on nested loops whose tests call a function.
         let may_nest: bool = !hides || self.body.function != self.unit.functions[facts.kernel].name;
         if hides && self.has_checks() || is_alone && may_nest && repeated.test.any(&may_call) {
-            self.write("CLHPP_SHORTCUT()");
+            self.write("CLHPP_BYPASS");
         }
         if self.kernel_has_barrier()
             && repeated.step.is_none()

@@ -33,6 +33,14 @@
 #define CLHPP_ROUND
 #endif
 
+// Makes a `call` that holds a barrier. PoCL 5 crashes if, in a loop, nested branches all join right at one.
+// With a branch between them, which no work-item takes, they join earlier.
+#ifdef CLHPP_JOIN_BEFORE_BARRIERS
+#define CLHPP_JOINED(call) (({ if (CLHPP_NEVER) { CLHPP_PAD } }), call)
+#else
+#define CLHPP_JOINED(call) call
+#endif
+
 // PoCL's usual method for barriers fails where paths join right at one, or where a loop has no exit.
 // - ARM is a label of a `switch` that holds a barrier. Falling through it passes none.
 // - MEET comes before a loop that holds one, and after such a `switch`.
@@ -41,8 +49,8 @@
 // - TESTED qualifies what the compiler must not see through: the test of a loop without a step, which it
 //   could find endless, the kind of a jump that has landed, and the value of an operator that skips a barrier.
 #if defined CLHPP_HIDE_UNIFORM_LOOPS && !defined CLHPP_DECOY_LOOP
-#define CLHPP_ARM(label) if (0) { label: barrier(CLK_LOCAL_MEM_FENCE); CLHPP_PAD }
-#define CLHPP_MEET barrier(CLK_LOCAL_MEM_FENCE);
+#define CLHPP_ARM(label) if (0) { label: CLHPP_MEET CLHPP_PAD }
+#define CLHPP_MEET CLHPP_JOINED(barrier(CLK_LOCAL_MEM_FENCE));
 #define CLHPP_PAD volatile uchar clhpp_pad = 0;
 #define CLHPP_TEST(x) (x | CLHPP_NEVER)
 #define CLHPP_TESTED volatile
@@ -120,23 +128,48 @@
 #define CLHPP_SINK(address) ((local uchar *)address)
 #endif
 
-// Edges that no work-item takes, for which `shortcuts.rs` has the reason. SHORTCUT comes before a statement,
-// and CHOSEN is an operand of `?:`. SWITCH tests for one case at a time, so that each test is next to a
-// shortcut, and then takes the value `other`, which has no case. UNSPLIT puts a call into a loop, so
-// that the optimiser does not copy the loop into the arms of a branch of its own.
+// Edges that no work-item takes, for which `shortcuts.rs` has the reason.
+// - SHORTCUT comes before a statement, and CHOSEN is an operand of `?:`.
+// - DISTINCT is a test that the optimiser cannot relate to another, so it does not merge their branches.
+// - SWITCH tests for one case at a time, so that each test is next to a shortcut, and then takes the value
+//   `other`, which has no case.
+// - BYPASS comes before a loop. UNSPLIT puts a call into one, so that the optimiser does not copy the loop into
+//   the arms of a branch of its own.
+// Where these may keep dead code alive, they use UNKNOWN, which stays a zero that the compiler cannot know. It can
+// make a loop endless if it finds only after vectorising that no work-item gets there.
 #ifdef CLHPP_HIDE_IDS
+#define CLHPP_UNKNOWN ((get_work_dim() + __COUNTER__) >> 24)
 #define CLHPP_SHORTCUT(jump) if (CLHPP_OWN_ZERO != 0) { jump } else
 #define CLHPP_CHOSEN(unused, x) (CLHPP_OWN_ZERO != 0 ? unused : x)
+#define CLHPP_DISTINCT(x) (max(!!(x) + CLHPP_UNKNOWN, 0U) != 0)
 #define CLHPP_SWITCH(type, x, tests, other) { type subject = x; tests } switch (other)
-#define CLHPP_GO_TO_CASE(value, entry) if (CLHPP_ID(subject) == (ulong)(value)) goto entry;
+#define CLHPP_GO_TO_CASE(value, entry) if (CLHPP_DISTINCT(subject == value)) goto entry;
 #define CLHPP_ENTRY(entry) entry:
-#define CLHPP_UNSPLIT if (max(0U, 0U)) break;
+#define CLHPP_BYPASS if (CLHPP_OWN_ZERO == CLHPP_UNKNOWN)
+#define CLHPP_UNSPLIT if (max(CLHPP_UNKNOWN, 0U)) break;
 #else
 #define CLHPP_SHORTCUT(jump)
 #define CLHPP_CHOSEN(unused, x) x
+#define CLHPP_DISTINCT(x) x
 #define CLHPP_SWITCH(type, x, tests, other) switch (x)
 #define CLHPP_ENTRY(entry)
+#define CLHPP_BYPASS
 #define CLHPP_UNSPLIT
+#endif
+
+// Intel's vectoriser interleaves the private arrays of its work-items if their elements are scalars. A choice
+// between two addresses in them then leads to the first work-item's element. It leaves an array of arrays
+// alone, so such a variable is declared as NESTED, with its value between OPEN and CLOSE, and used as INNER.
+#ifdef CLHPP_HIDE_IDS
+#define CLHPP_NESTED(name) name[1]
+#define CLHPP_INNER(name) name[0]
+#define CLHPP_OPEN {
+#define CLHPP_CLOSE }
+#else
+#define CLHPP_NESTED(name) name
+#define CLHPP_INNER(name) name
+#define CLHPP_OPEN
+#define CLHPP_CLOSE
 #endif
 
 // A counting loop whose end depends on data looks for a fault once in a strip of rounds. A test in every round

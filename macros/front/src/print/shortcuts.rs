@@ -3,7 +3,7 @@
 //! Intel's vectoriser looks for those joins only a few blocks ahead, as LLVM did before its issue 137277 was
 //! fixed. Where it misses one, all work-items get the values of one arm. It does follow a direct edge.
 
-use super::fragment::{Fragment, call};
+use super::fragment::{CONDITIONAL, Fragment, call};
 use super::jumps::{Exit, Jump, listed};
 use super::printer::Printer;
 use crate::flow::facts::Facts;
@@ -34,7 +34,7 @@ pub fn may_call(node: &Expression) -> bool {
 }
 
 impl Printer<'_> {
-    fn diverges(&self, test: &Expression) -> bool {
+    pub(super) fn diverges(&self, test: &Expression) -> bool {
         self.facts().is_some_and(|facts| facts.varying.contains(&test.id))
     }
 
@@ -71,12 +71,28 @@ impl Printer<'_> {
         format!("CLHPP_SHORTCUT({jump})")
     }
 
+    /// The text of `?:`.
+    pub(super) fn choice(&mut self, whole: &Expression, operands: &[Expression; 3]) -> Fragment {
+        let mut test: Fragment = self.operand_test(whole, &operands[0]);
+        if operands[1..].iter().any(|arm| self.needs_edge(&operands[0], arm)) {
+            test = call!("CLHPP_DISTINCT(({test}))");
+        }
+        let [chosen, other] = [false, true].map(|is_last| self.chosen(operands, is_last));
+        let (test, other) = (test.under(CONDITIONAL + 1), other.under(CONDITIONAL));
+        Fragment::new(CONDITIONAL, format!("{test} ? {chosen} : {other}"))
+    }
+
+    fn needs_edge(&self, test: &Expression, arm: &Expression) -> bool {
+        test.ty.numeric().is_some_and(|it| it.lanes == 1)
+            && self.diverges(test)
+            && arm.any(&may_call)
+    }
+
     /// The text of the second operand of `?:`, or of its last.
-    pub(super) fn chosen(&mut self, operands: &[Expression; 3], is_last: bool) -> Fragment {
+    fn chosen(&mut self, operands: &[Expression; 3], is_last: bool) -> Fragment {
         let (test, arm) = (&operands[0], &operands[1 + usize::from(is_last)]);
         let value: Fragment = self.expression(arm);
-        let is_scalar_test: bool = test.ty.numeric().is_some_and(|it| it.lanes == 1);
-        if !(is_scalar_test && self.diverges(test) && arm.any(&may_call)) {
+        if !self.needs_edge(test, arm) {
             return value;
         }
         let unused: String = match &arm.ty {

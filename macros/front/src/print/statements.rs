@@ -44,9 +44,19 @@ impl Printer<'_> {
         self.write(&text);
     }
 
+    /// Whether it is a private array of scalars, which the prelude may put into another array.
+    pub(super) fn is_nested(&self, variable: &Variable) -> bool {
+        let Type::Array(element, _) = &variable.declared.ty else { return false };
+        let is_scalar: bool = element.numeric().is_some_and(|it| it.lanes == 1);
+        is_scalar && variable.declared.space == Space::Private && !self.is_plain()
+    }
+
     /// `T name`, with the variable's qualifiers and at least this alignment.
     pub(super) fn declaration(&mut self, variable: &Variable, align: u64) -> String {
-        let (declared, name) = (&variable.declared, self.name(variable));
+        let (declared, mut name) = (&variable.declared, self.name(variable));
+        if self.is_nested(variable) {
+            name = format!("CLHPP_NESTED({name})");
+        }
         let is_punned = self.facts().is_some_and(|facts| facts.punned.contains(&variable.id));
         let ty = match declared.ty {
             Type::Number(_) if is_punned => self.loose_type(&declared.ty, declared.space, u64::MAX),
@@ -88,7 +98,10 @@ impl Printer<'_> {
                     "{declaration} CLHPP_CLEAR(&{name}, {element}, {count}, {initialiser});"
                 );
             }
-            return format!("{declaration} = {initialiser};");
+            return match self.is_nested(variable) {
+                true => format!("{declaration} = CLHPP_OPEN {initialiser} CLHPP_CLOSE;"),
+                false => format!("{declaration} = {initialiser};"),
+            };
         }
         let (zero, name, boxed) = (self.zero_initialiser(ty), self.name(variable), self.boxed(ty));
         self.body.hoisted += &format!("{declaration} = {zero}; ");

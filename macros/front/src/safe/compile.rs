@@ -102,6 +102,7 @@ impl Compiler<'_> {
             trial,
             refusals: refusals.into(),
             has_loops: all.iter().any(|it| it.facts.has_loops),
+            is_straight: !all.iter().any(|it| it.facts.has_loops || it.facts.may_call_loops),
             shares_values: all.iter().any(|it| it.facts.shares_values),
             ..Check::default()
         };

@@ -34,6 +34,22 @@ pub enum Builtin {
     Effect,
 }
 
+impl Builtin {
+    /// Whether the function `name` of this kind is so simple that a driver's code for it has no loop.
+    pub fn is_straight(self, name: &str) -> bool {
+        const ARITHMETIC: [&str; 16] = [
+            "abs", "abs_diff", "clamp", "copysign", "cross", "dot", "fabs", "fma", "fmax", "fmin",
+            "mad", "max", "min", "mix", "select", "sqrt",
+        ];
+        match self {
+            Self::Identity | Self::Convert | Self::Reinterpret => true,
+            Self::Pure => name.starts_with("get_") || ARITHMETIC.contains(&name),
+            Self::Memory => name.starts_with("vload") || name.starts_with("vstore"),
+            _ => false,
+        }
+    }
+}
+
 /// The flags of a sampler, with the values that Clang gives them.
 pub const SAMPLER_FLAGS: [(&str, i128); 9] = [
     ("CLK_NORMALIZED_COORDS_FALSE", 0),

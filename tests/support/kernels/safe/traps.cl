@@ -1632,3 +1632,65 @@ kernel void k(global int *out, global const int *data, int m) {
     barrier(CLK_LOCAL_MEM_FENCE);
     out[i] = value;
 }
+
+// ---- Intel's vectoriser gave all work-items the first one's element, after a choice between two private arrays.
+
+// runs 32/16 : [32] [32]=1;5;2;9 2 -> out=7;12;107;34
+kernel void k(global int *out, global const int *data, int m) {
+    int i = get_global_id(0), first[4] = {1, 2, m, 4}, second[4] = {5, [3] = 8, [1] = 6, 7};
+    first[i & 3] += (i & 3) * 10;
+    second[data[i] & 3] += 100;
+    int *chosen = data[i] > 2 ? first : second;
+    out[i] = chosen[data[i] > 2 ? i & 3 : m & 3];
+}
+
+// ---- Intel's optimiser merged the branches on one test, and its vectoriser then missed their join.
+
+// runs 4/4 : [4] [4]=1;5;2;9 1 2 3 -> out=104;204;204;204
+// runs 4/4 : [4] [3]=1;5;2 1 2 3 -> out=104;204;204;204
+kernel void k(global uint *out, global const int *data, int n, int m, int edge) {
+    int i = get_global_id(0), first[4] = {1, 2, m, 4}, second[4] = {5, 3, 7, n};
+    uint hash = 1;
+    long add = edge;
+    hash += i < n ? data[m & 3] : data[n & 3];
+    if (i < n) hash = hash * 33 + add; else hash = hash * 33 + add;
+    hash += i < n ? first[m & 3] : second[n & 3];
+    out[i] = hash;
+}
+
+// ---- It gave a wrong result or hung if it found only after vectorising that no work-item gets to a loop.
+
+// runs 32/16 : [32] [32]=5;6;3;2 40 3 -> out=0;2;4;6
+uint find(global const int *data, int n, int m) {
+    int i = get_global_id(0), step = n;
+    uint at = 1;
+    if (i < n) {
+        if (i < n) return at;
+        if (m == 1) {
+            step = data[i % n] > 4 ? data[data[1]] + data[data[4]] : data[data[2]] - data[data[5]];
+            if (data[i % n] > 4) at = at * 33 + step;
+            else while (data[at & 3] > 4 && at & 7) at++;
+        }
+    }
+    return at + (at & 4 ? data[data[1]] : data[data[2]]) + step;
+}
+kernel void k(global uint *out, global const int *data, int n, int m) {
+    int i = get_global_id(0);
+    uint sum = 0;
+    for (int round = 0; round < (i & 3); round++) sum += find(data, n, m) + find(data, n, m);
+    out[i] = sum;
+}
+
+// ---- PoCL 5 crashed on nested branches that join at a barrier in a loop.
+
+// runs 32/16 : [32] [32]=1;5;2;0 9 2 -> out=2;0;2;2
+kernel void k(global int *out, global const int *data, int n, int m) {
+    int i = get_global_id(0), value = 0;
+    float real = 0;
+    for (int round = 0; round < m; round++) {
+        if (n > 12) { if (i >= n) real += data[m]; }
+        else if (data[i] <= 4 || m <= 1) value = data[data[m]];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[i] = value + real;
+}
