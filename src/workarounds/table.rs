@@ -195,7 +195,7 @@ faults! {
     JoinAtBarrier: Pocl 5..6 => "crashes on nested branches that join at a barrier in a loop, on a CPU";
     LoneCollective: Pocl 4..7
         => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
-    SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly";
+    SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly, and may abort on one that a 64-bit test chose";
     CopiesCrash: Rusticl 0..25 => "crashes on some copies of structs and of constant lists";
     MisalignedLocal: Rusticl 0..NOW => "moves a misaligned access to local memory to an aligned address, on a CPU";
     MisalignedPrivate: Rusticl 0..23

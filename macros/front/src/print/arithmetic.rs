@@ -100,10 +100,23 @@ impl Printer<'_> {
     ) -> Fragment {
         let hidden = |constant: &Fragment| call!("CLHPP_FACTOR({constant})");
         match operation.right.integer() {
+            _ if operation.operator.is_comparison() => {
+                let test: Fragment = self.compute(operation, left, right);
+                self.compared(test, operation.ty)
+            }
             _ if !self.scales_id(operation) => self.compute(operation, left, right),
             Some(_) => self.compute(operation, left, &hidden(right)),
             None => self.compute(operation, &hidden(left), right),
         }
+    }
+
+    /// The result of a `test` whose operands have the type `ty`.
+    fn compared(&self, test: Fragment, ty: &Type) -> Fragment {
+        let is_wide: bool = ty.numeric().is_some_and(|it| it.lanes == 1) && ty.size() == 8;
+        if is_wide && self.kernel_has_barrier() && !self.is_in_constant {
+            return call!("CLHPP_WIDE_TEST(({test}))");
+        }
+        test
     }
 
     pub(super) fn scales_id(&self, operation: Operation) -> bool {
@@ -165,7 +178,9 @@ impl Printer<'_> {
                 value
             }
             (_, _) if self.is_plain() => value.cast(&self.type_name(to)),
-            (_, _) if *to == Type::BOOL => value.binary(Operator::NotEqual, &call!("0")),
+            (_, _) if *to == Type::BOOL => {
+                self.compared(value.binary(Operator::NotEqual, &call!("0")), from)
+            }
             (Type::Number(source), Type::Number(target))
                 if !source.scalar.is_integer() && target.scalar.is_integer() =>
             {

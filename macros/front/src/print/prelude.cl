@@ -91,11 +91,14 @@
 #define CLHPP_WHOLE(x) x
 #endif
 
-// An integer that has just become 64 bits wide, which the driver then cannot tell.
+// LONG is an integer that has just become 64 bits wide, which the driver then cannot tell. WIDE_TEST compares two
+// such numbers. LLVM 15 aborts if the test itself chooses between two `int`s from before a barrier, to be widened.
 #ifdef CLHPP_HIDE_WIDENING
 #define CLHPP_LONG(x) (x ^ (get_work_dim() >> 2))
+#define CLHPP_WIDE_TEST(x) (x ^ (int)(get_work_dim() >> 2))
 #else
 #define CLHPP_LONG(x) x
+#define CLHPP_WIDE_TEST(x) x
 #endif
 
 // `b`, or `one` where it `is_bad`. `mask` has all bits set there.

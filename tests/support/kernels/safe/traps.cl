@@ -1694,3 +1694,12 @@ kernel void k(global int *out, global const int *data, int n, int m) {
     }
     out[i] = value + real;
 }
+
+// ---- LLVM 15 aborted under rusticl, with AVX2, if a 64-bit test chose between two `int`s from before a barrier.
+
+// runs 8/4 : [8] [1]=2 [2]=7;-9 -> out=7;7;-9;-9
+kernel void k(global long *out, global const long *limit, global const int *data) {
+    int first = data[0], second = data[1];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = get_local_id(0) < limit[0] ? first : second;
+}
