@@ -232,15 +232,16 @@ step_oclgrind() {
 # then give the same results on each driver, and must notice the loss of a defence.
 step_proofs() {
     need_build
-    for driver in intel pocl7; do need_conda $driver; done
+    for driver in intel pocl5 pocl7; do need_conda $driver; done
     oclgrind --num-threads 1 --log "$logs/proofs.txt" "$logs/bin/try-cases" \
         tests/support/kernels/safe/{holes,idioms,shapes,traps}.cl
     local random=$logs/bin/random-kernels expected=$logs/random-kernels.txt
-    local branching=1000000..1000012
+    # PoCL 5 gets 1000025 wrong in one build of three, unless its counters are hidden.
+    local branching=1000014..1000026
     for seeds in 0..48 $branching; do "$random" $seeds --oclgrind; done >"$expected"
     # With this width Intel's runtime vectorises narrow groups too, and does the same on every CPU.
     export CL_CONFIG_CPU_VECTORIZER_MODE=4 RUSTICL_ENABLE=llvmpipe
-    for icd in $pocl "$tools"/{pocl7,intel}/etc/OpenCL/vendors /etc/OpenCL/vendors/rusticl.icd; do
+    for icd in $pocl "$tools"/{pocl5,pocl7,intel}/etc/OpenCL/vendors /etc/OpenCL/vendors/rusticl.icd; do
         for seeds in 0..12 $branching; do OCL_ICD_VENDORS=$icd "$random" $seeds --expect "$expected" >/dev/null; done
     done
     .ci/on mesa25

@@ -9,7 +9,7 @@ use crate::values::DeviceType;
 use clhpp_check::protocol;
 
 /// The macros of the text's prelude, for faults that drivers have only on a CPU.
-const ON_A_CPU: [(Fault, &str); 12] = [
+const ON_A_CPU: [(Fault, &str); 13] = [
     (Fault::MisalignedLocal, protocol::BYTEWISE_LOCAL),
     (Fault::MisalignedPrivate, protocol::BYTEWISE_PRIVATE),
     (Fault::LoopValuesLost, protocol::SECOND_EXIT),
@@ -19,6 +19,7 @@ const ON_A_CPU: [(Fault, &str); 12] = [
     (Fault::KernelsMiscompiled, protocol::HIDE_FLOATS),
     (Fault::BarriersMiscompiled, protocol::DECOY_LOOP),
     (Fault::JoinAtBarrier, protocol::JOIN_BEFORE_BARRIERS),
+    (Fault::StaleCounters, protocol::HIDE_COUNTERS),
     (Fault::SignedOrder, protocol::HIDE_WIDENING),
     (Fault::IdsMiscompiled, protocol::HIDE_IDS),
     (Fault::InlinedStructs, protocol::NO_INLINING),

@@ -193,6 +193,8 @@ faults! {
     BarriersMiscompiled: Pocl 7..NOW
         => "may lose a guard or run a work-item that does not exist in a kernel with barriers, on a CPU";
     JoinAtBarrier: Pocl 5..6 => "crashes on nested branches that join at a barrier in a loop, on a CPU";
+    StaleCounters: Pocl 5..7
+        => "may, in some builds of a kernel with a counting loop, keep one work-item's value across a barrier, on a CPU";
     LoneCollective: Pocl 4..7
         => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly, and may abort on one that a 64-bit test chose";

@@ -30,6 +30,8 @@ pub const HIDE_FLOATS: &str = "CLHPP_HIDE_FLOATS";
 pub const HIDE_IDS: &str = "CLHPP_HIDE_IDS";
 /// The macro to define if the driver compiles barriers rightly only beside a loop with two exits.
 pub const DECOY_LOOP: &str = "CLHPP_DECOY_LOOP";
+/// The macro to define if the driver can take another value for a loop's counter, and so for uniform.
+pub const HIDE_COUNTERS: &str = "CLHPP_HIDE_COUNTERS";
 /// The macro to define if the driver crashes on nested branches that join at a barrier in a loop.
 pub const JOIN_BEFORE_BARRIERS: &str = "CLHPP_JOIN_BEFORE_BARRIERS";
 /// The macro to define if the driver compares a `long` that was narrower with a constant wrongly.

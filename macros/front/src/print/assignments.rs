@@ -6,7 +6,8 @@ use super::fragment::{ASSIGNMENT, Fragment, POSTFIX, PREFIX, call};
 use super::places::{Place, lanes_suffix, with_lanes};
 use super::printer::Printer;
 use crate::flow::facts::Facts;
-use crate::tree::node::{Assignment, Expression, Kind, Verb};
+use crate::tree::node::{Assignment, Expression, Kind, Variable, Verb};
+use crate::tree::operator::Operator;
 use crate::tree::types::{Space, Type};
 
 /// Whether it is the value of a variable, or of a part of one.
@@ -16,6 +17,23 @@ fn is_copy(value: &Expression) -> bool {
         Kind::Convert(inner) => inner.ty.size() == value.ty.size() && is_copy(inner),
         _ => false,
     }
+}
+
+/// The integer variable to which it adds a constant, if it does.
+fn counter(Assignment { target, update, value, .. }: &Assignment) -> Option<&Variable> {
+    let Kind::Variable(variable) = &target.kind else { return None };
+    let is_target =
+        |node: &Expression| matches!(&node.kind, Kind::Variable(it) if it.id == variable.id);
+    let step: (Operator, &Expression) = match (update, &value.kind) {
+        (Some((operator, _)), _) => (*operator, value),
+        (None, Kind::Binary(operator, both)) if both[0].any(&is_target) => (*operator, &both[1]),
+        _ => return None,
+    };
+    let is_count: bool = matches!(step.0, Operator::Add | Operator::Subtract)
+        && step.1.integer().is_some()
+        && target.ty.integer().is_some()
+        && target.space() == Space::Private;
+    is_count.then_some(variable)
 }
 
 impl Printer<'_> {
@@ -32,6 +50,19 @@ impl Printer<'_> {
     }
 
     pub(super) fn assign(
+        &mut self,
+        expression: &Expression,
+        assignment: &Assignment,
+        is_used: bool,
+    ) -> Fragment {
+        let text: Fragment = self.store(expression, assignment, is_used);
+        match counter(assignment).filter(|_| self.kernel_has_barrier()) {
+            Some(variable) => call!("CLHPP_COUNT({}, ({text}))", self.name(variable)),
+            None => text,
+        }
+    }
+
+    fn store(
         &mut self,
         expression: &Expression,
         assignment: &Assignment,

@@ -79,7 +79,10 @@ impl Printer<'_> {
                 self.write(&format!("CLHPP_STRIPS({strip})"));
                 (start, test) =
                     (format!("{round} = 0"), call!("CLHPP_IN_STRIP({strip})").binary(And, &test));
-                step.push(format!("{round}++"));
+                step.push(match self.kernel_has_barrier() {
+                    true => format!("CLHPP_COUNT({round}, {round}++)"),
+                    false => format!("{round}++"),
+                });
             } else if is_alone {
                 // This loop may be waiting for a work-item that has stopped after a fault, so it must see
                 // that fault too.

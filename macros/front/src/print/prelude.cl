@@ -33,6 +33,15 @@
 #define CLHPP_ROUND
 #endif
 
+// Makes the `step` of a `counter`. PoCL 5 and 6 note the address of one that counts from 0 as uniform, and then free
+// it. A value that gets the same address is not kept for each work-item at a barrier. No square is 5, but the
+// compiler knows that only for constants, so it can still unroll a loop fully.
+#ifdef CLHPP_HIDE_COUNTERS
+#define CLHPP_COUNT(counter, step) (counter ^= (uint)counter * (uint)counter == 5, step)
+#else
+#define CLHPP_COUNT(counter, step) step
+#endif
+
 // Makes a `call` that holds a barrier. PoCL 5 crashes if, in a loop, nested branches all join right at one.
 // With a branch between them, which no work-item takes, they join earlier.
 #ifdef CLHPP_JOIN_BEFORE_BARRIERS
