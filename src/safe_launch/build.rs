@@ -6,7 +6,7 @@ use crate::loader::lock;
 use crate::values::Status;
 use crate::workarounds::printed_text;
 use clhpp_check::Compiled;
-use clhpp_check::protocol::{KERNEL_PREFIX, MEETS_PROOF, WANTED_PREFIX};
+use clhpp_check::protocol::{FIRST_AXIS, KERNEL_PREFIX, MEETS_PROOF, WANTED_PREFIX};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, Mutex};
 
@@ -50,6 +50,30 @@ pub(crate) fn is_absent(error: &Error) -> bool {
     )
 }
 
+/// One of the ways to build the checked text.
+#[derive(Clone, Copy)]
+pub(super) struct Variant {
+    /// Whether it only confines the accesses that are proved.
+    pub meets_proof: bool,
+    /// The axis that its launches swap with the first, or 0.
+    pub first_axis: usize,
+}
+
+impl Variant {
+    pub const COUNT: usize = 6;
+
+    pub fn index(self) -> usize {
+        self.first_axis * 2 + usize::from(self.meets_proof)
+    }
+
+    /// Each ends with a space.
+    fn options(self) -> String {
+        let trust = self.meets_proof.then(|| format!("-D{MEETS_PROOF} "));
+        let swap = (self.first_axis > 0).then(|| format!("-D{FIRST_AXIS}={} ", self.first_axis));
+        trust.into_iter().chain(swap).collect()
+    }
+}
+
 /// The printed kernels of one source, in one context.
 pub(crate) struct Built {
     pub compiled: Arc<Compiled>,
@@ -58,8 +82,8 @@ pub(crate) struct Built {
     pub program: Program,
     options: String,
     compiler: Compiler,
-    /// For each kernel the programs of its checked and its confined form, once a launch has needed them.
-    checked: Box<[[Mutex<Option<Program>>; 2]]>,
+    /// For each kernel the program of each [`Variant`], once a launch has needed it.
+    checked: Box<[[Mutex<Option<Program>>; Variant::COUNT]]>,
 }
 
 impl Built {
@@ -93,16 +117,16 @@ impl Built {
         self.kernel(&self.program, index)
     }
 
-    /// A kernel of the checked text. With `meets_proof`, it only confines the accesses that are proved.
+    /// A kernel of the checked text.
     #[cold]
-    pub(super) fn checked_kernel(&self, index: usize, meets_proof: bool) -> Result<Kernel> {
-        let kept: &mut Option<Program> = &mut lock(&self.checked[index][usize::from(meets_proof)]);
+    pub(super) fn checked_kernel(&self, index: usize, variant: Variant) -> Result<Kernel> {
+        let kept: &mut Option<Program> = &mut lock(&self.checked[index][variant.index()]);
         let program: Program = match kept.take() {
             Some(program) => program,
             None => {
                 let name = &self.compiled.checks[index].kernel;
-                let trust = if meets_proof { format!("-D{MEETS_PROOF} ") } else { String::new() };
-                let options = format!("-D{WANTED_PREFIX}{name} {trust}{}", self.options);
+                let options =
+                    format!("-D{WANTED_PREFIX}{name} {}{}", variant.options(), self.options);
                 (self.compiler)(&self.context, &self.compiled.checked_text, options.trim_end())?
             }
         };

@@ -1,7 +1,7 @@
 //! A printed kernel, and the choice among its proved form, its checked form and a refusal.
 
 use super::argument::{self, flags};
-use super::build::Built;
+use super::build::{Built, Variant};
 use super::evaluator::Evaluator;
 use super::faults::{Faults, Origin, Record, record_len};
 use super::inputs::Inputs;
@@ -21,6 +21,7 @@ use crate::object::{Buffer, InContext};
 use crate::state::table;
 use crate::workarounds::alignment::ensure_aligned_struct_passes;
 use crate::workarounds::arguments::lasting;
+use crate::workarounds::narrow_groups;
 use crate::{EnqueueArgs, Target};
 use clhpp_check::{Check, Form, Parameter, Passing, protocol};
 use std::sync::atomic::Ordering::Relaxed;
@@ -50,8 +51,7 @@ static_assertions::assert_impl_all!(PrintedKernel: Send, Sync, std::panic::RefUn
 
 struct State {
     proved: Loaded,
-    /// The checked form, and the one for launches that are proved only if the driver keeps guards.
-    checked: [Option<Loaded>; 2],
+    checked: [Option<Loaded>; Variant::COUNT],
     proof: Proof,
     trials: Box<[Evaluator; 8]>,
     /// Clamping samplers that have replaced a caller's sampler which does not clamp.
@@ -149,21 +149,23 @@ impl PrintedKernel {
         if matches!(verdict, Verdict::Unproved) {
             inputs.try_corners(check, trials)?;
         }
-        let is_confined: bool = matches!(verdict, Verdict::NeedsGuards) && !limits.must_check;
+        let first_axis: usize = if limits.needs_width { narrow_groups::widen(grid) } else { 0 };
+        let meets_proof: bool = !matches!(verdict, Verdict::Unproved) && !limits.must_check;
         let is_proved: bool =
-            matches!(verdict, Verdict::Proved) && is_restricted && !limits.must_check;
-        let (kernel, form): (&mut Loaded, &Form) = match &mut checked[is_confined as usize] {
+            meets_proof && matches!(verdict, Verdict::Proved) && is_restricted && first_axis == 0;
+        let variant = Variant { meets_proof, first_axis };
+        let (kernel, form): (&mut Loaded, &Form) = match &mut checked[variant.index()] {
             _ if is_proved => (proved, &check.proved),
             Some(kernel) => (kernel, &check.checked),
             empty => {
-                let kernel = Loaded::new(self.built.checked_kernel(self.index, is_confined)?);
+                let kernel = Loaded::new(self.built.checked_kernel(self.index, variant)?);
                 (empty.insert(kernel), &check.checked)
             }
         };
         // SAFETY: the caller's promise is passed on, and the arguments have been admitted.
         let hidden: u32 = unsafe { self.set_arguments(kernel, form, arguments, samplers) }?;
         let mut record: Option<Box<dyn FaultRecord>> = None;
-        if is_confined && !check.proved.has_checks {
+        if meets_proof && !is_proved && !check.proved.has_checks {
             let spare: &Buffer<u64> = match spare {
                 Some(buffer) => buffer,
                 None => spare

@@ -1,7 +1,7 @@
 //! What the devices of a context allow one kernel, and the work-groups that a launch may get.
 
 use crate::command::Grid;
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::handle::{Context, Kernel};
 use crate::info::{device, work_group};
 use crate::values::{DeviceType, padded};
@@ -11,6 +11,9 @@ use clhpp_check::{Check, Passing};
 
 /// The largest work-group that a launch chooses in the driver's place.
 const CHOSEN_GROUP: usize = 256;
+
+/// llvmpipe nests 80 branches, and the checks of an access may take a few.
+const SHALLOW_BRANCHES: usize = 76;
 
 /// Each is the strictest among the devices, so that a launch need not ask its queue for one.
 #[derive(Debug)]
@@ -35,8 +38,10 @@ pub(super) struct Limits {
     pub must_check: bool,
     /// Whether the driver would abort on a work-group of one work-item.
     needs_company: bool,
-    /// Whether the driver would run the kernel wrongly.
-    garbles_copies: bool,
+    /// Whether the driver must not get a work-group of several work-items that is one wide.
+    pub needs_width: bool,
+    /// The fault for which the driver would run the kernel wrongly, and what in the kernel meets it.
+    wrong: Option<(Fault, &'static str)>,
 }
 
 /// The work-items of a launch, in three dimensions.
@@ -88,9 +93,18 @@ impl Limits {
             align: usize::MAX,
             keeps_guards: !affects_cpu(lost_guards, context)?,
             must_check: check.has_loops && affects_cpu(Fault::LoopsCutShort, context)?,
-            garbles_copies: check.copies_askew && affects_cpu(Fault::MisalignedPrivate, context)?,
+            needs_width: affects_cpu(Fault::FirstItemRunsTwice, context)?,
+            wrong: None,
             needs_company: check.shares_values && affects_cpu(Fault::LoneCollective, context)?,
         };
+        for (is_exposed, fault, cause) in [
+            (check.copies_askew, Fault::MisalignedPrivate, "has such a copy or array"),
+            (check.branch_depth > SHALLOW_BRANCHES, Fault::DeepBranchesLost, "may have one"),
+        ] {
+            if is_exposed && affects_cpu(fault, context)? {
+                limits.wrong = Some((fault, cause));
+            }
+        }
         let constants =
             check.parameters.iter().filter(|it| it.passing == Passing::Constant).count();
         for device in context.devices()? {
@@ -159,12 +173,16 @@ impl Limits {
                 check.private_bytes
             );
         }
-        ensure!(
-            !self.garbles_copies,
-            Unsupported,
-            "this version of the driver {}; kernel `{kernel}` has such a copy or array",
-            Fault::MisalignedPrivate.sentence()
-        );
+        if let Some((fault, cause)) = self.wrong {
+            let why: &str = fault.sentence();
+            return Err(error!(
+                Unsupported,
+                "this version of the driver {why}; kernel `{kernel}` {cause}"
+            ));
+        }
+        if self.needs_width && grid.local.is_none() && grid.global.len() > 1 {
+            grid.local = Some(grid.global.with_sizes(self.choose_wide_group(global)));
+        }
         if self.needs_company {
             let chosen = || grid.global.with_sizes(self.choose_group(global));
             ensure!(
@@ -200,6 +218,15 @@ impl Limits {
             axis += 1;
         }
         Ok(Space { dimensions: grid.global.len(), offset, global, least_local, most_local })
+    }
+
+    /// A whole row, if the first size has no small divisor, since a column would stride through memory.
+    fn choose_wide_group(&self, global: [usize; 3]) -> [usize; 3] {
+        let fits: bool = (2..=self.group_size.min(self.private_group_size)).contains(&global[0]);
+        match self.choose_group(global) {
+            [1, ..] if fits => [global[0], 1, 1],
+            group => group,
+        }
     }
 
     /// Local sizes that divide `global`, and whose private memory fits if any does.

@@ -19,9 +19,10 @@ pub(crate) mod local_memory;
 pub(crate) mod log_lines;
 mod marker;
 mod memory_uses;
+#[cfg(feature = "macros")]
+pub(crate) mod narrow_groups;
 pub(crate) mod options;
 mod overlap;
-#[cfg(feature = "macros")]
 pub(crate) mod printed_text;
 pub(crate) mod process;
 pub(crate) mod profiling_times;

@@ -189,9 +189,11 @@ faults! {
     StraightGuardsLost: Rusticl 0..NOW, IntelCpu 0..NOW, Untested 0..NOW
         => "may run such a work-item even in a kernel with no loop and no barrier, on a CPU";
     KernelsMiscompiled: Pocl 0..NOW
-        => "may miscompile a uniform loop, a barrier in a branch, a value that a branch sets before a barrier, or `floor` of a constant NaN, on a CPU";
+        => "may miscompile a uniform loop, a barrier in a branch, a value that a branch sets before a barrier, a choice between work-item functions, or `floor` of a constant NaN, on a CPU";
     BarriersMiscompiled: Pocl 7..NOW
         => "may lose a guard or run a work-item that does not exist in a kernel with barriers, on a CPU";
+    FirstItemRunsTwice: Pocl 0..NOW
+        => "may run the first work-item twice in a work-group that is one wide, on a CPU";
     JoinAtBarrier: Pocl 5..6 => "crashes on nested branches that join at a barrier in a loop, on a CPU";
     StaleCounters: Pocl 5..7
         => "may, in some builds of a kernel with a counting loop, keep one work-item's value across a barrier, on a CPU";
@@ -214,6 +216,7 @@ faults! {
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopValuesLost: Rusticl 0..23.3
         => "gives a work-item that has left a loop the values of a later round, on a CPU";
+    DeepBranchesLost: Rusticl 0..NOW => "ignores a branch that is nested more than 80 deep, on a CPU";
     LoopsCutShort: Rusticl 0..NOW => "ends loops in silence after 65,535 rounds in all, on a CPU";
 }
 

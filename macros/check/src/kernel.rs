@@ -38,6 +38,8 @@ pub struct Check {
     pub has_loops: bool,
     /// Whether it has no loop and no barrier, not even inside a built-in function.
     pub is_straight: bool,
+    /// How deeply its branches may nest, if each `switch` is a chain of them and every call is inlined.
+    pub branch_depth: usize,
     /// Whether it makes a collective call other than a barrier.
     pub shares_values: bool,
     /// Whether it has a private value of a packed struct. A struct that is aligned to less than four bytes counts

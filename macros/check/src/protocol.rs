@@ -18,6 +18,8 @@ pub const WANTED_PREFIX: &str = "CLHPP_WANTS_";
 /// The macro to define for the checked text if every launch meets its proof, given that guards are kept.
 /// Only the accesses that the proof leaves open are then checked, and those behind a guard are confined.
 pub const MEETS_PROOF: &str = "CLHPP_MEETS_PROOF";
+/// The macro to define as 1 or 2 for the checked text, if its launches swap that axis with the first.
+pub const FIRST_AXIS: &str = "CLHPP_FIRST_AXIS";
 /// The macro to define if the driver may run a work-item that a guard excludes.
 pub const LOSES_GUARDS: &str = "CLHPP_LOSES_GUARDS";
 /// The macro to define if the driver cannot run a kernel into which a function was inlined.

@@ -41,6 +41,7 @@ fn check(check: &Check) -> String {
         checked,
         has_loops,
         is_straight,
+        branch_depth,
         shares_values,
         copies_askew,
         local_bytes,
@@ -50,7 +51,7 @@ fn check(check: &Check) -> String {
     format!(
         "Check {{ kernel: Borrowed({kernel:?}), parameters: {}, proof: {}, trial: {}, refusals: {}, \
          proved: {proved:?}, checked: {checked:?}, has_loops: {has_loops}, is_straight: {is_straight}, \
-         shares_values: {shares_values}, copies_askew: {copies_askew}, \
+         branch_depth: {branch_depth}, shares_values: {shares_values}, copies_askew: {copies_askew}, \
          local_bytes: {local_bytes}, private_bytes: {private_bytes} }}",
         slice(check.parameters.iter().map(parameter)),
         formula(&check.proof),

@@ -65,6 +65,7 @@ pub struct Facts {
     pub shares_values: bool,
     /// Whether the work-items of a group may take different branches.
     pub has_guards: bool,
+    pub branch_depth: usize,
     pub private_bytes: u64,
 }
 

@@ -5,6 +5,7 @@ mod control;
 mod expressions;
 pub mod facts;
 mod memory;
+mod nesting;
 mod pointers;
 mod value;
 mod votes;
@@ -21,5 +22,6 @@ pub fn analyse(unit: &Unit, functions: &[usize], steps: &mut usize) -> Result<Fa
     pointers::follow(unit, &mut facts, steps)?;
     votes::place(unit, functions, &mut facts);
     memory::measure(unit, functions, &mut facts)?;
+    facts.branch_depth = nesting::depth(unit, functions);
     Ok(facts)
 }

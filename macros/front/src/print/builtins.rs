@@ -4,6 +4,7 @@ use super::arithmetic::{reinterpret, widened};
 use super::fragment::{Fragment, PREFIX, call, list};
 use super::images::image_format;
 use super::printer::Printer;
+use super::queries::is_query;
 use crate::error::Span;
 use crate::parse::{float_value, lists};
 use crate::prove::verdict::Defence;
@@ -58,6 +59,9 @@ impl Printer<'_> {
     ) -> Fragment {
         if matches!(builtin, Builtin::ReadImage | Builtin::WriteImage) && !self.is_plain() {
             return self.image_access(call, name, arguments);
+        }
+        if is_query(name, arguments) && !self.is_plain() {
+            return self.query(name, arguments.first());
         }
         let mut values: Vec<Fragment> =
             arguments.iter().map(|argument| self.argument(argument, call)).collect();
@@ -148,6 +152,11 @@ impl Printer<'_> {
             if let Some(small) = argument.ty.integer().filter(|&it| it < Scalar::Int) {
                 *value = value.cast(small.name());
             }
+        }
+        if name == "work_group_broadcast" && values.len() > 2 {
+            values.resize(4, call!("(size_t)0"));
+            let ids: String = list(values.drain(1..));
+            values.push(call!("CLHPP_AXES({ids})"));
         }
         let mut result = call!("{name}({})", list(values));
         if matches!(builtin, Builtin::Collective(_)) && self.body.is_between_barriers {

@@ -118,7 +118,9 @@ impl Printer<'_> {
                 let state = self.has_checks().then(|| "clhpp".to_owned());
                 let arguments =
                     list(state.into_iter().chain(arguments.iter().map(|it| self.with_flags(it))));
-                call!("{}({arguments})", self.functions[function])
+                let (name, pins) = &self.functions[function];
+                self.body.pins.extend(pins.iter().cloned());
+                call!("{name}({arguments})")
             }
             Kind::Builtin(builtin, name, arguments) => {
                 self.builtin(expression, *builtin, name, arguments)

@@ -5,10 +5,9 @@ use clhpp_check::protocol::{KERNEL_PREFIX, region_bytes};
 use super::builtins::IS_LEADER;
 use super::fragment::list;
 use super::items::OWN_NAME;
-use super::jumps::Jump;
 use super::printer::{Body, Defences, Printed, Printer, Spare};
 use super::types::{aligned, bounded, keyword};
-use crate::tree::node::{Function, Statement, Variable};
+use crate::tree::node::{Function, Jump, Statement, Variable};
 use crate::tree::types::{Space, Type};
 
 /// The bytes of `clhpp_state`, and of the ballots of a work-group.
@@ -22,17 +21,17 @@ impl Printer<'_> {
             (self.unit, functions.split_last().expect("it holds the kernel"));
         for &callee in callees {
             let name = self.function(&unit.functions[callee], unit.body(callee));
-            self.functions.insert(callee, name);
+            self.functions.insert(callee, (name, std::mem::take(&mut self.body.pins)));
         }
         let (function, leave) = (
             &unit.functions[kernel],
             if self.has_checks() { "goto clhpp_done;" } else { "return;" },
         );
         let body: String = self.function_body(function, unit.body(kernel), leave);
-        let size = function
-            .attributes
-            .required_size
-            .map(|sizes| format!("reqd_work_group_size({})", list(sizes)));
+        let size = function.attributes.required_size.map(|sizes| match self.is_plain() {
+            true => format!("reqd_work_group_size({})", list(sizes)),
+            false => format!("reqd_work_group_size(CLHPP_AXES({}))", list(sizes)),
+        });
         let attributes: String = size
             .iter()
             .chain(&function.attributes.hints)
@@ -72,6 +71,7 @@ impl Printer<'_> {
         };
         function.parameters.iter().for_each(|parameter| drop(self.name(parameter)));
         self.whole_body(body, Jump::Return);
+        self.body.hoisted.extend(self.body.pins.iter().map(String::as_str));
         std::mem::take(&mut self.body.text)
     }
 
@@ -101,8 +101,17 @@ impl Printer<'_> {
             Type::Object(_) => {
                 format!("{} {}", self.object_type(&parameter.declared), self.name(parameter))
             }
+            _ if self.is_nested(parameter) => self.copied_parameter(parameter),
             _ => self.declaration(parameter, 1),
         }
+    }
+
+    /// A parameter that the function's start copies into a variable.
+    fn copied_parameter(&mut self, parameter: &Variable) -> String {
+        let given: String = self.name(parameter) + "_given";
+        let copy: String = self.definition(parameter, &given);
+        self.body.hoisted += &(copy + " ");
+        format!("{} {given}", self.type_name(&parameter.declared.ty))
     }
 
     fn parameters(&mut self, function: &Function) -> String {
@@ -124,14 +133,11 @@ impl Printer<'_> {
         for (index, parameter) in function.parameters.iter().enumerate() {
             let (declared, name) = (&parameter.declared, self.name(parameter));
             let Some(to) = declared.ty.pointee() else {
-                let declaration: String = self.parameter(parameter);
                 // Drivers for CPUs give all work-items one copy of a struct.
-                if let Type::Record(_) = declared.ty {
-                    own.push(format!("{} {name}_given", self.type_name(&declared.ty)));
-                    start += &format!("{declaration} = {name}_given; ");
-                    continue;
-                }
-                own.push(declaration);
+                own.push(match declared.ty {
+                    Type::Record(_) => self.copied_parameter(parameter),
+                    _ => self.parameter(parameter),
+                });
                 match declared.ty {
                     _ if declared.ty == Type::SAMPLER => flags.push(format!("ulong {name}_flags")),
                     Type::Object(_) if defences.has_checks => {

@@ -13,14 +13,7 @@ use super::fragment::call;
 use super::printer::Printer;
 use crate::prove::verdict::Defence;
 use crate::tree::builtin::Team;
-use crate::tree::node::{Statement, StatementKind};
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Jump {
-    Return = 1,
-    Break,
-    Continue,
-}
+use crate::tree::node::{Jump, Statement, StatementKind};
 
 /// A statement that jumps can leave.
 pub enum Exit {

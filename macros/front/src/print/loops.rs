@@ -3,11 +3,11 @@
 
 use super::expressions::has_effects;
 use super::fragment::{COMMA, Fragment, call};
-use super::jumps::{Exit, Jump};
+use super::jumps::Exit;
 use super::printer::Printer;
 use super::shortcuts::may_call;
 use crate::tree::builtin::{Builtin, Team};
-use crate::tree::node::{Expression, Kind, Loop, Statement};
+use crate::tree::node::{Expression, Jump, Kind, Loop, Statement};
 use crate::tree::operator::Operator::{And, LogicalAnd};
 use crate::tree::types::Type;
 

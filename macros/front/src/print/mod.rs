@@ -19,6 +19,7 @@ mod jumps;
 mod loops;
 mod places;
 pub mod printer;
+mod queries;
 mod shortcuts;
 pub mod sites;
 mod statements;

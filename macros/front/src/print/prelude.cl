@@ -17,6 +17,36 @@
 #define CLHPP_INLINE CLHPP_STATIC __attribute__((always_inline))
 #endif
 
+// Undoes the swap of a launch's first axis with another. AXES puts three sizes or ids into the driver's order.
+#ifdef CLHPP_FIRST_AXIS
+#define CLHPP_AXIS(axis) (axis == 0 ? CLHPP_FIRST_AXIS : axis == CLHPP_FIRST_AXIS ? 0 : axis)
+#define get_global_id(axis) get_global_id(CLHPP_AXIS(axis))
+#define get_local_id(axis) get_local_id(CLHPP_AXIS(axis))
+#define get_group_id(axis) get_group_id(CLHPP_AXIS(axis))
+#define get_global_size(axis) get_global_size(CLHPP_AXIS(axis))
+#define get_local_size(axis) get_local_size(CLHPP_AXIS(axis))
+#define get_enqueued_local_size(axis) get_enqueued_local_size(CLHPP_AXIS(axis))
+#define get_num_groups(axis) get_num_groups(CLHPP_AXIS(axis))
+#define get_global_offset(axis) get_global_offset(CLHPP_AXIS(axis))
+#define CLHPP_PLACE(axis) (get_global_id(axis) - get_global_offset(axis))
+#define get_global_linear_id() \
+    ((CLHPP_PLACE(2) * get_global_size(1) + CLHPP_PLACE(1)) * get_global_size(0) + CLHPP_PLACE(0))
+#endif
+#ifndef CLHPP_FIRST_AXIS
+#define CLHPP_AXES(x, y, z) x, y, z
+#elif CLHPP_FIRST_AXIS == 1
+#define CLHPP_AXES(x, y, z) y, x, z
+#else
+#define CLHPP_AXES(x, y, z) z, y, x
+#endif
+
+// Uses a work-item function, whose value is not `never`, at no cost. `queries.rs` has the reason.
+#ifdef CLHPP_HIDE_UNIFORM_LOOPS
+#define CLHPP_PIN(query, never) { size_t value = query; __builtin_assume(value != (size_t)never); }
+#else
+#define CLHPP_PIN(query, never)
+#endif
+
 // Starts a loop. No work-item has so large an id, but the driver must assume that some skip the loop. Each
 // use tests another bit, or the optimiser would copy the code between two of them, with its branch to a barrier.
 #ifdef CLHPP_HIDE_UNIFORM_LOOPS
@@ -170,8 +200,9 @@
 #endif
 
 // Intel's vectoriser interleaves the private arrays of its work-items if their elements are scalars. A choice
-// between two addresses in them then leads to the first work-item's element. It leaves an array of arrays
-// alone, so such a variable is declared as NESTED, with its value between OPEN and CLOSE, and used as INNER.
+// between two addresses in them then leads to the first work-item's element, and one between arrays in structs
+// crashes it. It leaves arrays of arrays or structs alone. So such a variable is declared as NESTED, with its value
+// between OPEN and CLOSE, and used as INNER.
 #ifdef CLHPP_HIDE_IDS
 #define CLHPP_NESTED(name) name[1]
 #define CLHPP_INNER(name) name[0]

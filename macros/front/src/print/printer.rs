@@ -60,6 +60,8 @@ pub struct Body {
     pub labels: usize,
     /// Declarations for the start of the function.
     pub hoisted: String,
+    /// What keeps each work-item function that it reaches in place.
+    pub pins: BTreeSet<String>,
     pub exits: Vec<Exit>,
     /// The landings inside the current statement, whose jumps go on after it.
     pub landed: Vec<Stop>,
@@ -89,7 +91,8 @@ pub struct Printer<'a> {
     /// `None` for the plain text.
     pub(super) defences: Option<Defences<'a>>,
     pub(super) printed: Printed,
-    pub(super) functions: HashMap<usize, String>,
+    /// The name of each, and its [`Body::pins`].
+    pub(super) functions: HashMap<usize, (String, BTreeSet<String>)>,
     pub(super) constants: HashMap<Id, String>,
     /// By whether its pointers carry bounds. The name is `None` while the members are printed.
     pub(super) records: HashMap<(*const Record, bool), Option<String>>,

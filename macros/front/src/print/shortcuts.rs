@@ -4,25 +4,13 @@
 //! fixed. Where it misses one, all work-items get the values of one arm. It does follow a direct edge.
 
 use super::fragment::{CONDITIONAL, Fragment, call};
-use super::jumps::{Exit, Jump, listed};
+use super::jumps::{Exit, listed};
 use super::printer::Printer;
 use crate::flow::facts::Facts;
 use crate::tree::builtin::Team;
-use crate::tree::node::{Expression, Kind, Statement, StatementKind};
+use crate::tree::node::{Expression, Jump, Kind, Statement, StatementKind};
 use crate::tree::operator::Operator::{LogicalAnd, LogicalOr};
 use crate::tree::types::Type;
-
-/// Whether it holds a jump of this kind that leaves it.
-fn is_left_by(statement: &Statement, jump: Jump) -> bool {
-    match (&statement.kind, jump) {
-        (StatementKind::Return(_), Jump::Return)
-        | (StatementKind::Break, Jump::Break)
-        | (StatementKind::Continue, Jump::Continue) => true,
-        (StatementKind::Loop(_), Jump::Break | Jump::Continue)
-        | (StatementKind::Switch(..), Jump::Break) => false,
-        _ => statement.children().1.into_iter().any(|it| is_left_by(it, jump)),
-    }
-}
 
 /// Whether its printed text may call a function, as that of a checked access does, or branch.
 pub fn may_call(node: &Expression) -> bool {
@@ -62,7 +50,7 @@ impl Printer<'_> {
             Some(Exit::Switch) if !is_switch => [Jump::Return, Jump::Continue, Jump::Break],
             _ => [Jump::Return, Jump::Break, Jump::Continue],
         };
-        let farthest: Option<Jump> = farthest_first.into_iter().find(|&it| is_left_by(branch, it));
+        let farthest: Option<Jump> = farthest_first.into_iter().find(|&it| branch.is_left_by(it));
         let jump: String = match farthest {
             Some(jump) => self.jump(jump),
             None if is_switch => "break;".into(),

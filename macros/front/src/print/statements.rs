@@ -2,10 +2,10 @@
 
 use super::bytewise::is_cleared_askew;
 use super::fragment::COMMA;
-use super::jumps::{Exit, Jump, listed};
+use super::jumps::{Exit, listed};
 use super::printer::Printer;
 use super::types::{aligned, keyword};
-use crate::tree::node::{Expression, Statement, StatementKind, Variable};
+use crate::tree::node::{Expression, Jump, Statement, StatementKind, Variable};
 use crate::tree::numeric::Scalar;
 use crate::tree::types::{Space, Type};
 
@@ -44,11 +44,13 @@ impl Printer<'_> {
         self.write(&text);
     }
 
-    /// Whether it is a private array of scalars, which the prelude may put into another array.
+    /// Whether it is a private array of scalars or struct with an array, which the prelude may put into an array.
     pub(super) fn is_nested(&self, variable: &Variable) -> bool {
-        let Type::Array(element, _) = &variable.declared.ty else { return false };
-        let is_scalar: bool = element.numeric().is_some_and(|it| it.lanes == 1);
-        is_scalar && variable.declared.space == Space::Private && !self.is_plain()
+        let is_exposed: bool = match &variable.declared.ty {
+            Type::Array(element, _) => element.numeric().is_some_and(|it| it.lanes == 1),
+            ty => ty.has_array(),
+        };
+        is_exposed && variable.declared.space == Space::Private && !self.is_plain()
     }
 
     /// `T name`, with the variable's qualifiers and at least this alignment.
@@ -70,6 +72,15 @@ impl Printer<'_> {
             keyword(declared.space),
             align.map(aligned).unwrap_or_default()
         )
+    }
+
+    /// The declaration, with a first value.
+    pub(super) fn definition(&mut self, variable: &Variable, initialiser: &str) -> String {
+        let declaration: String = self.declaration(variable, 1);
+        match self.is_nested(variable) {
+            true => format!("{declaration} = CLHPP_OPEN {initialiser} CLHPP_CLOSE;"),
+            false => format!("{declaration} = {initialiser};"),
+        }
     }
 
     fn declare(&mut self, variable: &Variable, value: Option<&Expression>) -> String {
@@ -98,10 +109,7 @@ impl Printer<'_> {
                     "{declaration} CLHPP_CLEAR(&{name}, {element}, {count}, {initialiser});"
                 );
             }
-            return match self.is_nested(variable) {
-                true => format!("{declaration} = CLHPP_OPEN {initialiser} CLHPP_CLOSE;"),
-                false => format!("{declaration} = {initialiser};"),
-            };
+            return self.definition(variable, &initialiser);
         }
         let (zero, name, boxed) = (self.zero_initialiser(ty), self.name(variable), self.boxed(ty));
         self.body.hoisted += &format!("{declaration} = {zero}; ");

@@ -103,6 +103,7 @@ impl Compiler<'_> {
             refusals: refusals.into(),
             has_loops: all.iter().any(|it| it.facts.has_loops),
             is_straight: !all.iter().any(|it| it.facts.has_loops || it.facts.may_call_loops),
+            branch_depth: all.iter().map(|it| it.facts.branch_depth).max().unwrap_or(0),
             shares_values: all.iter().any(|it| it.facts.shares_values),
             ..Check::default()
         };

@@ -59,6 +59,7 @@ pub fn lay_out(is_union: bool, all: Vec<Unplaced>, outer: Packing, span: Span) -
         has_pointers: types().any(Type::has_pointers),
         has_padding: covered < size || types().any(Type::has_padding),
         has_union: is_union || types().any(Type::has_union),
+        has_array: types().any(Type::has_array),
         members,
     })
 }

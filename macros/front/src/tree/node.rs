@@ -254,6 +254,13 @@ pub enum StatementKind {
     Contract(&'static str),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Jump {
+    Return = 1,
+    Break,
+    Continue,
+}
+
 /// `for`, `while` or `do`.
 #[derive(Debug)]
 pub struct Loop {
@@ -291,6 +298,18 @@ impl Statement {
                 (vec![subject], arms.iter().flat_map(|arm| &arm.statements).collect())
             }
             _ => (Vec::new(), Vec::new()),
+        }
+    }
+
+    /// Whether it holds a jump of this kind that leaves it.
+    pub fn is_left_by(&self, jump: Jump) -> bool {
+        match (&self.kind, jump) {
+            (StatementKind::Return(_), Jump::Return)
+            | (StatementKind::Break, Jump::Break)
+            | (StatementKind::Continue, Jump::Continue) => true,
+            (StatementKind::Loop(_), Jump::Break | Jump::Continue)
+            | (StatementKind::Switch(..), Jump::Break) => false,
+            _ => self.children().1.into_iter().any(|it| it.is_left_by(jump)),
         }
     }
 

@@ -104,6 +104,7 @@ pub struct Layout {
     pub has_pointers: bool,
     pub has_padding: bool,
     pub has_union: bool,
+    pub has_array: bool,
 }
 
 #[derive(Debug)]
@@ -253,6 +254,11 @@ impl Type {
             Self::Number(numeric) => numeric.lanes == 3,
             other => other.layout().is_some_and(|layout| layout.has_padding),
         }
+    }
+
+    /// Whether it is an array, or holds one.
+    pub fn has_array(&self) -> bool {
+        self.is_array() || self.layout().is_some_and(|layout| layout.has_array)
     }
 
     /// Whether it is a union, or holds one.

@@ -1703,3 +1703,128 @@ kernel void k(global long *out, global const long *limit, global const int *data
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_global_id(0)] = get_local_id(0) < limit[0] ? first : second;
 }
+
+// ---- Intel's vectoriser crashed on a choice between arrays in two structs.
+
+// runs 32/16 : [32] 2 1 -> out=0;0;5;0
+typedef struct { int values[4]; } Row;
+kernel void k(global int *out, int n, int m) {
+    int i = get_global_id(0);
+    Row first = {0}, second = {0};
+    first.values[i & 3] = 5;
+    second.values[i & 3] = 7;
+    out[i] = m ? first.values[n] : second.values[n];
+}
+
+// runs 32/16 : [32] 2 1 -> out=1;1;6;1
+typedef struct { int values[4]; } Row;
+int choose(Row first, Row second, int n, int m) {
+    first.values[n] += 1;
+    second.values[m] += 2;
+    return m ? first.values[n] : second.values[n];
+}
+kernel void k(global int *out, int n, int m) {
+    int i = get_global_id(0);
+    Row first = {0}, second = {0};
+    first.values[i & 3] = 5;
+    second.values[i & 3] = 7;
+    out[i] = choose(first, second, n, m) + first.values[n] - (i % 4 == 2 ? 5 : 0);
+}
+
+// ---- PoCL ran the first work-item twice in a group that is one wide.
+
+// except Oclgrind
+// runs 1x4/1x4 : [4] [4]=1 -> out=1
+// runs 1x1x8/1x1x4 : [8] [4]=1 -> out=1
+// runs 1x64 : [64] [4]=1 -> out=1
+// runs 1023x8 : [1023*8] [4]=1 -> out=1
+// runs 257x32 : [257*32] [4]=1 -> out=1
+kernel void k(global int *out, global const int *data) {
+    int i = (get_global_id(2) + get_global_id(1)) * get_global_size(0) + get_global_id(0);
+    switch (i & 3) {
+        case 0: out[i] += 1; break;
+        case 1: out[i] += data[1]; break;
+        case 2: out[i] += data[2] * data[1]; break;
+        case 3: out[i] += data[0] * data[2];
+    }
+}
+
+// runs 2x4/1x4 : [8] 1 -> out=3
+// runs 2x4/1x4 : [8] 0 -> out=1
+// faults 2x4/1x4 : [8] 2 ! (work-item [1, 3])
+kernel __attribute__((reqd_work_group_size(1, 4, 1))) void k(global int *out, int m) {
+    int i = get_global_id(1) * 2 + get_global_id(0);
+    out[i] += 1;
+    if (m > 0) { barrier(CLK_GLOBAL_MEM_FENCE); out[i + (m > 1 ? out[i] : 0)] += m > 1 ? 0 : 2; }
+}
+
+// Such a launch swaps two axes, which the kernel must not see.
+// runs 2x6x4/1x3x2+5x7x9 : [21] -> out=6;0;1;2;1;2;5;12;2;1;6;3;2;7;12;1;1;4;2;2;9
+// runs 2x6x4/1x1x2+5x7x9 : [21] -> out=6;0;1;2;1;2;5;12;0;5;6;1;6;7;12;1;1;4;2;2;9
+kernel void k(global int *out) {
+    if (get_global_id(0) != 6 || get_global_id(1) != 12 || get_global_id(2) != 12) return;
+    for (uint axis = 0; axis < 3; axis++) {
+        int answers[7] = {get_global_id(axis), get_local_id(axis), get_group_id(axis), get_global_size(axis),
+            get_local_size(axis), get_num_groups(axis), get_global_offset(axis)};
+        for (int at = 0; at < 7; at++) out[axis * 7 + at] = answers[at];
+    }
+}
+
+// needs __opencl_c_work_group_collective_functions
+// options -cl-std=CL3.0
+// runs 2x4/1x4+3x5 : [8] -> out=400;500;402;502;404;504;406;506
+kernel void k(global int *out) {
+    int own = get_global_linear_id();
+    out[own] = work_group_broadcast(own, 0, 2) * 100 + get_local_linear_id() * 2;
+}
+
+// ---- llvmpipe ignores a branch that is nested more than 80 deep.
+
+// unless nested more than 80 deep
+// runs 96/16 : [96] [96]=^1 -> out=0
+#define ONE(n) case n: out[i] = data[n] - i; break;
+#define FOUR(n) ONE(n) ONE(n + 1) ONE(n + 2) ONE(n + 3)
+#define SIXTEEN(n) FOUR(n) FOUR(n + 4) FOUR(n + 8) FOUR(n + 12)
+kernel void k(global int *out, global const int *data) {
+    int i = get_global_id(0);
+    out[i] = 1;
+    switch (i) { SIXTEEN(0) SIXTEEN(16) SIXTEEN(32) SIXTEEN(48) SIXTEEN(64) SIXTEEN(80) }
+}
+
+// runs 72/8 : [72] [72]=^1 -> out=0
+#define ONE(n) case n: out[i] = data[n] - i; break;
+#define EIGHT(n) ONE(n) ONE(n + 1) ONE(n + 2) ONE(n + 3) ONE(n + 4) ONE(n + 5) ONE(n + 6) ONE(n + 7)
+kernel void k(global int *out, global const int *data) {
+    int i = get_global_id(0);
+    out[i] = 1;
+    switch (i) { EIGHT(0) EIGHT(8) EIGHT(16) EIGHT(24) EIGHT(32) EIGHT(40) EIGHT(48) EIGHT(56) EIGHT(64) }
+}
+
+// ---- PoCL gave wrong values, and wrote out of bounds, after a choice between work-item functions or their axes.
+
+// runs 4x6/2x2+5x7 : [24] 0 -> out=205;205;215;215
+// runs 4x6/2x2+5x7 : [24] 1 -> out=8x307;8x317;8x327
+// runs 4x6/2x2+5x7 : [24] 9 -> out=100
+kernel void k(global int *out, uint axis) {
+    int i = (get_global_id(1) - 7) * 4 + get_global_id(0) - 5;
+    out[i] = get_num_groups(axis) * 100 + get_group_id(axis) * 10 + get_global_offset(axis);
+}
+
+// runs 4x6/2x2+5x7 : [24] 1 -> out=8x307;8x317;8x327
+kernel void k(global int *out, uint axis) {
+    int i = (get_global_id(1) - 7) * 4 + get_global_id(0) - 5;
+    out[i] = (axis ? get_num_groups(1) : get_num_groups(0)) * 100 + (axis ? get_group_id(1) : get_group_id(0)) * 10
+        + (axis ? get_global_offset(1) : get_global_offset(0));
+}
+
+// runs 4x6/2x3 : [24] 1 -> out=4x0;4x1;4x2;4x3;4x4;4x5
+// runs 4x6/2x3 : [24] 0 -> out=0;1;2;3
+uint choose(uint axis) { return axis ? get_global_id(1) : get_global_id(0); }
+kernel void k(global int *out, uint axis) { out[get_global_id(1) * 4 + get_global_id(0)] = choose(axis); }
+
+// runs 4x6/2x3+5x7 : [24] [1]=77 1 -> out=9
+kernel void k(global int *out, global const ulong *data, uint asks) {
+    int i = (get_global_id(1) - 7) * 4 + get_global_id(0) - 5;
+    out[i] = asks ? get_global_offset(1) : data[0];
+    out[i] += asks ? get_work_dim() : *(global const uint *)data;
+}

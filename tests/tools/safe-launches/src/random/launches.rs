@@ -16,7 +16,7 @@ pub struct Group {
 
 impl Group {
     pub fn new(random: &mut Random) -> Self {
-        let sizes = [(1, 1), (3, 1), (4, 1), (8, 1), (16, 1), (16, 1), (64, 1), (4, 2), (8, 4)];
+        let sizes = [(1, 1), (3, 1), (4, 1), (8, 1), (16, 1), (1, 4), (64, 1), (4, 2), (8, 4)];
         let (width, height) = *random.pick(&sizes);
         Self { width, height }
     }
