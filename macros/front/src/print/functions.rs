@@ -69,7 +69,10 @@ impl Printer<'_> {
             leave,
             ..Body::default()
         };
-        function.parameters.iter().for_each(|parameter| drop(self.name(parameter)));
+        for parameter in &function.parameters {
+            self.name(parameter);
+            self.note_use(parameter);
+        }
         self.whole_body(body, Jump::Return);
         self.body.hoisted.extend(self.body.pins.iter().map(String::as_str));
         std::mem::take(&mut self.body.text)

@@ -120,12 +120,19 @@ impl Printer<'_> {
             self.open_stop("landing");
         }
         self.body.depth += 1;
+        let outer_uses: String = self.body.uses.clone();
         for (index, statement) in statements.iter().enumerate() {
+            let uses: String = if self.meets(statement) {
+                std::mem::take(&mut self.body.uses)
+            } else {
+                String::new()
+            };
+            self.body.text += &uses;
             let tail_follows: bool = opens_tail && last_meeting == Some(index);
             if tail_follows && let StatementKind::Block(inner) = &statement.kind {
                 self.write("{");
                 self.sequence(inner, true);
-                self.write("}");
+                self.write(&format!("}} {uses}"));
                 continue;
             }
             let (start, outer) = (self.body.text.len(), std::mem::take(&mut self.body.landed));
@@ -137,6 +144,7 @@ impl Printer<'_> {
                 self.land(None);
             } else {
                 self.statement(statement);
+                self.body.text += &uses;
             }
             if tail_follows {
                 self.open_stop("landing");
@@ -144,6 +152,7 @@ impl Printer<'_> {
             self.leave_landings(start);
             self.body.landed = outer;
         }
+        self.body.uses = outer_uses;
         self.body.depth -= 1;
     }
 

@@ -49,6 +49,14 @@ fn parts(place: &Expression) -> impl Iterator<Item = &Expression> {
     std::iter::successors(Some(place), |part| part.whole())
 }
 
+/// Whether it is a private variable, or a part of one that is known beforehand.
+fn is_fixed_private(place: &Expression) -> bool {
+    let moves =
+        |part: &Expression| matches!(&part.kind, Kind::Index(it) if it[1].integer().is_none());
+    let is_variable: bool = matches!(place.root().kind, Kind::Variable(_));
+    is_variable && place.space() == Space::Private && !parts(place).any(moves)
+}
+
 pub fn index_marker(index: &Expression) -> char {
     match index.ty.integer() {
         Some(Scalar::Int) => LOW_HALF,
@@ -159,7 +167,18 @@ impl Printer<'_> {
         let start = self.path(whole, root, access);
         match (&place.kind, whole.ty.layout()) {
             (Kind::Index(operands), _) => {
-                start.before(&format!("[{}]", self.subscript(whole, &operands[1], Some(access))))
+                let index: &Expression = &operands[1];
+                let is_hidden: bool = index.integer().is_none()
+                    && is_fixed_private(whole)
+                    && self.keeps(Defence::Check(access.0.id));
+                let start: Fragment = match is_hidden {
+                    true => call!(
+                        "CLHPP_ANY_VARIABLE({start}, {})",
+                        self.known(access.0.id, false, None)
+                    ),
+                    false => start,
+                };
+                start.before(&format!("[{}]", self.subscript(whole, index, Some(access))))
             }
             (Kind::Member(_, index), Some(layout)) => {
                 start.before(&format!(".{}", member_name(&layout, *index)))

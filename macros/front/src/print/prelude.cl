@@ -40,11 +40,14 @@
 #define CLHPP_AXES(x, y, z) z, y, x
 #endif
 
-// Uses a work-item function, whose value is not `never`, at no cost. `queries.rs` has the reason.
+// PIN makes a `query`, whose value is not `never`, and uses it at no cost. PINNED gives the value. `queries.rs` has
+// the reason.
 #ifdef CLHPP_HIDE_UNIFORM_LOOPS
-#define CLHPP_PIN(query, never) { size_t value = query; __builtin_assume(value != (size_t)never); }
+#define CLHPP_PIN(name, query, never) size_t name = query; __builtin_assume(name != (size_t)never);
+#define CLHPP_PINNED(name, query) name
 #else
-#define CLHPP_PIN(query, never)
+#define CLHPP_PIN(name, query, never)
+#define CLHPP_PINNED(name, query) query
 #endif
 
 // Starts a loop. No work-item has so large an id, but the driver must assume that some skip the loop. Each
@@ -103,14 +106,18 @@
 
 // Starts a kernel that has barriers. PoCL 7 has two ways to compile those, and its usual one gets many
 // wrong. It takes the other if a loop with a barrier has two exits. No work-group enters this one.
-// That way loses a variable whose only use in such a loop is to be copied, unless the copy is `volatile`.
+// That way loses a variable whose only use in such a loop is to be copied, unless the copy is `volatile`. It gives
+// all work-items one copy of a variable that is named on only one side of a barrier, although a pointer may cross.
+// So USE, which costs nothing, names it on both.
 #ifdef CLHPP_DECOY_LOOP
 #define CLHPP_BARRIERS if (get_group_id(0) >= get_num_groups(0)) for (volatile bool stays = true; stays;) { \
     barrier(CLK_LOCAL_MEM_FENCE); if (!stays) break; barrier(CLK_LOCAL_MEM_FENCE); }
 #define CLHPP_COPIED volatile
+#define CLHPP_USE(name) (void)__builtin_assume_aligned((void *)&name, 1, 0);
 #else
 #define CLHPP_BARRIERS
 #define CLHPP_COPIED
+#define CLHPP_USE(name)
 #endif
 
 // Hides the value of `x` from the compiler. A group's id is always less than the number of groups. The factor
@@ -214,6 +221,16 @@
 #define CLHPP_OPEN
 #define CLHPP_CLOSE
 #endif
+
+// The private memory that a confined access starts from. Intel's optimiser notes which variable each address
+// belongs to, and keeps the note when it merges two accesses. It then drops the stores to the other variable.
+#ifdef CLHPP_HIDE_IDS
+#define CLHPP_ANY_VARIABLE(start, known) \
+    (CLHPP_CONFINES(known) ? (__typeof__(&(start)[0]))((size_t)(start) + CLHPP_UNKNOWN) : (start))
+#else
+#define CLHPP_ANY_VARIABLE(start, known) start
+#endif
+#define CLHPP_SAME(start, known) start
 
 // A counting loop whose end depends on data looks for a fault once in a strip of rounds. A test in every round
 // would keep a compiler from overlapping their loads, but Intel's crashes on some strips. A loop that `waits`
@@ -342,7 +359,7 @@ CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length
 
 // A pointer is the start of its object, an offset that may be anywhere, and the object's size and number.
 // It has no padding, with which Mesa would copy it byte by byte.
-#define CLHPP_POINTER(name, space) \
+#define CLHPP_POINTER(name, space, hide) \
     typedef struct { space uchar *base; ulong at, size, object; } name; \
     CLHPP_INLINE name name##_new(space uchar *base, ulong size, uint object) { \
         name p = { base, 0, size, object }; \
@@ -360,7 +377,7 @@ CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length
     CLHPP_INLINE ulong name##_address(name p) { return (size_t)p.base + p.at; } \
     CLHPP_INLINE space uchar *name##_choose( \
         clhpp_state *clhpp, name p, ulong index, ulong end, ulong unit, space uchar *spare, uint site, uint known) { \
-        space uchar *base = end || !CLHPP_CONFINES(known) ? p.base : spare; \
+        space uchar *base = end || !CLHPP_CONFINES(known) ? hide(p.base, known) : spare; \
         space uchar *address = CLHPP_AFTER(space, base, clhpp_confine(clhpp, index, end ? end - 1 : 0, known) * unit); \
         return clhpp_is_below(clhpp, index, end, site | (uint)p.object << 16, known) ? address : spare; \
     } \
@@ -378,10 +395,10 @@ CLHPP_INLINE ulong clhpp_subscript(clhpp_state *clhpp, ulong index, ulong length
         p.size = clhpp_check(clhpp, name##_address(p) % align == 0, site, 0) ? p.size : 0; \
         return p; \
     }
-CLHPP_POINTER(clhpp_global, global)
-CLHPP_POINTER(clhpp_constant, constant)
-CLHPP_POINTER(clhpp_local, local)
-CLHPP_POINTER(clhpp_private, )
+CLHPP_POINTER(clhpp_global, global, CLHPP_SAME)
+CLHPP_POINTER(clhpp_constant, constant, CLHPP_SAME)
+CLHPP_POINTER(clhpp_local, local, CLHPP_SAME)
+CLHPP_POINTER(clhpp_private, , CLHPP_ANY_VARIABLE)
 
 // An access whose index probably rises with the work-item's id. If the elements of its group's whole row are
 // in the buffer, Intel's vectoriser keeps them together. The row's start is confined as an index is. The other

@@ -62,6 +62,8 @@ pub struct Body {
     pub hoisted: String,
     /// What keeps each work-item function that it reaches in place.
     pub pins: BTreeSet<String>,
+    /// A use of each variable that a pointer may lead to, until a barrier follows its declaration.
+    pub uses: String,
     pub exits: Vec<Exit>,
     /// The landings inside the current statement, whose jumps go on after it.
     pub landed: Vec<Stop>,

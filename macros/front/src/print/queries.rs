@@ -2,7 +2,7 @@
 //!
 //! PoCL replaces each direct use of one with its value. If its optimiser has merged two uses, as in
 //! `c ? get_global_id(1) : get_global_id(0)`, the result is read from memory that does not exist. So each has a
-//! constant axis, and each function starts with a use of those that it reaches, which then cannot move.
+//! constant axis, and a function makes and uses all that it reaches at its start, from where they cannot move.
 
 use super::fragment::{Fragment, call};
 use super::printer::Printer;
@@ -19,25 +19,37 @@ fn counts(name: &str) -> bool {
     !(name.ends_with("id") || name.ends_with("offset"))
 }
 
+/// What makes a query at the start of a function, and the text of its value there.
+fn pinned(name: &str, axis: &str) -> (String, Fragment) {
+    let query: String = format!("clhpp_{name}{axis}, {name}({axis})");
+    let never: i32 = if counts(name) { 0 } else { -1 };
+    // `size_t` has 64 bits in the tree.
+    let ty: &str = if axis.is_empty() { "uint" } else { "ulong" };
+    (format!("CLHPP_PIN({query}, {never}) "), call!("CLHPP_PINNED({query})").cast(ty))
+}
+
 impl Printer<'_> {
     pub(super) fn query(&mut self, name: &str, axis: Option<&Expression>) -> Fragment {
-        let Some(axis) = axis else { return self.pinned(name, "") };
-        if let Some(known @ 0..3) = axis.integer() {
-            // `size_t` has 64 bits in the tree.
-            return self.pinned(name, &known.to_string()).cast("ulong");
-        }
-        let mut terms = String::new();
-        for known in ["0", "1", "2"] {
-            terms += &format!("(axis == {known}) * (ulong){} + ", self.pinned(name, known));
-        }
-        // Old PoCL gives a size of 0 past the third axis.
-        let body: String = format!("return {terms}(axis > 2) * {}UL;", u8::from(counts(name)));
-        call!("{}({})", self.helper("axis", "ulong", "uint axis", &body), self.expression(axis))
+        let known: String = match axis.map(|axis| (axis, axis.integer())) {
+            None => String::new(),
+            Some((_, Some(known @ 0..3))) => known.to_string(),
+            Some((axis, _)) => return self.query_any_axis(name, axis),
+        };
+        let (pin, value) = pinned(name, &known);
+        self.body.pins.insert(pin);
+        value
     }
 
-    fn pinned(&mut self, name: &str, axis: &str) -> Fragment {
-        let never: i32 = if counts(name) { 0 } else { -1 };
-        self.body.pins.insert(format!("CLHPP_PIN({name}({axis}), {never}) "));
-        call!("{name}({axis})")
+    fn query_any_axis(&mut self, name: &str, axis: &Expression) -> Fragment {
+        let (mut pins, mut terms) = (String::new(), String::new());
+        for known in ["0", "1", "2"] {
+            let (pin, value) = pinned(name, known);
+            pins += &pin;
+            terms += &format!("(axis == {known}) * {value} + ");
+        }
+        // Old PoCL gives a size of 0 past the third axis.
+        let body: String =
+            format!("{pins}return {terms}(axis > 2) * {}UL;", u8::from(counts(name)));
+        call!("{}({})", self.helper("axis", "ulong", "uint axis", &body), self.expression(axis))
     }
 }

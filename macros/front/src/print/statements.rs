@@ -74,6 +74,16 @@ impl Printer<'_> {
         )
     }
 
+    /// Notes that `variable` starts to live here.
+    pub(super) fn note_use(&mut self, variable: &Variable) {
+        let is_in_memory: bool =
+            variable.is_address_taken.get() || variable.declared.ty.has_array();
+        if is_in_memory && variable.declared.space == Space::Private && self.kernel_has_barrier() {
+            let name: String = self.name(variable);
+            self.body.uses += &format!("CLHPP_USE({name}) ");
+        }
+    }
+
     /// The declaration, with a first value.
     pub(super) fn definition(&mut self, variable: &Variable, initialiser: &str) -> String {
         let declaration: String = self.declaration(variable, 1);
@@ -90,6 +100,7 @@ impl Printer<'_> {
             return String::new();
         }
         self.printed.copies_askew |= is_cleared_askew(ty);
+        self.note_use(variable);
         let declaration = self.declaration(variable, 1);
         value.inspect(|value| self.note_stride(variable.id, value));
         let initialiser: String = match value {

@@ -1828,3 +1828,35 @@ kernel void k(global int *out, global const ulong *data, uint asks) {
     out[i] = asks ? get_global_offset(1) : data[0];
     out[i] += asks ? get_work_dim() : *(global const uint *)data;
 }
+
+// ---- Intel dropped the stores to one of two private arrays, in the part of a group that fills no vector.
+
+// runs 6/3 : [6] [6]=1 -> out=2;12
+// runs 40/20 : [40] [40]=1 -> out=2;12
+kernel void k(global uint *out, global const uint *data) {
+    uint i = get_global_id(0), first[4] = {1, 2, 3, i}, second[4] = {11, 12, 13, i};
+    out[i] = i & 1 ? second[data[i] & 3] : first[data[i] & 3];
+}
+
+// options -cl-std=CL3.0
+// runs 6/3 : [6] [6]=1 -> out=2;12
+uint choose(const uint *first, const uint *second, global const uint *data, uint i) {
+    return i & 1 ? second[data[i] & 3] : first[data[i] & 3];
+}
+kernel void k(global uint *out, global const uint *data) {
+    uint i = get_global_id(0), first[4] = {1, 2, 3, i}, second[4] = {11, 12, 13, i};
+    volatile uint zeros[2][2] = {0};
+    out[i] = choose(first, second, data, i) + zeros[data[i] & 1][data[i] & 1];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
+// ---- PoCL 7 gave all work-items one copy of an array that is named between only two barriers.
+
+// runs 8/4 : [8] 1 1 -> out=0;1;2;3
+kernel void k(global uint *out, uint takes_own, uint at) {
+    uint me = get_local_id(0), nines[4] = {9, 9, 9, 9};
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint own[4] = {me, me, me, me}, *chosen = takes_own ? own : nines;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = chosen[at];
+}

@@ -32,7 +32,12 @@ const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     ("parted-paths", &[("#if defined CLHPP_HIDE_UNIFORM_LOOPS &&", "#if 0 &&")]),
     ("early-joins", &[("#ifdef CLHPP_JOIN_BEFORE_BARRIERS", "#if 0")]),
     ("hidden-counters", &[("#ifdef CLHPP_HIDE_COUNTERS", "#if 0")]),
-    ("pins", &[("#define CLHPP_PIN(query, never) {", "#define CLHPP_PIN(query, never) //")]),
+    (
+        "pins",
+        &[("#define CLHPP_PINNED(name, query) name", "#define CLHPP_PINNED(name, query) query")],
+    ),
+    ("uses", &[("#define CLHPP_USE(name) (", "#define CLHPP_USE(name) //")]),
+    ("any-variable", &[("(CLHPP_CONFINES(known) ? (__typeof__", "(0 ? (__typeof__")]),
     ("hidden-ids", &[("#ifdef CLHPP_HIDE_IDS", "#if 0")]),
     ("shortcuts", &[("(jump) if (", "(jump) //"), ("(unused, x) (", "(unused, x) x //")]),
     ("distinct-tests", &[("#define CLHPP_DISTINCT(x) (", "#define CLHPP_DISTINCT(x) x //")]),
