@@ -23,6 +23,7 @@ mod memory_uses;
 pub(crate) mod narrow_groups;
 pub(crate) mod options;
 mod overlap;
+#[cfg(feature = "macros")]
 pub(crate) mod printed_text;
 pub(crate) mod process;
 pub(crate) mod profiling_times;
