@@ -1839,6 +1839,7 @@ kernel void k(global uint *out, global const uint *data) {
 }
 
 // options -cl-std=CL3.0
+// needs __opencl_c_generic_address_space
 // runs 6/3 : [6] [6]=1 -> out=2;12
 uint choose(const uint *first, const uint *second, global const uint *data, uint i) {
     return i & 1 ? second[data[i] & 3] : first[data[i] & 3];
