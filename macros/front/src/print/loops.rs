@@ -19,6 +19,10 @@ fn may_wait(node: &Expression) -> bool {
     }
 }
 
+fn reads_image(node: &Expression) -> bool {
+    matches!(node.kind, Kind::Builtin(Builtin::ReadImage, ..))
+}
+
 impl Printer<'_> {
     pub(super) fn repeat(&mut self, statement: &Statement, repeated: &Loop) {
         let outer: bool = self.body.is_between_barriers;
@@ -49,9 +53,10 @@ impl Printer<'_> {
             self.write("CLHPP_LOOP");
         }
         // Without this branch, Intel's vectoriser gives up on some loops that have checks, and recurses without
-        // end on nested loops whose tests call a function.
+        // end on nested loops whose tests call a function. A loop that reads an image is quicker if it gives up.
+        let invites_vectoriser: bool = hides && self.has_checks() && !statement.any(&reads_image);
         let may_nest: bool = !hides || self.body.function != self.unit.functions[facts.kernel].name;
-        if hides && self.has_checks() || is_alone && may_nest && repeated.test.any(&may_call) {
+        if invites_vectoriser || is_alone && may_nest && repeated.test.any(&may_call) {
             self.write("CLHPP_BYPASS");
         }
         if self.kernel_has_barrier()
