@@ -244,6 +244,7 @@ step_proofs() {
     for icd in $pocl "$tools"/{pocl5,pocl7,intel}/etc/OpenCL/vendors /etc/OpenCL/vendors/rusticl.icd; do
         for seeds in 0..12 $branching; do OCL_ICD_VENDORS=$icd "$random" $seeds --expect "$expected" >/dev/null; done
     done
+    OCL_ICD_VENDORS=$tools/intel/etc/OpenCL/vendors "$logs/bin/try-cases" tests/support/kernels/safe/holes.cl
     .ci/on mesa25
     "$tools/mesa25/start" "$random" 0..12 --expect "$expected" >/dev/null
     for defence in bounds record; do

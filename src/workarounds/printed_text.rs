@@ -24,12 +24,13 @@ const ON_A_CPU: [(Fault, &str); 13] = [
     (Fault::IdsMiscompiled, protocol::HIDE_IDS),
     (Fault::InlinedStructs, protocol::NO_INLINING),
 ];
-const ON_ANY_DEVICE: [(Fault, &str); 6] = [
+const ON_ANY_DEVICE: [(Fault, &str); 7] = [
     (Fault::DivisionTraps, protocol::MASK_DIVISORS),
     (Fault::FormatOfAnotherImage, protocol::FORMAT_FROM_HOST),
     (Fault::ConstantTakenAsHalf, protocol::WIDEN_INTEGERS),
     (Fault::CallsMiscompiled, protocol::ALL_INLINED),
     (Fault::CopiesCrash, protocol::DISGUISE_COPIES),
+    (Fault::StoreBeforeCopyLost, protocol::BRANCH_BEFORE_COPIES),
     (Fault::PrintfOverflow, protocol::COUNT_PRINTED),
 ];
 

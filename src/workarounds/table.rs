@@ -201,6 +201,7 @@ faults! {
         => "aborts on a collective function other than a barrier in a work-group of one work-item, on a CPU";
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly, and may abort on one that a 64-bit test chose";
     CopiesCrash: Rusticl 0..25 => "crashes on some copies of structs and of constant lists";
+    StoreBeforeCopyLost: Rusticl 0..NOW => "drops a store to a struct that is copied and then written again";
     MisalignedLocal: Rusticl 0..NOW => "moves a misaligned access to local memory to an aligned address, on a CPU";
     MisalignedPrivate: Rusticl 0..23
         => "garbles private copies and arrays of a struct that is packed or aligned to less than four bytes, and other misaligned values, on a CPU";
@@ -212,7 +213,7 @@ faults! {
         => "garbles a constant in a choice between it and a float that was a `short` or a `char`, and a saturating sum of constants";
     PrintfOverflow: Rusticl 0..NOW => "aborts if a launch prints more than its buffer holds";
     IdsMiscompiled: IntelCpu 0..NOW
-        => "may miscompile the join of a branch, a test or a product of a work-item's id, a guarded access to one address, a nested loop, or a choice of local memory or of private elements";
+        => "may miscompile the join of a branch, a test or a product of a work-item's id, a small index, a guarded access to one address, a nested loop, or a choice of local memory or of private elements";
     InlinedStructs: Oclgrind 0..NOW => "cannot run a kernel into which it inlined a function that returns a struct";
     LoopValuesLost: Rusticl 0..23.3
         => "gives a work-item that has left a loop the values of a later round, on a CPU";

@@ -42,6 +42,8 @@ pub const HIDE_WIDENING: &str = "CLHPP_HIDE_WIDENING";
 pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 /// The macro to define if the driver crashes on copies of structs at byte offsets, and of constant lists.
 pub const DISGUISE_COPIES: &str = "CLHPP_DISGUISE_COPIES";
+/// The macro to define if the driver drops a store that only a copy of a struct reads.
+pub const BRANCH_BEFORE_COPIES: &str = "CLHPP_BRANCH_BEFORE_COPIES";
 /// The macro to define if the driver moves a misaligned access to local memory to an aligned address.
 pub const BYTEWISE_LOCAL: &str = "CLHPP_BYTEWISE_LOCAL";
 /// The macro to define if it does that in private memory.

@@ -1,7 +1,10 @@
 //! Follows expressions for the analysis of pointers: what each may point into, and what it depends on.
 
 use super::pointers::{Analysis, foreign_pointer, refuse_union};
-use super::value::{CAST, DATA, FROM_TEST, INTERIOR, MOVED, Target, VARYING, Value, as_test};
+use super::value::{
+    CAST, DATA, FLIPPED, FROM_TEST, INTERIOR, MOVED, Target, VARYING, Value, as_flipped, as_test,
+    operated,
+};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::tree::builtin::{Builtin, Team};
@@ -28,6 +31,15 @@ fn is_one_bit(value: &Expression) -> bool {
     }
 }
 
+/// Whether it is a choice, a built-in function or a unary operator that an optimiser may turn into `^`.
+fn may_flip(value: &Expression) -> bool {
+    match &value.kind {
+        Kind::Builtin(builtin, ..) => *builtin != Builtin::Identity,
+        Kind::Convert(_) => value.ty.size() < 4,
+        _ => matches!(value.kind, Kind::Conditional(_) | Kind::Negate(_) | Kind::Complement(_)),
+    }
+}
+
 /// What the size of a type is a multiple of in the printed text, where pointers are wider.
 fn printed_step(ty: &Type) -> u64 {
     if ty.has_pointers() { ty.align() } else { ty.size() }
@@ -43,7 +55,7 @@ impl Analysis<'_> {
                 let pointer =
                     if base.ty.is_array() { self.place(base)? } else { self.value(base)? };
                 self.facts.varying.extend((pointer.flags & VARYING != 0).then_some(base.id));
-                let taint = self.tested(index)?;
+                let taint = self.indexed(index)?;
                 let is_stray = !base.ty.is_array()
                     && pointer.flags & INTERIOR != 0
                     && index.integer() != Some(0);
@@ -73,13 +85,19 @@ impl Analysis<'_> {
         Ok((address, loaded))
     }
 
-    /// The taint of a condition or an index, which is noted for the printer.
+    /// The taint of a condition, which is noted for the printer.
     pub(super) fn tested(&mut self, expression: &Expression) -> Result<u8> {
         let taint = self.value(expression)?.taint();
-        if taint & VARYING != 0 {
-            self.facts.varying.insert(expression.id);
-        }
-        Ok(taint)
+        self.facts.varying.extend((taint & VARYING != 0).then_some(expression.id));
+        Ok(taint & !FLIPPED)
+    }
+
+    /// The same for an index, or a number that is added to a pointer.
+    fn indexed(&mut self, index: &Expression) -> Result<u8> {
+        let taint = self.value(index)?.taint();
+        self.facts.varying.extend((taint & VARYING != 0).then_some(index.id));
+        self.facts.flipped_indices.extend((taint & FLIPPED != 0).then_some(index.id));
+        Ok(taint & !FLIPPED)
     }
 
     fn value(&mut self, expression: &Expression) -> Result<Value> {
@@ -114,8 +132,11 @@ impl Analysis<'_> {
                 loaded
             }
             Kind::Assign(assignment) => {
-                let (mut value, is_update) =
-                    (self.value(&assignment.value)?, assignment.update.is_some());
+                let is_update: bool = assignment.update.is_some();
+                let mut value: Value = match is_update && expression.ty.pointee().is_some() {
+                    true => Value::PLAIN.with(self.indexed(&assignment.value)?),
+                    false => self.value(&assignment.value)?,
+                };
                 let (address, old) = self.reach(
                     &assignment.target,
                     if is_update { Verb::Update } else { Verb::Write },
@@ -123,9 +144,13 @@ impl Analysis<'_> {
                 self.facts
                     .varying
                     .extend((value.flags & VARYING != 0).then_some(assignment.value.id));
-                if is_update {
-                    value =
-                        self.advance(old, &expression.ty, &assignment.value).with(value.taint());
+                if let Some((operator, _)) = &assignment.update {
+                    value = match expression.ty.pointee() {
+                        Some(_) => {
+                            self.advance(old, &expression.ty, &assignment.value).with(value.flags)
+                        }
+                        None => Value::PLAIN.with(operated(*operator, old.taint(), value.taint())),
+                    };
                 }
                 // A store that fails leaves its place as it was, or changes the array's first element.
                 let stored =
@@ -139,8 +164,12 @@ impl Analysis<'_> {
                     .with(taint)
             }
             Kind::Binary(_, operands) if expression.ty.pointee().is_some() => {
-                let (pointer, count) = (self.value(&operands[0])?, self.tested(&operands[1])?);
+                let (pointer, count) = (self.value(&operands[0])?, self.indexed(&operands[1])?);
                 self.advance(pointer, &expression.ty, &operands[1]).with(count)
+            }
+            Kind::Binary(operator, both) if both[0].ty.numeric().is_some() => {
+                let (left, right) = (self.value(&both[0])?, self.value(&both[1])?);
+                Value::PLAIN.with(operated(*operator, left.flags, right.flags))
             }
             Kind::Convert(operand) if operand.ty.pointee().is_some() => {
                 self.cast(operand, expression)?
@@ -162,6 +191,9 @@ impl Analysis<'_> {
         };
         if value.flags & VARYING != 0 && expression.scales_integer() {
             self.facts.varying_products.insert(expression.id);
+        }
+        if may_flip(expression) {
+            value.flags = as_flipped(value.flags);
         }
         if is_one_bit(expression) {
             value.flags = as_test(value.flags);

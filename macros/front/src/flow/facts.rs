@@ -40,6 +40,8 @@ pub struct Facts {
     pub varying: HashSet<Id>,
     /// The products and left shifts of such a value and a constant.
     pub varying_products: HashSet<Id>,
+    /// The indices, and the numbers added to pointers, that an optimiser may compute with `^` from such a value.
+    pub flipped_indices: HashSet<Id>,
     /// The loops that might not end after a fault, unless they are made to.
     pub open_ended: HashSet<Id>,
     /// The loops that an optimiser might copy for each outcome of a test that differs among work-items.

@@ -1,6 +1,7 @@
 //! What the analysis of pointers knows of a value.
 
 use crate::tree::node::Id;
+use crate::tree::operator::Operator;
 
 /// What a pointer may point into, or which image or sampler a value may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,6 +23,22 @@ pub const CAST: u8 = 8;
 pub const INTERIOR: u8 = 16;
 /// It may depend on a test that differs among work-items, from which an optimiser may make a branch.
 pub const FROM_TEST: u8 = 32;
+/// It varies, and an optimiser may compute it with `^`. That leaves out only sums and products of ids.
+pub const FLIPPED: u8 = 64;
+
+/// The flags of a value that is neither a sum nor a product.
+pub fn as_flipped(flags: u8) -> u8 {
+    flags | if flags & VARYING != 0 { FLIPPED } else { 0 }
+}
+
+/// The flags of the result of `operator`, whose operands have the flags `left` and `right`.
+pub fn operated(operator: Operator, left: u8, right: u8) -> u8 {
+    match operator {
+        Operator::Add | Operator::Multiply | Operator::ShiftLeft => left | right,
+        Operator::Subtract if left & VARYING != 0 => left | right,
+        _ => as_flipped(left | right),
+    }
+}
 
 /// The flags of a value that serves as a test.
 pub fn as_test(flags: u8) -> u8 {
@@ -50,7 +67,7 @@ impl Value {
 
     /// The flags that whatever is computed from it has too.
     pub fn taint(&self) -> u8 {
-        self.flags & (VARYING | DATA | FROM_TEST)
+        self.flags & (VARYING | DATA | FROM_TEST | FLIPPED)
     }
 
     /// The pointer, moved by some multiple of `step` bytes.

@@ -30,6 +30,15 @@ pub fn is_truth(value: &Expression) -> bool {
 
 impl Printer<'_> {
     pub(super) fn expression(&mut self, expression: &Expression) -> Fragment {
+        let value: Fragment = self.value(expression);
+        if self.facts().is_some_and(|facts| facts.flipped_indices.contains(&expression.id)) {
+            call!("CLHPP_ANY_INDEX(({value}))")
+        } else {
+            value
+        }
+    }
+
+    fn value(&mut self, expression: &Expression) -> Fragment {
         let ty: &Type = &expression.ty;
         self.printed.copies_askew |= is_copied_askew(ty);
         match &expression.kind {
@@ -38,7 +47,8 @@ impl Printer<'_> {
             Kind::Zero | Kind::Aggregate(_) => {
                 let initialiser = Fragment::new(PREFIX, self.initialiser(expression));
                 if matches!(ty, Type::Record(_)) {
-                    initialiser.cast(&self.type_name(ty))
+                    let literal: Fragment = initialiser.cast(&self.type_name(ty));
+                    self.copied_whole(literal)
                 } else {
                     initialiser
                 }
@@ -51,7 +61,10 @@ impl Printer<'_> {
             }
             Kind::Load(place) => {
                 let value = self.load(place);
-                self.normalised(value, ty)
+                match ty {
+                    Type::Record(_) => self.copied_whole(value),
+                    _ => self.normalised(value, ty),
+                }
             }
             Kind::Lanes(vector, _) => self.expression(vector).before(&lanes_suffix(expression)),
             Kind::Member(whole, index) => {
@@ -155,6 +168,15 @@ impl Printer<'_> {
         }
         let place: Place = self.place(target.without_lanes(), Verb::Read);
         self.read(target, &place)
+    }
+
+    /// The `value` of a struct or union, which the compiler copies as bytes.
+    fn copied_whole(&self, value: Fragment) -> Fragment {
+        if self.is_plain() || self.is_in_constant {
+            value
+        } else {
+            call!("CLHPP_STORED(({value}))")
+        }
     }
 
     /// Memory may hold any byte where a `bool` is.

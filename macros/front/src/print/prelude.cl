@@ -206,6 +206,14 @@
 #define CLHPP_UNSPLIT
 #endif
 
+// An index whose high bits the compiler cannot know. With four work-items at a time, Intel's takes two indices for
+// one if they are known to be small and come from `^`. It finds a `^` in `(i + 2) % 4` and `7 - min(i, 3U)` too.
+#ifdef CLHPP_HIDE_IDS
+#define CLHPP_ANY_INDEX(x) (x ^ -(int)CLHPP_UNKNOWN)
+#else
+#define CLHPP_ANY_INDEX(x) x
+#endif
+
 // Intel's vectoriser interleaves the private arrays of its work-items if their elements are scalars. A choice
 // between two addresses in them then leads to the first work-item's element, and one between arrays in structs
 // crashes it. It leaves arrays of arrays or structs alone. So such a variable is declared as NESTED, with its value
@@ -262,6 +270,14 @@
 #define CLHPP_AFTER(space, base, bytes) ((base) + (bytes))
 #define CLHPP_FIRST(x) x
 #define CLHPP_FIRST_BYTE(member) member
+#endif
+
+// The value of a struct. Mesa does not count a copy of it as a read, and so drops a store before the copy if there
+// is another after it. It does that only between two branches, so here is one, which no work-item takes.
+#ifdef CLHPP_BRANCH_BEFORE_COPIES
+#define CLHPP_STORED(x) (get_work_dim() >> 2 ? mem_fence(CLK_LOCAL_MEM_FENCE) : (void)0, x)
+#else
+#define CLHPP_STORED(x) x
 #endif
 
 // An image's channel order or type, as the driver or the host gives it.

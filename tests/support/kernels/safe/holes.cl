@@ -337,3 +337,50 @@ kernel void k(global float *o, global float *lanes, global const short *x) {
     o[i] = x[i] > 0 ? (float)x[3 - i] : 1.5f;
     lanes[i] = x[i] > 0 ? convert_float2_rte(vload2(1, x)).x : 0.5f;
 }
+
+// With four work-items at a time, Intel's compiler takes two small indices that come from `^` for one.
+// runs 16/16 : [16] [4]=1;2;3;4 -> out=3;4;1;2
+kernel void k(global int *out, global const int *data) { uint i = get_global_id(0); out[i] = data[(i + 2) % 4]; }
+
+// runs 16/16 : [16] [8]=1;2;3;4;5;6;7;8 -> out=8;7;6;5;5;5;5;5;5;5;5;5;5;5;5;5
+kernel void k(global int *out, global const int *data) { uint i = get_global_id(0); out[i] = data[7 - min(i, 3U)]; }
+
+// runs 16x1/16x1 : [16] [4]=1;2;3;4 -> out=3;4;1;2
+kernel void k(global int *out, global const int *data) {
+    uint i = get_global_id(0), at = i + 2;
+    at &= 3;
+    out[i] = data[at + 4 * get_local_id(1)];
+}
+
+// Mesa drops a store that only the copy of a struct reads.
+// runs 4/4 : [4] -> out=4;4;5;5
+kernel void k(global uint *out) {
+    struct { long first; int second; } pair = {1, 2}, other = pair;
+    pair.second++;
+    pair = get_local_id(0) < 2 ? other : pair;
+    out[get_global_id(0)] = pair.second + other.first + 1;
+}
+
+// runs 1 : [2] [1] 5 -> out=5
+typedef struct { long first; int second; } Pair;
+kernel void k(global Pair *pairs, global long *out, int five) {
+    pairs->first = five, pairs->second = 2;
+    pairs[1] = *pairs;
+    pairs->first = 7;
+    *out = pairs[1].first;
+}
+
+// runs 1 : [2] [1] 5 -> out=5
+typedef struct { long first; int second; } Pair;
+kernel void k(global Pair *pairs, global long *out, int five) {
+    for (int k = 0; k < 2; k++) pairs[k] = (Pair){five + k, 2};
+    *out = pairs->first;
+}
+
+// runs 1 : [2] [2] -> x=5;0 y=0;6
+typedef struct { global int *to; int at; } Cursor;
+kernel void k(global int *x, global int *y) {
+    Cursor one = {x, 0}, two = one;
+    one.to = y, one.at = 1;
+    two.to[two.at] = 5, one.to[one.at] = 6;
+}
