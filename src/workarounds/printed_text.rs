@@ -9,10 +9,11 @@ use crate::values::DeviceType;
 use clhpp_check::protocol;
 
 /// The macros of the text's prelude, for faults that drivers have only on a CPU.
-const ON_A_CPU: [(Fault, &str); 13] = [
+const ON_A_CPU: [(Fault, &str); 14] = [
     (Fault::MisalignedLocal, protocol::BYTEWISE_LOCAL),
     (Fault::MisalignedPrivate, protocol::BYTEWISE_PRIVATE),
     (Fault::LoopValuesLost, protocol::SECOND_EXIT),
+    (Fault::FenceIsBarrier, protocol::NO_FENCES),
     (Fault::GuardsLost, protocol::LOSES_GUARDS),
     (Fault::KernelsMiscompiled, protocol::HIDE_UNIFORM_LOOPS),
     (Fault::LoopsCutShort, protocol::WATCH_LOOPS),

@@ -202,6 +202,7 @@ faults! {
     SignedOrder: Rusticl 0..25 => "compares a `long` that was an `int` with a constant wrongly, and may abort on one that a 64-bit test chose";
     CopiesCrash: Rusticl 0..25 => "crashes on some copies of structs and of constant lists";
     StoreBeforeCopyLost: Rusticl 0..NOW => "drops a store to a struct that is copied and then written again";
+    FenceIsBarrier: Rusticl 0..24 => "takes a fence for a barrier, and then may not finish some work-items, on a CPU";
     MisalignedLocal: Rusticl 0..NOW => "moves a misaligned access to local memory to an aligned address, on a CPU";
     MisalignedPrivate: Rusticl 0..23
         => "garbles private copies and arrays of a struct that is packed or aligned to less than four bytes, and other misaligned values, on a CPU";

@@ -44,6 +44,8 @@ pub const HIDE_UNIFORM_LOOPS: &str = "CLHPP_HIDE_UNIFORM_LOOPS";
 pub const DISGUISE_COPIES: &str = "CLHPP_DISGUISE_COPIES";
 /// The macro to define if the driver drops a store that only a copy of a struct reads.
 pub const BRANCH_BEFORE_COPIES: &str = "CLHPP_BRANCH_BEFORE_COPIES";
+/// The macro to define if the driver takes a fence for a barrier.
+pub const NO_FENCES: &str = "CLHPP_NO_FENCES";
 /// The macro to define if the driver moves a misaligned access to local memory to an aligned address.
 pub const BYTEWISE_LOCAL: &str = "CLHPP_BYTEWISE_LOCAL";
 /// The macro to define if it does that in private memory.

@@ -272,12 +272,29 @@
 #define CLHPP_FIRST_BYTE(member) member
 #endif
 
+// A branch that no work-item takes, and that Mesa cannot remove.
+#if defined CLHPP_BRANCH_BEFORE_COPIES || defined CLHPP_NO_FENCES
+CLHPP_INLINE void clhpp_branch(void) {
+    uchar pad[2];
+    if (get_work_dim() >> 2) *(volatile uchar *)((size_t)pad + get_work_dim() % 2) = 0;
+}
+#endif
+
 // The value of a struct. Mesa does not count a copy of it as a read, and so drops a store before the copy if there
-// is another after it. It does that only between two branches, so here is one, which no work-item takes.
+// is another after it, with no branch between them.
 #ifdef CLHPP_BRANCH_BEFORE_COPIES
-#define CLHPP_STORED(x) (get_work_dim() >> 2 ? mem_fence(CLK_LOCAL_MEM_FENCE) : (void)0, x)
+#define CLHPP_STORED(x) (clhpp_branch(), x)
 #else
 #define CLHPP_STORED(x) x
+#endif
+
+// Old llvmpipe takes a fence for a barrier, and ends a group once some of its work-items have ended. It runs a
+// group on one thread, so a fence only has to keep the stores before it.
+#ifdef CLHPP_NO_FENCES
+#define mem_fence(flags) clhpp_branch()
+#define read_mem_fence mem_fence
+#define write_mem_fence mem_fence
+#define atomic_work_item_fence(flags, order, scope) clhpp_branch()
 #endif
 
 // An image's channel order or type, as the driver or the host gives it.

@@ -384,3 +384,11 @@ kernel void k(global int *x, global int *y) {
     one.to = y, one.at = 1;
     two.to[two.at] = 5, one.to[one.at] = 6;
 }
+
+// Old llvmpipe takes a fence for a barrier, and ends a group when its first work-items have ended.
+// runs 32/32 : [32] -> out=1
+kernel void k(global int *out) {
+    int i = get_global_id(0);
+    for (int k = 0; k < i; k++) { mem_fence(CLK_GLOBAL_MEM_FENCE); read_mem_fence(CLK_LOCAL_MEM_FENCE); }
+    out[i] = 1;
+}

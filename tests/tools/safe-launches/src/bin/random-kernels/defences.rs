@@ -52,6 +52,7 @@ const DEFENCES: &[(&str, &[(&str, &str)])] = &[
     ("bytewise", &[("CLHPP_BYTEWISE_LOCAL)", "0)"), ("CLHPP_BYTEWISE_PRIVATE)", "0)")]),
     ("disguised-copies", &[("#ifdef CLHPP_DISGUISE_COPIES", "#if 0")]),
     ("branches-before-copies", &[("#ifdef CLHPP_BRANCH_BEFORE_COPIES", "#if 0")]),
+    ("no-fences", &[("#ifdef CLHPP_NO_FENCES", "#if 0")]),
     ("second-exit", &[("#ifdef CLHPP_SECOND_EXIT", "#if 0")]),
     ("wide-integers", &[("#ifdef CLHPP_WIDEN_INTEGERS", "#if 0")]),
     ("hidden-floats", &[("#ifdef CLHPP_HIDE_FLOATS", "#if 0")]),
