@@ -48,7 +48,7 @@ impl Printer<'_> {
                 let initialiser = Fragment::new(PREFIX, self.initialiser(expression));
                 if matches!(ty, Type::Record(_)) {
                     let literal: Fragment = initialiser.cast(&self.type_name(ty));
-                    self.copied_whole(literal)
+                    self.copied_whole(expression, literal)
                 } else {
                     initialiser
                 }
@@ -62,7 +62,7 @@ impl Printer<'_> {
             Kind::Load(place) => {
                 let value = self.load(place);
                 match ty {
-                    Type::Record(_) => self.copied_whole(value),
+                    Type::Record(_) => self.copied_whole(expression, value),
                     _ => self.normalised(value, ty),
                 }
             }
@@ -170,12 +170,15 @@ impl Printer<'_> {
         self.read(target, &place)
     }
 
-    /// The `value` of a struct or union, which the compiler copies as bytes.
-    fn copied_whole(&self, value: Fragment) -> Fragment {
-        if self.is_plain() || self.is_in_constant {
-            value
-        } else {
-            call!("CLHPP_STORED(({value}))")
+    /// The `text` of a struct or union, which the compiler copies as bytes.
+    fn copied_whole(&mut self, value: &Expression, text: Fragment) -> Fragment {
+        match &value.kind {
+            _ if self.is_plain() || self.is_in_constant => text,
+            // It may make a store as it finds its address.
+            Kind::Load(place) if has_effects(place) => {
+                self.through("CLHPP_AFTER_COPY", &value.ty, &text)
+            }
+            _ => call!("CLHPP_STORED(({text}))"),
         }
     }
 

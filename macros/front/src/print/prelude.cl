@@ -280,12 +280,14 @@ CLHPP_INLINE void clhpp_branch(void) {
 }
 #endif
 
-// The value of a struct. Mesa does not count a copy of it as a read, and so drops a store before the copy if there
-// is another after it, with no branch between them.
+// Mesa does not count the copy of a struct as a read. So it drops a store before the copy if there is another after
+// it, with no branch between them. STORED puts one before the copy of `x`, and AFTER_COPY follows a copy.
 #ifdef CLHPP_BRANCH_BEFORE_COPIES
 #define CLHPP_STORED(x) (clhpp_branch(), x)
+#define CLHPP_AFTER_COPY clhpp_branch();
 #else
 #define CLHPP_STORED(x) x
+#define CLHPP_AFTER_COPY
 #endif
 
 // Old llvmpipe takes a fence for a barrier, and ends a group once some of its work-items have ended. It runs a

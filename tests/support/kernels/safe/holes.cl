@@ -385,6 +385,13 @@ kernel void k(global int *x, global int *y) {
     two.to[two.at] = 5, one.to[one.at] = 6;
 }
 
+// runs 1 : [1] 5 -> out=5
+kernel void k(global int *out, int five) {
+    struct { char tag; int value; } one = {1, 2}, two = *(one.value = five, &one);
+    one.value = 0;
+    *out = two.value + one.value;
+}
+
 // Old llvmpipe takes a fence for a barrier, and ends a group when its first work-items have ended.
 // runs 32/32 : [32] -> out=1
 kernel void k(global int *out) {
