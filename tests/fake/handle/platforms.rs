@@ -89,12 +89,15 @@ fn only_a_driver_that_needs_it_has_the_contexts_of_events_compared() {
     with_driver(versions(&["3.1", "3.1"]), |driver| {
         let name = harness::Reply::text("Portable Computing Language");
         driver.reply_for(driver.platform(1), "CL_PLATFORM_NAME", name);
+        // Another thread polls the events of a queue that has been dropped, and its queries would count.
+        let mut kept: Vec<Rig> = Vec::new();
         for (platform, kind, queries) in [(1, InvalidInput, 1), (0, ErrorKind::Driver, 0)] {
             let (here, there) = (Rig::new(driver, platform)?, Rig::new(driver, platform)?);
             let foreign = there.queue.marker()?;
             driver.clear_calls();
             assert_eq!(here.queue.after(&foreign).barrier().unwrap_err().kind(), kind);
             assert_eq!(driver.calls("clGetEventInfo"), queries);
+            kept.extend([here, there]);
         }
         Ok(())
     });
